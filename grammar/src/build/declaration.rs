@@ -1,0 +1,198 @@
+//! Headers and declarations, with what their authors say about them.
+
+use super::{Builder, Pair, Parts, Rule};
+use crate::scan::Chunk;
+use crate::tree::*;
+use crate::words::{DECLARATIONS, first_word};
+use crate::{Diagnostic, Span};
+
+impl<'a> Builder<'a> {
+    pub(super) fn declaration(&mut self, pair: Pair<'a>, file: &mut File) {
+        let start = self.span(&pair).start;
+        let mut parts = Parts::of(pair);
+        let mut about = self.annotations(start, &mut parts);
+        let mut action = self.action(&mut parts);
+        let pair = parts.required();
+        let rule = pair.as_rule();
+        let word = first_word(pair.as_str());
+        let span = self.span(&pair);
+        let keyword_span = Span { end: span.start + word.len(), ..span };
+        let mut keyword = Name { text: word.to_owned(), span: keyword_span };
+        let mut parts = Parts::of(pair);
+        if rule == Rule::header {
+            let header = self.header(parts, about);
+            return self.place_header(header, file);
+        }
+        let (name, body) = match rule {
+            Rule::use_module => {
+                let reference = self.reference(parts.required());
+                (reference.name.clone(), Body::Use(reference))
+            }
+            Rule::removal => {
+                action = Action::Remove;
+                let first = self.name(parts.required());
+                let second = parts.optional(Rule::name).map(|name| self.name(name));
+                let sides = <[Expr; 2]>::try_from(self.exprs(&mut parts)).ok();
+                keyword.text = if second.is_some() { first.text.clone() } else { String::new() };
+                match sides {
+                    Some([left, right]) if first.text == "scale" => {
+                        (first, Body::Scale(left, right))
+                    }
+                    _ => (second.unwrap_or(first), Body::Removal),
+                }
+            }
+            Rule::scale | Rule::rescale => {
+                let (left, right) = (self.expr(parts.required()), self.expr(parts.required()));
+                let body = if rule == Rule::scale { Body::Scale } else { Body::Rescale };
+                (Name { span, ..keyword.clone() }, body(left, right))
+            }
+            Rule::example => self.example(parts),
+            _ => {
+                let name = self.titled(&mut parts, &mut about);
+                (name, self.body(rule, parts))
+            }
+        };
+        file.declarations.push(Declaration { action, keyword: keyword.text, name, about, body });
+    }
+
+    fn body(&mut self, rule: Rule, mut parts: Parts<'a>) -> Body {
+        let signature = parts.optional(Rule::signature).map(|pair| self.signature(pair));
+        match (rule, signature) {
+            (Rule::setting, _) => Body::Setting(self.binding(&mut parts)),
+            (Rule::global, _) => Body::Var(self.binding(&mut parts)),
+            (Rule::enumeration, _) => Body::Enum(self.members(parts)),
+            (Rule::record, _) => Body::Record(self.members(parts)),
+            (Rule::measure, _) => Body::Measure(self.members(parts)),
+            (Rule::table, signature) => Body::Table { signature, chart: self.chart(parts) },
+            (Rule::procedure, Some(signature)) => {
+                Body::Rule { signature, body: parts.next().map(|block| self.block(block)) }
+            }
+            (_, signature) => {
+                let within = parts.optional(Rule::within).map(|pair| self.inner_expr(pair));
+                Body::Modifiers { signature, within, lines: self.members(parts) }
+            }
+        }
+    }
+
+    fn example(&mut self, mut parts: Parts<'a>) -> (Name, Body) {
+        let name = self.quoted(parts.required());
+        let faces = parts.optional(Rule::given_dice).map(Parts::of);
+        let dice = faces.map(|faces| faces.map(|face| self.name(face)).collect());
+        (name, Body::Example { dice, body: self.block(parts.required()) })
+    }
+
+    fn header(&mut self, mut parts: Parts<'a>, mut about: About) -> Header {
+        let kind = file_kind(parts.required().as_str()).unwrap_or(FileKind::Module);
+        let name = self.titled(&mut parts, &mut about);
+        Header { kind, name, about, bases: parts.map(|pair| self.reference(pair)).collect() }
+    }
+
+    fn place_header(&mut self, header: Header, file: &mut File) {
+        if file.header.is_some() || !file.declarations.is_empty() {
+            let error = Diagnostic::error("misplaced-header", "A file has one header, at its top");
+            let help = "Give each rule set, variant and module a file of its own.";
+            self.diagnostics.push(error.at(header.name.span).help(help));
+        }
+        file.header.get_or_insert(header);
+    }
+
+    fn reference(&mut self, pair: Pair<'a>) -> Reference {
+        let is_path = pair.as_rule() == Rule::title;
+        // A path is taken as written, so that Windows users may separate folders with `\`.
+        let mut name = self.name(pair);
+        name.text = name.text.trim_matches('"').replace('\\', "/");
+        Reference { name, is_path }
+    }
+
+    pub(super) fn action(&mut self, parts: &mut Parts<'a>) -> Action {
+        match parts.optional(Rule::action).map(|pair| pair.as_str()) {
+            None => Action::Declare,
+            Some("add") => Action::Add,
+            Some("replace") => Action::Replace,
+            Some("amend") => Action::Amend,
+            Some(_) => Action::Remove,
+        }
+    }
+
+    pub(super) fn titled(&mut self, parts: &mut Parts<'a>, about: &mut About) -> Name {
+        let name = self.name(parts.required());
+        about.title = parts.optional(Rule::title).map(|title| self.quoted(title).text);
+        name
+    }
+
+    /// The annotations at the head of `parts`, and the documentation before or among them.
+    pub(super) fn annotations(&mut self, start: usize, parts: &mut Parts<'a>) -> About {
+        let mut about = About { docs: self.docs_before(start), ..About::default() };
+        while let Some(annotation) = parts.optional(Rule::annotation) {
+            let end = self.span(&annotation).end;
+            let next = self.scan.plain.len() - self.scan.plain[end..].trim_start().len();
+            about.docs = about.docs.or_else(|| self.docs_before(next));
+            let mut inner = Parts::of(annotation);
+            let (name, text) = (self.name(inner.required()), self.quoted(inner.required()).text);
+            let slot = match name.text.as_str() {
+                "source" => &mut about.source,
+                "assumed" => &mut about.assumed,
+                "since" => &mut about.since,
+                other => {
+                    let error =
+                        Diagnostic::error("unknown-annotation", format!("There is no `@{other}`"));
+                    let help = r#"Write `@source("where it is printed")` or `@assumed("why")`."#;
+                    self.diagnostics.push(error.at(name.span).help(help));
+                    continue;
+                }
+            };
+            *slot = Some(slot.take().map_or(text.clone(), |earlier| format!("{earlier} {text}")));
+        }
+        about
+    }
+
+    /// The `///` lines that have nothing but space between them and `start`.
+    fn docs_before(&self, start: usize) -> Option<String> {
+        let code_end = self.scan.plain.get(..start).map_or(start, |code| code.trim_end().len());
+        let comments = &self.scan.comments;
+        let first = comments.partition_point(|comment| comment.start < code_end);
+        let text = self.files.text(self.file);
+        let lines: Vec<&str> = comments[first..]
+            .iter()
+            .take_while(|comment| comment.start < start)
+            .filter(|comment| {
+                code_end == 0 || self.scan.plain[code_end..comment.start].contains(['\n', '\r'])
+            })
+            .filter_map(|comment| text[comment.clone()].strip_prefix("///"))
+            .map(|line| line.strip_prefix(' ').unwrap_or(line).trim_end())
+            .collect();
+        (!lines.is_empty()).then(|| lines.join("\n"))
+    }
+
+    /// Keeps the name of a declaration that did not parse.
+    pub(super) fn salvage_name(&mut self, chunk: &Chunk, file: &mut File) {
+        let text = &self.scan.plain[chunk.range.clone()];
+        let mut lines = text.split(['\n', '\r']).map(str::trim);
+        let Some(line) = lines.find(|line| !line.is_empty() && !line.starts_with('@')) else {
+            return;
+        };
+        let mut words = line.split_whitespace().map(first_word).peekable();
+        let changes = words.next_if(|word| ["replace", "amend"].contains(word)).is_some();
+        let (Some(keyword), Some(name)) = (words.next(), words.next()) else { return };
+        let span = self.span_of(chunk.range.start..chunk.range.start);
+        let name = Name { text: name.to_owned(), span };
+        let about = About::default();
+        if file_kind(keyword).is_some() || keyword == "use" {
+            // Without its header or a module, every name from another file would seem unknown.
+            file.incomplete = true;
+        } else if keyword == "var" || (DECLARATIONS.contains(&keyword) && keyword != "example") {
+            let action = if changes { Action::Replace } else { Action::Declare };
+            let (keyword, body) = (keyword.to_owned(), Body::Broken);
+            file.declarations.push(Declaration { action, keyword, name, about, body });
+        }
+    }
+}
+
+fn file_kind(word: &str) -> Option<FileKind> {
+    match word {
+        "ruleset" => Some(FileKind::Ruleset),
+        "variant" => Some(FileKind::Variant),
+        "module" => Some(FileKind::Module),
+        _ => None,
+    }
+}

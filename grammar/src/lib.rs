@@ -1,0 +1,26 @@
+//! Text to syntax tree. Internal to Enfilade: nothing here is a stable interface.
+//!
+//! `scan` rewrites the text into a plain form of the same length and cuts it into declarations.
+//! pest parses each one alone, so a mistake costs only the declaration that holds it. `build` turns
+//! pest's pairs into the [`tree`], and `explain` words pest's failures.
+
+mod ambiguity;
+mod build;
+mod diagnostic;
+mod explain;
+pub mod limits;
+mod scan;
+mod source;
+pub mod tree;
+mod words;
+
+pub use build::{parse_expression, parse_file, parse_statements, parse_sweep};
+pub use diagnostic::{Diagnostic, Label, Severity, join_words};
+pub use source::{FileId, Files, Span, decode};
+
+/// Runs `work` with room on the stack for one more level of a recursive walk.
+///
+/// The limits bound how deep a walk goes, but not how much stack the calling thread has.
+pub fn with_stack_room<T>(work: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(1 << 20, 8 << 20, work)
+}

@@ -1,0 +1,13 @@
+//! Limits on the text of a file. They may grow in a later release, and never shrink.
+
+/// Bytes in one file. The largest bundled game is a small fraction of this.
+pub const FILE_BYTES: usize = 4 << 20;
+
+/// Brackets inside brackets. pest descends once for each.
+pub const NESTING: usize = 100;
+
+/// Operators and nested expressions above any one operand. Every later pass recurses this deep.
+pub const EXPRESSION_DEPTH: usize = 1_000;
+
+/// Characters in a number as written. Reading a number takes time quadratic in this.
+pub const NUMBER_DIGITS: usize = 1_000;

@@ -1,0 +1,116 @@
+//! Source files, places in them, and the bytes-to-text step.
+
+use std::sync::Arc;
+
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+use crate::{Diagnostic, limits};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FileId(pub usize);
+
+/// A run of bytes in a file.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Span {
+    pub file: FileId,
+    pub start: usize,
+    pub end: usize,
+}
+
+impl Span {
+    /// From the start of this span to the end of `last`.
+    pub fn to(self, last: Span) -> Span {
+        Span { end: last.end.max(self.start), ..self }
+    }
+
+    pub fn touches(self, next: Span) -> bool {
+        self.end == next.start
+    }
+}
+
+#[derive(Debug)]
+struct File {
+    name: String,
+    text: String,
+    line_starts: Vec<usize>,
+}
+
+/// Every text that a program was read from. Cloning shares the texts.
+#[derive(Clone, Debug, Default)]
+pub struct Files(Vec<Arc<File>>);
+
+impl Files {
+    pub fn add(&mut self, name: impl Into<String>, text: &str) -> FileId {
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        let breaks = text.match_indices('\n').map(|(at, _)| at + 1);
+        let line_starts = std::iter::once(0).chain(breaks).collect();
+        self.0.push(Arc::new(File { name: name.into(), text, line_starts }));
+        FileId(self.0.len() - 1)
+    }
+
+    pub fn name(&self, file: FileId) -> &str {
+        &self.0[file.0].name
+    }
+
+    pub fn text(&self, file: FileId) -> &str {
+        &self.0[file.0].text
+    }
+
+    pub fn slice(&self, span: Span) -> &str {
+        self.text(span.file).get(span.start..span.end).unwrap_or_default()
+    }
+
+    /// Widens `span` to whole characters: a typographic sign is wider than its plain form.
+    pub(crate) fn whole_characters(&self, span: Span) -> Span {
+        let text = self.text(span.file);
+        let start = (0..=span.start).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0);
+        let end = (span.end..text.len()).find(|&at| text.is_char_boundary(at));
+        Span { start, end: end.unwrap_or(text.len()), ..span }
+    }
+
+    /// The text of `span`, shortened to fit inside a sentence.
+    pub fn excerpt(&self, span: Span) -> String {
+        crate::words::shorten(self.slice(span))
+    }
+
+    /// The line and column where `span` starts, both counted from one, the column in characters.
+    pub fn position(&self, span: Span) -> (usize, usize) {
+        let file = &self.0[span.file.0];
+        let line = file.line_starts.partition_point(|&start| start <= span.start);
+        let before = file.text.get(file.line_starts[line - 1]..span.start).unwrap_or_default();
+        (line, before.chars().count() + 1)
+    }
+}
+
+/// Reads a file's bytes as UTF-8, UTF-16 or Windows-1252, whichever they are.
+pub fn decode(name: &str, bytes: &[u8]) -> Result<String, Diagnostic> {
+    if bytes.len() > limits::FILE_BYTES {
+        let megabytes = limits::FILE_BYTES >> 20;
+        let message = format!("`{name}` is larger than the limit of {megabytes} MB");
+        return Err(Diagnostic::error("file-too-large", message)
+            .help("Split it into modules, and bring them in with `use`."));
+    }
+    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| (guess_encoding(bytes), 0));
+    let (text, damaged) = encoding.decode_without_bom_handling(&bytes[mark..]);
+    if damaged || text.contains('\0') || text.starts_with("{\\rtf") || text.starts_with("%PDF") {
+        return Err(Diagnostic::error("not-text", format!("`{name}` is not a plain text file"))
+            .help("In a word processor, choose Save As and then Plain Text."));
+    }
+    Ok(text.into_owned())
+}
+
+fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
+    // Rules are mostly ASCII, so in UTF-16 most of every second byte is zero.
+    let mostly_zero = |offset| {
+        bytes.iter().skip(offset).step_by(2).filter(|&&b| b == 0).count() * 4 > bytes.len()
+    };
+    if mostly_zero(1) {
+        UTF_16LE
+    } else if mostly_zero(0) {
+        UTF_16BE
+    } else if std::str::from_utf8(bytes).is_ok() {
+        encoding_rs::UTF_8
+    } else {
+        WINDOWS_1252
+    }
+}

@@ -1,0 +1,388 @@
+//! The syntax tree: what was written, with no names resolved.
+
+use crate::Span;
+
+#[derive(Clone, Debug, Default)]
+pub struct File {
+    pub header: Option<Header>,
+    pub declarations: Vec<Declaration>,
+    /// Every `//` and `///` comment, in order.
+    pub comments: Vec<Span>,
+    /// Every unit of measure written, in order.
+    pub units: Vec<String>,
+    /// The header or a `use` did not parse, so the files that this one needs are not known.
+    pub incomplete: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Name {
+    pub text: String,
+    pub span: Span,
+}
+
+/// What an author says about a declaration or member.
+#[derive(Clone, Debug, Default)]
+pub struct About {
+    pub title: Option<String>,
+    pub docs: Option<String>,
+    pub source: Option<String>,
+    pub assumed: Option<String>,
+    /// The release that added this name to a bundled rule set.
+    pub since: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Header {
+    pub kind: FileKind,
+    pub name: Name,
+    pub about: About,
+    /// What follows `of`, and then `with`.
+    pub bases: Vec<Reference>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileKind {
+    Ruleset,
+    Variant,
+    Module,
+}
+
+/// Another file, by bare name or by quoted path.
+#[derive(Clone, Debug)]
+pub struct Reference {
+    pub name: Name,
+    pub is_path: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action {
+    Declare,
+    Add,
+    Replace,
+    Amend,
+    Remove,
+}
+
+#[derive(Clone, Debug)]
+pub struct Declaration {
+    pub action: Action,
+    /// The word that says what is declared, such as `table`. Empty in a bare `remove name`.
+    pub keyword: String,
+    pub name: Name,
+    pub about: About,
+    pub body: Body,
+}
+
+#[derive(Clone, Debug)]
+pub enum Body {
+    Use(Reference),
+    Setting(Binding),
+    Var(Binding),
+    Enum(Vec<Member>),
+    Record(Vec<Member>),
+    Measure(Vec<Member>),
+    Modifiers {
+        signature: Option<Signature>,
+        within: Option<Expr>,
+        lines: Vec<Member>,
+    },
+    Table {
+        signature: Option<Signature>,
+        chart: Chart,
+    },
+    /// A rule with no body is bound to Rust by name, which only the library may do.
+    Rule {
+        signature: Signature,
+        body: Option<Expr>,
+    },
+    Example {
+        dice: Option<Vec<Name>>,
+        body: Expr,
+    },
+    Scale(Expr, Expr),
+    Rescale(Expr, Expr),
+    Removal,
+    /// It did not parse. The name is kept, so that its uses raise no further errors.
+    Broken,
+}
+
+#[derive(Clone, Debug)]
+pub struct Binding {
+    pub ty: Option<Type>,
+    pub value: Expr,
+}
+
+#[derive(Clone, Debug)]
+pub struct Member {
+    pub action: Action,
+    pub name: Name,
+    pub about: About,
+    pub place: Option<Place>,
+    pub body: MemberBody,
+}
+
+/// `before name` or `after name`.
+#[derive(Clone, Debug)]
+pub struct Place {
+    pub after: bool,
+    pub neighbour: Name,
+}
+
+#[derive(Clone, Debug)]
+pub enum MemberBody {
+    Case(Vec<Parameter>),
+    Field(Parameter),
+    /// A unit of measure, and its size in terms of an earlier one.
+    Unit(Option<Expr>),
+    Line {
+        times: bool,
+        value: Expr,
+        condition: Option<Expr>,
+    },
+    FirstOf(Vec<Member>),
+    Removal,
+}
+
+#[derive(Clone, Debug)]
+pub struct Signature {
+    pub parameters: Vec<Parameter>,
+    pub result: Option<Type>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Parameter {
+    pub name: Name,
+    pub about: About,
+    pub ty: Type,
+    pub rounding_down: bool,
+    pub default: Option<Expr>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Type {
+    pub kind: TypeKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum TypeKind {
+    /// `Int`, or `Pool of Face`.
+    Named(Name, Option<Box<Type>>),
+    /// `1..10`, or `0+`.
+    Bounded(Box<Expr>, Option<Box<Expr>>),
+    List(Box<Type>),
+    Tuple(Vec<Type>),
+    Optional(Box<Type>),
+    /// The several results of a table.
+    Columns(Vec<Parameter>),
+    Function(Box<Type>, Box<Type>),
+}
+
+/// The rows of a table or of an amendment to one, headings first.
+#[derive(Clone, Debug)]
+pub struct Chart {
+    pub replacing: Vec<Cell>,
+    pub rows: Vec<Row>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Row {
+    pub about: About,
+    pub cells: Vec<Cell>,
+    pub span: Span,
+}
+
+/// A cell may be a case's title, such as `1*`, so one that does not parse is not yet an error.
+#[derive(Clone, Debug)]
+pub struct Cell {
+    /// The text with word-processor characters made plain.
+    pub text: String,
+    pub span: Span,
+    pub values: Result<Vec<Expr>, Box<crate::Diagnostic>>,
+}
+
+/// The values of `--vary`: `a, b, c`, or `a..b step c`.
+#[derive(Clone, Debug)]
+pub struct Sweep {
+    pub values: Vec<Expr>,
+    pub step: Option<Expr>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Expr {
+    pub kind: ExprKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum ExprKind {
+    Number(Numeral),
+    Bool(bool),
+    None,
+    Text(Vec<TextPart>),
+    Name(String),
+    Bracketed(Box<Expr>),
+    Tuple(Vec<Expr>),
+    List(Vec<Expr>),
+    Measure(Box<Expr>, Name),
+    Dice {
+        count: Option<Box<Expr>>,
+        die: Die,
+    },
+    Unary(Unary, Box<Expr>),
+    Binary(Binary, Box<Expr>, Box<Expr>),
+    As(Box<Expr>, Name),
+    Field(Box<Expr>, Name),
+    Index(Box<Expr>, Box<Expr>),
+    Call {
+        receiver: Option<Box<Expr>>,
+        name: Name,
+        arguments: Vec<Argument>,
+    },
+    Lambda(Binder, Box<Expr>),
+    Block(Vec<Expr>),
+    If(Box<Expr>, Box<Expr>, Option<Box<Expr>>),
+    /// `let name = optional`, as the condition of an `if` or `while`.
+    Unwrap(Binder, Box<Expr>),
+    Match(Box<Expr>, Vec<Arm>),
+    Let {
+        mutable: bool,
+        binder: Binder,
+        binding: Box<Binding>,
+    },
+    Assign(Box<Expr>, Option<Binary>, Box<Expr>),
+    For(Binder, Box<Expr>, Box<Expr>),
+    While(Box<Expr>, Box<Expr>),
+    Break,
+    Continue,
+    Return(Option<Box<Expr>>),
+    Log(Box<Expr>),
+    Expect(Box<Expr>),
+    /// Already reported.
+    Error,
+}
+
+/// A number as written: `top / bottom`, both in decimal digits.
+#[derive(Clone, Debug)]
+pub struct Numeral {
+    pub top: String,
+    pub bottom: String,
+    /// Written with digits alone.
+    pub whole: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum TextPart {
+    Plain(String),
+    Value(Expr),
+}
+
+#[derive(Clone, Debug)]
+pub enum Die {
+    Sides(String),
+    Faces(Box<Expr>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Argument {
+    pub label: Option<Name>,
+    pub value: Expr,
+}
+
+#[derive(Clone, Debug)]
+pub enum Binder {
+    Name(Name),
+    Tuple(Vec<Binder>, Span),
+}
+
+#[derive(Clone, Debug)]
+pub struct Arm {
+    pub patterns: Vec<Expr>,
+    pub guard: Option<Expr>,
+    pub value: Expr,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unary {
+    Minus,
+    Plus,
+    Not,
+    UpTo,
+    Under,
+    Over,
+    AtLeast,
+    Exactly,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Binary {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Range,
+    Otherwise,
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+    Is,
+    IsNot,
+    IsAbout,
+    And,
+    Or,
+}
+
+impl Binary {
+    pub fn is_arithmetic(self) -> bool {
+        matches!(self, Self::Add | Self::Subtract | Self::Multiply | Self::Divide)
+    }
+
+    pub fn is_comparison(self) -> bool {
+        !self.is_arithmetic()
+            && !matches!(self, Self::Range | Self::Otherwise | Self::And | Self::Or)
+    }
+}
+
+impl Expr {
+    /// The expression inside any round brackets.
+    pub fn unbracketed(&self) -> &Expr {
+        let mut expr = self;
+        while let ExprKind::Bracketed(inner) = &expr.kind {
+            expr = inner;
+        }
+        expr
+    }
+
+    pub fn as_name(&self) -> Option<&str> {
+        match &self.kind {
+            ExprKind::Name(name) => Some(name),
+            _ => None,
+        }
+    }
+
+    /// A number written out: `3`, `-3`, `0.5` or `1/2`.
+    pub fn is_literal_number(&self) -> bool {
+        let is_number = |expr: &Expr| matches!(expr.kind, ExprKind::Number(_));
+        match &self.kind {
+            ExprKind::Unary(Unary::Minus | Unary::Plus, inner) => is_number(inner),
+            ExprKind::Binary(Binary::Divide, top, bottom) => {
+                top.is_literal_number()
+                    && is_number(bottom)
+                    && top.span.end + 1 == bottom.span.start
+            }
+            _ => is_number(self),
+        }
+    }
+
+    /// A number written out with a unit: `3in` or `-45deg`.
+    pub fn is_literal_measure(&self) -> bool {
+        match &self.kind {
+            ExprKind::Unary(Unary::Minus | Unary::Plus, inner) => inner.is_literal_measure(),
+            ExprKind::Measure(amount, _) => amount.is_literal_number(),
+            _ => false,
+        }
+    }
+}

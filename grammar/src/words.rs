@@ -1,0 +1,75 @@
+//! What counts as a word, and which words are special.
+
+/// The reserved words, each with a name to use in its place. The list never grows.
+const RESERVED: [(&str, &str); 23] = [
+    ("and", "both"),
+    ("or", "either"),
+    ("not", "without"),
+    ("is", "is_so"),
+    ("as", "as_if"),
+    ("in", "inside"),
+    ("if", "condition"),
+    ("else", "other"),
+    ("match", "matched"),
+    ("for", "in_favour"),
+    ("while", "during"),
+    ("break", "broken"),
+    ("continue", "carry_on"),
+    ("return", "go_back"),
+    ("let", "allow"),
+    ("var", "variable"),
+    ("otherwise", "fallback"),
+    ("true", "yes"),
+    ("false", "no"),
+    ("none", "no_cover"),
+    ("over", "overshot"),
+    ("under", "undershot"),
+    ("exactly", "exact"),
+];
+
+/// Words that begin a declaration and nothing else, when a name or title follows them.
+pub const DECLARATIONS: [&str; 8] =
+    ["rule", "table", "modifiers", "enum", "record", "setting", "example", "measure"];
+
+/// A name to use in place of `word`, if `word` is reserved.
+pub fn instead_of_reserved(word: &str) -> Option<String> {
+    if is_die(word) {
+        return Some(format!("{}_roll", word.to_lowercase()));
+    }
+    let listed = RESERVED.iter().find(|(known, _)| *known == word);
+    listed.map(|(_, other)| (*other).to_owned())
+}
+
+pub fn is_die(word: &str) -> bool {
+    word.strip_prefix(['d', 'D'])
+        .is_some_and(|sides| !sides.is_empty() && sides.bytes().all(|b| b.is_ascii_digit()))
+}
+
+pub fn is_word_char(c: char) -> bool {
+    c.is_alphabetic() || c.is_ascii_digit() || c == '_'
+}
+
+/// The word at the start of `text`, which may be empty.
+pub fn first_word(text: &str) -> &str {
+    &text[..text.find(|c| !is_word_char(c)).unwrap_or(text.len())]
+}
+
+/// The word at the end of `text`, which may be empty.
+pub fn last_word(text: &str) -> &str {
+    &text[text.trim_end_matches(is_word_char).len()..]
+}
+
+/// The fraction that a character such as `½` stands for.
+pub fn vulgar_fraction(c: char) -> Option<(u8, u8)> {
+    let tops = [1, 1, 2, 1, 3, 1, 2, 3, 4, 1, 5, 1, 3, 5, 7];
+    let bottoms = [2, 3, 3, 4, 4, 5, 5, 5, 5, 6, 6, 8, 8, 8, 8];
+    let index = "½⅓⅔¼¾⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞".chars().position(|known| known == c)?;
+    Some((tops[index], bottoms[index]))
+}
+
+/// The start of `text`, short enough to quote inside a sentence.
+pub fn shorten(text: &str) -> String {
+    const LONGEST: usize = 60;
+    let kept: String = text.chars().take_while(|&c| c != '\n').take(LONGEST).collect();
+    if kept.len() < text.len() { kept + " ..." } else { kept }
+}
