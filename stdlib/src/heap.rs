@@ -1,0 +1,96 @@
+//! The home of every value that does not fit in a word.
+
+use crate::{Fallible, Fault, Rows, limits};
+
+/// One value, of a type that the code knows and the word does not say.
+pub type Word = i64;
+
+/// `none`. No other value that can be optional is written this way.
+pub const NONE: Word = Word::MIN;
+
+/// Set in every handle, so that no handle is also a small number or the position of a case.
+const HANDLE: Word = 1 << 62 | 0b10;
+
+/// Immutable objects, each stored once.
+#[derive(Clone, Debug, Default)]
+pub struct Heap {
+    objects: Rows,
+    /// Work done on large values since [`Heap::take_work`], which the step limit must count.
+    work: u64,
+}
+
+impl Heap {
+    pub fn store(&mut self, words: &[Word]) -> Fallible<Word> {
+        if self.objects.size() > limits::HEAP_WORDS {
+            let megabytes = limits::HEAP_WORDS * 8 / 1_000_000;
+            return Err(Fault::too_large("The memory that this needs", megabytes, "MB"));
+        }
+        self.charge(words.len() + 8);
+        Ok((self.objects.insert(words) as Word) << 2 | HANDLE)
+    }
+
+    #[inline]
+    pub fn get(&self, handle: Word) -> &[Word] {
+        self.objects.get(((handle ^ HANDLE) >> 2) as usize)
+    }
+
+    pub fn size(&self) -> usize {
+        self.objects.size()
+    }
+
+    pub fn charge(&mut self, work: usize) {
+        self.work += work as u64;
+    }
+
+    #[inline]
+    pub fn take_work(&mut self) -> u64 {
+        std::mem::take(&mut self.work)
+    }
+
+    pub fn list(&mut self, items: &[Word]) -> Fallible<Word> {
+        check_list_length(items.len())?;
+        self.store(items)
+    }
+
+    /// A case with no fields is its position in the enum. Any other is stored, position first.
+    pub fn case(&self, word: Word) -> (usize, &[Word]) {
+        if word & HANDLE != HANDLE {
+            return (word as usize, &[]);
+        }
+        let object = self.get(word);
+        (object[0] as usize, &object[1..])
+    }
+
+    pub fn store_text(&mut self, text: &str) -> Fallible<Word> {
+        if text.len() > limits::TEXT_BYTES {
+            return Err(Fault::too_large("This text", limits::TEXT_BYTES, "bytes"));
+        }
+        self.store_bytes(text.as_bytes())
+    }
+
+    pub fn text(&self, handle: Word) -> String {
+        String::from_utf8_lossy(&self.bytes(handle)).into_owned()
+    }
+
+    pub(crate) fn store_bytes(&mut self, bytes: &[u8]) -> Fallible<Word> {
+        let packed = bytes.chunks(8).map(|chunk| {
+            let mut word = [0; 8];
+            word[..chunk.len()].copy_from_slice(chunk);
+            Word::from_le_bytes(word)
+        });
+        let words: Vec<Word> = std::iter::once(bytes.len() as Word).chain(packed).collect();
+        self.store(&words)
+    }
+
+    pub(crate) fn bytes(&self, handle: Word) -> Vec<u8> {
+        let object = self.get(handle);
+        object[1..].iter().flat_map(|word| word.to_le_bytes()).take(object[0] as usize).collect()
+    }
+}
+
+pub(crate) fn check_list_length(length: usize) -> Fallible<()> {
+    if length > limits::LIST_ITEMS {
+        return Err(Fault::too_large("This list", limits::LIST_ITEMS, "items"));
+    }
+    Ok(())
+}

@@ -1,0 +1,27 @@
+//! Limits on values. They may grow in a later release, and never shrink.
+
+/// Dice in one pool: ten times the heaviest benchmark.
+pub const POOL_DICE: usize = 10_000;
+
+/// Dice that a pool could grow to if every die exploded as often as it may.
+pub const EXPLODED_DICE: usize = 1_000_000;
+
+/// Faces on one die.
+pub const DIE_FACES: usize = 100_000;
+
+/// Items in one list.
+pub const LIST_ITEMS: usize = 100_000;
+
+/// Bytes in one text.
+pub const TEXT_BYTES: usize = 100_000;
+
+/// Bits above or below the line of a fraction. The exact chance of winning a long firefight takes
+/// about a tenth of this.
+pub const NUMBER_BITS: usize = 1 << 17;
+
+/// Words in the heap, at eight bytes each.
+pub const HEAP_WORDS: usize = 24_000_000;
+
+/// Parts of one value that is shown or checked. Lists share their items, so a small heap can hold
+/// a value that is enormous when written out.
+pub const VALUE_PARTS: usize = 1_000_000;

@@ -1,0 +1,114 @@
+//! Operations on lists.
+
+use rustc_hash::FxHashMap;
+
+use crate::heap::check_list_length;
+use crate::{Fallible, Fault, Heap, NONE, Range, Type, Types, Word};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ListOp {
+    FromRange(Type),
+    Join,
+    /// Takes out the first occurrence of each item of the second list.
+    Without,
+    Repeat,
+    Size,
+    Contains,
+    /// The item at a position counted from one.
+    Item,
+    WithItem,
+    Take,
+    Reverse,
+    Sort(Type),
+    /// Sorts a list of (key, item) pairs by key, and keeps the items.
+    SortByKey(Type),
+    Flatten,
+    /// Turns a chain of (earlier, item) pairs that ends in `none` into a list. A list is built this
+    /// way since the heap would keep every stage of one that grew by joining.
+    FromChain,
+}
+
+impl ListOp {
+    pub(super) fn apply(&self, types: &Types, heap: &mut Heap, args: &[Word]) -> Fallible<Word> {
+        let list = |arg: usize| heap.get(args[arg]);
+        let items = match self {
+            ListOp::Size => return Ok(list(0).len() as Word),
+            ListOp::Item => return Ok(list(0)[position(list(0), args[1])?]),
+            ListOp::Contains => {
+                let (found, length) = (list(0).contains(&args[1]), list(0).len());
+                heap.charge(length);
+                return Ok(Word::from(found));
+            }
+            ListOp::FromRange(ty) => Range::load(heap, args[0]).items(types, ty)?,
+            ListOp::Join => [list(0), list(1)].concat(),
+            ListOp::Without => {
+                let (items, work) = (without(list(0), list(1)), list(0).len() + list(1).len());
+                heap.charge(4 * work);
+                items
+            }
+            ListOp::Repeat => {
+                let times = count(args[1], "repeat a list", "times")?;
+                check_list_length(list(0).len().saturating_mul(times))?;
+                list(0).repeat(if list(0).is_empty() { 0 } else { times })
+            }
+            ListOp::WithItem => {
+                let mut items = list(0).to_vec();
+                items[position(list(0), args[1])?] = args[2];
+                items
+            }
+            ListOp::Take => {
+                list(0).iter().copied().take(count(args[1], "take", "items")?).collect()
+            }
+            ListOp::Reverse => list(0).iter().rev().copied().collect(),
+            ListOp::Sort(ty) => {
+                let mut items = list(0).to_vec();
+                types.sort(heap, ty, &mut items);
+                items
+            }
+            ListOp::SortByKey(ty) => {
+                let mut pairs: Vec<&[Word]> = list(0).iter().map(|&pair| heap.get(pair)).collect();
+                pairs.sort_by(|a, b| types.compare(heap, ty, a[0], b[0]));
+                pairs.iter().map(|pair| pair[1]).collect()
+            }
+            ListOp::Flatten => {
+                let lists = list(0).iter().map(|&inner| heap.get(inner));
+                check_list_length(lists.clone().map(<[Word]>::len).fold(0, usize::saturating_add))?;
+                lists.flatten().copied().collect()
+            }
+            ListOp::FromChain => {
+                let link = |word: Word| (word != NONE).then(|| heap.get(word));
+                let links = std::iter::successors(link(args[0]), |pair| link(pair[0]));
+                let mut items: Vec<Word> = links.map(|pair| pair[1]).collect();
+                items.reverse();
+                items
+            }
+        };
+        heap.list(&items)
+    }
+}
+
+fn position(items: &[Word], place: Word) -> Fallible<usize> {
+    if (1..=items.len() as Word).contains(&place) {
+        return Ok(place as usize - 1);
+    }
+    let message = format!("There is no item {place} in a list of {}", items.len());
+    let fault = Fault::new("no-such-item", message);
+    Err(if place < 1 { fault.help("The first item is number 1.") } else { fault })
+}
+
+fn count(word: Word, action: &str, things: &str) -> Fallible<usize> {
+    if word < 0 {
+        return Err(Fault::new("negative-count", format!("I cannot {action} {word} {things}")));
+    }
+    Ok(usize::try_from(word).unwrap_or(usize::MAX))
+}
+
+fn without(items: &[Word], unwanted: &[Word]) -> Vec<Word> {
+    let mut owed = FxHashMap::<Word, usize>::default();
+    unwanted.iter().for_each(|&item| *owed.entry(item).or_default() += 1);
+    let mut kept = items.to_vec();
+    kept.retain(|item| {
+        owed.get_mut(item).filter(|left| **left > 0).map(|left| *left -= 1).is_none()
+    });
+    kept
+}

@@ -1,0 +1,154 @@
+//! The primitive operations that roll no dice.
+
+mod bounds;
+mod list;
+
+pub use list::ListOp;
+
+use crate::dice::{Die, DieStyle};
+use crate::number::{Arithmetic, Rounding};
+use crate::{Edge, Fallible, Fault, Heap, NONE, Range, Type, Types, Word};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Op {
+    /// On two Ints. Only division gives a Number.
+    Whole(Arithmetic),
+    /// On two Numbers or measures.
+    Fraction(Arithmetic),
+    ToNumber,
+    /// An Int as an optional Int.
+    ToOptional,
+    /// Anything else as an optional.
+    Same,
+    Round(Rounding),
+    RoundToStep(Rounding),
+    /// Divides two Ints and rounds, making no fraction in between.
+    DivideAndRound(Rounding),
+    Remainder,
+    Not,
+    Equal,
+    Less(Type),
+    LessOrEqual(Type),
+    Min(Type),
+    Max(Type),
+    Clamp(Type),
+    /// A tuple, a record, or a case with its position first.
+    Build,
+    Part(usize),
+    CasePosition,
+    /// Moves along an enum with this many cases, and stops at its ends.
+    Shift(usize),
+    Range(Edge, Edge),
+    /// Whether a value of the type is in a range.
+    Within(Type),
+    /// The first and last values in a range, as a pair.
+    Extent(Type),
+    /// A range of Ints as a range of Numbers.
+    WidenRange,
+    /// A die with a list's items for faces.
+    Die(Type, DieStyle),
+    /// The values of these types, written one after another.
+    Text(Vec<Type>),
+    /// Gives its operand back if every Int in it is inside the type's bounds. Says what is checked.
+    CheckBounds(Type, String),
+    List(ListOp),
+}
+
+impl Op {
+    /// Whether some operands give a fault, so that the operation must run even if its result is
+    /// not used.
+    pub fn can_fail(&self) -> bool {
+        use Op::*;
+        let total =
+            matches!(
+                self,
+                ToNumber | Same | Not | Equal | Less(_) | LessOrEqual(_) | Min(_) | Max(_)
+            ) || matches!(self, Build | Part(_) | CasePosition | Shift(_) | Range(..) | Within(_))
+                || matches!(self, WidenRange | Text(_) | List(ListOp::Size | ListOp::Contains));
+        !total
+    }
+
+    pub fn apply(&self, types: &Types, heap: &mut Heap, args: &[Word]) -> Fallible<Word> {
+        let order = |ty: &Type, a: usize, b: usize| types.compare(heap, ty, args[a], args[b]);
+        Ok(match self {
+            Op::Whole(op) => return whole(heap, *op, args[0], args[1]),
+            Op::Fraction(op) => heap.calculate(*op, args[0], args[1])?,
+            Op::ToNumber => heap.whole_number(args[0])?,
+            Op::ToOptional if args[0] == NONE => return Err(Fault::overflow()),
+            Op::ToOptional | Op::Same => args[0],
+            Op::Round(rounding) => heap.round(*rounding, args[0])?,
+            Op::RoundToStep(rounding) => round_to_step(heap, *rounding, args[0], args[1])?,
+            Op::DivideAndRound(rounding) => rounding.divide(args[0], args[1])?,
+            Op::Remainder if args[1] == 0 => return Err(Fault::division_by_zero()),
+            Op::Remainder => args[0].wrapping_rem_euclid(args[1]),
+            Op::Not => Word::from(args[0] == 0),
+            Op::Equal => Word::from(args[0] == args[1]),
+            Op::Less(ty) => Word::from(order(ty, 0, 1).is_lt()),
+            Op::LessOrEqual(ty) => Word::from(order(ty, 0, 1).is_le()),
+            Op::Min(ty) => args[usize::from(order(ty, 0, 1).is_gt())],
+            Op::Max(ty) => args[usize::from(order(ty, 0, 1).is_lt())],
+            Op::Clamp(ty) if order(ty, 1, 2).is_gt() => {
+                let [low, high] = [1, 2].map(|end| types.show(heap, ty, args[end]));
+                let message =
+                    format!("Nothing is between {low} and {high}: the lowest comes first");
+                return Err(Fault::new("empty-bounds", message));
+            }
+            Op::Clamp(ty) if order(ty, 0, 1).is_lt() => args[1],
+            Op::Clamp(ty) if order(ty, 0, 2).is_gt() => args[2],
+            Op::Clamp(_) => args[0],
+            Op::Build => heap.store(args)?,
+            Op::Part(index) => heap.get(args[0])[*index],
+            Op::CasePosition => heap.case(args[0]).0 as Word,
+            Op::Shift(cases) => args[0].saturating_add(args[1]).clamp(0, *cases as Word - 1),
+            Op::Range(low, high) => Range::new(*low, *high, args).store(heap)?,
+            Op::Within(ty) => {
+                Word::from(Range::load(heap, args[1]).contains(types, heap, ty, args[0]))
+            }
+            Op::Extent(ty) => {
+                let (first, last) = Range::load(heap, args[0]).extent(types, ty)?;
+                heap.store(&[first, last])?
+            }
+            Op::WidenRange => {
+                let mut range = Range::load(heap, args[0]);
+                for (edge, end) in [&mut range.low, &mut range.high] {
+                    *end = if *edge == Edge::Endless { NONE } else { heap.whole_number(*end)? };
+                }
+                range.store(heap)?
+            }
+            Op::Die(face, style) => {
+                Die::store(types, heap, face, *style, heap.get(args[0]).to_vec())?
+            }
+            Op::Text(parts) => {
+                let mut text = String::new();
+                for (ty, &word) in parts.iter().zip(args) {
+                    if text.len() <= crate::limits::TEXT_BYTES {
+                        text += &types.read(heap, ty, word)?.to_string();
+                    }
+                }
+                heap.store_text(&text)?
+            }
+            Op::CheckBounds(ty, what) => bounds::check(types, heap, ty, what, args[0])?,
+            Op::List(op) => op.apply(types, heap, args)?,
+        })
+    }
+}
+
+fn whole(heap: &mut Heap, op: Arithmetic, left: Word, right: Word) -> Fallible<Word> {
+    match op {
+        Arithmetic::Add => left.checked_add(right).ok_or_else(Fault::overflow),
+        Arithmetic::Subtract => left.checked_sub(right).ok_or_else(Fault::overflow),
+        Arithmetic::Multiply => left.checked_mul(right).ok_or_else(Fault::overflow),
+        Arithmetic::Divide => {
+            let (left, right) = (heap.whole_number(left)?, heap.whole_number(right)?);
+            heap.calculate(op, left, right)
+        }
+    }
+}
+
+fn round_to_step(heap: &mut Heap, rounding: Rounding, amount: Word, step: Word) -> Fallible<Word> {
+    if heap.compare_numbers(step, 0).is_le() {
+        return Err(Fault::new("bad-step", "The step to round to must be more than zero"));
+    }
+    let (amount, step) = (heap.operand(amount), heap.operand(step));
+    heap.store_number(&(rounding.apply(&(amount / &step)) * step))
+}

@@ -1,0 +1,242 @@
+//! Values that have left the heap, to be sorted and shown.
+
+use std::fmt::{self, Display, Formatter};
+
+use crate::dice::Pool;
+use crate::{Dimension, Edge, Fallible, Fault, Field, Heap, NONE, Range, Rational, Type, Types};
+use crate::{Word, limits};
+
+/// Values of one type that were read together sort in their natural order.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Value {
+    None,
+    Nothing,
+    Bool(bool),
+    Number(Rational),
+    Measure {
+        amount: Rational,
+        unit: String,
+        dimension: Dimension,
+    },
+    Text(String),
+    Case {
+        position: usize,
+        name: String,
+        fields: Vec<(String, Value)>,
+    },
+    Record {
+        name: String,
+        fields: Vec<(String, Value)>,
+    },
+    Tuple(Vec<Value>),
+    List(Vec<Value>),
+    /// The one or two ends of a range, and the words that go before them.
+    Range(Vec<Value>, &'static str),
+}
+
+impl Types {
+    /// Reads a value with its measures still in grains, ready for [`Types::choose_units`].
+    pub fn read_in_grains(&self, heap: &mut Heap, ty: &Type, word: Word) -> Fallible<Value> {
+        Reader { types: self, heap, parts: 0 }.read(ty, word)
+    }
+
+    pub fn read(&self, heap: &mut Heap, ty: &Type, word: Word) -> Fallible<Value> {
+        let mut value = self.read_in_grains(heap, ty, word)?;
+        self.choose_units([&mut value]);
+        Ok(value)
+    }
+
+    /// The value as the language writes it, short enough for a message.
+    pub fn show(&self, heap: &mut Heap, ty: &Type, word: Word) -> String {
+        const LONGEST: usize = 200;
+        let text = self.read(heap, ty, word).map_or_else(|_| "...".into(), |v| v.written());
+        match text.char_indices().nth(LONGEST) {
+            Some((end, _)) => format!("{} ...", &text[..end]),
+            None => text,
+        }
+    }
+
+    /// Puts values that are in grains into units, the same for every measure of a kind.
+    pub fn choose_units<'a>(&self, values: impl IntoIterator<Item = &'a mut Value>) {
+        let mut measures = Vec::new();
+        values.into_iter().for_each(|value| value.collect_measures(&mut measures));
+        if measures.is_empty() {
+            return;
+        }
+        let unit_for = |kind: usize| {
+            let of_kind =
+                measures.iter().filter(|(_, _, dimension)| dimension.kind() == Some(kind));
+            self.measures[kind].unit_for(&of_kind.map(|(amount, ..)| &**amount).collect::<Vec<_>>())
+        };
+        let units: Vec<_> = (0..self.measures.len()).map(unit_for).collect();
+        for (amount, unit, dimension) in measures {
+            for &(kind, power) in dimension.powers() {
+                for _ in 0..power.unsigned_abs() {
+                    let grains = &units[kind].grains;
+                    *amount = if power > 0 { &*amount / grains } else { &*amount * grains };
+                }
+            }
+            *unit = dimension.spell("*", "/", |kind| &units[kind].name);
+        }
+    }
+}
+
+type MeasureParts<'a> = (&'a mut Rational, &'a mut String, &'a Dimension);
+
+struct Reader<'a> {
+    types: &'a Types,
+    heap: &'a mut Heap,
+    parts: usize,
+}
+
+impl Reader<'_> {
+    fn read(&mut self, ty: &Type, word: Word) -> Fallible<Value> {
+        self.parts += 1;
+        self.heap.charge(40);
+        if self.parts > limits::VALUE_PARTS {
+            return Err(Fault::too_large("This value", limits::VALUE_PARTS, "parts"));
+        }
+        let types = self.types;
+        Ok(match ty {
+            Type::Int | Type::Bounded(..) => Value::Number(word.into()),
+            Type::Number => Value::Number(self.number(word)),
+            Type::Measure(dimension) => {
+                let (amount, unit) = (self.number(word), String::new());
+                Value::Measure { amount, unit, dimension: dimension.clone() }
+            }
+            Type::Bool => Value::Bool(word != 0),
+            Type::Text => {
+                self.parts += self.heap.get(word).len() / 8;
+                Value::Text(self.heap.text(word))
+            }
+            Type::Optional(_) if word == NONE => Value::None,
+            Type::Optional(inner) => self.read(inner, word)?,
+            Type::Enum(id) => {
+                let (position, words) = self.heap.case(word);
+                let case = &types.enums[*id].cases[position];
+                let fields = self.fields(&case.fields, words.to_vec())?;
+                Value::Case { position, name: case.name.clone(), fields }
+            }
+            Type::Record(id) => {
+                let record = &types.records[*id];
+                let fields = self.fields(&record.fields, self.heap.get(word).to_vec())?;
+                Value::Record { name: record.name.clone(), fields }
+            }
+            Type::Tuple(parts) => {
+                Value::Tuple(self.row(parts.iter(), self.heap.get(word).to_vec())?)
+            }
+            Type::List(item) => Value::List(self.items(item, self.heap.get(word).to_vec())?),
+            Type::Pool(face) => {
+                let pool = Pool::load(self.heap, word);
+                if !face.is_numeric() {
+                    return Ok(Value::List(self.items(face, pool.faces)?));
+                }
+                let sum = pool.sum(self.heap, face)?;
+                self.read(face, sum)?
+            }
+            Type::Range(end) => self.range(end, Range::load(self.heap, word))?,
+            Type::Nothing | Type::Never | Type::Error => Value::Nothing,
+        })
+    }
+
+    fn number(&mut self, word: Word) -> Rational {
+        let number = self.heap.operand(word);
+        self.parts += dashu::base::BitTest::bit_len(number.numerator()) / 64;
+        number
+    }
+
+    fn row<'t>(
+        &mut self,
+        types: impl Iterator<Item = &'t Type>,
+        words: Vec<Word>,
+    ) -> Fallible<Vec<Value>> {
+        types.zip(words).map(|(ty, word)| self.read(ty, word)).collect()
+    }
+
+    fn items(&mut self, ty: &Type, words: Vec<Word>) -> Fallible<Vec<Value>> {
+        self.row(std::iter::repeat(ty), words)
+    }
+
+    fn fields(&mut self, fields: &[Field], words: Vec<Word>) -> Fallible<Vec<(String, Value)>> {
+        let values = self.row(fields.iter().map(|field| &field.ty), words)?;
+        Ok(fields.iter().map(|field| field.name.clone()).zip(values).collect())
+    }
+
+    fn range(&mut self, ty: &Type, Range { low, high }: Range) -> Fallible<Value> {
+        let (ends, prefix) = match (low.0, high.0) {
+            (Edge::Endless, Edge::Included) => (vec![high.1], "up to "),
+            (Edge::Endless, _) => (vec![high.1], "under "),
+            (Edge::Included, Edge::Endless) => (vec![low.1], "at least "),
+            (_, Edge::Endless) => (vec![low.1], "over "),
+            _ if low == high => (vec![low.1], "exactly "),
+            _ => (vec![low.1, high.1], ""),
+        };
+        Ok(Value::Range(self.items(ty, ends)?, prefix))
+    }
+}
+
+impl Value {
+    /// The number, or the amount of a measure in its unit.
+    pub fn amount(&self) -> Option<&Rational> {
+        match self {
+            Value::Number(amount) | Value::Measure { amount, .. } => Some(amount),
+            _ => None,
+        }
+    }
+
+    /// As `Display`, but with a text in its quotation marks.
+    pub fn written(&self) -> String {
+        match self {
+            Value::Text(text) => format!("\"{text}\""),
+            other => other.to_string(),
+        }
+    }
+
+    /// `amount` and `unit` as they are usually written: `9in`, but `480 men`.
+    pub fn with_unit(amount: impl Display, unit: &str) -> String {
+        let touches = unit.chars().count() <= 2 || ["min", "deg"].contains(&unit);
+        match unit.strip_prefix("1/") {
+            Some(below) => format!("{amount} per {below}"),
+            None => format!("{amount}{}{unit}", if touches { "" } else { " " }),
+        }
+    }
+
+    fn collect_measures<'a>(&'a mut self, found: &mut Vec<MeasureParts<'a>>) {
+        match self {
+            Value::Measure { amount, unit, dimension } => found.push((amount, unit, dimension)),
+            Value::Case { fields, .. } | Value::Record { fields, .. } => {
+                fields.iter_mut().for_each(|(_, value)| value.collect_measures(found));
+            }
+            Value::Tuple(items) | Value::List(items) | Value::Range(items, _) => {
+                items.iter_mut().for_each(|value| value.collect_measures(found));
+            }
+            _ => {}
+        }
+    }
+}
+
+impl Display for Value {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        let join =
+            |items: &[Value], gap| items.iter().map(Value::written).collect::<Vec<_>>().join(gap);
+        match self {
+            Value::None => write!(f, "none"),
+            Value::Nothing => write!(f, "nothing"),
+            Value::Bool(truth) => write!(f, "{truth}"),
+            Value::Number(number) => write!(f, "{number}"),
+            Value::Measure { amount, unit, .. } => write!(f, "{}", Value::with_unit(amount, unit)),
+            Value::Text(text) => write!(f, "{text}"),
+            Value::Case { name, fields, .. } if fields.is_empty() => write!(f, "{name}"),
+            Value::Case { name, fields, .. } | Value::Record { name, fields } => {
+                let fields: Vec<String> = fields
+                    .iter()
+                    .map(|(name, value)| format!("{name}: {}", value.written()))
+                    .collect();
+                write!(f, "{name}({})", fields.join(", "))
+            }
+            Value::Tuple(items) => write!(f, "({})", join(items, ", ")),
+            Value::List(items) => write!(f, "[{}]", join(items, ", ")),
+            Value::Range(ends, prefix) => write!(f, "{prefix}{}", join(ends, "..")),
+        }
+    }
+}
