@@ -1,0 +1,252 @@
+//! Expressions: the dispatch, and the literals.
+
+mod arguments;
+mod branch;
+mod call;
+mod dice;
+mod looping;
+mod name;
+mod operator;
+mod statement;
+
+pub use arguments::{Argument, Value, places};
+pub use operator::negative;
+
+use enfilade_grammar::tree::{self, ExprKind, Numeral, TextPart};
+use enfilade_grammar::{Diagnostic, Span, with_stack_room};
+use enfilade_stdlib::{Fault, Integer, ListOp, NONE, Natural, Op, Rational, Type};
+
+use super::{Checker, Want};
+use crate::limits;
+use crate::program::{Expr, Kind, Note};
+
+impl Checker<'_> {
+    pub(super) fn infer(&mut self, written: &tree::Expr) -> Expr {
+        self.expr(written, &Want::Anything)
+    }
+
+    pub(super) fn check(&mut self, written: &tree::Expr, ty: &Type) -> Expr {
+        self.expr(written, &Want::Exactly(ty.clone()))
+    }
+
+    /// As [`Checker::check`]; `what` is the thing being given a value, should it break a bound.
+    pub(super) fn check_for(&mut self, written: &tree::Expr, ty: &Type, what: &str) -> Expr {
+        let value = self.check(written, &ty.unbounded());
+        self.convert_for(value, ty, what)
+    }
+
+    pub(super) fn expr(&mut self, written: &tree::Expr, want: &Want) -> Expr {
+        self.scope.size += 1;
+        if self.scope.size == limits::RULE_SIZE {
+            let message =
+                format!("This is too long: the limit is {} expressions", limits::RULE_SIZE);
+            let help = "Split it into several rules.";
+            self.report(Diagnostic::error("rule-too-long", message).at(written.span).help(help));
+        }
+        if self.scope.size >= limits::RULE_SIZE {
+            return Expr::error(written.span);
+        }
+        with_stack_room(|| match &written.kind {
+            // These hand `want` on to their branches, so that an error points inside them.
+            ExprKind::Block(statements) => self.block(statements, want, written.span),
+            ExprKind::If(..) => self.if_else(written, want),
+            ExprKind::Match(subject, arms) => self.match_arms(subject, arms, want, written.span),
+            _ => {
+                let value = self.operand(written, want);
+                self.deliver(value, written, want)
+            }
+        })
+    }
+
+    pub(super) fn deliver(&mut self, value: Expr, written: &tree::Expr, want: &Want) -> Expr {
+        match want {
+            Want::Exactly(ty) => self.convert(value, ty),
+            Want::Effect => self.discard(value, written),
+            Want::Anything | Want::Like(_) => value,
+        }
+    }
+
+    fn operand(&mut self, written: &tree::Expr, want: &Want) -> Expr {
+        let span = written.span;
+        match &written.kind {
+            ExprKind::Number(numeral) => self.numeral(numeral, want, span),
+            ExprKind::Bool(truth) => Expr::truth(*truth, span),
+            ExprKind::None => Expr::constant(NONE, Type::Never.optional(), span),
+            ExprKind::Text(parts) => self.text(parts, span),
+            ExprKind::Name(name) => self.name(name, want, span),
+            ExprKind::Bracketed(inner) => {
+                let want = if let Want::Effect = want { &Want::Anything } else { want };
+                self.expr(inner, want)
+            }
+            ExprKind::Tuple(parts) => self.tuple(parts, want, span),
+            ExprKind::List(items) => self.list(items, want, span),
+            ExprKind::Measure(amount, unit) => self.measure(amount, unit, span),
+            ExprKind::Dice { count, die } => self.dice(count.as_deref(), die, want, span),
+            ExprKind::Unary(op, operand) => self.unary(*op, operand, want, span),
+            ExprKind::Binary(op, left, right) => self.binary(*op, left, right, want, span),
+            ExprKind::As(value, target) => self.as_kind(value, target, span),
+            ExprKind::Field(receiver, name) => self.field(receiver, name, want, span),
+            ExprKind::Index(list, place) => self.index(list, place, span),
+            ExprKind::Call { receiver, name, arguments } => {
+                self.written_call(receiver.as_deref(), name, arguments, want, span)
+            }
+            ExprKind::Lambda(..) => self.reject(
+                Diagnostic::error("misplaced-function", "`x => ...` cannot be used here")
+                    .at(span)
+                    .help("It can only be handed to a library function such as `where` or `map`."),
+            ),
+            ExprKind::Let { mutable, binder, binding } => {
+                self.let_binding(*mutable, binder, binding)
+            }
+            ExprKind::Assign(target, op, value) => self.assign(target, *op, value, span),
+            ExprKind::For(binder, items, body) => self.for_loop(binder, items, body),
+            ExprKind::While(condition, body) => self.while_loop(condition, body, span),
+            ExprKind::Break => self.leave_lap(Kind::Break, span),
+            ExprKind::Continue => self.leave_lap(Kind::Continue, span),
+            ExprKind::Return(value) => self.return_value(value.as_deref(), span),
+            ExprKind::Log(text) => Expr::statement(Kind::Note(Note::Log), [self.infer(text)], span),
+            ExprKind::Expect(claim) => self.expect(claim),
+            ExprKind::Block(_) | ExprKind::If(..) | ExprKind::Match(..) => self.expr(written, want),
+            ExprKind::Unwrap(..) | ExprKind::Error => Expr::error(span),
+        }
+    }
+
+    fn numeral(&mut self, numeral: &Numeral, want: &Want, span: Span) -> Expr {
+        let Some(number) = numeral_value(numeral) else {
+            return self.fault(*Fault::division_by_zero(), span);
+        };
+        match i64::try_from(number.numerator()) {
+            Ok(whole) if numeral.whole => Expr::constant(whole, Type::Int, span),
+            Err(_) if numeral.whole && want.hint() != Some(&Type::Number) => {
+                self.fault(*Fault::overflow(), span)
+            }
+            _ => self.number(&number, Type::Number, span),
+        }
+    }
+
+    fn text(&mut self, parts: &[TextPart], span: Span) -> Expr {
+        let parts = parts.iter().map(|part| match part {
+            TextPart::Plain(text) => {
+                let word = self.heap.store_text(text);
+                self.stored(word, Type::Text, span)
+            }
+            TextPart::Value(value) => {
+                let value = self.value(value, &Want::Anything);
+                self.summed(value)
+            }
+        });
+        let parts: Vec<Expr> = parts.collect();
+        Expr::op(
+            Op::Text(parts.iter().map(|part| part.ty.clone()).collect()),
+            parts,
+            Type::Text,
+            span,
+        )
+    }
+
+    /// An expression that must give something.
+    pub(super) fn value(&mut self, written: &tree::Expr, want: &Want) -> Expr {
+        let value = self.expr(written, want);
+        if value.ty != Type::Nothing {
+            return value;
+        }
+        let help = match written.kind {
+            ExprKind::If(..) => "Give the `if` an `else`.",
+            ExprKind::Call { .. } => {
+                "A rule that gives a value says so in its first line, with `-> Int` or the like."
+            }
+            _ => "End with the value to give.",
+        };
+        self.reject(
+            Diagnostic::error("no-value", "This does not give a value").at(written.span).help(help),
+        )
+    }
+
+    fn tuple(&mut self, parts: &[tree::Expr], want: &Want, span: Span) -> Expr {
+        let hints =
+            want.hint().filter(|hint| matches!(hint, Type::Tuple(_))).map_or(&[][..], Type::parts);
+        let is_exact = matches!(want, Want::Exactly(_)) && hints.len() == parts.len();
+        let parts = parts.iter().enumerate().map(|(index, part)| match hints.get(index) {
+            Some(hint) if is_exact => self.check(part, &hint.unbounded()),
+            hint => self.value(part, &Want::like(hint)),
+        });
+        let parts: Vec<Expr> = parts.collect();
+        let ty =
+            self.within_size(Type::Tuple(parts.iter().map(|part| part.ty.clone()).collect()), span);
+        Expr::op(Op::Build, parts, ty, span)
+    }
+
+    fn list(&mut self, items: &[tree::Expr], want: &Want, span: Span) -> Expr {
+        let hint =
+            if let Some(Type::List(item)) = want.hint() { Some(item.unbounded()) } else { None };
+        let mut want = match (want, hint) {
+            (Want::Exactly(_), Some(item)) => Want::Exactly(item),
+            (_, hint) => Want::like(hint.as_ref()),
+        };
+        let mut values = Vec::new();
+        for item in items {
+            let value = self.value(item, &want);
+            if matches!(want, Want::Anything) && *value.ty.present() != Type::Never {
+                want = Want::like(Some(&value.ty));
+            }
+            values.push(value);
+        }
+        let (values, item) = self.unify(values, "item");
+        Expr::op(Op::Build, values, self.within_size(item.list(), span), span)
+    }
+
+    /// Converts `values` to one type. Each is a `thing`: an item, a branch.
+    pub(super) fn unify(&mut self, values: Vec<Expr>, thing: &str) -> (Vec<Expr>, Type) {
+        let mut ty = Type::Never;
+        let mut first = None;
+        for value in &values {
+            let Some(joined) = self.join(&ty, &value.ty) else {
+                let message = format!(
+                    "This {thing} is {}, but an earlier one is {}",
+                    self.a(&value.ty),
+                    self.a(&ty)
+                );
+                let error = Diagnostic::error("mixed-types", message).at(value.span);
+                let error =
+                    first.into_iter().fold(error, |error, at| error.label(at, "the earlier one"));
+                self.report(error.maybe_help(self.remedy(value, &ty)));
+                return (Vec::new(), Type::Error);
+            };
+            first = first.or((value.ty != Type::Never).then_some(value.span));
+            ty = joined;
+        }
+        (values.into_iter().map(|value| self.convert(value, &ty)).collect(), ty)
+    }
+
+    fn index(&mut self, list: &tree::Expr, place: &tree::Expr, span: Span) -> Expr {
+        let (list, place) = (self.infer(list), self.check(place, &Type::Int));
+        let help = match &list.ty {
+            Type::List(item) => {
+                let item = (**item).clone();
+                return Expr::op(Op::List(ListOp::Item), [list, place], item, span);
+            }
+            Type::Error => return list,
+            Type::Tuple(_) => Some("Take a tuple apart with `let (a, b) = ...`.".to_owned()),
+            Type::Pool(_) => Some(
+                "The dice in a pool have no order. Use `sorted`, `highest` or `lowest`.".to_owned(),
+            ),
+            other => self.remedy(&list, other.present()),
+        };
+        let message = format!("Only a list has numbered items, and this is {}", self.a(&list.ty));
+        self.reject(Diagnostic::error("not-a-list", message).at(list.span).maybe_help(help))
+    }
+}
+
+fn numeral_value(Numeral { top, bottom, .. }: &Numeral) -> Option<Rational> {
+    let bottom = bottom.parse::<Natural>().ok().filter(|bottom| !bottom.is_zero())?;
+    Some(Rational::from_parts(top.parse::<Integer>().ok()?, bottom))
+}
+
+/// The value of a number written out with no sign.
+pub fn literal_number(written: &tree::Expr) -> Option<Rational> {
+    if let ExprKind::Number(numeral) = &written.unbracketed().kind {
+        numeral_value(numeral)
+    } else {
+        None
+    }
+}

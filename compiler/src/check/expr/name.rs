@@ -1,0 +1,326 @@
+//! Bare names, and names after a dot.
+
+use enfilade_grammar::tree::{self, Body, ExprKind, Name};
+use enfilade_grammar::{Diagnostic, Span};
+use enfilade_stdlib::Type;
+
+use super::{Argument, Value};
+use crate::check::function::Key;
+use crate::check::{Checker, Want};
+use crate::flatten::ItemId;
+use crate::program::{Expr, Kind, Variable};
+use crate::suggest::{did_you_mean, guess_or_list, quoted_list};
+
+/// An enum, and the position of one of its cases.
+pub type CaseId = (usize, usize);
+
+impl Checker<'_> {
+    pub(in crate::check) fn name(&mut self, text: &str, want: &Want, span: Span) -> Expr {
+        let name = &Name { text: text.to_owned(), span };
+        let expected = self.expected_case(text, want);
+        let declared = self.declaration(name);
+        if let Some(local) = self.scope.find(text) {
+            self.scope.locals[local].used = true;
+            let declared_at = self.scope.locals[local].name.span;
+            return self.unless_also_a_case(
+                self.scope.get(local, span),
+                name,
+                declared_at,
+                expected,
+            );
+        }
+        if let Some((value, used)) = self.bindings.get_mut(text).filter(|_| self.scope.in_query) {
+            *used = true;
+            let value = value.clone();
+            let constant = self.constant(&value, &Want::like(want.hint()), "A value to vary");
+            return constant.map_or(Expr::error(span), |constant| constant.at(span));
+        }
+        if let Some(item) = declared.filter(|&item| self.is_value(item)) {
+            // A setting may be set to a case with its own name.
+            let is_own_value = matches!(self.constants.get(&item), Some(None));
+            let value = (expected.is_none() || !is_own_value).then(|| self.read_item(item, span));
+            let fits = |value: &Expr| {
+                expected.is_none_or(|case| *value.ty.present() == Type::Enum(case.0))
+            };
+            if let Some(value) = value.filter(fits) {
+                return self.unless_also_a_case(
+                    value,
+                    name,
+                    self.rules.items[item].name.span,
+                    expected,
+                );
+            }
+        }
+        if let Some(case) = expected {
+            return self.construct_case(case, name, Vec::new(), span);
+        }
+        if let Some(item) = declared {
+            return self.not_a_value(item, name);
+        }
+        match (self.only_case(name), self.rules.library.get(text)) {
+            (Err(error), _) => self.reject(*error),
+            (Ok(Some(case)), _) => self.construct_case(case, name, Vec::new(), span),
+            (Ok(None), Some(items)) => self.not_a_value(items[0], name),
+            (Ok(None), None) => self.unknown_name(name, want),
+        }
+    }
+
+    /// The program's own declaration that `name` means.
+    pub(super) fn declaration(&self, name: &Name) -> Option<ItemId> {
+        let original = self.scope.original.filter(|_| name.text == "original");
+        original.or_else(|| self.rules.declared(&name.text, name.span.file))
+    }
+
+    fn is_value(&self, item: ItemId) -> bool {
+        ["setting", "var"].contains(&self.rules.items[item].keyword.as_str())
+    }
+
+    fn read_item(&mut self, item: ItemId, span: Span) -> Expr {
+        let constant = self.value_of(item, span);
+        let is_state = self.rules.items[item].keyword == "var" && self.scope.original != Some(item);
+        if !is_state {
+            self.scope.read_a_setting = true;
+            return constant.at(span);
+        }
+        let global = Variable::Global(self.globals.insert_full(item, constant.word).0);
+        Expr::new(Kind::Get(global), [], constant.ty.unbounded(), span).after(constant.assumptions)
+    }
+
+    fn unless_also_a_case(
+        &mut self,
+        value: Expr,
+        name: &Name,
+        declared: Span,
+        case: Option<CaseId>,
+    ) -> Expr {
+        let Some((id, _)) = case.filter(|case| *value.ty.present() == Type::Enum(case.0)) else {
+            return value;
+        };
+        let (text, owner) = (&name.text, &self.types.enums[id].name);
+        let error =
+            Diagnostic::error("ambiguous-name", format!("`{text}` could mean two things here"))
+                .label(name.span, format!("this could be the case of `{owner}`"))
+                .label(declared, "or the value declared here")
+                .help(format!(
+                    "Write `{owner}.{text}` for the case, or give the other a different name."
+                ));
+        self.reject(error)
+    }
+
+    pub(in crate::check) fn expected_case(&self, name: &str, want: &Want) -> Option<CaseId> {
+        let Type::Enum(id) = want.value_hint()? else { return None };
+        Some((*id, self.types.enums[*id].position(name)?))
+    }
+
+    /// The case called `name`, if just one enum has it. The program's enums hide the library's.
+    pub(super) fn only_case(&self, name: &Name) -> Result<Option<CaseId>, Box<Diagnostic>> {
+        let mut enums = self.declared.by_case.get(&name.text).cloned().unwrap_or_default();
+        let case = |id: usize| Some((id, self.types.enums[id].position(&name.text)?));
+        // A case that a later release added must not make an older file ambiguous.
+        let rank = |&id: &usize| {
+            let item = &self.rules.items[self.declared.enum_items[id]];
+            let Body::Enum(members) = &item.body else { return 0 };
+            let since = case(id)
+                .and_then(|(_, at)| members[at].about.since.as_ref().or(item.about.since.as_ref()));
+            if self.is_in_library(item.name.span) { 2 } else { u8::from(since.is_some()) }
+        };
+        let best = enums.iter().map(rank).min();
+        enums.retain(|id| Some(rank(id)) == best);
+        if enums.len() < 2 {
+            return Ok(enums.pop().and_then(case));
+        }
+        let full: Vec<String> = enums
+            .iter()
+            .map(|&id| format!("{}.{}", self.types.enums[id].name, name.text))
+            .collect();
+        let message = format!("`{}` is a case of more than one enum", name.text);
+        let help = format!("Write {}.", quoted_list(full.iter().map(String::as_str), "or"));
+        Err(Diagnostic::error("ambiguous-name", message).at(name.span).help(help).into())
+    }
+
+    /// Whether `written` is a bare name that only the expected type could make a case of.
+    pub(super) fn needs_a_hint(&self, written: &tree::Expr) -> bool {
+        written.as_name().is_some_and(|text| {
+            let name = Name { text: text.to_owned(), span: written.span };
+            self.declared.by_case.contains_key(text)
+                && self.scope.find(text).is_none()
+                && self.declaration(&name).is_none_or(|item| !self.is_value(item))
+        })
+    }
+
+    fn not_a_value(&mut self, item: ItemId, name: &Name) -> Expr {
+        let (text, keyword) = (&name.text, self.rules.items[item].keyword.as_str());
+        let owners = self.declared.by_case.get(text).map(|enums| &self.types.enums[enums[0]].name);
+        let help = match (keyword, owners) {
+            _ if matches!(self.rules.items[item].body, Body::Broken) => {
+                return Expr::error(name.span);
+            }
+            (_, Some(owner)) => format!("For the case, write `{owner}.{text}`."),
+            ("enum", _) => {
+                format!("Name one of its cases, or write `all({text})` for a list of them.")
+            }
+            ("measure", _) => "Write an amount with its unit.".to_owned(),
+            _ if self.written_parameters(item).is_empty() && keyword != "record" => {
+                format!("Write `{text}()`.")
+            }
+            _ => format!("Give it its inputs in brackets: `{text}(...)`."),
+        };
+        let message =
+            format!("`{text}` is declared with `{keyword}`, and is not a value by itself");
+        self.reject(Diagnostic::error("not-a-value", message).at(name.span).help(help))
+    }
+
+    fn unknown_name(&mut self, name: &Name, want: &Want) -> Expr {
+        let text = name.text.as_str();
+        let hint = want.value_hint();
+        if hint == Some(&Type::Error) {
+            return Expr::error(name.span);
+        }
+        let values = self.rules.names.iter().filter(|(_, items)| self.is_value(items[0]));
+        let values = self.scope.names().chain(values.map(|(name, _)| name.as_str()));
+        let (message, help) = match hint {
+            Some(&Type::Enum(id)) => {
+                let declared = &self.types.enums[id];
+                let cases = declared.cases.iter().map(|case| case.name.as_str());
+                let help = did_you_mean(text, cases.clone().chain(values))
+                    .or_else(|| guess_or_list(text, cases));
+                (format!("`{}` has no case called `{text}`", declared.name), help)
+            }
+            _ => {
+                let others =
+                    self.declared.by_case.keys().chain(self.rules.names.keys()).map(String::as_str);
+                let help =
+                    special_advice(text).or_else(|| did_you_mean(text, values.chain(others)));
+                let lost = self.scope.in_query && self.rules.layers.len() == 1;
+                (
+                    format!("I do not know the name `{text}`"),
+                    help.or(lost.then(|| NO_RULES.to_owned())),
+                )
+            }
+        };
+        let error = Diagnostic::error("unknown-name", message).at(name.span).maybe_help(help);
+        self.reject(self.note_removal(error, text))
+    }
+
+    pub(in crate::check) fn note_removal(&self, error: Diagnostic, name: &str) -> Diagnostic {
+        match self.rules.removed.get(name) {
+            Some(&at) => Diagnostic { help: None, ..error.label(at, "it was removed here") },
+            None => error,
+        }
+    }
+
+    /// The enum that `written` names, as in `Order.hold`.
+    pub(in crate::check) fn named_enum(&self, written: &tree::Expr) -> Option<usize> {
+        let text = written.as_name().filter(|text| self.scope.find(text).is_none())?;
+        let item = self.type_item(&Name { text: text.to_owned(), span: written.span })?;
+        if let Type::Enum(id) = self.declared.by_item.get(&item)? { Some(*id) } else { None }
+    }
+
+    pub(super) fn qualified_case(
+        &mut self,
+        id: usize,
+        name: &Name,
+        arguments: Vec<Argument>,
+        span: Span,
+    ) -> Expr {
+        match self.types.enums[id].position(&name.text) {
+            Some(position) => self.construct_case((id, position), name, arguments, span),
+            None => self.unknown_name(name, &Want::Like(Type::Enum(id))),
+        }
+    }
+
+    /// `receiver.name`: a field if there is one, and otherwise `name(receiver)`.
+    pub(super) fn field(
+        &mut self,
+        receiver: &tree::Expr,
+        name: &Name,
+        want: &Want,
+        span: Span,
+    ) -> Expr {
+        if let Some(id) = self.named_enum(receiver) {
+            return self.qualified_case(id, name, Vec::new(), span);
+        }
+        if self.needs_a_hint(receiver) && self.is_callable(name) {
+            return self.written_call(Some(receiver), name, &[], want, span);
+        }
+        let mut value = self.value(receiver, &Want::Anything);
+        let fields = if let Type::Record(id) = value.ty.present() {
+            &self.types.records[*id].fields[..]
+        } else {
+            &[]
+        };
+        let found = fields.iter().position(|field| field.name == name.text);
+        let help = match (found, &value.ty) {
+            (_, Type::Error) => return Expr::error(span),
+            (Some(_), Type::Optional(_)) => {
+                let wanted = value.ty.present().clone();
+                return self.reject(self.mismatch(&value, &wanted));
+            }
+            (Some(index), _) => {
+                let ty = fields[index].ty.unbounded();
+                let is_call = matches!(receiver.unbracketed().kind, ExprKind::Call { .. });
+                if is_call && self.read_one_column(&mut value, index, &ty) {
+                    return value;
+                }
+                return Expr { span, ..value.part(index, ty) };
+            }
+            _ if self.is_callable(name) => {
+                let argument =
+                    Argument { label: None, span: receiver.span, value: Value::Checked(value) };
+                return self.call(name, vec![argument], want, span);
+            }
+            (_, &Type::Enum(id)) if self.types.enums[id].has_fields() => Some(
+                "Take a case apart with `match` or `is`, as in `order is advance(by)`.".to_owned(),
+            ),
+            _ if fields.is_empty() => did_you_mean(&name.text, self.callable_names()),
+            _ => guess_or_list(&name.text, fields.iter().map(|field| field.name.as_str())),
+        };
+        let message = format!("There is no `{}` in {}", name.text, self.a(&value.ty));
+        self.reject(Diagnostic::error("unknown-field", message).at(name.span).maybe_help(help))
+    }
+
+    /// Turns a call to a table with several results into one that evaluates a single cell.
+    fn read_one_column(&mut self, call: &mut Expr, column: usize, ty: &Type) -> bool {
+        let changed = match (&call.kind, call.parts.last_mut()) {
+            (Kind::Block, Some(last)) => self.read_one_column(last, column, ty),
+            (&Kind::Call(function), _) => match self.keys[function] {
+                Key::Item(item)
+                    if self.signatures.get(&item).is_some_and(|known| known.has_columns) =>
+                {
+                    call.kind = Kind::Call(self.request(Key::Column(item, column)));
+                    true
+                }
+                _ => false,
+            },
+            _ => false,
+        };
+        if changed {
+            call.ty = ty.clone();
+        }
+        changed
+    }
+}
+
+pub const NO_RULES: &str = "No rules are loaded. Name them with `-r`, as in `-r my_game.rules`.";
+
+/// Advice for words from other languages, and for dice run together with what follows.
+pub fn special_advice(name: &str) -> Option<String> {
+    let sides = name
+        .strip_prefix('d')
+        .map_or(0, |rest| rest.bytes().take_while(u8::is_ascii_digit).count());
+    Some(match name {
+        "original" => "`original` has a meaning only inside a `replace`.".to_owned(),
+        "any" => "`any` stands for every value only in a key cell or a `match`.".to_owned(),
+        "null" | "nil" | "None" => "Did you mean `none`?".to_owned(),
+        "True" | "yes" => "Did you mean `true`?".to_owned(),
+        "False" | "no" => "Did you mean `false`?".to_owned(),
+        "floor" => "Did you mean `round_down`?".to_owned(),
+        "ceil" | "ceiling" => "Did you mean `round_up`?".to_owned(),
+        "len" | "length" => "Did you mean `size`?".to_owned(),
+        "filter" => "Did you mean `where`?".to_owned(),
+        _ if sides > 0 => {
+            format!("For a die, leave a space: `{} {}`.", &name[..=sides], &name[sides + 1..])
+        }
+        _ => return None,
+    })
+}

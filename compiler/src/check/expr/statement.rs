@@ -1,0 +1,338 @@
+//! `let`, assignment, `expect`, and values that are thrown away.
+
+use enfilade_grammar::tree::{self, Binary, Binder, Binding, ExprKind, Name};
+use enfilade_grammar::{Diagnostic, Span};
+use enfilade_stdlib::number::Rounding;
+use enfilade_stdlib::{ListOp, Op, Rational, Type};
+
+use crate::check::{Checker, Want};
+use crate::program::{Expr, Failure, Kind, Variable};
+
+impl Checker<'_> {
+    pub(super) fn let_binding(
+        &mut self,
+        mutable: bool,
+        binder: &Binder,
+        binding: &Binding,
+    ) -> Expr {
+        let what = if let Binder::Name(name) = binder {
+            format!("`{}`", name.text)
+        } else {
+            "The value".into()
+        };
+        let declared = binding.ty.as_ref().map(|ty| self.ty(ty));
+        let mut value = match &declared {
+            Some(ty) => self.check_for(&binding.value, ty, &what),
+            None => self.value(&binding.value, &Want::Anything),
+        };
+        if mutable && declared.is_none() {
+            let ty = self.summed_type(&value.ty);
+            value = self.convert(value, &ty);
+        }
+        let declared = match (declared, binder) {
+            (Some(declared), _) => declared,
+            (None, Binder::Name(name)) if mutable => self.known_type(&value.ty, name),
+            (None, _) => value.ty.clone(),
+        };
+        let (mut steps, leaves) = (Vec::new(), value.ty == Type::Never);
+        self.bind_names(binder, value, &declared, mutable, &mut steps);
+        Expr::nothing(binding.value.span).after(steps).typed(if leaves {
+            Type::Never
+        } else {
+            Type::Nothing
+        })
+    }
+
+    /// The type of something that can change, which its first value must settle.
+    pub(in crate::check) fn known_type(&mut self, ty: &Type, name: &Name) -> Type {
+        if !ty.mentions(&|ty| *ty == Type::Never) {
+            return ty.clone();
+        }
+        let example = if matches!(ty, Type::List(_)) { "[Int] = []" } else { "Int? = none" };
+        let error = Diagnostic::error(
+            "type-needed",
+            format!("I cannot tell what `{}` is to hold", name.text),
+        );
+        self.reject(
+            error.at(name.span).help(format!("Give its type, as in `{}: {example}`.", name.text)),
+        )
+        .ty
+    }
+
+    pub(in crate::check) fn bind_names(
+        &mut self,
+        binder: &Binder,
+        value: Expr,
+        ty: &Type,
+        mutable: bool,
+        steps: &mut Vec<Expr>,
+    ) {
+        let (binders, span) = match binder {
+            Binder::Name(name) => {
+                let is_number = self.summed_type(&value.ty) == Type::Int;
+                let extent = self.extent(&value).filter(|_| !mutable && is_number);
+                let local = self.scope.declare(name, ty.clone(), mutable);
+                self.scope.locals[local].extent = extent;
+                return steps.push(Expr::set(local, value));
+            }
+            Binder::Tuple(binders, span) => (binders, *span),
+        };
+        let fits = matches!(ty, Type::Tuple(parts) if parts.len() == binders.len());
+        if !fits && *ty != Type::Error {
+            let message =
+                format!("This names {} parts, but the value is {}", binders.len(), self.a(ty));
+            self.report(Diagnostic::error("wrong-type", message).at(span));
+        }
+        let held = self.hold(value, steps);
+        for (index, binder) in binders.iter().enumerate() {
+            let part = if fits { ty.parts()[index].clone() } else { Type::Error };
+            self.bind_names(
+                binder,
+                held.clone().part(index, part.unbounded()),
+                &part,
+                mutable,
+                steps,
+            );
+        }
+    }
+
+    /// The variable that `target` names, with its declared type.
+    pub(in crate::check) fn variable(&mut self, target: &tree::Expr) -> Option<(Variable, Type)> {
+        let text = self.excerpt(target.span);
+        let cannot = |help: String| {
+            Diagnostic::error("cannot-change", format!("`{text}` cannot be changed"))
+                .at(target.span)
+                .help(help)
+        };
+        let Some(name) = target.as_name() else {
+            self.report(cannot(match target.kind {
+                ExprKind::Field(..) => {
+                    "A record never changes. Build a new one, and put that in the `var`.".into()
+                }
+                _ => "Only a `var` can be changed. To compare, write `==`.".into(),
+            }));
+            return None;
+        };
+        if let Some(id) = self.scope.find(name) {
+            let local = &self.scope.locals[id];
+            if local.mutable {
+                return Some((Variable::Local(id), local.declared.clone()));
+            }
+            let help = format!(
+                "Declare it with `var`, or make a copy that can change: `var {name} = {name}`."
+            );
+            self.report(cannot(help).label(local.name.span, "this is not a `var`"));
+            return None;
+        }
+        let value = self.infer(target);
+        let global = value.walk().find_map(|part| {
+            if let Kind::Get(variable) = part.kind { Some(variable) } else { None }
+        });
+        match global {
+            Some(Variable::Global(index)) => {
+                let item = *self.globals.get_index(index)?.0;
+                Some((Variable::Global(index), self.value_of(item, target.span).ty))
+            }
+            _ => {
+                let help = "Only a `var` can change during a game. A setting changes by a variant or `--set`.";
+                self.diagnostics.extend((value.ty != Type::Error).then(|| cannot(help.into())));
+                None
+            }
+        }
+    }
+
+    pub(super) fn assign(
+        &mut self,
+        target: &tree::Expr,
+        op: Option<Binary>,
+        value: &tree::Expr,
+        span: Span,
+    ) -> Expr {
+        let (whole, place) = match &target.kind {
+            ExprKind::Index(list, place) => (&**list, Some(place)),
+            _ => (target, None),
+        };
+        let Some((variable, declared)) = self.variable(whole) else {
+            self.expr(value, &Want::Like(Type::Error));
+            return Expr::nothing(span);
+        };
+        let what = format!("`{}`", self.excerpt(whole.span));
+        let all = Expr::new(Kind::Get(variable), [], declared.unbounded(), whole.span);
+        let mut steps = Vec::new();
+        let place = place.map(|place| {
+            let place = self.check(place, &Type::Int);
+            self.hold(place, &mut steps)
+        });
+        let current = match (&place, &all.ty) {
+            (None, _) => all.clone(),
+            (Some(place), Type::List(item)) => Expr::op(
+                Op::List(ListOp::Item),
+                [all.clone(), place.clone()],
+                (**item).clone(),
+                target.span,
+            ),
+            (Some(_), _) => return self.infer(target).typed(Type::Nothing),
+        };
+        let ty = current.ty.clone();
+        let mut new = match op {
+            None => self.check(value, &ty),
+            Some(op) => {
+                let value = self.value(value, &Want::Like(ty.clone()));
+                let result = self.arithmetic(op, current, value, span);
+                if result.ty == Type::Number && ty == Type::Int {
+                    let help = format!("Round what is added, or declare {what} as a `Number`.");
+                    return self
+                        .reject(self.mismatch(&result, &ty).help(help))
+                        .typed(Type::Nothing);
+                }
+                self.convert(result, &ty)
+            }
+        };
+        if let Some(place) = place {
+            let item = self.hold(new, &mut steps);
+            new = Expr::op(
+                Op::List(ListOp::WithItem),
+                [all.clone(), place, item],
+                all.ty,
+                target.span,
+            );
+        }
+        Expr::statement(Kind::Set(variable), [self.convert_for(new, &declared, &what)], span)
+            .after(steps)
+    }
+
+    pub(super) fn discard(&mut self, value: Expr, written: &tree::Expr) -> Expr {
+        let is_purposeful = match &written.unbracketed().kind {
+            ExprKind::Call { .. } | ExprKind::Field(..) => {
+                value.walk().any(|part| matches!(part.kind, Kind::Call(_) | Kind::Set(_)))
+            }
+            ExprKind::Binary(Binary::Otherwise, ..) => {
+                value.walk().any(|part| part.ty == Type::Never)
+            }
+            ExprKind::Dice { .. } => true,
+            _ => false,
+        };
+        if is_purposeful || matches!(value.ty, Type::Nothing | Type::Never | Type::Error) {
+            return value;
+        }
+        let help = match &written.kind {
+            ExprKind::Binary(Binary::Equal, ..) if !self.scope.in_example => {
+                "To change a `var`, write `=`."
+            }
+            _ if self.scope.in_example && value.ty == Type::Bool => {
+                "To test it, begin the line with `expect`."
+            }
+            _ => {
+                "Name it with `let`, or make it the last line of a rule that says what it gives, with `->`."
+            }
+        };
+        let is_operator = matches!(
+            written.unbracketed().kind,
+            ExprKind::Unary(..) | ExprKind::Binary(..) | ExprKind::As(..)
+        );
+        let complain = if is_operator { Diagnostic::error } else { Diagnostic::warning };
+        self.report(
+            complain("unused-value", "This value is worked out and then thrown away")
+                .at(written.span)
+                .help(help),
+        );
+        value
+    }
+
+    pub(super) fn expect(&mut self, claim: &tree::Expr) -> Expr {
+        let span = claim.span;
+        if !self.scope.in_example {
+            let error = Diagnostic::error("misplaced-statement", "`expect` belongs in an example");
+            return self
+                .reject(error.at(span).help("Write `example \"What it shows\" { expect ... }`."));
+        }
+        let mut steps = Vec::new();
+        let (holds, shown) = match &claim.kind {
+            ExprKind::Binary(Binary::IsAbout, left, right) => {
+                self.is_about(left, right, &mut steps)
+            }
+            ExprKind::Binary(op @ (Binary::Is | Binary::IsNot), subject, pattern) => {
+                let subject = self.subject(subject, pattern);
+                let subject = self.hold(subject, &mut steps);
+                let test = self.nested(|checker| checker.matches(subject.clone(), pattern));
+                (if *op == Binary::Is { test } else { test.negated() }, vec![subject])
+            }
+            ExprKind::Binary(op, left, right) if op.is_comparison() => {
+                let [left, right] = self.operands(left, right, &Want::Anything);
+                let is_plain =
+                    right.walk().all(|part| matches!(part.kind, Kind::Const(_) | Kind::Op(_)));
+                let Some(sides) = self.comparable(left, right, span) else {
+                    return Expr::nothing(span);
+                };
+                let [left, right] = sides.map(|side| self.hold(side, &mut steps));
+                let shown =
+                    [left.clone(), right.clone()].into_iter().take(if is_plain { 1 } else { 2 });
+                (self.compare(*op, left, right, span), shown.collect())
+            }
+            _ => (self.check(claim, &Type::Bool), Vec::new()),
+        };
+        let pieces = [
+            &["This does not hold"][..],
+            &["This does not hold: the value is ", ""],
+            &["This does not hold: the values are ", " and ", ""],
+        ];
+        let message = pieces[shown.len()].iter().map(|&piece| piece.to_owned()).collect();
+        let failure = Expr::statement(
+            Kind::Fail(Failure { code: "failed-expectation", message, help: None }),
+            shown,
+            span,
+        );
+        holds.negated().then(failure).after(steps)
+    }
+
+    /// Whether `left` rounds to the digits that `right` shows; and the value to show if not.
+    fn is_about(
+        &mut self,
+        left: &tree::Expr,
+        right: &tree::Expr,
+        steps: &mut Vec<Expr>,
+    ) -> (Expr, Vec<Expr>) {
+        let span = right.span;
+        let text = self.files.slice(span).to_owned();
+        let failed = (Expr::error(span), Vec::new());
+        if !(right.is_literal_number() || right.is_literal_measure()) || text.contains('/') {
+            let error =
+                Diagnostic::error("wrong-operands", "`is about` needs a decimal number after it");
+            self.report(error.at(span).help("Write it like `is about 9.5996`."));
+            return failed;
+        }
+        let sides = self.operands(left, right, &Want::Anything).map(|side| self.summed(side));
+        let [value, target] =
+            sides.map(
+                |side| if side.ty == Type::Int { self.convert(side, &Type::Number) } else { side },
+            );
+        let Some([value, target]) = self.comparable(value, target, span) else { return failed };
+        let ty = target.ty.clone();
+        if !ty.is_fraction() {
+            self.report(self.mismatch(&value, ty.present()));
+            return failed;
+        }
+        let decimals = text
+            .split_once('.')
+            .map_or(0, |(_, rest)| rest.bytes().take_while(u8::is_ascii_digit).count());
+        let digit = self.number(
+            &(Rational::ONE / Rational::from(enfilade_stdlib::Natural::from(10u8).pow(decimals))),
+            Type::Number,
+            span,
+        );
+        // A measure is its amount times a unit, so the same product gives one in the last digit.
+        let unit = target.walk().find(|part| {
+            part.parts.len() == 2 && part.parts[1].ty == Type::Number && part.ty != Type::Number
+        });
+        let step = match unit {
+            Some(unit) => self.arithmetic(Binary::Multiply, digit, unit.parts[1].clone(), span),
+            None => digit,
+        };
+        let accept_cuts = |accept| Expr::statement(Kind::AcceptCuts(accept), [], span);
+        steps.push(accept_cuts(true));
+        let rounded =
+            self.hold(Expr::op(Op::RoundToStep(Rounding::Nearest), [value, step], ty, span), steps);
+        steps.push(accept_cuts(false));
+        (Expr::test(Op::Equal, rounded.clone(), target), vec![rounded])
+    }
+}

@@ -1,0 +1,176 @@
+//! Each kind of function, from its declaration to its checked body.
+
+use enfilade_grammar::tree::Body;
+use enfilade_grammar::{Diagnostic, Span, parse_statements};
+use enfilade_stdlib::{Field, Type, Word};
+
+use super::scope::{Returns, Scope};
+use super::{Checker, Want};
+use crate::flatten::ItemId;
+use crate::program::{Expr, Function, FunctionId, Role};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Key {
+    Item(ItemId),
+    /// One of a table's several results, read alone.
+    Column(ItemId, usize),
+    /// The default of a parameter, given the parameters before it.
+    Default(ItemId, usize),
+    Example(usize),
+    /// Made and checked on the spot, as a query is. The number only tells them apart.
+    Ready(usize),
+}
+
+impl Checker<'_> {
+    pub(super) fn request_with_defaults(&mut self, item: ItemId) {
+        self.request(Key::Item(item));
+        for (index, parameter) in self.written_parameters(item).iter().enumerate() {
+            if parameter.default.is_some() {
+                self.request(Key::Default(item, index));
+            }
+        }
+    }
+
+    pub(super) fn add_function(&mut self, function: Function) -> FunctionId {
+        let id = self.request(Key::Ready(self.keys.len()));
+        self.functions[id] = function;
+        id
+    }
+
+    pub(super) fn check_requested_functions(&mut self) {
+        while let Some(&key) = self.keys.get_index(self.checked) {
+            if !matches!(key, Key::Ready(_)) {
+                let function = self.apart(Scope::default(), |checker| checker.function(key)).0;
+                self.functions[self.checked] = function;
+            }
+            self.checked += 1;
+        }
+    }
+
+    fn function(&mut self, key: Key) -> Function {
+        let rules = self.rules;
+        match key {
+            Key::Item(item) => self.item_function(item, None),
+            Key::Column(item, column) => self.item_function(item, Some(column)),
+            Key::Default(item, index) => {
+                let parameters = self.declare_parameters(item, self.inputs_of_default(item, index));
+                let result = self.signature(item).parameters[index].ty.clone();
+                let default = self.written_parameters(item)[index].default.as_ref();
+                let body = default.map(|default| self.check(default, &result)).unwrap_or_default();
+                Function { parameters, result: result.unbounded(), body, ..Function::default() }
+            }
+            Key::Example(index) => {
+                let Body::Example { body, .. } = &rules.unnamed[index].body else {
+                    return Function::default();
+                };
+                self.scope.in_example = true;
+                self.scope.returns = Returns::Declared(Type::Nothing);
+                Function { body: self.expr(body, &Want::Effect), ..Function::default() }
+            }
+            Key::Ready(_) => Function::default(),
+        }
+    }
+
+    fn declare_parameters(&mut self, item: ItemId, count: usize) -> Vec<(String, Expr)> {
+        let (signature, written) = (self.signature(item), self.written_parameters(item));
+        let declared =
+            written.iter().zip(&signature.parameters).take(count).map(|(written, field)| {
+                let local = self.scope.declare(&written.name, field.ty.clone(), false);
+                (field.name.clone(), self.scope.get(local, written.name.span))
+            });
+        declared.collect()
+    }
+
+    fn item_function(&mut self, id: ItemId, column: Option<usize>) -> Function {
+        let item = &self.rules.items[id];
+        let parameters = self.declare_parameters(id, usize::MAX);
+        let result = self.signature(id).result.clone();
+        self.scope.original = item.previous;
+        let (role, body) = match &item.body {
+            Body::Table { .. } => (Role::Table, self.table(id, column)),
+            Body::Modifiers { within, lines, .. } => {
+                (Role::Modifiers, self.modifiers(&item.name, lines, within.as_ref(), &result))
+            }
+            Body::Rule { body: Some(body), .. } => {
+                self.scope.returns = Returns::Declared(result.clone());
+                let want = if result == Type::Nothing {
+                    Want::Effect
+                } else {
+                    Want::Exactly(result.clone())
+                };
+                (Role::Rule, self.expr(body, &want))
+            }
+            Body::Rule { body: None, .. } => {
+                let error = Diagnostic::error(
+                    "missing-body",
+                    format!("`{}` does not say what it does", item.name.text),
+                );
+                (
+                    Role::Rule,
+                    self.reject(
+                        error.at(item.name.span).help("Put its steps in braces: `{ ... }`."),
+                    ),
+                )
+            }
+            _ => (Role::Rule, Expr::error(item.name.span)),
+        };
+        let result = if column.is_some() { body.ty.clone() } else { result.unbounded() };
+        let body = body.after(Vec::from_iter(self.assumed(item.name.span)));
+        let (name, title) = (item.name.text.clone(), item.about.title.clone());
+        Function { name, title, role, parameters, usual: self.constant_defaults(id), result, body }
+    }
+
+    fn constant_defaults(&mut self, item: ItemId) -> Vec<Option<Word>> {
+        let (signature, written) = (self.signature(item), self.written_parameters(item));
+        let constant = |(place, parameter): (usize, &Field)| {
+            let default = written[place]
+                .default
+                .as_ref()
+                .filter(|_| self.inputs_of_default(item, place) == 0)?;
+            let want = Want::Exactly(parameter.ty.clone());
+            // Checked as loudly as ever, since a setting that is at fault is reported only once.
+            let value = self.apart(Scope::default(), |checker| checker.expr(default, &want)).0;
+            Some(self.evaluate(&value).ok()?.word)
+        };
+        signature.parameters.iter().enumerate().map(constant).collect()
+    }
+
+    pub(super) fn query(&mut self, text: &str) -> FunctionId {
+        let file = self.files.add("<expression>", text);
+        let written = parse_statements(&self.files, file, &mut self.diagnostics);
+        let attempt = |checker: &mut Self, returns: Returns, want: Want| {
+            checker.apart(Scope { returns, in_query: true, ..Scope::default() }, |checker| {
+                let value = checker.expr(&written, &want);
+                let reported = checker.summed_type(&value.ty);
+                checker.convert(value, &reported)
+            })
+        };
+        let (mut body, scope) = attempt(self, Returns::Gathered(Vec::new()), Want::Anything);
+        if let Returns::Gathered(returned) = &scope.returns
+            && !returned.is_empty()
+        {
+            let joined = returned.iter().try_fold(body.ty.clone(), |all, one| self.join(&all, one));
+            let ty = self.summed_type(&joined.unwrap_or(body.ty));
+            body =
+                attempt(self, Returns::Declared(ty.clone()), Want::Exactly(ty.clone())).0.typed(ty);
+        }
+        if !self.diagnostics.iter().any(Diagnostic::is_error) {
+            self.report_unused_bindings(Span { file, start: 0, end: self.files.text(file).len() });
+        }
+        self.add_function(Function { result: body.ty.clone(), body, ..Function::default() })
+    }
+
+    fn report_unused_bindings(&mut self, query: Span) {
+        let unused = self.bindings.iter().filter(|(_, (_, used))| !used).map(|(name, _)| {
+            let settings =
+                self.rules.names.keys().map(String::as_str).filter(|n| self.rules.has_setting(n));
+            let help = crate::suggest::did_you_mean(name, settings)
+                .unwrap_or(format!("Use it where the value goes, as in `{name}: {name}`."));
+            let message = format!(
+                "`{name}` is varied, but it is not a setting and the expression does not use it"
+            );
+            Diagnostic::error("unused-variation", message).at(query).help(help)
+        });
+        self.diagnostics.extend(unused.collect::<Vec<_>>());
+    }
+}

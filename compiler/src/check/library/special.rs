@@ -1,0 +1,112 @@
+//! The library functions that do not simply take a value: they take a type, a variable, or an
+//! expression to be solved.
+
+use enfilade_grammar::tree;
+use enfilade_grammar::{Diagnostic, Span};
+use enfilade_stdlib::dice::DieStyle;
+use enfilade_stdlib::{ListOp, Op, Type, Word};
+use indexmap::IndexSet;
+
+use crate::check::expr::{Argument, Value};
+use crate::check::{Checker, Want};
+use crate::program::{DiceOp, Expr, Function, Kind, Statistic, Variable};
+
+pub const NAMES: [&str; 4] = ["all", "draw", "chance", "mean"];
+
+impl Checker<'_> {
+    pub(super) fn special_call(
+        &mut self,
+        name: &str,
+        arguments: &[Argument],
+        span: Span,
+    ) -> Option<Expr> {
+        let argument = arguments.first().filter(|_| NAMES.contains(&name))?;
+        let written = match &argument.value {
+            Value::Written(written) => *written,
+            Value::Checked(value) if value.ty == Type::Error => return Some(Expr::error(span)),
+            Value::Checked(_) => {
+                let text = self.excerpt(argument.span);
+                let error =
+                    Diagnostic::error("wrong-inputs", format!("`{name}` needs its brackets"));
+                return Some(self.reject(error.at(span).help(format!("Write `{name}({text})`."))));
+            }
+        };
+        Some(match name {
+            "all" => self.all_cases(written, span),
+            "draw" => self.draw(written, span),
+            "chance" => self.odds(Statistic::Chance, written, span),
+            _ => self.odds(Statistic::Mean, written, span),
+        })
+    }
+
+    fn all_cases(&mut self, written: &tree::Expr, span: Span) -> Expr {
+        let Some(id) = self.named_enum(written).filter(|&id| !self.types.enums[id].has_fields())
+        else {
+            let error = Diagnostic::error(
+                "wrong-type",
+                "`all` needs the name of an enum whose cases have no fields",
+            );
+            let names = self.types.enums.iter().map(|declared| declared.name.as_str());
+            let guess =
+                written.as_name().and_then(|name| crate::suggest::did_you_mean(name, names));
+            return self.reject(
+                error
+                    .at(written.span)
+                    .help("To test the items of a list, use `every`.")
+                    .maybe_help(guess),
+            );
+        };
+        let cases: Vec<Word> = (0..self.types.enums[id].cases.len() as Word).collect();
+        let (list, declared) =
+            (self.heap.list(&cases), self.rules.items[self.declared.enum_items[id]].name.span);
+        self.stored(list, Type::Enum(id).list(), span).after(Vec::from_iter(self.assumed(declared)))
+    }
+
+    fn draw(&mut self, written: &tree::Expr, span: Span) -> Expr {
+        let bag = self.infer(written);
+        if written.as_name().is_none() || !matches!(bag.ty, Type::List(_) | Type::Error) {
+            let error = Diagnostic::error("wrong-type", "`draw` needs a `var` that holds a list");
+            return self.reject(
+                error
+                    .at(written.span)
+                    .help("To pick an item and leave the list as it is, write `d(...)`."),
+            );
+        }
+        let Some((variable, _)) = self.variable(written) else { return Expr::error(span) };
+        let (die, item) = self.die(bag.clone(), DieStyle::Bag);
+        let (mut steps, list) = (Vec::new(), bag.ty.clone());
+        let drawn = self
+            .hold(Expr::new(Kind::Dice(DiceOp::One, item.clone()), [die], item, span), &mut steps);
+        let gone = Expr::op(Op::Build, [drawn.clone()], list.clone(), span);
+        let rest = Expr::op(Op::List(ListOp::Without), [bag, gone], list, span);
+        steps.push(Expr::statement(Kind::Set(variable), [rest], span));
+        drawn.after(steps)
+    }
+
+    /// The inside becomes a function of the variables that it uses, so it works on copies of them.
+    fn odds(&mut self, statistic: Statistic, written: &tree::Expr, span: Span) -> Expr {
+        let outside = self.scope.locals.len();
+        let body = self.sealed(|checker| match statistic {
+            Statistic::Chance => checker.check(written, &Type::Bool),
+            Statistic::Mean => {
+                let value = checker.value(written, &Want::Anything);
+                let value = checker.summed(value);
+                if value.ty.is_numeric() { value } else { checker.convert(value, &Type::Number) }
+            }
+        });
+        if body.ty == Type::Error {
+            return body;
+        }
+        let used = body.walk().filter_map(|part| match part.kind {
+            Kind::Get(Variable::Local(local)) if local < outside => Some(local),
+            _ => None,
+        });
+        let used: IndexSet<usize> = used.collect();
+        let arguments: Vec<Expr> = used.iter().map(|&local| self.scope.get(local, span)).collect();
+        let ty = if matches!(body.ty, Type::Measure(_)) { body.ty.clone() } else { Type::Number };
+        let parameters = arguments.iter().map(|local| (String::new(), local.clone())).collect();
+        let function =
+            Function { parameters, result: body.ty.clone(), body, ..Function::default() };
+        Expr::new(Kind::Odds(statistic, self.add_function(function)), arguments, ty, span)
+    }
+}

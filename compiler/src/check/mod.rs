@@ -1,0 +1,241 @@
+//! The type checker. It goes on past errors: what it cannot type becomes [`Type::Error`], which
+//! fits anywhere and raises nothing further.
+//!
+//! Settings are evaluated and functions are checked on demand, so a query over rules that are known
+//! to be sound costs only what it calls.
+
+mod constant;
+mod convert;
+mod expr;
+mod function;
+mod library;
+mod lint;
+mod measures;
+mod modifiers;
+mod pattern;
+mod scope;
+mod signature;
+mod sweep;
+mod table;
+mod types;
+
+use std::rc::Rc;
+
+use enfilade_grammar::tree::{self, Body};
+use enfilade_grammar::{Diagnostic, Files, Span};
+use enfilade_stdlib::{Heap, Type, Types, Word};
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use sweep::sweep_values;
+
+use crate::flatten::{ItemId, Rules};
+use crate::program::{Example, Expr, Function, FunctionId, Kind, Program};
+use constant::Constant;
+use function::Key;
+use scope::Scope;
+
+/// What the command line adds to the rules. Each is a name and the text of a value.
+#[derive(Clone, Debug, Default)]
+pub struct Inputs {
+    pub settings: Vec<(String, String)>,
+    /// Names that the query may use.
+    pub bindings: Vec<(String, String)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Job<'a> {
+    pub inputs: &'a Inputs,
+    pub query: Option<&'a str>,
+    /// Check every declaration and example, and not only what the query needs.
+    pub everything: bool,
+}
+
+pub struct Checked {
+    /// The rules' files, and the texts from the command line.
+    pub files: Files,
+    pub diagnostics: Vec<Diagnostic>,
+    /// There is a program only if there are no errors.
+    pub program: Option<Program>,
+}
+
+pub fn check(rules: &Rules, job: Job) -> Checked {
+    let mut checker = Checker::new(rules, job.inputs);
+    let mut program = Program::default();
+    if rules.complete {
+        if job.everything {
+            program.examples = checker.request_everything();
+        }
+        program.query = job.query.map(|text| checker.query(text));
+        checker.check_requested_functions();
+        checker.warn_of_chance_without_dice();
+    }
+    let Checker { files, mut diagnostics, types, heap, functions, globals, .. } = checker;
+    // One text may be checked twice, as a table's cells are for each way of reading them.
+    let mut seen = FxHashSet::default();
+    diagnostics.retain(|found| seen.insert((found.span(), found.message.clone())));
+    diagnostics.sort_by_key(|found| (found.severity, found.span()));
+    let sound = !diagnostics.iter().any(Diagnostic::is_error);
+    let globals = globals.into_values().collect();
+    let program = sound.then_some(Program { types, heap, functions, globals, ..program });
+    Checked { files, diagnostics, program }
+}
+
+/// What the surroundings of an expression expect of it.
+#[derive(Clone, Debug)]
+enum Want {
+    Anything,
+    /// Only a hint, which settles what a bare case or an empty list means.
+    Like(Type),
+    Exactly(Type),
+    /// It is a statement, and its value is thrown away.
+    Effect,
+}
+
+impl Want {
+    fn hint(&self) -> Option<&Type> {
+        match self {
+            Want::Like(ty) | Want::Exactly(ty) => Some(ty.present()),
+            Want::Anything | Want::Effect => None,
+        }
+    }
+
+    /// The hint for a single value, which may be standing for a range of one.
+    fn value_hint(&self) -> Option<&Type> {
+        self.hint().map(|hint| if let Type::Range(end) = hint { end } else { hint })
+    }
+
+    fn like(ty: Option<&Type>) -> Want {
+        ty.map_or(Want::Anything, |ty| Want::Like(ty.unbounded()))
+    }
+}
+
+struct Checker<'a> {
+    rules: &'a Rules,
+    files: Files,
+    diagnostics: Vec<Diagnostic>,
+    types: Types,
+    heap: Heap,
+    declared: types::Declared,
+    measures: measures::Measures,
+    /// Values from the command line, for settings and for names in the query.
+    overrides: FxHashMap<ItemId, Rc<tree::Expr>>,
+    bindings: IndexMap<String, (Rc<tree::Expr>, bool)>,
+    /// The value of each setting and `var`; `None` while it is being worked out.
+    constants: IndexMap<ItemId, Option<Constant>>,
+    constant_steps: u64,
+    globals: IndexMap<ItemId, Word>,
+    signatures: IndexMap<ItemId, Rc<signature::Signature>>,
+    layouts: FxHashMap<ItemId, Option<Rc<table::Layout<'a>>>>,
+    /// What each of `functions` is. Those from `checked` on are still empty.
+    keys: IndexSet<Key>,
+    functions: Vec<Function>,
+    checked: usize,
+    scope: Scope,
+}
+
+impl<'a> Checker<'a> {
+    fn new(rules: &'a Rules, inputs: &Inputs) -> Self {
+        let mut checker = Self {
+            rules,
+            files: rules.files.clone(),
+            diagnostics: rules.diagnostics.clone(),
+            types: Types::default(),
+            heap: Heap::default(),
+            declared: types::Declared::default(),
+            measures: measures::Measures::default(),
+            overrides: FxHashMap::default(),
+            bindings: IndexMap::new(),
+            constants: IndexMap::new(),
+            constant_steps: 0,
+            globals: IndexMap::new(),
+            signatures: IndexMap::new(),
+            layouts: FxHashMap::default(),
+            keys: IndexSet::new(),
+            functions: Vec::new(),
+            checked: 0,
+            scope: Scope::default(),
+        };
+        if rules.complete {
+            checker.take_inputs(inputs);
+            checker.declare_types();
+            checker.declare_scales();
+            checker.declare_fields();
+        }
+        checker
+    }
+
+    fn request_everything(&mut self) -> Vec<Example> {
+        let rules = self.rules;
+        for &item in rules.names.values().flatten() {
+            match &rules.items[item].body {
+                Body::Setting(_) | Body::Var(_) => {
+                    drop(self.value_of(item, rules.items[item].name.span))
+                }
+                Body::Rule { .. } | Body::Table { .. } | Body::Modifiers { .. } => {
+                    self.request_with_defaults(item);
+                }
+                Body::Enum(_) | Body::Record(_) => self.check_field_defaults(item),
+                _ => {}
+            }
+        }
+        let examples = rules.unnamed.iter().enumerate().filter_map(|(index, declaration)| {
+            let Body::Example { dice, .. } = &declaration.body else { return None };
+            Some(Example {
+                title: declaration.name.text.clone(),
+                span: declaration.name.span,
+                dice: dice
+                    .as_ref()
+                    .map(|faces| faces.iter().map(|face| face.text.clone()).collect()),
+                function: self.request(Key::Example(index)),
+            })
+        });
+        examples.collect()
+    }
+
+    /// The function for `key`, which will be checked in its turn.
+    fn request(&mut self, key: Key) -> FunctionId {
+        let (function, is_new) = self.keys.insert_full(key);
+        if is_new {
+            self.functions.push(Function::default());
+        }
+        function
+    }
+
+    fn report(&mut self, diagnostic: Diagnostic) {
+        self.diagnostics.push(diagnostic);
+    }
+
+    /// Reports `error`, and gives an expression to stand in its place.
+    fn reject(&mut self, error: Diagnostic) -> Expr {
+        let span = error.span().unwrap_or_default();
+        self.report(error);
+        Expr::error(span)
+    }
+
+    fn excerpt(&self, span: Span) -> String {
+        self.files.excerpt(span)
+    }
+
+    /// Marks that whatever is named at `name` was used, if it is an assumption.
+    fn assumed(&self, name: Span) -> Option<Expr> {
+        let index = self.rules.assumptions.get_index_of(&name)?;
+        Some(Expr::statement(Kind::Assumed(index), [], name))
+    }
+
+    /// Runs `attempt`, and gives its result only if it raised no errors. It reports nothing.
+    ///
+    /// A setting or signature that it is the first to need is reported when it is next needed.
+    fn quietly<T>(&mut self, attempt: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        let reported = self.diagnostics.len();
+        let known = (self.constants.len(), self.signatures.len(), self.declared.defaults.len());
+        let result = attempt(self);
+        let failed = self.diagnostics.drain(reported..).any(|found| found.is_error());
+        if failed {
+            self.constants.truncate(known.0);
+            self.signatures.truncate(known.1);
+            self.declared.defaults.truncate(known.2);
+        }
+        (!failed).then_some(result)
+    }
+}

@@ -1,0 +1,121 @@
+//! The variables of the function being checked, and what may be done where.
+
+use enfilade_grammar::Span;
+use enfilade_grammar::tree::Name;
+use enfilade_stdlib::Type;
+use indexmap::IndexMap;
+
+use super::Checker;
+use crate::flatten::ItemId;
+use crate::program::{Expr, Kind, LocalId, Variable};
+
+#[derive(Default)]
+pub struct Scope {
+    pub locals: Vec<Local>,
+    /// For each name, the locals that have it, innermost last.
+    pub visible: IndexMap<String, Vec<LocalId>>,
+    /// The named locals that are in sight, in the order that they came.
+    pub in_sight: Vec<LocalId>,
+    pub returns: Returns,
+    /// Whether `break` has a loop to leave, and whether one did.
+    pub innermost_loop: Option<bool>,
+    /// The definition that `original` means.
+    pub original: Option<ItemId>,
+    pub in_example: bool,
+    pub in_query: bool,
+    pub read_a_setting: bool,
+    pub size: usize,
+}
+
+#[derive(Clone, Default)]
+pub enum Returns {
+    #[default]
+    Nowhere,
+    Declared(Type),
+    /// A query has no declared type, so its `return`s are gathered to find one.
+    Gathered(Vec<Type>),
+}
+
+pub struct Local {
+    pub name: Name,
+    pub declared: Type,
+    pub mutable: bool,
+    /// The lowest and highest values that it can have, where they are plain to see.
+    pub extent: Option<(i64, i64)>,
+    pub used: bool,
+}
+
+impl Scope {
+    pub fn declare(&mut self, name: &Name, declared: Type, mutable: bool) -> LocalId {
+        let local = self.unnamed(declared);
+        (self.locals[local].name, self.locals[local].mutable) = (name.clone(), mutable);
+        self.visible.entry(name.text.clone()).or_default().push(local);
+        self.in_sight.push(local);
+        local
+    }
+
+    pub fn unnamed(&mut self, declared: Type) -> LocalId {
+        let name = Name::default();
+        self.locals.push(Local { name, declared, mutable: false, extent: None, used: false });
+        self.locals.len() - 1
+    }
+
+    pub fn find(&self, name: &str) -> Option<LocalId> {
+        self.visible.get(name)?.last().copied()
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.in_sight.iter().rev().map(|&local| self.locals[local].name.text.as_str())
+    }
+
+    pub fn get(&self, local: LocalId, span: Span) -> Expr {
+        Expr::new(
+            Kind::Get(Variable::Local(local)),
+            [],
+            self.locals[local].declared.unbounded(),
+            span,
+        )
+    }
+}
+
+impl Checker<'_> {
+    /// Runs `check`; the names that it declares go out of sight afterwards.
+    pub(super) fn nested<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.scope.in_sight.len();
+        let result = check(self);
+        let Scope { in_sight, visible, locals, .. } = &mut self.scope;
+        for local in in_sight.drain(outer..) {
+            visible[&locals[local].name.text].pop();
+        }
+        result
+    }
+
+    /// Runs `check` where `return`, `break` and `continue` cannot reach what is outside.
+    pub(super) fn sealed<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = (std::mem::take(&mut self.scope.returns), self.scope.innermost_loop.take());
+        let result = self.nested(check);
+        (self.scope.returns, self.scope.innermost_loop) = outer;
+        result
+    }
+
+    /// Runs `check` in a scope of its own, and gives that scope too.
+    pub(super) fn apart<T>(
+        &mut self,
+        scope: Scope,
+        check: impl FnOnce(&mut Self) -> T,
+    ) -> (T, Scope) {
+        let outer = std::mem::replace(&mut self.scope, scope);
+        let result = enfilade_grammar::with_stack_room(|| check(self));
+        (result, std::mem::replace(&mut self.scope, outer))
+    }
+
+    /// Evaluates `value` once, by a step added to `steps`, and gives an expression that reads it.
+    pub(super) fn hold(&mut self, value: Expr, steps: &mut Vec<Expr>) -> Expr {
+        if matches!(value.kind, Kind::Const(_)) {
+            return value;
+        }
+        let (local, span) = (self.scope.unnamed(value.ty.clone()), value.span);
+        steps.push(Expr::set(local, value));
+        self.scope.get(local, span)
+    }
+}

@@ -1,0 +1,195 @@
+//! `amend`: adding, replacing and removing the members of a declaration.
+
+use enfilade_grammar::Diagnostic;
+use enfilade_grammar::tree::{Action, Body, Declaration, Member, MemberBody, Name};
+use indexmap::IndexMap;
+
+use super::{Flattener, ItemId, Outcome, already_declared};
+use crate::limits;
+use crate::suggest::guess_or_list;
+
+impl Flattener {
+    pub(super) fn amend(&mut self, declaration: Declaration) -> Outcome {
+        let target = self.target(&declaration)?;
+        let Declaration { name, about, mut body, .. } = declaration;
+        if let Body::Table { signature: Some(_), .. } | Body::Modifiers { signature: Some(_), .. } =
+            body
+        {
+            let error =
+                Diagnostic::error("wrong-change", "An amendment keeps the inputs and the result")
+                    .help(
+                        "Leave out the brackets and the `->`, or write `replace` to start afresh.",
+                    );
+            return Err(error.at(name.span).into());
+        }
+        let item = &mut self.rules.items[target];
+        item.about.title = about.title.or(item.about.title.take());
+        if let Body::Table { mut chart, .. } = body {
+            for row in chart.rows.iter_mut().skip(1) {
+                row.about.assumed = row.about.assumed.take().or(about.assumed.clone());
+            }
+            item.amendments.push(chart);
+            // Rows are compared by the checker; here the change clashes only with a `replace`.
+            return self.record_change(&name.text, Some(""), name.span);
+        }
+        if let (Body::Modifiers { within: cap @ Some(_), .. }, Body::Modifiers { within, .. }) =
+            (&mut body, &mut item.body)
+        {
+            *within = cap.take();
+            self.record_change(&name.text, Some("within"), name.span)?;
+        }
+        for mut change in members_of(&mut body).map(std::mem::take).unwrap_or_default() {
+            change.about.assumed = change.about.assumed.or(about.assumed.clone());
+            let outcome = self.change_member(target, change);
+            self.rules.diagnostics.extend(outcome.err().map(|error| *error));
+        }
+        Ok(())
+    }
+
+    fn change_member(&mut self, target: ItemId, mut change: Member) -> Outcome {
+        let owner = self.rules.items[target].name.clone();
+        let name = change.name.clone();
+        let Some(members) = members_of(&mut self.rules.items[target].body) else { return Ok(()) };
+        let existing: Vec<(Name, bool)> = every(members)
+            .map(|member| (member.name.clone(), member.about.since.is_some()))
+            .collect();
+        let find = |name: &Name| existing.iter().find(|(known, _)| known.text == name.text);
+        let missing = |flattener: &Self, name: &Name| {
+            let place = format!("`{}`", owner.text);
+            let choices = existing.iter().map(|(known, _)| known.text.as_str());
+            let error = flattener.nothing_to_change(name, &place, &owner.text, Some(&name.text));
+            let help = guess_or_list(&name.text, choices).filter(|_| error.help.is_none());
+            Box::new(error.label(owner.span, format!("{place} is declared here")).maybe_help(help))
+        };
+        let found = find(&name);
+        let is_library = self.rules.layer_of(owner.span.file) == 0;
+        match (change.action, found) {
+            (Action::Declare | Action::Amend, _) => {
+                let action = if found.is_some() { "replace" } else { "add" };
+                let error = Diagnostic::error(
+                    "wrong-change",
+                    "This does not say what kind of change it is",
+                );
+                return Err(error
+                    .at(name.span)
+                    .help(format!("Write `{action} {}`.", name.text))
+                    .into());
+            }
+            (Action::Replace | Action::Remove, _) if is_library => {
+                let error =
+                    Diagnostic::error("wrong-change", "The library's units can only be added to");
+                return Err(error.at(name.span).into());
+            }
+            (Action::Replace | Action::Remove, None) => return Err(missing(self, &name)),
+            _ if existing.len() >= limits::MEMBERS => return Err(too_many_members(&owner).into()),
+            _ => {}
+        }
+        if let Some(place) = &change.place
+            && (find(&place.neighbour).is_none() || place.neighbour.text == name.text)
+        {
+            return Err(missing(self, &place.neighbour));
+        }
+        self.record_change(&owner.text, Some(&name.text), name.span)?;
+        if let (Action::Add, Some((earlier, false))) = (change.action, found) {
+            let help = format!("To change it, write `replace {}`.", name.text);
+            return Err(already_declared(&name, earlier.span).help(help).into());
+        }
+        if let MemberBody::FirstOf(lines) = &mut change.body {
+            for line in lines {
+                line.about.assumed = line.about.assumed.take().or(change.about.assumed.clone());
+            }
+        }
+        let item = &mut self.rules.items[target];
+        if change.action == Action::Remove {
+            item.about.assumed = item.about.assumed.take().or(change.about.assumed.clone());
+            if item.keyword == "enum" {
+                self.rules.removed.insert(name.text, name.span);
+            }
+        }
+        members_of(&mut item.body).into_iter().for_each(|members| put(members, change.clone()));
+        let duplicate = members_of(&mut item.body).and_then(|members| first_duplicate(members));
+        duplicate.map_or(Ok(()), |error| Err(error.into()))
+    }
+
+    /// Reports what is wrong with the members of a declaration that is not an amendment.
+    pub(super) fn check_new_members(&mut self, owner: &Name, body: &mut Body) {
+        let Some(members) = members_of(body) else { return };
+        let diagnostics = &mut self.rules.diagnostics;
+        if every(members).count() > limits::MEMBERS {
+            diagnostics.push(too_many_members(owner));
+            *body = Body::Broken;
+            return;
+        }
+        diagnostics.extend(first_duplicate(members));
+        for member in every(members).filter(|m| m.action != Action::Declare || m.place.is_some()) {
+            let error =
+                Diagnostic::error("wrong-change", "This is a change, but it is not inside `amend`");
+            let help = format!(
+                "To change `{0}`, begin with `amend`. To declare it, just name each member.",
+                owner.text
+            );
+            diagnostics.push(error.at(member.name.span).help(help));
+        }
+    }
+}
+
+fn members_of(body: &mut Body) -> Option<&mut Vec<Member>> {
+    match body {
+        Body::Enum(members) | Body::Record(members) | Body::Measure(members) => Some(members),
+        Body::Modifiers { lines, .. } => Some(lines),
+        _ => None,
+    }
+}
+
+/// The members that have names, including those inside `first of`.
+pub(super) fn every(members: &[Member]) -> impl Iterator<Item = &Member> {
+    fn with_inner(member: &Member) -> impl Iterator<Item = &Member> {
+        let inner = if let MemberBody::FirstOf(lines) = &member.body { &lines[..] } else { &[] };
+        std::iter::once(member).chain(inner)
+    }
+    members.iter().flat_map(with_inner).filter(|member| !member.name.text.is_empty())
+}
+
+/// The list that holds the member called `name`, and its place there.
+fn locate<'a>(members: &'a mut Vec<Member>, name: &str) -> Option<(&'a mut Vec<Member>, usize)> {
+    let position =
+        |members: &[Member]| members.iter().position(|m| m.name.text == name && !name.is_empty());
+    if let Some(at) = position(members) {
+        return Some((members, at));
+    }
+    members.iter_mut().find_map(|member| match &mut member.body {
+        MemberBody::FirstOf(lines) => position(lines).map(|at| (lines, at)),
+        _ => None,
+    })
+}
+
+fn put(members: &mut Vec<Member>, mut change: Member) {
+    if let Some((list, at)) = locate(members, &change.name.text) {
+        let old = list.remove(at);
+        change.about.title = change.about.title.or(old.about.title);
+        match (change.action, &change.place) {
+            (Action::Remove, _) => return,
+            (_, None) => return list.insert(at, change),
+            (_, Some(_)) => {}
+        }
+    }
+    let place = change.place.take();
+    match place.and_then(|place| Some((locate(members, &place.neighbour.text)?, place.after))) {
+        Some(((list, at), after)) => list.insert(at + usize::from(after), change),
+        None => members.push(change),
+    }
+}
+
+fn first_duplicate(members: &[Member]) -> Option<Diagnostic> {
+    let mut seen = IndexMap::new();
+    every(members).find_map(|Member { name, .. }| {
+        let earlier = seen.insert(name.text.as_str(), name.span)?;
+        Some(already_declared(name, earlier).help("Give one of them another name."))
+    })
+}
+
+fn too_many_members(owner: &Name) -> Diagnostic {
+    let message =
+        format!("`{}` has too many members: the limit is {}", owner.text, limits::MEMBERS);
+    Diagnostic::error("too-many-members", message).at(owner.span)
+}

@@ -1,0 +1,69 @@
+//! Tidies the shape of the graph: no empty detours, no dead blocks, no needless breaks.
+
+use super::{Action, Block, Routine};
+
+pub fn tidy(routine: &mut Routine) {
+    skip_detours(&mut routine.blocks);
+    let mut arrivals = vec![0; routine.blocks.len()];
+    let mut has_back_edge = vec![false; routine.blocks.len()];
+    arrivals[0] = 1;
+    // Only a head is jumped back to, and only from inside its loop, so one pass finds all that is live.
+    for (at, block) in routine.blocks.iter().enumerate() {
+        for &target in block.targets().iter().filter(|_| arrivals[at] > 0).collect::<Vec<_>>() {
+            arrivals[target] += 1;
+            has_back_edge[target] |= target <= at;
+        }
+    }
+    let mut kept: Vec<Block> = Vec::new();
+    let mut renumbered = vec![0; routine.blocks.len()];
+    for (at, mut block) in std::mem::take(&mut routine.blocks).into_iter().enumerate() {
+        block.heads_loop = block.heads_loop.filter(|_| has_back_edge[at]);
+        let falls_into = |last: &&mut Block| {
+            last.instructions.last().is_some_and(|end| end.action == Action::Jump(at))
+        };
+        match (arrivals[at], kept.last_mut().filter(falls_into)) {
+            (0, _) => {}
+            (1, Some(last)) => {
+                last.instructions.pop();
+                last.instructions.append(&mut block.instructions);
+            }
+            _ => {
+                renumbered[at] = kept.len();
+                kept.push(block);
+            }
+        }
+    }
+    routine.blocks = kept;
+    for instruction in routine.instructions_mut() {
+        instruction.targets_mut().iter_mut().for_each(|target| *target = renumbered[*target]);
+    }
+}
+
+/// Sends each jump past blocks that only jump onwards, and replaces a jump to a bare `return` with it.
+fn skip_detours(blocks: &mut [Block]) {
+    for at in (0..blocks.len()).rev() {
+        let Some(mut end) = blocks[at].instructions.pop() else { continue };
+        let only = |target: usize| match &blocks[target].instructions[..] {
+            [only] if target > at && blocks[target].heads_loop.is_none() => Some(only),
+            _ => None,
+        };
+        for target in end.targets_mut() {
+            if let Some(&Action::Jump(onwards)) = only(*target).map(|only| &only.action) {
+                *target = onwards.max(*target);
+            }
+        }
+        match end.action {
+            Action::Branch([yes, no]) if yes == no => {
+                (end.action, end.operands) = (Action::Jump(yes), Vec::new())
+            }
+            Action::Jump(target) => {
+                end = only(target)
+                    .filter(|only| only.action == Action::Return)
+                    .cloned()
+                    .unwrap_or(end)
+            }
+            _ => {}
+        }
+        blocks[at].instructions.push(end);
+    }
+}

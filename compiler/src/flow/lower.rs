@@ -1,0 +1,287 @@
+//! From typed trees to blocks of instructions.
+
+use enfilade_grammar::{Span, with_stack_room};
+use enfilade_stdlib::{Op, Type};
+use indexmap::IndexSet;
+use rustc_hash::FxHashMap;
+
+use super::{Action, Block, Graph, Instruction, Operand, Origin, Purpose, Register, Routine};
+use crate::program::{Expr, FunctionId, Kind, LocalId, Note, Program, Role, Variable};
+
+const NOTHING: Operand = Operand::Const(0);
+
+pub fn lower(program: &Program, entry: FunctionId, purpose: Purpose) -> Graph {
+    let mut wanted = IndexSet::from([(entry, purpose)]);
+    let (mut routines, mut origins) = (Vec::new(), Vec::new());
+    while let Some(&(function, purpose)) = wanted.get_index(routines.len()) {
+        let routine = Routine {
+            purpose,
+            parameters: Vec::new(),
+            pool_faces: Vec::new(),
+            blocks: Vec::new(),
+            gives_nothing: program.functions[function].result == Type::Nothing,
+            is_uncertain: false,
+            globals: Vec::new(),
+            circle: None,
+        };
+        let lowering = Lowering {
+            program,
+            function,
+            wanted: &mut wanted,
+            origins: &mut origins,
+            routine,
+            labels: Vec::new(),
+            locals: FxHashMap::default(),
+            loops: Vec::new(),
+        };
+        routines.push(lowering.finish());
+    }
+    let globals = program.globals.iter().copied().chain([0]).collect();
+    Graph { routines, origins, heap: program.heap.clone(), globals }
+}
+
+fn pool_face(expr: &Expr) -> Option<Type> {
+    if let Type::Pool(face) = &expr.ty { Some((**face).clone()) } else { None }
+}
+
+/// A block that may be jumped to before it is begun.
+type Label = usize;
+
+struct Lowering<'a> {
+    program: &'a Program,
+    function: FunctionId,
+    wanted: &'a mut IndexSet<(FunctionId, Purpose)>,
+    origins: &'a mut Vec<Origin>,
+    routine: Routine,
+    /// The block of each label.
+    labels: Vec<usize>,
+    /// The register of each local, and how many places write it.
+    locals: FxHashMap<LocalId, (Register, usize)>,
+    /// Where `continue` and `break` go, innermost last.
+    loops: Vec<[Label; 2]>,
+}
+
+impl Lowering<'_> {
+    fn finish(mut self) -> Routine {
+        let function = &self.program.functions[self.function];
+        let parameters = || function.parameters.iter().map(|(_, parameter)| parameter);
+        let writes = function.body.walk().filter(|part| matches!(part.kind, Kind::Set(_)));
+        for write in parameters().chain(writes) {
+            if let Kind::Get(Variable::Local(local)) | Kind::Set(Variable::Local(local)) =
+                write.kind
+            {
+                let register = self.local(local).0;
+                if let Some(face) = pool_face(write.parts.first().unwrap_or(write)) {
+                    self.routine.pool_faces[register] = Some(face);
+                }
+                self.routine.parameters.extend(write.parts.is_empty().then_some(register));
+                self.locals.entry(local).and_modify(|local| local.1 += 1);
+            }
+        }
+        self.routine.blocks.push(Block::default());
+        if function.role != Role::Unnamed {
+            let operands = self
+                .routine
+                .parameters
+                .iter()
+                .map(|&register| Operand::Register(register))
+                .collect();
+            let types = parameters().map(|parameter| parameter.ty.clone()).collect();
+            self.note(Note::Enter(self.function), types, operands, function.body.span);
+        }
+        let value = self.value(&function.body);
+        self.give(value, function.body.span);
+        for instruction in self.routine.instructions_mut() {
+            instruction.targets_mut().iter_mut().for_each(|target| *target = self.labels[*target]);
+        }
+        self.routine.blocks.pop();
+        self.routine
+    }
+
+    fn local(&mut self, local: LocalId) -> (Register, usize) {
+        *self.locals.entry(local).or_insert_with(|| (self.routine.new_register(None), 0))
+    }
+
+    fn label(&mut self) -> Label {
+        self.labels.push(0);
+        self.labels.len() - 1
+    }
+
+    /// Ends the current block by going on to `label`, and begins that.
+    fn begin(&mut self, label: Label, span: Span) {
+        self.leave(Action::Jump(label), Vec::new(), span);
+        self.labels[label] = self.routine.blocks.len() - 1;
+    }
+
+    fn emit(
+        &mut self,
+        action: Action,
+        operands: Vec<Operand>,
+        result: Option<Register>,
+        span: Span,
+    ) {
+        self.origins.push(Origin { span, function: self.function, inlined_at: None });
+        let instruction = Instruction { action, operands, result, origin: self.origins.len() - 1 };
+        let current = self.routine.blocks.len() - 1;
+        self.routine.blocks[current].instructions.push(instruction);
+    }
+
+    /// Whatever follows goes in a block that nothing reaches yet.
+    fn leave(&mut self, action: Action, operands: Vec<Operand>, span: Span) {
+        self.emit(action, operands, None, span);
+        self.routine.blocks.push(Block::default());
+    }
+
+    fn note(&mut self, note: Note, types: Vec<Type>, operands: Vec<Operand>, span: Span) {
+        if self.routine.purpose == Purpose::Explain {
+            self.emit(Action::Note(note, types), operands, None, span);
+        }
+    }
+
+    fn give(&mut self, value: Operand, span: Span) {
+        let function = &self.program.functions[self.function];
+        let value = if self.routine.gives_nothing { NOTHING } else { value };
+        if function.role != Role::Unnamed {
+            self.note(Note::Leave, vec![function.result.clone()], vec![value], span);
+        }
+        self.leave(Action::Return, vec![value], span);
+    }
+
+    fn value(&mut self, expr: &Expr) -> Operand {
+        with_stack_room(|| match &expr.kind {
+            Kind::If => self.choice(expr),
+            Kind::Loop(kind) => {
+                let [head, step, end] = [(); 3].map(|()| self.label());
+                self.begin(head, expr.span);
+                self.routine.blocks[self.labels[head]].heads_loop = Some(*kind);
+                self.loops.push([step, end]);
+                self.value(&expr.parts[0]);
+                self.loops.pop();
+                self.begin(step, expr.span);
+                self.value(&expr.parts[1]);
+                self.leave(Action::Jump(head), Vec::new(), expr.span);
+                self.begin(end, expr.span);
+                NOTHING
+            }
+            _ => {
+                let operands = expr.parts.iter().map(|part| self.value(part)).collect();
+                self.operation(expr, operands)
+            }
+        })
+    }
+
+    /// An expression whose parts have been evaluated.
+    fn operation(&mut self, expr: &Expr, mut operands: Vec<Operand>) -> Operand {
+        let span = expr.span;
+        let types = || expr.parts.iter().map(|part| part.ty.clone()).collect();
+        let action = match &expr.kind {
+            Kind::Const(word) => return Operand::Const(*word),
+            Kind::Block => return operands.pop().unwrap_or(NOTHING),
+            Kind::Get(Variable::Local(local)) => match self.local(*local) {
+                (register, ..=1) => return Operand::Register(register),
+                // It could be changed before the value read here is used.
+                (register, _) => {
+                    operands.push(Operand::Register(register));
+                    Action::Copy
+                }
+            },
+            Kind::Get(Variable::Global(global)) => Action::Load(*global),
+            Kind::Op(op) => Action::Op(op.clone()),
+            Kind::Dice(op, face) => Action::Dice(*op, face.clone()),
+            Kind::Call(function) => {
+                Action::Call(self.wanted.insert_full((*function, self.routine.purpose)).0)
+            }
+            Kind::Odds(statistic, function) => {
+                let routine = self.wanted.insert_full((*function, Purpose::Solve)).0;
+                Action::Odds(*statistic, routine, self.program.functions[*function].result.clone())
+            }
+            statement => {
+                self.statement(statement, operands, types(), span);
+                return NOTHING;
+            }
+        };
+        let result = self.routine.new_register(pool_face(expr));
+        self.emit(action, operands, Some(result), span);
+        Operand::Register(result)
+    }
+
+    fn statement(&mut self, kind: &Kind, operands: Vec<Operand>, types: Vec<Type>, span: Span) {
+        match kind {
+            Kind::Set(Variable::Local(local)) => {
+                let register = self.local(*local).0;
+                self.emit(Action::Copy, operands, Some(register), span);
+            }
+            Kind::Set(Variable::Global(global)) => {
+                self.emit(Action::Store(*global), operands, None, span)
+            }
+            Kind::AcceptCuts(accept) => {
+                let flag = Action::Store(self.program.globals.len());
+                self.emit(flag, vec![Operand::Const((*accept).into())], None, span);
+            }
+            Kind::Assumed(assumption) => {
+                self.emit(Action::Assumed(*assumption), operands, None, span)
+            }
+            Kind::Note(note) => self.note(note.clone(), types, operands, span),
+            Kind::Fail(failure) => self.leave(Action::Fail(failure.clone(), types), operands, span),
+            Kind::Return => self.give(operands[0], span),
+            _ => {
+                let [step, end] = self.loops[self.loops.len() - 1];
+                self.leave(
+                    Action::Jump(if matches!(kind, Kind::Break) { end } else { step }),
+                    operands,
+                    span,
+                );
+            }
+        }
+    }
+
+    fn choice(&mut self, expr: &Expr) -> Operand {
+        let result = (!matches!(expr.ty, Type::Nothing | Type::Never))
+            .then(|| self.routine.new_register(pool_face(expr)));
+        let end = self.label();
+        self.branches(expr, |lowering, branch| {
+            let value = lowering.value(branch);
+            if result.is_some() {
+                lowering.emit(Action::Copy, vec![value], result, branch.span);
+            }
+            lowering.leave(Action::Jump(end), Vec::new(), branch.span);
+        });
+        self.begin(end, expr.span);
+        result.map_or(NOTHING, Operand::Register)
+    }
+
+    /// Tests each condition of an `If` in turn. `finish` lowers a branch, and must leave its block.
+    fn branches(&mut self, expr: &Expr, mut finish: impl FnMut(&mut Self, &Expr)) {
+        for pair in expr.parts.chunks(2) {
+            let [condition, branch] = pair else { return finish(self, &pair[0]) };
+            let [yes, no] = [(); 2].map(|()| self.label());
+            self.test(condition, [yes, no]);
+            self.begin(yes, branch.span);
+            finish(self, branch);
+            self.begin(no, condition.span);
+        }
+    }
+
+    /// Goes to one of two labels, without ever making a Bool of an `and`, `or` or `not`.
+    fn test(&mut self, expr: &Expr, [yes, no]: [Label; 2]) {
+        with_stack_room(|| match (&expr.kind, expr.parts.split_last()) {
+            (Kind::Const(truth), _) => {
+                self.leave(Action::Jump(if *truth != 0 { yes } else { no }), Vec::new(), expr.span)
+            }
+            (Kind::Op(Op::Not), Some((inner, _))) => self.test(inner, [no, yes]),
+            (Kind::If, _) => {
+                self.branches(expr, |lowering, branch| lowering.test(branch, [yes, no]))
+            }
+            (Kind::Block, Some((last, steps))) => {
+                for step in steps {
+                    self.value(step);
+                }
+                self.test(last, [yes, no]);
+            }
+            _ => {
+                let truth = self.value(expr);
+                self.leave(Action::Branch([yes, no]), vec![truth], expr.span);
+            }
+        });
+    }
+}

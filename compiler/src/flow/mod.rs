@@ -1,0 +1,271 @@
+//! The control-flow graph, and the passes that run on it.
+//!
+//! Blocks stay in the order of the source, so every loop is a run of blocks that begins at its head,
+//! and every jump backwards is to a head. The exact engine relies on that to keep its states in step.
+//! No pass adds, drops or reorders a roll.
+
+mod blocks;
+mod fuse;
+mod inline;
+mod liveness;
+mod lower;
+mod propagate;
+mod tail_calls;
+
+use enfilade_grammar::Span;
+use enfilade_stdlib::number::Arithmetic;
+use enfilade_stdlib::{Heap, Op, Type, Word};
+
+pub use liveness::live_after_blocks;
+
+use crate::graph::components;
+use crate::program::{DiceOp, Failure, FunctionId, LoopKind, Note, Program, Statistic};
+
+pub type Register = usize;
+
+/// What the code will be used for. The meaning is the same in each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Purpose {
+    /// Keeps the notes that an umpire reads out.
+    Explain,
+    /// Many rolls, as fast as may be.
+    Roll,
+    /// Exact odds. Rules that roll stay separate, so that their distributions can be reused.
+    Solve,
+}
+
+/// Everything that one function can reach. That function is the first routine.
+#[derive(Debug)]
+pub struct Graph {
+    pub routines: Vec<Routine>,
+    pub origins: Vec<Origin>,
+    pub heap: Heap,
+    /// The program's `var`s, and then the flag that lets `chance` accept a cut.
+    pub globals: Vec<Word>,
+}
+
+/// Where an instruction came from.
+#[derive(Clone, Copy, Debug)]
+pub struct Origin {
+    pub span: Span,
+    pub function: FunctionId,
+    /// The origin of the call that it was inlined in place of.
+    pub inlined_at: Option<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Routine {
+    pub purpose: Purpose,
+    pub parameters: Vec<Register>,
+    /// For each register that holds a pool, whose faces may not be settled yet, the type of a face.
+    pub pool_faces: Vec<Option<Type>>,
+    pub blocks: Vec<Block>,
+    pub gives_nothing: bool,
+    /// Whether it, or anything that it calls, rolls dice or looks at a pool.
+    pub is_uncertain: bool,
+    /// The globals that it, or anything that it calls, reads or changes.
+    pub globals: Vec<usize>,
+    /// The same for routines that can call one another; `None` if it cannot come round to itself.
+    pub circle: Option<usize>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Block {
+    /// The last one, and only that, leaves the block.
+    pub instructions: Vec<Instruction>,
+    pub heads_loop: Option<LoopKind>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Instruction {
+    pub action: Action,
+    pub operands: Vec<Operand>,
+    pub result: Option<Register>,
+    pub origin: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operand {
+    Register(Register),
+    Const(Word),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Action {
+    Copy,
+    Op(Op),
+    Load(usize),
+    Store(usize),
+    Dice(DiceOp, Type),
+    Call(usize),
+    /// Holds the type that the routine gives.
+    Odds(Statistic, usize, Type),
+    /// Holds the types of the operands, as `Fail` does.
+    Note(Note, Vec<Type>),
+    Assumed(usize),
+    Jump(usize),
+    /// To the first block if the operand is true, and otherwise to the second.
+    Branch([usize; 2]),
+    Return,
+    Fail(Failure, Vec<Type>),
+}
+
+impl Operand {
+    pub fn register(&self) -> Option<Register> {
+        if let Operand::Register(register) = *self { Some(register) } else { None }
+    }
+}
+
+impl Instruction {
+    pub fn reads(&self) -> impl Iterator<Item = Register> {
+        self.operands.iter().filter_map(Operand::register)
+    }
+
+    pub fn targets(&self) -> &[usize] {
+        match &self.action {
+            Action::Jump(target) => std::slice::from_ref(target),
+            Action::Branch(targets) => targets,
+            _ => &[],
+        }
+    }
+
+    fn targets_mut(&mut self) -> &mut [usize] {
+        match &mut self.action {
+            Action::Jump(target) => std::slice::from_mut(target),
+            Action::Branch(targets) => targets,
+            _ => &mut [],
+        }
+    }
+
+    /// Whether it does nothing but give its result: it cannot roll, fail or change anything.
+    fn is_harmless(&self) -> bool {
+        match (&self.action, &self.operands[..]) {
+            (Action::Op(Op::Whole(Arithmetic::Divide)), [_, Operand::Const(divisor)]) => {
+                *divisor != 0
+            }
+            (Action::Op(op), _) => !op.can_fail(),
+            (action, _) => matches!(action, Action::Copy | Action::Load(_)),
+        }
+    }
+}
+
+impl Block {
+    pub fn targets(&self) -> &[usize] {
+        self.instructions.last().map_or(&[], Instruction::targets)
+    }
+}
+
+impl Routine {
+    pub fn instructions(&self) -> impl Iterator<Item = &Instruction> {
+        self.blocks.iter().flat_map(|block| &block.instructions)
+    }
+
+    fn instructions_mut(&mut self) -> impl Iterator<Item = &mut Instruction> {
+        self.blocks.iter_mut().flat_map(|block| &mut block.instructions)
+    }
+
+    fn new_register(&mut self, pool_face: Option<Type>) -> Register {
+        self.pool_faces.push(pool_face);
+        self.pool_faces.len() - 1
+    }
+
+    /// For each register, how many times it is written; a parameter starts at one.
+    fn writes(&self) -> Vec<usize> {
+        self.tally(
+            self.instructions().filter_map(|i| i.result).chain(self.parameters.iter().copied()),
+        )
+    }
+
+    fn uses(&self) -> Vec<usize> {
+        self.tally(self.instructions().flat_map(Instruction::reads))
+    }
+
+    fn tally(&self, registers: impl Iterator<Item = Register>) -> Vec<usize> {
+        let mut counts = vec![0; self.pool_faces.len()];
+        registers.for_each(|register| counts[register] += 1);
+        counts
+    }
+
+    /// The routines that it calls or solves.
+    pub fn callees(&self) -> impl Iterator<Item = usize> {
+        self.instructions().filter_map(|instruction| match instruction.action {
+            Action::Call(callee) | Action::Odds(_, callee, _) => Some(callee),
+            _ => None,
+        })
+    }
+}
+
+/// The graph for `entry`. Without `optimise`, it is lowered directly, as the tests' reference.
+pub fn build(program: &Program, entry: FunctionId, purpose: Purpose, optimise: bool) -> Graph {
+    let mut graph = lower::lower(program, entry, purpose);
+    let mut folding_work = 0;
+    let callees: Vec<Vec<usize>> =
+        graph.routines.iter().map(|routine| routine.callees().collect()).collect();
+    for (circle, group) in
+        components(callees.len(), |caller| callees[caller].iter().copied()).iter().enumerate()
+    {
+        let is_circle = group.len() > 1 || callees[group[0]].contains(&group[0]);
+        group.iter().for_each(|&id| graph.routines[id].circle = is_circle.then_some(circle));
+        for &id in group {
+            blocks::tidy(&mut graph.routines[id]);
+            if optimise {
+                inline::inline_calls(&mut graph, id);
+                let mut folder = propagate::Folder {
+                    types: &program.types,
+                    heap: &mut graph.heap,
+                    work: &mut folding_work,
+                };
+                simplify(&mut graph.routines[id], &mut folder);
+            }
+        }
+        gather_effects(&mut graph, group);
+        if let [id] = *group
+            && optimise
+        {
+            tail_calls::turn_into_loop(&mut graph.routines[id], id);
+        }
+    }
+    graph
+}
+
+fn simplify(routine: &mut Routine, folder: &mut propagate::Folder) {
+    // Each round is sound alone, so stopping early loses only speed.
+    const ROUNDS: usize = 10;
+    for _ in 0..ROUNDS {
+        let size = routine.instructions().count();
+        propagate::propagate(routine, folder);
+        blocks::tidy(routine);
+        propagate::drop_unused(routine);
+        fuse::fuse(routine, folder);
+        if routine.instructions().count() == size {
+            break;
+        }
+    }
+}
+
+/// The routines that `group` calls, outside itself, already have their effects.
+fn gather_effects(graph: &mut Graph, group: &[usize]) {
+    let has_pools = |&id: &usize| graph.routines[id].pool_faces.iter().any(Option::is_some);
+    let (mut is_uncertain, mut globals) = (group.iter().any(has_pools), Vec::new());
+    for instruction in group.iter().flat_map(|&id| graph.routines[id].instructions()) {
+        match instruction.action {
+            Action::Dice(..) => is_uncertain = true,
+            Action::Load(global) | Action::Store(global) => globals.push(global),
+            Action::Call(callee) => {
+                is_uncertain |= graph.routines[callee].is_uncertain;
+                globals.extend(&graph.routines[callee].globals);
+            }
+            Action::Odds(_, callee, _) => {
+                globals.extend(&graph.routines[callee].globals);
+                globals.push(graph.globals.len() - 1);
+            }
+            _ => {}
+        }
+    }
+    globals.sort_unstable();
+    globals.dedup();
+    for &id in group {
+        (graph.routines[id].is_uncertain, graph.routines[id].globals) =
+            (is_uncertain, globals.clone());
+    }
+}

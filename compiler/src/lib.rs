@@ -1,0 +1,18 @@
+//! From files to one checked program. Internal to Enfilade: nothing here is a stable interface.
+//!
+//! [`load`] reads a rule set with its variants and modules, `flatten` applies the variants by name,
+//! [`check`] turns the result into a typed [`Program`], and [`flow`] lowers and optimises that.
+
+mod check;
+mod flatten;
+pub mod flow;
+pub mod graph;
+pub mod limits;
+mod load;
+pub mod program;
+mod suggest;
+
+pub use check::{Checked, Inputs, Job, check, sweep_values};
+pub use flatten::{Assumption, Item, Rules};
+pub use load::{Bytes, Sources, load};
+pub use program::Program;

@@ -1,0 +1,325 @@
+//! Finds and parses every file that a program is made of, and puts them in layers.
+
+use std::path::Path;
+use std::sync::LazyLock;
+
+use enfilade_grammar::tree::{Body, Declaration, File, FileKind, Header, Name, Reference};
+use enfilade_grammar::{Diagnostic, FileId, Files, Span, decode, parse_file};
+use indexmap::{IndexMap, IndexSet};
+
+use crate::flatten::{Rules, flatten};
+use crate::{limits, suggest};
+
+/// The only way that text reaches the compiler.
+pub trait Sources {
+    /// `Ok(None)` if nothing is at `path`; `Err` with the reason if what is there cannot be read.
+    fn read(&self, path: &Path) -> Result<Option<Bytes>, String>;
+
+    /// The names, without their ending, of the `.rules` files in `folder`.
+    fn names_in(&self, folder: &Path) -> Vec<String>;
+
+    /// The name and text of each bundled file.
+    fn bundled(&self) -> &[(&str, &str)];
+}
+
+pub struct Bytes {
+    /// The same for every path that leads to this file.
+    pub identity: String,
+    pub content: Vec<u8>,
+}
+
+/// A rule set or variant, with the modules that it brings in.
+#[derive(Clone, Debug, Default)]
+pub struct Layer {
+    pub header: Option<Header>,
+    pub files: Vec<FileId>,
+    pub declarations: Vec<Declaration>,
+    /// Every layer that this one is a variant of, directly or not.
+    pub ancestors: IndexSet<usize>,
+    pub units: Vec<String>,
+}
+
+/// The library is layer 0, and is parsed once.
+static LIBRARY: LazyLock<(Files, Layer)> = LazyLock::new(|| {
+    let (mut files, mut layer) = (Files::default(), Layer::default());
+    for (name, text) in enfilade_stdlib::LIBRARY {
+        let file = files.add(name, text);
+        layer.files.push(file);
+        let declarations = parse_file(&files, file, &mut Vec::new()).declarations.into_iter();
+        layer.declarations.extend(declarations.filter(|d| !matches!(d.body, Body::Example { .. })));
+    }
+    (files, layer)
+});
+
+/// Loads `wanted`: a path or a bundled name, or several joined by `+`. With none, the library alone.
+pub fn load(sources: &dyn Sources, wanted: Option<&str>) -> Rules {
+    let (files, library) = LIBRARY.clone();
+    let mut loader = Loader {
+        sources,
+        files,
+        layers: vec![library],
+        seen: IndexMap::new(),
+        diagnostics: Vec::new(),
+        complete: true,
+    };
+    let is_one_file = |text: &str| matches!(sources.read(Path::new(text)), Ok(Some(_)));
+    let names =
+        wanted.map(|text| if is_one_file(text) { vec![text] } else { text.split('+').collect() });
+    for text in names.into_iter().flatten().map(str::trim) {
+        let is_path = text.contains(['.', '/', '\\']);
+        let name = Name { text: text.to_owned(), span: Span::default() };
+        loader.layer(&Reference { name, is_path }, None);
+    }
+    let Loader { files, mut layers, diagnostics, complete, .. } = loader;
+    if !complete {
+        // Checking a program with a file missing would only bury the cause.
+        layers.truncate(1);
+    }
+    flatten(files, layers, diagnostics, complete)
+}
+
+#[derive(Clone, PartialEq)]
+enum Seen {
+    Loading(String),
+    Layer(usize),
+    Module,
+}
+
+/// A file that was found.
+struct Found {
+    identity: String,
+    /// Empty for a bundled file, which has no neighbours but the other bundled files.
+    path: String,
+    name: String,
+    text: String,
+}
+
+struct Loader<'a> {
+    sources: &'a dyn Sources,
+    files: Files,
+    layers: Vec<Layer>,
+    seen: IndexMap<String, Seen>,
+    diagnostics: Vec<Diagnostic>,
+    complete: bool,
+}
+
+impl Loader<'_> {
+    /// Loads a rule set or variant, after its bases, and gives its layer.
+    fn layer(&mut self, reference: &Reference, from: Option<&Found>) -> Option<usize> {
+        let found = self.find(reference, from)?;
+        let at = from.map(|_| reference.name.span);
+        match self.seen.get_full(&found.identity) {
+            Some((_, _, Seen::Layer(layer))) => return Some(*layer),
+            Some((start, _, Seen::Loading(_))) => return self.give_up(self.circle(start), at),
+            Some((_, _, Seen::Module)) => return self.give_up(module_as_base(&found), at),
+            None => {}
+        }
+        let (file, tree) = self.parse(&found, at)?;
+        let header = tree.header.clone()?;
+        if header.kind == FileKind::Module && (from.is_some() || self.layers.len() > 1) {
+            return self.give_up(module_as_base(&found), at);
+        }
+        self.seen.insert(found.identity.clone(), Seen::Loading(header.name.text.clone()));
+        let ancestors = self.bases(&header, &found)?;
+        if header.kind == FileKind::Ruleset
+            && let Some(game) = self.layers.get(1).and_then(|layer| layer.header.as_ref())
+        {
+            let (first, second) = (&game.name.text, &header.name.text);
+            let message =
+                format!("`{first}` and `{second}` are separate rule sets, and cannot be stacked");
+            let error = Diagnostic::error("different-games", message)
+                .label(header.name.span, "one rule set")
+                .label(game.name.span, "and another")
+                .help("Only variants of the same rule set stack.");
+            return self.give_up(error, None);
+        }
+        let mut layer = Layer { header: Some(header), ancestors, ..Layer::default() };
+        self.absorb(&mut layer, file, tree, &found);
+        self.layers.push(layer);
+        self.seen.insert(found.identity, Seen::Layer(self.layers.len() - 1));
+        Some(self.layers.len() - 1)
+    }
+
+    fn bases(&mut self, header: &Header, found: &Found) -> Option<IndexSet<usize>> {
+        let name = &header.name.text;
+        if header.bases.is_empty() == (header.kind == FileKind::Variant) {
+            let error = Diagnostic::error(
+                "wrong-header",
+                "A variant, and only a variant, is `of` another file",
+            )
+            .help(format!(
+                "Write `variant {name} of ...` to change a game, or `ruleset {name}` to begin one."
+            ));
+            return self.give_up(error, Some(header.name.span));
+        }
+        let mut ancestors = IndexSet::new();
+        for base in &header.bases {
+            let layer = self.layer(base, Some(found))?;
+            ancestors.extend(self.layers[layer].ancestors.iter().copied().chain([layer]));
+        }
+        Some(ancestors)
+    }
+
+    /// Adds a file's declarations to `layer`, after those of the modules that it uses.
+    fn absorb(&mut self, layer: &mut Layer, file: FileId, tree: File, found: &Found) {
+        layer.files.push(file);
+        layer.units.extend(tree.units);
+        let assumed = tree.header.and_then(|header| header.about.assumed);
+        let mut own = Vec::new();
+        for mut declaration in tree.declarations {
+            if let Body::Use(reference) = &declaration.body {
+                self.module(layer, reference, found);
+            } else {
+                declaration.about.assumed = declaration.about.assumed.or(assumed.clone());
+                own.push(declaration);
+            }
+        }
+        layer.declarations.extend(own);
+    }
+
+    fn module(&mut self, layer: &mut Layer, reference: &Reference, from: &Found) -> Option<()> {
+        let found = self.find(reference, Some(from))?;
+        let at = Some(reference.name.span);
+        let earlier = self.seen.get(&found.identity);
+        let is_this_layer = layer.header.as_ref().is_some_and(|own| {
+            own.kind == FileKind::Module && matches!(earlier, Some(Seen::Loading(_)))
+        });
+        if earlier == Some(&Seen::Module) || is_this_layer {
+            return Some(());
+        }
+        let (file, tree) = self.parse(&found, at)?;
+        if tree.header.as_ref()?.kind != FileKind::Module {
+            let error =
+                Diagnostic::error("not-a-module", format!("`{}` is not a module", found.name))
+                    .help(format!(
+                        "To build on it, begin this file `variant my_rules of {}`.",
+                        reference.name.text
+                    ));
+            return self.give_up(error, at);
+        }
+        self.seen.insert(found.identity.clone(), Seen::Module);
+        self.absorb(layer, file, tree, &found);
+        Some(())
+    }
+
+    fn parse(&mut self, found: &Found, at: Option<Span>) -> Option<(FileId, File)> {
+        if self.seen.len() >= limits::FILES {
+            let message =
+                format!("These rules are in too many files: the limit is {}", limits::FILES);
+            return self.give_up(Diagnostic::error("too-many-files", message), at);
+        }
+        let file = self.files.add(&found.name, &found.text);
+        let tree = parse_file(&self.files, file, &mut self.diagnostics);
+        if tree.header.is_none() && !tree.incomplete {
+            let error = Diagnostic::error("missing-header", "This file does not say what it is").help(
+                "Begin it `ruleset my_game \"My game\"`, or `variant my_rule \"My rule\" of some_game`.",
+            );
+            return self.give_up(error, Some(Span { file, start: 0, end: 0 }));
+        }
+        self.complete &= !tree.incomplete;
+        Some((file, tree))
+    }
+
+    /// Looks beside `from`, and then among the bundled files.
+    fn find(&mut self, reference: &Reference, from: Option<&Found>) -> Option<Found> {
+        let name = reference.name.text.as_str();
+        let at = from.map(|_| reference.name.span);
+        if reference.is_path && from.is_some() && !name.ends_with(".rules") {
+            let error = Diagnostic::error("not-rules", format!("`{name}` is not a `.rules` file"));
+            return self
+                .give_up(error.help("Rules can bring in only files that end in `.rules`."), at);
+        }
+        let folder = from.and_then(|from| Path::new(&from.path).parent()).unwrap_or(Path::new(""));
+        let path =
+            folder.join(if reference.is_path { name.to_owned() } else { format!("{name}.rules") });
+        let shown = path.to_string_lossy().into_owned();
+        if from.is_none_or(|from| !from.path.is_empty()) {
+            match self.sources.read(&path) {
+                // A file may share the name of the bundled game that it changes.
+                Ok(Some(bytes)) if from.is_none_or(|from| from.identity != bytes.identity) => {
+                    let text = decode(&shown, &bytes.content)
+                        .map_err(|e| self.give_up::<()>(e, at))
+                        .ok()?;
+                    return Some(Found {
+                        identity: bytes.identity,
+                        path: shown.clone(),
+                        name: shown,
+                        text,
+                    });
+                }
+                Ok(_) => {}
+                Err(reason) => {
+                    let error = Diagnostic::error(
+                        "unreadable-file",
+                        format!("I cannot read `{shown}`: {reason}"),
+                    );
+                    return self.give_up(error, at);
+                }
+            }
+        }
+        if let Some((_, text)) = self.sources.bundled().iter().find(|(known, _)| *known == name) {
+            let name = format!("bundled/{name}.rules");
+            return Some(Found {
+                identity: format!("<{name}>"),
+                path: String::new(),
+                name,
+                text: (*text).into(),
+            });
+        }
+        self.give_up(self.not_found(reference, &path), at)
+    }
+
+    fn not_found(&self, reference: &Reference, path: &Path) -> Diagnostic {
+        let name = &reference.name.text;
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let ending = if reference.is_path { ".rules" } else { "" };
+        let beside = self.sources.names_in(path.parent().unwrap_or(Path::new("")));
+        let bundled = self.sources.bundled().iter().map(|(name, _)| *name);
+        if !reference.is_path && beside.contains(name) {
+            return Diagnostic::error(
+                "circular-variants",
+                format!("`{name}` cannot build on itself"),
+            );
+        }
+        let help = match suggest::closest(&stem, beside.iter().map(String::as_str)) {
+            _ if bundled.clone().any(|known| known == stem) => {
+                format!("The bundled one is just `{stem}`.")
+            }
+            Some(other) => format!("Did you mean `{other}{ending}`?"),
+            None => suggest::did_you_mean(&stem, bundled)
+                .unwrap_or_else(|| "`enfilade list` shows the bundled games.".to_owned()),
+        };
+        let message = match reference.is_path {
+            true => format!("There is no file `{}`", path.display()),
+            false => format!(
+                "There is no file `{}`, and no bundled game called `{name}`",
+                path.display()
+            ),
+        };
+        Diagnostic::error("file-not-found", message).help(help)
+    }
+
+    fn circle(&self, start: usize) -> Diagnostic {
+        let loading = self.seen[start..].values().filter_map(|seen| match seen {
+            Seen::Loading(name) => Some(name.as_str()),
+            _ => None,
+        });
+        let message =
+            format!("{} are variants of each other", suggest::quoted_list(loading, "and"));
+        Diagnostic::error("circular-variants", message).help("One of them must be `of` a rule set.")
+    }
+
+    fn give_up<T>(&mut self, error: Diagnostic, at: Option<Span>) -> Option<T> {
+        self.complete = false;
+        self.diagnostics.push(at.into_iter().fold(error, Diagnostic::at));
+        None
+    }
+}
+
+fn module_as_base(found: &Found) -> Diagnostic {
+    Diagnostic::error(
+        "module-as-base",
+        format!("`{}` is a module, not a rule set or variant", found.name),
+    )
+    .help("Bring a module in with `use`.")
+}

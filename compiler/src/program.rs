@@ -1,0 +1,280 @@
+//! The checked program: typed trees in a core of the language, with every name resolved.
+//!
+//! Tables, modifiers, patterns, conversions and the list functions have all become conditions,
+//! loops and primitive operations by now, so later stages have little to know.
+
+use enfilade_grammar::Span;
+use enfilade_stdlib::dice::PoolOp;
+use enfilade_stdlib::{Heap, Op, Type, Types, Word};
+
+pub type FunctionId = usize;
+pub type LocalId = usize;
+
+#[derive(Clone, Debug, Default)]
+pub struct Program {
+    pub types: Types,
+    /// The constants that the code mentions.
+    pub heap: Heap,
+    pub functions: Vec<Function>,
+    /// The starting value of each top-level `var`.
+    pub globals: Vec<Word>,
+    pub examples: Vec<Example>,
+    /// The expression that was asked about.
+    pub query: Option<FunctionId>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Example {
+    pub title: String,
+    pub span: Span,
+    pub dice: Option<Vec<String>>,
+    pub function: FunctionId,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Function {
+    pub name: String,
+    pub title: Option<String>,
+    pub role: Role,
+    /// The name of each, and an expression that reads it.
+    pub parameters: Vec<(String, Expr)>,
+    /// The default of each parameter that has a constant one, which an umpire need not read out.
+    pub usual: Vec<Option<Word>>,
+    pub result: Type,
+    pub body: Expr,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Role {
+    Rule,
+    Table,
+    Modifiers,
+    /// A query, an example, a default, or the inside of `chance`.
+    #[default]
+    Unnamed,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Expr {
+    pub kind: Kind,
+    pub parts: Vec<Expr>,
+    pub ty: Type,
+    pub span: Span,
+}
+
+/// What an expression does with its parts, which are evaluated in order unless this says otherwise.
+#[derive(Clone, Debug, Default)]
+pub enum Kind {
+    Const(Word),
+    Get(Variable),
+    Set(Variable),
+    Op(Op),
+    /// Holds the type of a face.
+    Dice(DiceOp, Type),
+    Call(FunctionId),
+    /// Solves a function; the parts are its arguments.
+    Odds(Statistic, FunctionId),
+    /// Gives the last part.
+    #[default]
+    Block,
+    /// Pairs of a condition and its branch, and then the branch for when none holds.
+    If,
+    /// A body, and a step that runs after it and after `continue`.
+    Loop(LoopKind),
+    Break,
+    Continue,
+    Return,
+    Fail(Failure),
+    Note(Note),
+    /// Records that the result rests on the assumption with this index.
+    Assumed(usize),
+    /// Says whether `chance` and `mean` may answer from a loop that was cut off.
+    AcceptCuts(bool),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Variable {
+    Local(LocalId),
+    Global(usize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LoopKind {
+    /// Its number of laps is fixed when it starts, so its states never repeat.
+    Counted,
+    Open,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Statistic {
+    Chance,
+    Mean,
+}
+
+/// Everything that rolls dice or looks at a pool, with its operands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DiceOp {
+    /// die
+    One,
+    /// count, die
+    Roll,
+    /// count, die
+    RollAndSum,
+    /// count, die, first face that counts, last face that counts
+    RollAndCount,
+    /// pool, range
+    Reroll,
+    /// pool, range, limit
+    Explode,
+    /// pool: settles every face, so that the pool can be copied
+    Deal,
+    Read(PoolOp),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LineEffect {
+    Adds,
+    /// Has no condition, so adding nothing is not worth telling.
+    AlwaysAdds,
+    Times,
+    /// The value is the total after `within`.
+    Caps,
+}
+
+/// Something for an umpire to say. The parts are the values that it mentions.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Note {
+    Enter(FunctionId),
+    Leave,
+    /// The keys of the row that a table chose, as written.
+    Row(String),
+    Line(String, LineEffect),
+    Log,
+}
+
+/// An error in the making. A value goes after each piece of the message but the last.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Failure {
+    pub code: &'static str,
+    pub message: Vec<String>,
+    pub help: Option<String>,
+}
+
+impl Expr {
+    pub fn new(kind: Kind, parts: impl Into<Vec<Expr>>, ty: Type, span: Span) -> Self {
+        Self { kind, parts: parts.into(), ty, span }
+    }
+
+    pub fn constant(word: Word, ty: Type, span: Span) -> Self {
+        Self::new(Kind::Const(word), [], ty, span)
+    }
+
+    pub fn truth(truth: bool, span: Span) -> Self {
+        Self::constant(truth.into(), Type::Bool, span)
+    }
+
+    pub fn nothing(span: Span) -> Self {
+        Self::constant(0, Type::Nothing, span)
+    }
+
+    pub fn error(span: Span) -> Self {
+        Self::constant(0, Type::Error, span)
+    }
+
+    pub fn op(op: Op, parts: impl Into<Vec<Expr>>, ty: Type, span: Span) -> Self {
+        Self::new(Kind::Op(op), parts, ty, span)
+    }
+
+    pub fn statement(kind: Kind, parts: impl Into<Vec<Expr>>, span: Span) -> Self {
+        let leaves = matches!(kind, Kind::Break | Kind::Continue | Kind::Return | Kind::Fail(_));
+        Self::new(kind, parts, if leaves { Type::Never } else { Type::Nothing }, span)
+    }
+
+    pub fn set(local: LocalId, value: Expr) -> Self {
+        let span = value.span;
+        Self::statement(Kind::Set(Variable::Local(local)), [value], span)
+    }
+
+    /// Runs `steps`, and then gives this.
+    pub fn after(self, steps: impl Into<Vec<Expr>>) -> Self {
+        let mut parts = steps.into();
+        if parts.is_empty() {
+            return self;
+        }
+        let (ty, span) = (self.ty.clone(), self.span);
+        parts.push(self);
+        Self::new(Kind::Block, parts, ty, span)
+    }
+
+    pub fn choose(self, then: Expr, otherwise: Expr) -> Self {
+        let ty = if then.ty == Type::Never { otherwise.ty.clone() } else { then.ty.clone() };
+        let span = self.span;
+        Self::new(Kind::If, [self, then, otherwise], ty, span)
+    }
+
+    /// Runs `then` if this holds.
+    pub fn then(self, then: Expr) -> Self {
+        let nothing = Self::nothing(self.span);
+        Self { ty: Type::Nothing, ..self.choose(then, nothing) }
+    }
+
+    pub fn and(self, other: Expr) -> Self {
+        let no = Self::truth(false, self.span);
+        self.choose(other, no)
+    }
+
+    pub fn or(self, other: Expr) -> Self {
+        let yes = Self::truth(true, self.span);
+        self.choose(yes, other)
+    }
+
+    /// Whether any of `tests` holds, trying no more of them than it must.
+    pub fn any(tests: impl IntoIterator<Item = Expr>, span: Span) -> Self {
+        let branches = tests.into_iter().flat_map(|test| [test, Self::truth(true, span)]);
+        let parts: Vec<Expr> = branches.chain([Self::truth(false, span)]).collect();
+        Self::new(Kind::If, parts, Type::Bool, span)
+    }
+
+    pub fn all(tests: impl IntoIterator<Item = Expr>, span: Span) -> Self {
+        Self::any(tests.into_iter().map(Self::negated), span).negated()
+    }
+
+    pub fn negated(self) -> Self {
+        let span = self.span;
+        Self::op(Op::Not, [self], Type::Bool, span)
+    }
+
+    pub fn test(op: Op, left: Expr, right: Expr) -> Self {
+        let span = left.span;
+        Self::op(op, [left, right], Type::Bool, span)
+    }
+
+    pub fn is_none(self) -> Self {
+        let none = Self::constant(enfilade_stdlib::NONE, self.ty.clone(), self.span);
+        Self::test(Op::Equal, self, none)
+    }
+
+    pub fn part(self, index: usize, ty: Type) -> Self {
+        let span = self.span;
+        Self::op(Op::Part(index), [self], ty, span)
+    }
+
+    pub fn at(self, span: Span) -> Self {
+        Self { span, ..self }
+    }
+
+    /// The same word, taken as another type.
+    pub fn typed(self, ty: Type) -> Self {
+        Self { ty, ..self }
+    }
+
+    /// This expression and every one inside it.
+    pub fn walk(&self) -> impl Iterator<Item = &Expr> {
+        let mut pending = vec![self];
+        std::iter::from_fn(move || {
+            let next = pending.pop()?;
+            pending.extend(next.parts.iter().rev());
+            Some(next)
+        })
+    }
+}
