@@ -1,0 +1,134 @@
+//! The bytecode.
+//!
+//! Every register of every routine has a slot of its own in one array, as does every constant and
+//! every global. An operand is then just an index, and a call only copies its arguments. A call that
+//! could come round to its own routine first saves the slots that it still needs.
+
+use enfilade_compiler::Program;
+use enfilade_compiler::flow::{self, Origin, Purpose};
+use enfilade_compiler::program::{DiceOp, Failure, FunctionId, Note, Statistic};
+use enfilade_stdlib::number::Rounding;
+use enfilade_stdlib::{Heap, Op, Type, Word};
+
+pub(crate) type Slot = u32;
+pub(crate) type Address = u32;
+
+/// One expression or example, ready to run. Threads share it.
+#[derive(Debug)]
+pub struct Code<'p> {
+    pub(crate) program: &'p Program,
+    pub(crate) result: Type,
+    pub(crate) instructions: Vec<Instruction>,
+    /// For each instruction, its index in `origins`.
+    pub(crate) origin_of: Vec<usize>,
+    pub(crate) origins: Vec<Origin>,
+    pub(crate) sites: Vec<Site>,
+    /// The first is the entry.
+    pub(crate) routines: Vec<Routine>,
+    /// The slots at the start of a run. The globals come first.
+    pub(crate) slots: Vec<Word>,
+    pub(crate) globals: usize,
+    pub(crate) heap: Heap,
+}
+
+impl<'p> Code<'p> {
+    pub fn new(program: &'p Program, entry: FunctionId, purpose: Purpose) -> Self {
+        crate::emit::emit(program, entry, flow::build(program, entry, purpose, true))
+    }
+
+    /// The reference that the optimiser is tested against.
+    pub fn unoptimised(program: &'p Program, entry: FunctionId, purpose: Purpose) -> Self {
+        crate::emit::emit(program, entry, flow::build(program, entry, purpose, false))
+    }
+
+    /// The slot that says whether `chance` may accept a cut.
+    pub(crate) fn accepts_cuts(&self) -> usize {
+        self.globals - 1
+    }
+
+    /// The site of an instruction that the machine stops at.
+    pub(crate) fn site_at(&self, address: Address) -> Option<&Site> {
+        match self.instructions[address as usize] {
+            Instruction::Call(site) | Instruction::Stop(site) | Instruction::Merge(site) => {
+                Some(&self.sites[site as usize])
+            }
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Routine {
+    pub start: Address,
+    pub length: u32,
+    pub parameters: Vec<Slot>,
+    pub globals: Vec<Slot>,
+    pub is_uncertain: bool,
+    pub is_recursive: bool,
+}
+
+/// The common operations on whole words have instructions of their own. Each names its result first.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Instruction {
+    Copy(Slot, Slot),
+    Add(Slot, Slot, Slot),
+    Subtract(Slot, Slot, Slot),
+    Multiply(Slot, Slot, Slot),
+    DivideAndRound(Rounding, Slot, Slot, Slot),
+    Jump(Address),
+    /// The only way back, and so the place where the steps of a lap are counted.
+    Repeat(Address),
+    JumpIfEqual(Slot, Slot, Address),
+    JumpIfDifferent(Slot, Slot, Address),
+    JumpIfLess(Slot, Slot, Address),
+    JumpIfAtMost(Slot, Slot, Address),
+    Return(Slot),
+    Assumed(u32),
+    /// Each of the rest holds the index of its site.
+    Apply(u32),
+    Call(u32),
+    /// Something for the driver to settle.
+    Stop(u32),
+    /// A point where the exact engine gathers its states. A roll runs straight through.
+    Merge(u32),
+}
+
+/// The details of an instruction that does not fit in a few words.
+#[derive(Clone, Debug)]
+pub(crate) struct Site {
+    pub task: Task,
+    pub operands: Vec<Slot>,
+    pub result: Slot,
+    /// The slots that make up the state just before it, globals included. Empty unless the exact
+    /// engine stops here.
+    pub state: Vec<Slot>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Task {
+    Apply(Op),
+    /// `saved` is `Some` if the call could come round to this routine again.
+    Call {
+        routine: usize,
+        saved: Option<Vec<Slot>>,
+    },
+    /// `kept` says, of the first two operands, whether each is read again later.
+    Dice {
+        op: DiceOp,
+        face: Type,
+        kept: [bool; 2],
+    },
+    Odds {
+        statistic: Statistic,
+        routine: usize,
+        ty: Type,
+    },
+    Note(Note, Vec<Type>),
+    Fail(Failure, Vec<Type>),
+    /// The end of a lap of a counted loop.
+    Lap,
+    /// The head of an open loop, and the address just past it.
+    Loop {
+        end: Address,
+    },
+}

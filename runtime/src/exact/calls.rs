@@ -1,0 +1,153 @@
+//! The outcomes of a call or a roll, each worked out once for the same inputs.
+
+use std::rc::Rc;
+
+use enfilade_grammar::with_stack_room;
+use enfilade_stdlib::Word;
+
+use super::flow::Frontier;
+use super::pools::Dealer;
+use super::tally::{CUT, Distribution, RETURNED, Tally, total};
+use super::weight::Weight;
+use super::{Halt, Solved, Solver};
+use crate::code::{Site, Slot, Task};
+use crate::context::Context;
+use crate::limits;
+
+type Outcomes<W> = Solved<Rc<Distribution<W>>>;
+
+impl<W: Weight> Solver<W> {
+    /// The outcomes of the site that the machine is at.
+    pub(super) fn outcomes(&mut self, context: &mut Context, site: &Site) -> Outcomes<W> {
+        let mut inputs: Vec<Word> = self.machine.read(&site.operands).collect();
+        match &site.task {
+            Task::Call { routine, saved } => {
+                inputs.extend(self.machine.read(&context.code.routines[*routine].globals));
+                self.call(context, *routine, &inputs, saved.is_some())
+            }
+            Task::Dice { op, face, kept } => {
+                let asked = [&[-1 - Word::from(self.machine.next)], &inputs[..]].concat();
+                self.remembered(asked, |solver| {
+                    let (types, heap) = (&context.code.program.types, &mut context.heap);
+                    let mut dealer =
+                        Dealer { types, heap, face: face.clone(), budget: &mut solver.budget };
+                    let ways = dealer.outcomes(*op, &inputs, *kept, &mut solver.script)?;
+                    let (all, mut tally) =
+                        (total(ways.iter().map(|(_, ways)| ways)), Tally::default());
+                    for (words, ways) in ways {
+                        solver.budget.spend(100 + 4 * all.words())?;
+                        tally.add(
+                            &[&[RETURNED], &words[..]].concat(),
+                            W::from_ways(ways, &all),
+                            &mut solver.budget,
+                        )?;
+                    }
+                    Ok(tally.finish())
+                })
+            }
+            _ => unreachable!("states wait only at calls, dice and merge points"),
+        }
+    }
+
+    /// The slots that the words of an outcome go to, before its result: globals, or pools.
+    pub(super) fn slots_written<'c>(&self, context: &Context<'c>, site: &'c Site) -> &'c [Slot] {
+        match site.task {
+            Task::Call { routine, .. } => &context.code.routines[routine].globals,
+            _ => &site.operands,
+        }
+    }
+
+    /// `inputs` are the arguments, and then the routine's globals.
+    pub(super) fn call(
+        &mut self,
+        context: &mut Context,
+        routine: usize,
+        inputs: &[Word],
+        is_recursive: bool,
+    ) -> Outcomes<W> {
+        let outer = self.recursion_left;
+        self.depth += 1;
+        let outcomes = with_stack_room(|| match outer {
+            _ if self.depth > limits::CALL_DEPTH => Err(Halt::Bottomless),
+            Some(0) if is_recursive => Distribution::certain(&[CUT], &mut self.budget).map(Rc::new),
+            _ if is_recursive => self.enter(context, routine, inputs, outer.map(|left| left - 1)),
+            _ => match self.enter(context, routine, inputs, None) {
+                Err(halt)
+                    if context.code.routines[routine].is_recursive
+                        && (matches!(halt, Halt::Bottomless) || halt.is_growth()) =>
+                {
+                    self.cut_off_recursion(context, routine, inputs)
+                }
+                outcomes => outcomes,
+            },
+        });
+        (self.recursion_left, self.depth) = (outer, self.depth - 1);
+        outcomes
+    }
+
+    /// Allows ever deeper recursion, until next to nothing is left beyond it.
+    fn cut_off_recursion(
+        &mut self,
+        context: &mut Context,
+        routine: usize,
+        inputs: &[Word],
+    ) -> Outcomes<W> {
+        let mut allowed = 8;
+        while self.depth + allowed < limits::CALL_DEPTH {
+            let outcomes = self.enter(context, routine, inputs, Some(allowed))?;
+            if outcomes.weight_of(CUT).is_none_or(|cut| cut.share_of(&outcomes.total) < limits::CUT)
+            {
+                return Ok(outcomes);
+            }
+            allowed += allowed / 2;
+        }
+        Err(Halt::TooLarge)
+    }
+
+    fn enter(
+        &mut self,
+        context: &mut Context,
+        id: usize,
+        inputs: &[Word],
+        recursion_left: Option<usize>,
+    ) -> Outcomes<W> {
+        let routine = &context.code.routines[id];
+        let asked =
+            [&[id as Word, recursion_left.map_or(-1, |left| left as Word)], inputs].concat();
+        self.recursion_left = recursion_left;
+        self.remembered(asked, |solver| {
+            let (arguments, globals) = inputs.split_at(routine.parameters.len());
+            solver.machine.restart_at(routine.start);
+            solver.machine.write(&routine.parameters, arguments);
+            solver.machine.write(&routine.globals, globals);
+            let frontier = Frontier::new(routine, routine.start..routine.start + routine.length);
+            solver.follow(context, frontier).map(Tally::finish)
+        })
+    }
+
+    fn remembered(
+        &mut self,
+        asked: Vec<Word>,
+        find: impl FnOnce(&mut Self) -> Solved<Distribution<W>>,
+    ) -> Outcomes<W> {
+        self.budget.spend(100)?;
+        if self.script.left() > 0 {
+            return find(self).map(Rc::new);
+        }
+        if let Some(known) = self.known.get(&asked) {
+            return known.clone().ok_or(Halt::Bottomless);
+        }
+        self.budget.spend(600)?;
+        self.known.insert(asked.clone(), None);
+        let found = find(self).map(Rc::new);
+        self.known.remove(&asked);
+        let found = found?;
+        self.known_words += found.tally.words() + asked.len() + 50;
+        if self.known_words > limits::STATE_WORDS {
+            self.known.retain(|_, known| known.is_none());
+            self.known_words = 0;
+        }
+        self.known.insert(asked, Some(found.clone()));
+        Ok(found)
+    }
+}

@@ -1,0 +1,203 @@
+//! Carries a set of states forward through a stretch of code.
+//!
+//! States wait at each stop, and the earliest stop is always taken next. Code is laid out in source
+//! order, so every state that can reach a stop has arrived, and merged, before it is taken; and the
+//! laps of a counted loop go in step.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use enfilade_stdlib::Word;
+
+use super::tally::{ENDLESS, RETURNED, Tally};
+use super::weight::{Weight, scale_for};
+use super::{Halt, Solved, Solver, consult};
+use crate::code::{Address, Routine, Site, Task};
+use crate::context::Context;
+use crate::machine::{Machine, Stop, out_of_steps};
+use crate::{Trouble, limits};
+
+pub struct Frontier<'c, W> {
+    pub routine: &'c Routine,
+    /// States at these addresses are carried on. Any other has left, and is done.
+    stretch: Range<Address>,
+    waiting: BTreeMap<Address, Tally<W>>,
+    done: Tally<W>,
+}
+
+impl<'c, W: Weight> Frontier<'c, W> {
+    pub fn new(routine: &'c Routine, stretch: Range<Address>) -> Self {
+        Self { routine, stretch, waiting: BTreeMap::new(), done: Tally::default() }
+    }
+
+    #[inline]
+    pub fn tally_for(&mut self, row: &[Word]) -> &mut Tally<W> {
+        match Address::try_from(row[0]) {
+            Ok(address) if self.stretch.contains(&address) => {
+                self.waiting.entry(address).or_default()
+            }
+            _ => &mut self.done,
+        }
+    }
+
+    pub fn tallies(&mut self) -> impl Iterator<Item = &mut Tally<W>> {
+        self.waiting.values_mut().chain([&mut self.done])
+    }
+}
+
+impl<W: Weight> Solver<W> {
+    /// Follows the state in the machine until all that comes of it has left the frontier's stretch.
+    pub(super) fn follow(
+        &mut self,
+        context: &mut Context,
+        mut frontier: Frontier<W>,
+    ) -> Solved<Tally<W>> {
+        self.advance(context, &mut frontier, W::one())?;
+        while let Some((address, mut states)) = frontier.waiting.pop_first() {
+            let Some(site) = context.code.site_at(address) else { continue };
+            match site.task {
+                Task::Loop { end } if self.script.left() == 0 => {
+                    self.solve_loop(context, address..end, site, states, &mut frontier)?
+                }
+                Task::Loop { .. } | Task::Lap => {
+                    for (row, weight) in states.iter() {
+                        self.load(site, row);
+                        self.machine.next += 1;
+                        self.advance(context, &mut frontier, weight.clone())?;
+                    }
+                }
+                _ => self.branch_out(context, site, &mut states, &mut frontier)?,
+            }
+            if frontier.tallies().map(|tally| tally.words()).sum::<usize>() > limits::STATE_WORDS {
+                return Err(Halt::TooLarge);
+            }
+            self.budget.spend(200 + 4 * frontier.waiting.len())?;
+        }
+        Ok(frontier.done)
+    }
+
+    #[inline]
+    pub(super) fn load(&mut self, site: &Site, row: &[Word]) {
+        self.machine.restart_at(row[0] as Address);
+        self.machine.write(&site.state, &row[1..]);
+    }
+
+    /// Replaces each state at a roll or a call with one for each outcome.
+    fn branch_out(
+        &mut self,
+        context: &mut Context,
+        site: &Site,
+        states: &mut Tally<W>,
+        frontier: &mut Frontier<W>,
+    ) -> Solved<()> {
+        let mut distributions = Vec::new();
+        let (mut transitions, mut fresh_words) = (0, 0);
+        for (row, _) in states.iter() {
+            self.load(site, row);
+            let outcomes = self
+                .outcomes(context, site)
+                .map_err(|halt| halt.map_fault(|t| t.called_at(row[0] as Address)))?;
+            transitions += outcomes.iter().size_hint().0 as u64;
+            fresh_words +=
+                if std::rc::Rc::strong_count(&outcomes) <= 2 { outcomes.tally.words() } else { 0 };
+            distributions.push(outcomes);
+            // Better to find out now than when the budget has been spent.
+            if self.budget.spent + transitions * 60 > limits::SOLVING_STEPS
+                || fresh_words > limits::STATE_WORDS
+            {
+                return Err(Halt::TooLarge);
+            }
+        }
+        let shares = states
+            .iter()
+            .zip(&distributions)
+            .map(|((_, weight), outcomes)| (weight, &outcomes.total));
+        if let Some(factor) = scale_for(shares) {
+            frontier
+                .tallies()
+                .chain([&mut *states])
+                .try_for_each(|tally| tally.scale(&factor, &mut self.budget))?;
+        }
+        let written = self.slots_written(context, site);
+        for ((row, weight), outcomes) in states.iter().zip(&distributions) {
+            self.budget.spend(2 * weight.cost(&outcomes.total))?;
+            let unit = weight.over(&outcomes.total);
+            for (outcome, ways) in outcomes.iter() {
+                self.budget.spend(unit.cost(ways))?;
+                if outcome[0] != RETURNED {
+                    frontier.done.add(outcome, unit.times(ways), &mut self.budget)?;
+                    continue;
+                }
+                self.load(site, row);
+                self.machine.write(written, &outcome[1..outcome.len() - 1]);
+                self.machine.resume(site, outcome[outcome.len() - 1]);
+                self.advance(context, frontier, unit.times(ways))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs the machine to its next stop, and puts the state that it is then in on the frontier.
+    #[inline]
+    fn advance(
+        &mut self,
+        context: &mut Context,
+        frontier: &mut Frontier<W>,
+        weight: W,
+    ) -> Solved<()> {
+        let stop = self
+            .run(context)
+            .map_err(|halt| halt.map_fault(|trouble| trouble.at(&self.machine)))?;
+        self.row.clear();
+        match stop {
+            Stop::At(site) => {
+                self.row.push(self.machine.next.into());
+                self.row.extend(self.machine.read(&site.state));
+            }
+            Stop::Finished(result) => {
+                self.row.push(RETURNED);
+                self.row.extend(self.machine.read(&frontier.routine.globals).chain([result]));
+            }
+            Stop::OutOfSteps => self.row.push(ENDLESS),
+        }
+        frontier.tally_for(&self.row).add(&self.row, weight, &mut self.budget)
+    }
+
+    /// Runs through code that has no chance in it. [`Stop::OutOfSteps`] means that it never ends.
+    #[inline]
+    fn run<'c>(&mut self, context: &mut Context<'c>) -> Solved<Stop<'c>> {
+        /// A long run is compared with an earlier state after each stint, as Brent finds cycles.
+        const STINT: i64 = 2_000;
+        let (mut steps, mut stints, mut spent) = (STINT, 0u64, 0);
+        let mut earlier: Option<Machine> = None;
+        loop {
+            let stop = self.machine.step::<true>(context, &mut steps)?;
+            match stop {
+                Stop::At(site @ Site { task: Task::Odds { .. }, .. }) => {
+                    let result = consult(context, site, &self.machine).map_err(Halt::Fault)?;
+                    self.machine.resume(site, result);
+                    steps -= 20;
+                }
+                Stop::At(site @ Site { task: Task::Fail(failure, types), .. }) => {
+                    return Err(context
+                        .fault(failure, types, self.machine.read(&site.operands))
+                        .into());
+                }
+                Stop::OutOfSteps if earlier.as_ref() != Some(&self.machine) => {
+                    (stints, spent, steps) = (stints + 1, spent + (STINT - steps) as u64, STINT);
+                    if spent > limits::STEPS {
+                        return Err(Halt::Fault(Trouble::new(out_of_steps())));
+                    }
+                    earlier =
+                        if stints.is_power_of_two() { Some(self.machine.clone()) } else { earlier };
+                }
+                _ => {
+                    return self
+                        .budget
+                        .spend(3 * (spent as usize + (STINT - steps) as usize))
+                        .map(|()| stop);
+                }
+            }
+        }
+    }
+}

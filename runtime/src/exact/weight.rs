@@ -1,0 +1,165 @@
+//! Weights: floating point, or whole numbers for exact fractions.
+//!
+//! Weights are relative. The chance of a state is its weight over the total of its set, so whole
+//! numbers share one denominator that never has to be written down. To split a weight exactly, the
+//! whole set is first scaled up until it divides.
+
+use enfilade_stdlib::arithmetic::{BitTest, Gcd};
+use enfilade_stdlib::number::ratio_to_f64;
+use enfilade_stdlib::{Natural, Rational};
+
+pub trait Weight: Clone {
+    fn zero() -> Self;
+    fn one() -> Self;
+    /// The weight of `ways` in a set whose ways come to `total`.
+    fn from_ways(ways: Natural, total: &Natural) -> Self;
+    fn add(&mut self, other: &Self);
+    fn times(&self, other: &Self) -> Self;
+    /// Exact, once [`Weight::shortfall`] is `None`.
+    fn over(&self, divisor: &Self) -> Self;
+    /// What this must be multiplied by for `divisor` to go into it.
+    fn shortfall(&self, divisor: &Self) -> Option<Self>;
+    /// Divides out what a set of weights has in common.
+    fn reduce(weights: &mut [Self]);
+    fn share_of(&self, total: &Self) -> f64;
+    fn fraction_of(&self, total: &Self) -> Option<Rational>;
+    /// Whether it is too small to divide by.
+    fn has_underflowed(&self) -> bool;
+    /// Its size, which is also the measure of work on it. Zero for floating point.
+    fn words(&self) -> usize;
+
+    /// The steps taken to multiply by `other` and add.
+    #[inline]
+    fn cost(&self, other: &Self) -> usize {
+        self.words() * other.words() + 2 * self.words()
+    }
+}
+
+impl Weight for f64 {
+    fn zero() -> Self {
+        0.0
+    }
+
+    fn one() -> Self {
+        1.0
+    }
+
+    fn from_ways(ways: Natural, total: &Natural) -> Self {
+        ratio_to_f64(&ways, total)
+    }
+
+    fn add(&mut self, other: &Self) {
+        *self += other;
+    }
+
+    fn times(&self, other: &Self) -> Self {
+        self * other
+    }
+
+    fn over(&self, divisor: &Self) -> Self {
+        self / divisor
+    }
+
+    fn shortfall(&self, _: &Self) -> Option<Self> {
+        None
+    }
+
+    fn reduce(_: &mut [Self]) {}
+
+    fn share_of(&self, total: &Self) -> f64 {
+        self / total
+    }
+
+    fn fraction_of(&self, _: &Self) -> Option<Rational> {
+        None
+    }
+
+    fn has_underflowed(&self) -> bool {
+        *self < 1e-250
+    }
+
+    fn words(&self) -> usize {
+        0
+    }
+}
+
+impl Weight for Natural {
+    fn zero() -> Self {
+        Natural::ZERO
+    }
+
+    fn one() -> Self {
+        Natural::ONE
+    }
+
+    fn from_ways(ways: Natural, _: &Natural) -> Self {
+        ways
+    }
+
+    fn add(&mut self, other: &Self) {
+        *self += other;
+    }
+
+    fn times(&self, other: &Self) -> Self {
+        self * other
+    }
+
+    fn over(&self, divisor: &Self) -> Self {
+        self / divisor
+    }
+
+    fn shortfall(&self, divisor: &Self) -> Option<Self> {
+        let rest = self % divisor;
+        (!rest.is_zero()).then(|| divisor / divisor.gcd(&rest))
+    }
+
+    fn reduce(weights: &mut [Self]) {
+        let Some(mut common) = weights.iter().filter(|weight| !weight.is_zero()).min().cloned()
+        else {
+            return;
+        };
+        for weight in weights.iter() {
+            if common.is_one() {
+                return;
+            }
+            common = (&common).gcd(&(weight % &common));
+        }
+        weights.iter_mut().for_each(|weight| *weight /= &common);
+    }
+
+    fn share_of(&self, total: &Self) -> f64 {
+        ratio_to_f64(self, total)
+    }
+
+    fn fraction_of(&self, total: &Self) -> Option<Rational> {
+        Some(Rational::from_parts(self.clone().into(), total.clone()))
+    }
+
+    fn has_underflowed(&self) -> bool {
+        false
+    }
+
+    fn words(&self) -> usize {
+        self.bit_len() / 64 + 1
+    }
+}
+
+/// What every weight in a set must be multiplied by so that each of `shares` divides exactly.
+pub fn scale_for<'a, W: Weight + 'a>(shares: impl Iterator<Item = (&'a W, &'a W)>) -> Option<W> {
+    shares.fold(None, |scale: Option<W>, (weight, divisor)| {
+        let more = weight.shortfall(divisor);
+        match (scale, more) {
+            (Some(scale), Some(more)) => {
+                Some(scale.shortfall(&more).map_or(scale.clone(), |extra| scale.times(&extra)))
+            }
+            (scale, more) => scale.or(more),
+        }
+    })
+}
+
+pub fn common_multiple<'a>(numbers: impl Iterator<Item = &'a Natural>) -> Natural {
+    numbers.fold(Natural::ONE, |multiple, number| match multiple.shortfall(number) {
+        Some(extra) => multiple * extra,
+        None => multiple,
+    })
+}

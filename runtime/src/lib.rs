@@ -1,0 +1,22 @@
+//! Bytecode, its interpreter, and exact odds. Internal to Enfilade: nothing here is a stable
+//! interface.
+//!
+//! One step function, in `machine`, runs all code. It stops wherever chance comes in, and a driver
+//! settles what happens: [`roll`] with a generator or given dice, and [`exact`] with every outcome
+//! at once. So a roll, a sample and the exact odds cannot disagree about a rule.
+
+mod code;
+mod context;
+pub mod dice;
+mod emit;
+pub mod exact;
+pub mod limits;
+mod machine;
+pub mod odds;
+pub mod roll;
+pub mod sample;
+pub mod trace;
+mod trouble;
+
+pub use code::Code;
+pub use trouble::Trouble;

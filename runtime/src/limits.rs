@@ -1,0 +1,44 @@
+//! Limits on running. They count steps and states, never time, so a result does not depend on the
+//! machine. They may grow in a later release, and never shrink.
+
+/// Steps in one roll: instructions, dice, and work on large values. A second or two.
+pub const STEPS: u64 = 400_000_000;
+
+/// Rules calling rules.
+pub const CALL_DEPTH: usize = 5_000;
+
+/// Lines in the explanation of one roll. The rest are counted, and not shown.
+pub const TRACE_LINES: usize = 10_000;
+
+/// Different states at one point of the rules, or in one loop.
+pub const STATES: usize = 2_000_000;
+
+/// Ways from one state of a loop to another.
+pub const TRANSITIONS: usize = 12_000_000;
+
+/// Words, at eight bytes each, in one set of states and their weights.
+pub const STATE_WORDS: usize = 40_000_000;
+
+/// Steps in solving one expression: a few seconds.
+pub const SOLVING_STEPS: u64 = 4_000_000_000;
+
+/// An open-ended loop is cut off where less than this chance is left. It is well under the 1e-12
+/// that is promised, so that a rule may run such a loop many times.
+pub const CUT: f64 = 1e-15;
+
+/// The most that may be left when the budget of states forces a cut.
+pub const FORCED_CUT: f64 = 1e-12;
+
+/// `chance` inside `chance`.
+pub const ODDS_DEPTH: usize = 100;
+
+/// Rolls in the sample that stands in for odds that are too large to solve, and the steps that it
+/// may take. A heavy expression gets fewer rolls.
+pub const FALLBACK_ROLLS: u64 = 100_000;
+pub const FALLBACK_STEPS: u64 = 1_000_000_000;
+
+/// Rolls in one sample.
+pub const SAMPLE_ROLLS: u64 = 1_000_000_000;
+
+/// Different results of one expression.
+pub const OUTCOMES: usize = 1_000_000;

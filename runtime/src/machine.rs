@@ -1,0 +1,200 @@
+//! The state of a run, and the one function that moves it on.
+
+use enfilade_stdlib::{Fallible, Fault, Word};
+
+use crate::code::{Address, Code, Instruction, Site, Slot, Task};
+use crate::context::Context;
+use crate::limits;
+
+/// Plain data: no log, generator or count of steps is part of it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Machine {
+    pub next: Address,
+    pub slots: Vec<Word>,
+    /// The address of each call under way.
+    pub calls: Vec<Address>,
+    /// The slots that recursive calls have put aside.
+    saved: Vec<Word>,
+}
+
+/// Why the machine stopped. It stays at the instruction that stopped it.
+pub(crate) enum Stop<'c> {
+    /// The driver must settle this, and then call [`Machine::resume`].
+    At(&'c Site),
+    Finished(Word),
+    /// The machine can go on if it is given more.
+    OutOfSteps,
+}
+
+impl Machine {
+    pub fn new(code: &Code) -> Self {
+        Self { next: 0, slots: code.slots.clone(), calls: Vec::new(), saved: Vec::new() }
+    }
+
+    /// Goes to `address`, with no call under way.
+    pub fn restart_at(&mut self, address: Address) {
+        self.next = address;
+        self.calls.clear();
+        self.saved.clear();
+    }
+
+    #[inline]
+    pub fn get(&self, slot: Slot) -> Word {
+        self.slots[slot as usize]
+    }
+
+    #[inline]
+    pub fn set(&mut self, slot: Slot, word: Word) {
+        self.slots[slot as usize] = word;
+    }
+
+    #[inline]
+    pub fn read<'a>(&'a self, slots: &'a [Slot]) -> impl Iterator<Item = Word> + 'a {
+        slots.iter().map(|&slot| self.get(slot))
+    }
+
+    #[inline]
+    pub fn write(&mut self, slots: &[Slot], words: &[Word]) {
+        slots.iter().zip(words).for_each(|(&slot, &word)| self.set(slot, word));
+    }
+
+    /// Steps past the site that it stopped at, with that site's result.
+    #[inline]
+    pub fn resume(&mut self, site: &Site, result: Word) {
+        self.set(site.result, result);
+        self.next += 1;
+    }
+
+    /// Runs until something is up to the driver. When `SOLVING`, that includes merge points and calls
+    /// to routines that roll. `steps` is what it may still spend.
+    #[inline(always)]
+    pub fn step<'c, const SOLVING: bool>(
+        &mut self,
+        context: &mut Context<'c>,
+        steps: &mut i64,
+    ) -> Fallible<Stop<'c>> {
+        use Instruction::*;
+        let code = context.code;
+        loop {
+            let here = self.next;
+            let jump_if = |test: bool, target: Address| if test { target } else { here + 1 };
+            let (result, word) = match code.instructions[here as usize] {
+                Copy(result, from) => (result, self.get(from)),
+                Add(result, a, b) => {
+                    (result, self.get(a).checked_add(self.get(b)).ok_or_else(Fault::overflow)?)
+                }
+                Subtract(result, a, b) => {
+                    (result, self.get(a).checked_sub(self.get(b)).ok_or_else(Fault::overflow)?)
+                }
+                Multiply(result, a, b) => {
+                    (result, self.get(a).checked_mul(self.get(b)).ok_or_else(Fault::overflow)?)
+                }
+                DivideAndRound(rounding, result, a, b) => {
+                    (result, rounding.divide(self.get(a), self.get(b))?)
+                }
+                Apply(site) if *steps >= 0 => {
+                    self.apply(context, &code.sites[site as usize], steps)?
+                }
+                other => {
+                    self.next = match other {
+                        Jump(target) => target,
+                        JumpIfEqual(a, b, target) => jump_if(self.get(a) == self.get(b), target),
+                        JumpIfDifferent(a, b, target) => {
+                            jump_if(self.get(a) != self.get(b), target)
+                        }
+                        JumpIfLess(a, b, target) => jump_if(self.get(a) < self.get(b), target),
+                        JumpIfAtMost(a, b, target) => jump_if(self.get(a) <= self.get(b), target),
+                        Repeat(target) if *steps >= 0 => {
+                            *steps -= i64::from(here + 1 - target);
+                            target
+                        }
+                        Assumed(assumption) => {
+                            context.note_assumption(assumption);
+                            here + 1
+                        }
+                        Merge(_) if !SOLVING => here + 1,
+                        Merge(site) | Stop(site) => {
+                            return Ok(self::Stop::At(&code.sites[site as usize]));
+                        }
+                        Call(site)
+                            if SOLVING && code.sites[site as usize].is_uncertain_call(code) =>
+                        {
+                            return Ok(self::Stop::At(&code.sites[site as usize]));
+                        }
+                        Call(site) if *steps >= 0 => {
+                            self.call(context, &code.sites[site as usize], steps)?
+                        }
+                        Return(from) => match self.calls.pop() {
+                            Some(call) => self.finish_call(code, call, self.get(from)),
+                            None => return Ok(self::Stop::Finished(self.get(from))),
+                        },
+                        _ => return Ok(self::Stop::OutOfSteps),
+                    };
+                    continue;
+                }
+            };
+            self.set(result, word);
+            self.next = here + 1;
+        }
+    }
+
+    fn apply(&self, context: &mut Context, site: &Site, steps: &mut i64) -> Fallible<(Slot, Word)> {
+        let Task::Apply(op) = &site.task else {
+            unreachable!("`Apply` has a site of its own kind")
+        };
+        context.scratch.clear();
+        context.scratch.extend(self.read(&site.operands));
+        let word = op.apply(&context.code.program.types, &mut context.heap, &context.scratch);
+        *steps -= 4 + context.heap.take_work() as i64;
+        Ok((site.result, word?))
+    }
+
+    fn call(&mut self, context: &mut Context, site: &Site, steps: &mut i64) -> Fallible<Address> {
+        let Task::Call { routine, saved } = &site.task else {
+            unreachable!("`Call` has a site of its own kind")
+        };
+        if self.calls.len() >= limits::CALL_DEPTH {
+            return Err(too_deep());
+        }
+        let routine = &context.code.routines[*routine];
+        *steps -= 4 + i64::from(routine.length);
+        self.saved.extend(saved.iter().flatten().map(|&slot| self.slots[slot as usize]));
+        context.scratch.clear();
+        context.scratch.extend(self.read(&site.operands));
+        self.write(&routine.parameters, &context.scratch);
+        self.calls.push(self.next);
+        Ok(routine.start)
+    }
+
+    fn finish_call(&mut self, code: &Code, call: Address, result: Word) -> Address {
+        let Some(site @ Site { task: Task::Call { saved, .. }, .. }) = code.site_at(call) else {
+            unreachable!("only calls are pushed")
+        };
+        for &slot in saved.iter().flatten().rev() {
+            self.slots[slot as usize] = self.saved.pop().unwrap_or_default();
+        }
+        self.set(site.result, result);
+        call + 1
+    }
+}
+
+impl Site {
+    fn is_uncertain_call(&self, code: &Code) -> bool {
+        matches!(self.task, Task::Call { routine, .. } if code.routines[routine].is_uncertain)
+    }
+}
+
+pub(crate) fn too_deep() -> Box<Fault> {
+    let message =
+        format!("The rules call each other too deeply: the limit is {} calls", limits::CALL_DEPTH);
+    Fault::new("endless-recursion", message)
+        .help("A rule that calls itself needs a case in which it does not.")
+}
+
+pub(crate) fn out_of_steps() -> Box<Fault> {
+    let message = format!(
+        "This seems never to end: it is still going at the limit of {} steps",
+        limits::STEPS
+    );
+    Fault::new("endless-loop", message).help("Check that something in the loop can make it stop.")
+}

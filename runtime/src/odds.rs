@@ -1,0 +1,122 @@
+//! A distribution, however it was found.
+
+use enfilade_stdlib::number::to_f64;
+use enfilade_stdlib::{Rational, Value};
+
+#[derive(Clone, Debug)]
+pub struct Odds {
+    /// Lowest first, with none that is impossible.
+    pub outcomes: Vec<(Value, Chance)>,
+    /// The chance that the rules go on for ever.
+    pub endless: Option<Chance>,
+    /// The chance that was left when an open-ended process was cut off.
+    pub cut: Option<Chance>,
+    pub method: Method,
+    /// The assumptions that were used, by their index.
+    pub assumed: Vec<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Chance {
+    pub probability: f64,
+    pub fraction: Option<Rational>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Method {
+    Exact,
+    /// `forced` if it stands in for odds that were too large to solve.
+    Sampled {
+        rolls: u64,
+        seed: u64,
+        forced: bool,
+    },
+}
+
+/// The normal deviate that leaves 2.5% in each tail.
+const Z_95: f64 = 1.959_963_984_540_054;
+
+impl Odds {
+    pub fn unresolved(&self) -> f64 {
+        self.endless.iter().chain(&self.cut).fold(0.0, |sum, chance| sum + chance.probability)
+    }
+
+    /// The unit that the outcomes are in, if they are measures.
+    pub fn unit(&self) -> Option<&str> {
+        self.outcomes.iter().find_map(|(value, _)| {
+            if let Value::Measure { unit, .. } = value { Some(&**unit) } else { None }
+        })
+    }
+
+    fn amounts(&self) -> Option<Vec<(f64, f64)>> {
+        let amounts = self
+            .outcomes
+            .iter()
+            .map(|(value, chance)| Some((to_f64(value.amount()?), chance.probability)));
+        amounts.collect::<Option<Vec<_>>>().filter(|amounts| !amounts.is_empty())
+    }
+
+    /// The mean of the rolls that end, if every outcome is a number or a measure.
+    pub fn mean(&self) -> Option<f64> {
+        if let Some(exact) = self.exact_mean() {
+            return Some(to_f64(&exact));
+        }
+        let amounts = self.amounts()?;
+        let total: f64 = amounts.iter().map(|(_, chance)| chance).sum();
+        Some(amounts.iter().map(|(amount, chance)| amount * chance).sum::<f64>() / total)
+            .filter(|mean| mean.is_finite())
+    }
+
+    /// As [`Odds::mean`], if the chances are fractions and none was cut off.
+    pub fn exact_mean(&self) -> Option<Rational> {
+        let terms = self
+            .outcomes
+            .iter()
+            .map(|(value, chance)| Some((value.amount()?, chance.fraction.as_ref()?)));
+        let terms: Vec<_> = terms.collect::<Option<_>>().filter(|_| self.cut.is_none())?;
+        // Adding fractions one by one would take a greatest common divisor at each step.
+        let common =
+            crate::exact::common_multiple(terms.iter().map(|(_, chance)| chance.denominator()));
+        let (mut sum, mut total) = (Rational::ZERO, Rational::ZERO);
+        for (amount, chance) in terms {
+            let weight = Rational::from(chance.numerator() * (&common / chance.denominator()));
+            sum += amount * &weight;
+            total += weight;
+        }
+        (!total.is_zero()).then(|| sum / total)
+    }
+
+    /// The 95% interval for the mean of a sample.
+    pub fn mean_interval(&self) -> Option<(f64, f64)> {
+        let (Method::Sampled { rolls: rolls @ 2.., .. }, Some(mean)) = (self.method, self.mean())
+        else {
+            return None;
+        };
+        let variance: f64 =
+            self.amounts()?.iter().map(|(amount, chance)| (amount - mean).powi(2) * chance).sum();
+        let margin = Z_95 * (variance / (rolls - 1) as f64).sqrt();
+        Some((mean - margin, mean + margin))
+    }
+
+    /// The 95% interval for a chance in a sample. It is Wilson's, which stays honest near 0 and 1.
+    pub fn interval(&self, chance: f64) -> Option<(f64, f64)> {
+        let Method::Sampled { rolls, .. } = self.method else { return None };
+        let (rolls, z2) = (rolls as f64, Z_95 * Z_95);
+        let centre = (chance + z2 / (2.0 * rolls)) / (1.0 + z2 / rolls);
+        let margin = Z_95 * (chance * (1.0 - chance) / rolls + z2 / (4.0 * rolls * rolls)).sqrt()
+            / (1.0 + z2 / rolls);
+        Some(((centre - margin).clamp(0.0, chance), (centre + margin).clamp(chance, 1.0)))
+    }
+
+    /// For each outcome, the chance of it or a later one.
+    pub fn at_least(&self) -> Vec<f64> {
+        let mut sum = 0.0;
+        let running = self.outcomes.iter().rev().map(|(_, chance)| {
+            sum += chance.probability;
+            f64::min(sum, 1.0)
+        });
+        let mut sums: Vec<f64> = running.collect();
+        sums.reverse();
+        sums
+    }
+}

@@ -1,0 +1,255 @@
+//! The driver that rolls: it settles each stop with one outcome.
+
+use enfilade_compiler::program::DiceOp;
+use enfilade_stdlib::dice::{Pool, PoolOp, dice_to_roll, explosion_limit};
+use enfilade_stdlib::{Fallible, Fault, Heap, Range, Type, Value, Word};
+
+use crate::code::{Code, Site, Task};
+use crate::context::Context;
+use crate::dice::{Dice, Given, Throw};
+use crate::machine::{Machine, Stop, out_of_steps};
+use crate::trace::Trace;
+use crate::{Trouble, exact, limits};
+
+/// Rolls one piece of code, as many times as it is asked.
+pub struct Roller<'c> {
+    pub(crate) context: Context<'c>,
+    machine: Machine,
+    /// Steps left in this roll.
+    steps: i64,
+    pub(crate) step_limit: u64,
+    /// Kept only if it is there to begin with.
+    pub trace: Option<Trace>,
+}
+
+impl<'c> Roller<'c> {
+    pub fn new(code: &'c Code<'c>) -> Self {
+        Self {
+            context: Context::new(code),
+            machine: Machine::new(code),
+            steps: 0,
+            step_limit: limits::STEPS,
+            trace: None,
+        }
+    }
+
+    pub fn tracing(code: &'c Code<'c>) -> Self {
+        Self { trace: Some(Trace::default()), ..Self::new(code) }
+    }
+
+    pub fn roll(&mut self, dice: &mut impl Dice) -> Result<Value, Trouble> {
+        let (word, code) = (self.run(dice)?, self.context.code);
+        code.program.types.read(&mut self.context.heap, &code.result, word).map_err(Trouble::new)
+    }
+
+    /// Every one of the given dice must be used.
+    pub fn roll_given(&mut self, mut dice: Given) -> Result<Value, Trouble> {
+        let value = self.roll(&mut dice)?;
+        dice.finish().map(|()| value).map_err(Trouble::new)
+    }
+
+    /// The assumptions that the rolls so far have used.
+    pub fn assumptions(&self) -> Vec<usize> {
+        self.context.assumptions()
+    }
+
+    /// The steps that the last roll took.
+    pub(crate) fn steps_taken(&self) -> u64 {
+        self.step_limit.saturating_add_signed(-self.steps)
+    }
+
+    pub(crate) fn run(&mut self, dice: &mut impl Dice) -> Result<Word, Trouble> {
+        let code = self.context.code;
+        self.machine.restart_at(0);
+        self.machine.slots[..code.globals].copy_from_slice(&code.slots[..code.globals]);
+        self.steps = self.step_limit as i64;
+        self.context.oracle.begin_roll();
+        self.drive(dice).map_err(|trouble| trouble.at(&self.machine))
+    }
+
+    fn drive(&mut self, dice: &mut impl Dice) -> Result<Word, Trouble> {
+        loop {
+            let site = match self
+                .machine
+                .step::<false>(&mut self.context, &mut self.steps)
+                .map_err(Trouble::new)?
+            {
+                Stop::At(site) => site,
+                Stop::Finished(word) => return Ok(word),
+                Stop::OutOfSteps => return Err(Trouble::new(out_of_steps())),
+            };
+            match &site.task {
+                Task::Dice { op, face, .. } => {
+                    let result = self.settle_dice(site, *op, face, dice).map_err(Trouble::new)?;
+                    self.machine.resume(site, result);
+                }
+                _ => self.settle_other(site)?,
+            }
+        }
+    }
+
+    #[cold]
+    fn settle_other(&mut self, site: &Site) -> Result<(), Trouble> {
+        let operands = self.machine.read(&site.operands);
+        match (&site.task, &mut self.trace) {
+            (Task::Fail(failure, types), _) => {
+                return Err(Trouble::new(self.context.fault(failure, types, operands)));
+            }
+            (Task::Note(note, types), Some(trace)) => {
+                trace.note(&mut self.context, note, types, &operands.collect::<Vec<_>>())
+            }
+            (Task::Odds { statistic, ty, .. }, trace) => {
+                drop(operands);
+                let result = exact::consult(&mut self.context, site, &self.machine)?;
+                trace
+                    .iter_mut()
+                    .for_each(|trace| trace.odds(&mut self.context, *statistic, ty, result));
+                self.machine.set(site.result, result);
+            }
+            _ => drop(operands),
+        }
+        self.steps -= 20;
+        self.machine.next += 1;
+        Ok(())
+    }
+
+    #[inline]
+    fn settle_dice(
+        &mut self,
+        site: &Site,
+        op: DiceOp,
+        face: &Type,
+        dice: &mut impl Dice,
+    ) -> Fallible<Word> {
+        let operand = |index: usize| self.machine.get(site.operands[index]);
+        let types = &self.context.code.program.types;
+        let (count, die) = match op {
+            DiceOp::One => (1, operand(0)),
+            DiceOp::Roll | DiceOp::RollAndSum | DiceOp::RollAndCount => {
+                (dice_to_roll(operand(0))?, operand(1))
+            }
+            _ => return self.settle_pool(site, op, face, dice),
+        };
+        let throw = Throw { types, face, die };
+        self.steps -= 4 + count as i64;
+        let heap = &mut self.context.heap;
+        match op {
+            _ if self.trace.is_some() || op == DiceOp::Roll || face.is_fraction() => {
+                self.roll_face_by_face(site, op, throw, count, dice)
+            }
+            DiceOp::RollAndCount => {
+                let (counted, mut hits) = (operand(2)..=operand(3), 0);
+                dice.roll(heap, throw, count, |face| {
+                    hits += Word::from((*counted.start() <= face) & (face <= *counted.end()))
+                })?;
+                Ok(hits)
+            }
+            _ => {
+                let mut sum = 0i128;
+                dice.roll(heap, throw, count, |face| sum += i128::from(face))?;
+                Word::try_from(sum).map_err(|_| Fault::overflow())
+            }
+        }
+    }
+
+    /// The general case, which keeps the faces.
+    fn roll_face_by_face(
+        &mut self,
+        site: &Site,
+        op: DiceOp,
+        throw: Throw,
+        count: usize,
+        dice: &mut impl Dice,
+    ) -> Fallible<Word> {
+        let mut faces = Vec::with_capacity(count);
+        dice.roll(&mut self.context.heap, throw, count, |face| faces.push(face))?;
+        self.trace.iter_mut().for_each(|trace| trace.rolled(&mut self.context, op, throw, &faces));
+        if op == DiceOp::One {
+            return Ok(faces[0]);
+        }
+        let pool = self.store_pool(throw, faces)?;
+        match op {
+            DiceOp::RollAndSum => self.read(PoolOp::Sum, throw.face, &[pool]),
+            DiceOp::RollAndCount => {
+                let [first, last] = [2, 3].map(|index| self.machine.get(site.operands[index]));
+                let range = Range::between(first, last).store(&mut self.context.heap)?;
+                self.read(PoolOp::Count, throw.face, &[pool, range])
+            }
+            _ => Ok(pool),
+        }
+    }
+
+    fn settle_pool(
+        &mut self,
+        site: &Site,
+        op: DiceOp,
+        face: &Type,
+        dice: &mut impl Dice,
+    ) -> Fallible<Word> {
+        let operands: Vec<Word> = self.machine.read(&site.operands).collect();
+        match op {
+            DiceOp::Read(op) => return self.read(op, face, &operands),
+            DiceOp::Deal => return Ok(operands[0]),
+            _ => {}
+        }
+        let throw = Throw {
+            types: &self.context.code.program.types,
+            face,
+            die: self.context.heap.get(operands[0])[0],
+        };
+        let mut rounds = Vec::new();
+        let faces = roll_again(&mut self.context.heap, throw, op, &operands, dice, |faces| {
+            rounds.push(faces.to_vec())
+        });
+        for round in rounds {
+            self.trace
+                .iter_mut()
+                .for_each(|trace| trace.rolled(&mut self.context, op, throw, &round));
+        }
+        self.store_pool(throw, faces?)
+    }
+
+    fn store_pool(&mut self, throw: Throw, mut faces: Vec<Word>) -> Fallible<Word> {
+        throw.types.sort(&mut self.context.heap, throw.face, &mut faces);
+        let pool = Pool::store(&mut self.context.heap, throw.die, &faces);
+        self.steps -= self.context.heap.take_work() as i64;
+        pool
+    }
+
+    fn read(&mut self, op: PoolOp, face: &Type, operands: &[Word]) -> Fallible<Word> {
+        let result =
+            op.apply(&self.context.code.program.types, &mut self.context.heap, face, operands)?;
+        self.steps -= 20 + self.context.heap.take_work() as i64;
+        self.trace
+            .iter_mut()
+            .for_each(|trace| trace.read(&mut self.context, op, face, operands, result));
+        Ok(result)
+    }
+}
+
+/// The faces of a dealt pool after `reroll` or `explode`, in no order. `tell` is shown each round.
+pub(crate) fn roll_again(
+    heap: &mut Heap,
+    throw: Throw,
+    op: DiceOp,
+    operands: &[Word],
+    dice: &mut impl Dice,
+    mut tell: impl FnMut(&[Word]),
+) -> Fallible<Vec<Word>> {
+    let (mut fresh, range) = (Pool::load(heap, operands[0]).faces, Range::load(heap, operands[1]));
+    let rounds = if op == DiceOp::Explode { explosion_limit(fresh.len(), operands[2])? } else { 1 };
+    let mut faces = Vec::new();
+    for _ in 0..rounds {
+        let is_hit = |face: &&Word| range.contains(throw.types, heap, throw.face, **face);
+        let again = fresh.iter().filter(is_hit).count();
+        if again == 0 {
+            break;
+        }
+        faces.extend(fresh.iter().filter(|face| op == DiceOp::Explode || !is_hit(face)));
+        fresh.clear();
+        dice.roll(heap, throw, again, |face| fresh.push(face))?;
+        tell(&fresh);
+    }
+    faces.append(&mut fresh);
+    Ok(faces)
+}

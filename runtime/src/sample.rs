@@ -1,0 +1,99 @@
+//! Odds estimated from many rolls. Roll `i` depends on the seed and `i` alone, so the work can be
+//! shared out among threads in any way.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
+use enfilade_stdlib::dice::Generator;
+use enfilade_stdlib::{Fault, Value, Word};
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use crate::odds::{Chance, Method, Odds};
+use crate::roll::Roller;
+use crate::{Code, Trouble, limits};
+
+/// How often each result came up. Its measures are still in grains.
+#[derive(Default)]
+pub struct Counts {
+    results: BTreeMap<Value, u64>,
+    assumed: BTreeSet<usize>,
+}
+
+/// Garbage that is worth the cost of a fresh heap, in words.
+const GARBAGE: usize = 1 << 20;
+
+pub fn sample(code: &Code, seed: u64, rolls: Range<u64>) -> Result<Counts, Trouble> {
+    let mut roller = Roller::new(code);
+    let mut counts = Counts::default();
+    let mut words = IndexMap::<Word, u64, FxBuildHasher>::default();
+    for roll in rolls.clone() {
+        *words.entry(run(&mut roller, seed, roll)?).or_default() += 1;
+        let is_littered = roller.context.heap.size() > code.heap.size() + GARBAGE;
+        if is_littered || roll + 1 == rolls.end {
+            for (word, count) in words.drain(..) {
+                let value =
+                    code.program.types.read_in_grains(&mut roller.context.heap, &code.result, word);
+                counts.add(value.map_err(Trouble::new)?, count)?;
+            }
+            roller.context.forget_values();
+        }
+    }
+    counts.assumed.extend(roller.assumptions());
+    Ok(counts)
+}
+
+#[inline]
+fn run(roller: &mut Roller, seed: u64, roll: u64) -> Result<Word, Trouble> {
+    let (code, dice) = (roller.context.code, || Generator::new(seed, roll));
+    roller.run(&mut dice()).map_err(|trouble| crate::exact::with_dice(trouble, code, &mut dice()))
+}
+
+/// How many rolls of `code` fit in the steps allowed for a sample that nobody asked for.
+pub fn affordable_rolls(code: &Code, seed: u64) -> Result<u64, Trouble> {
+    const TRIAL_ROLLS: u64 = 100;
+    let (mut rolls, mut steps) = (0, 1);
+    let mut roller = Roller::new(code);
+    while rolls < TRIAL_ROLLS && steps < limits::FALLBACK_STEPS / 20 {
+        let word = run(&mut roller, seed, rolls)?;
+        // Reading a large result is work too.
+        drop(code.program.types.read_in_grains(&mut roller.context.heap, &code.result, word));
+        (rolls, steps) =
+            (rolls + 1, steps + roller.steps_taken() + roller.context.heap.take_work());
+        if roller.context.heap.size() > code.heap.size() + GARBAGE {
+            roller.context.forget_values();
+        }
+    }
+    let affordable = (limits::FALLBACK_STEPS * rolls / steps).clamp(2, limits::FALLBACK_ROLLS);
+    let roundness = 10u64.pow(affordable.ilog10());
+    Ok(affordable / roundness * roundness)
+}
+
+pub(crate) fn too_many_outcomes() -> Trouble {
+    let fault = Fault::too_large("The number of different results", limits::OUTCOMES, "results");
+    Trouble::new(fault.help("Ask about one figure at a time."))
+}
+
+impl Counts {
+    fn add(&mut self, value: Value, count: u64) -> Result<(), Trouble> {
+        *self.results.entry(value).or_default() += count;
+        if self.results.len() > limits::OUTCOMES { Err(too_many_outcomes()) } else { Ok(()) }
+    }
+
+    pub fn merge(&mut self, other: Counts) -> Result<(), Trouble> {
+        self.assumed.extend(other.assumed);
+        other.results.into_iter().try_for_each(|(value, count)| self.add(value, count))
+    }
+
+    pub fn into_odds(self, code: &Code, seed: u64, forced: bool) -> Odds {
+        let rolls: u64 = self.results.values().sum();
+        let chance =
+            |count: u64| Chance { probability: count as f64 / rolls as f64, fraction: None };
+        let mut outcomes: Vec<_> =
+            self.results.into_iter().map(|(value, count)| (value, chance(count))).collect();
+        code.program.types.choose_units(outcomes.iter_mut().map(|(value, _)| value));
+        let (method, assumed) =
+            (Method::Sampled { rolls, seed, forced }, self.assumed.into_iter().collect());
+        Odds { outcomes, endless: None, cut: None, method, assumed }
+    }
+}

@@ -1,0 +1,74 @@
+//! A fault, with the chain of rules that led to it.
+
+use enfilade_compiler::flow::Origin;
+use enfilade_compiler::program::Role;
+use enfilade_grammar::Diagnostic;
+use enfilade_stdlib::Fault;
+
+use crate::code::{Address, Code};
+use crate::machine::Machine;
+
+#[derive(Clone, Debug)]
+pub struct Trouble {
+    pub fault: Box<Fault>,
+    /// The instruction at fault, and then each call that led to it.
+    addresses: Vec<Address>,
+    /// How to make it happen again.
+    again: Option<String>,
+}
+
+impl Trouble {
+    pub(crate) fn new(fault: Box<Fault>) -> Self {
+        Self { fault, addresses: Vec::new(), again: None }
+    }
+
+    /// Adds where `machine` is, as the next links of the chain.
+    pub(crate) fn at(mut self, machine: &Machine) -> Self {
+        self.addresses.push(machine.next);
+        self.addresses.extend(machine.calls.iter().rev());
+        self
+    }
+
+    pub fn again(self, how: String) -> Self {
+        Self { again: self.again.or(Some(how)), ..self }
+    }
+
+    pub(crate) fn called_at(mut self, address: Address) -> Self {
+        self.addresses.push(address);
+        self
+    }
+
+    pub fn diagnostic(&self, code: &Code) -> Diagnostic {
+        const CALLS_SHOWN: usize = 8;
+        let origins = |&address: &Address| {
+            let first = code.origins[code.origin_of[address as usize]];
+            std::iter::successors(Some(first), |link: &Origin| Some(code.origins[link.inlined_at?]))
+        };
+        let mut chain: Vec<Origin> = self.addresses.iter().flat_map(origins).collect();
+        chain.dedup_by_key(|link| link.span);
+        if chain.len() > CALLS_SHOWN {
+            chain.drain(CALLS_SHOWN - 1..chain.len() - 1);
+        }
+        let Fault { code: kind, message, help } = (*self.fault).clone();
+        let mut found = Diagnostic::error(kind, message).maybe_help(help);
+        let name = |link: &Origin| {
+            let function = &code.program.functions[link.function];
+            (function.role != Role::Unnamed).then(|| format!("`{}`", function.name))
+        };
+        for (index, link) in chain.iter().enumerate() {
+            if found.labels.iter().all(|label| label.span != link.span) {
+                let callee = index.checked_sub(1).map(|inner| name(&chain[inner]));
+                let text = callee.map(|callee| {
+                    callee
+                        .map_or("by way of this".to_owned(), |name| format!("{name} is used here"))
+                });
+                found = found.label(link.span, text.unwrap_or_default());
+            }
+        }
+        let names: Vec<String> = chain.iter().rev().filter_map(name).collect();
+        if names.len() > 1 {
+            found = found.note(format!("The rules that led here: {}.", names.join(", then ")));
+        }
+        self.again.iter().fold(found, |found, again| found.note(again))
+    }
+}
