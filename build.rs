@@ -1,0 +1,29 @@
+//! Embeds every file under `rulesets/`, so that an installed copy needs no checkout.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
+
+fn main() -> io::Result<()> {
+    println!("cargo::rerun-if-changed=rulesets");
+    let mut files = Vec::new();
+    collect(&env::current_dir()?.join("rulesets"), &mut files)?;
+    files.sort_by(|a, b| a.file_stem().cmp(&b.file_stem()));
+    let entry = |path: &PathBuf| {
+        format!("({:?}, include_str!({path:?})),", path.file_stem().unwrap_or_default())
+    };
+    let entries: String = files.iter().map(entry).collect();
+    let out = PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default());
+    fs::write(out.join("bundled.rs"), format!("&[{entries}]"))
+}
+
+fn collect(folder: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {
+    for entry in fs::read_dir(folder)? {
+        let path = entry?.path();
+        if path.is_dir() {
+            collect(&path, files)?;
+        } else if path.extension().is_some_and(|ending| ending == "rules") {
+            files.push(path);
+        }
+    }
+    Ok(())
+}

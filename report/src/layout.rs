@@ -1,0 +1,124 @@
+//! Text for a terminal: colour, columns, and keeping users' text from being taken for commands.
+
+use anstyle::{AnsiColor, Style};
+use unicode_width::UnicodeWidthStr;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ink {
+    Plain,
+    Colour,
+}
+
+pub(crate) const STRONG: Style = Style::new().bold();
+pub(crate) const FAINT: Style = Style::new().dimmed();
+pub(crate) const BAR: Style = AnsiColor::Blue.on_default();
+pub(crate) const GOOD: Style = AnsiColor::Green.on_default();
+pub(crate) const CAUTION: Style = AnsiColor::Yellow.on_default();
+pub(crate) const BAD: Style = AnsiColor::Red.on_default().bold();
+
+impl Ink {
+    pub(crate) fn paint(self, style: Style, text: &str) -> String {
+        match self {
+            Ink::Colour if !text.is_empty() => format!("{style}{}{style:#}", plain(text)),
+            _ => plain(text),
+        }
+    }
+}
+
+/// `text` on one line, with nothing in it that a terminal would obey or that reorders what is shown.
+pub fn plain(text: &str) -> String {
+    let safe = |c: char| match c {
+        '\n' | '\t' => ' ',
+        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => char::REPLACEMENT_CHARACTER,
+        _ if c.is_control() => char::REPLACEMENT_CHARACTER,
+        _ => c,
+    };
+    text.chars().map(safe).collect()
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Align {
+    Left,
+    Right,
+}
+
+pub(crate) struct Column {
+    pub heading: String,
+    pub align: Align,
+    pub style: Style,
+    pub cells: Vec<String>,
+}
+
+impl Column {
+    pub fn new(heading: &str, align: Align, cells: impl IntoIterator<Item = String>) -> Self {
+        Self {
+            heading: plain(heading),
+            align,
+            style: Style::new(),
+            cells: cells.into_iter().map(|cell| plain(&cell)).collect(),
+        }
+    }
+
+    /// A bar for each amount, the largest at full length.
+    pub fn bars(amounts: &[f64]) -> Self {
+        const LENGTH: f64 = 32.0;
+        const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
+        let largest = amounts.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
+        let bar = |amount: &f64| {
+            let eighths = (amount / largest * LENGTH * 8.0).round() as usize;
+            "█".repeat(eighths / 8) + EIGHTHS[eighths % 8]
+        };
+        Self { style: BAR, ..Self::new("", Align::Left, amounts.iter().map(bar)) }
+    }
+}
+
+/// The columns side by side, indented, under their headings if they have any.
+pub(crate) fn table(columns: &[Column], ink: Ink) -> String {
+    // One enormous cell should not push the rest of every row off the screen.
+    const WIDEST: usize = 100;
+    let width = |column: &Column| {
+        column
+            .cells
+            .iter()
+            .chain([&column.heading])
+            .map(|cell| cell.width())
+            .filter(|&w| w <= WIDEST)
+            .max()
+    };
+    let widths: Vec<usize> = columns.iter().map(|column| width(column).unwrap_or(0)).collect();
+    let line = |cell_of: &dyn Fn(&Column) -> (&str, Style)| {
+        let mut line = String::new();
+        for (column, width) in columns.iter().zip(&widths) {
+            let (cell, style) = cell_of(column);
+            let (gap, cell) =
+                (" ".repeat(width.saturating_sub(cell.width())), ink.paint(style, cell));
+            line += &if column.align == Align::Left {
+                format!("  {cell}{gap}")
+            } else {
+                format!("  {gap}{cell}")
+            };
+        }
+        line.trim_end().to_owned() + "\n"
+    };
+    let headings =
+        Some(line(&|column| (&column.heading, FAINT))).filter(|headings| headings != "\n");
+    let rows = (0..columns.first().map_or(0, |first| first.cells.len()))
+        .map(|row| line(&|column| (&column.cells[row], column.style)));
+    headings.into_iter().chain(rows).collect()
+}
+
+/// "1 error", "2 errors".
+pub(crate) fn counted(count: usize, thing: &str) -> String {
+    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
+}
+
+/// To four decimal places or, for a small number, four figures; with no trailing zeros.
+pub(crate) fn decimal(number: f64) -> String {
+    if number != 0.0 && !(1e-4..1e15).contains(&number.abs()) {
+        // What is left of rounding errors in a mean that should be zero.
+        return if number.abs() < 1e-12 { "0".to_owned() } else { format!("{number:.3e}") };
+    }
+    let places = if number == 0.0 { 0.0 } else { 3.0 - number.abs().log10().floor() };
+    let text = format!("{number:.*}", places.max(4.0) as usize);
+    text.trim_end_matches('0').trim_end_matches('.').to_owned()
+}

@@ -1,0 +1,200 @@
+//! What is bundled, and what one rule set holds.
+
+use enfilade_compiler::{Item, Rules};
+use enfilade_grammar::tree::{Body, FileKind, Header, Member, MemberBody, Parameter, Signature};
+use enfilade_grammar::{Files, Span};
+use serde::Serialize;
+use serde_json::json;
+
+use crate::layout::{Align, Column, FAINT, STRONG, table};
+use crate::{Format, data, plain};
+
+#[derive(Serialize)]
+struct Game<'a> {
+    name: &'a str,
+    kind: &'static str,
+    title: &'a str,
+    base: Option<&'a str>,
+    description: String,
+}
+
+/// The first paragraph of some documentation.
+fn summary(docs: Option<&str>) -> String {
+    docs.unwrap_or_default().split("\n\n").next().unwrap_or_default().replace('\n', " ")
+}
+
+pub fn bundled(headers: &[Header], format: Format) -> String {
+    let games =
+        headers.iter().filter(|header| header.kind != FileKind::Module).map(|header| Game {
+            name: &header.name.text,
+            kind: if header.kind == FileKind::Variant { "variant" } else { "ruleset" },
+            title: header.about.title.as_deref().unwrap_or_default(),
+            base: header.bases.first().map(|base| base.name.text.as_str()),
+            description: summary(header.about.docs.as_deref()),
+        });
+    let games: Vec<Game> = games.collect();
+    match format {
+        Format::Text(ink) => {
+            let column = |heading, cell: fn(&Game) -> String| {
+                Column::new(heading, Align::Left, games.iter().map(cell))
+            };
+            let columns = [
+                Column { style: STRONG, ..column("name", |game| game.name.to_owned()) },
+                column("variant of", |game| game.base.unwrap_or_default().to_owned()),
+                column("title", |game| game.title.to_owned()),
+            ];
+            table(&columns, ink) + "\nTo see what one holds, add its name: `enfilade list NAME`.\n"
+        }
+        Format::Json => data::json(&json!({ "bundled": games })),
+        Format::Csv => {
+            let row = |game: &Game| {
+                [game.name, game.kind, game.title, game.base.unwrap_or_default(), &game.description]
+                    .map(str::to_owned)
+                    .into()
+            };
+            data::csv(&["name", "kind", "title", "base", "description"], games.iter().map(row))
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Declaration<'a> {
+    kind: &'a str,
+    name: &'a str,
+    title: Option<&'a str>,
+    /// As it is written, up to its body.
+    declaration: String,
+    /// Cases, fields and modifier lines, as they are written.
+    members: Vec<String>,
+    description: String,
+    assumed: Option<&'a str>,
+}
+
+fn written(files: &Files, span: Span) -> String {
+    files.slice(span).lines().map(str::trim).collect::<Vec<_>>().join(" ")
+}
+
+fn parameter(files: &Files, parameter: &Parameter) -> String {
+    let rounding = if parameter.rounding_down { " rounding down" } else { "" };
+    let default =
+        parameter.default.as_ref().map(|default| format!(" = {}", written(files, default.span)));
+    format!(
+        "{}: {}{rounding}{}",
+        parameter.name.text,
+        written(files, parameter.ty.span),
+        default.unwrap_or_default()
+    )
+}
+
+fn parameters(files: &Files, all: &[Parameter]) -> String {
+    format!("({})", all.iter().map(|one| parameter(files, one)).collect::<Vec<_>>().join(", "))
+}
+
+/// What follows the name of a rule, table or list of modifiers.
+pub fn signature(files: &Files, signature: &Signature) -> String {
+    let result =
+        signature.result.as_ref().map(|result| format!(" -> {}", written(files, result.span)));
+    parameters(files, &signature.parameters) + &result.unwrap_or_default()
+}
+
+fn member(files: &Files, Member { name, body, .. }: &Member) -> String {
+    let name = &name.text;
+    match body {
+        MemberBody::Case(fields) if !fields.is_empty() => {
+            format!("{name}{}", parameters(files, fields))
+        }
+        MemberBody::Field(field) => parameter(files, field),
+        MemberBody::Line { times, value, condition } => {
+            let extent = value.span.to(condition.as_ref().unwrap_or(value).span);
+            format!("{name}: {}{}", if *times { "times " } else { "" }, written(files, extent))
+        }
+        MemberBody::FirstOf(lines) => {
+            format!(
+                "first of {{ {} }}",
+                lines.iter().map(|line| member(files, line)).collect::<Vec<_>>().join(", ")
+            )
+        }
+        _ => name.clone(),
+    }
+}
+
+fn declaration<'a>(files: &Files, item: &'a Item) -> Declaration<'a> {
+    let (rest, members) = match &item.body {
+        Body::Setting(binding) | Body::Var(binding) => {
+            (format!(" = {}", written(files, binding.value.span)), &[][..])
+        }
+        Body::Rule { signature: own, .. } | Body::Table { signature: Some(own), .. } => {
+            (signature(files, own), &[][..])
+        }
+        Body::Modifiers { signature: Some(own), lines, .. } => (signature(files, own), &lines[..]),
+        Body::Enum(members) | Body::Record(members) | Body::Measure(members) => {
+            (String::new(), &members[..])
+        }
+        _ => (String::new(), &[][..]),
+    };
+    Declaration {
+        kind: &item.keyword,
+        name: &item.name.text,
+        title: item.about.title.as_deref(),
+        declaration: format!("{} {}{rest}", item.keyword, item.name.text),
+        members: members.iter().map(|one| member(files, one)).collect(),
+        description: summary(item.about.docs.as_deref()),
+        assumed: item.about.assumed.as_deref(),
+    }
+}
+
+/// Everything in `rules` that can be asked about or changed.
+pub fn contents(rules: &Rules, format: Format) -> String {
+    const ORDER: [&str; 8] =
+        ["setting", "var", "measure", "enum", "record", "table", "modifiers", "rule"];
+    let mut all: Vec<Declaration> =
+        rules.declarations().map(|item| declaration(&rules.files, item)).collect();
+    all.sort_by_key(|one| ORDER.iter().position(|kind| *kind == one.kind));
+    match format {
+        Format::Text(ink) => {
+            let of_one = |one: &Declaration| {
+                let members = if one.kind == "enum" {
+                    vec![one.members.join(", ")]
+                } else {
+                    one.members.clone()
+                };
+                let about = if one.description.is_empty() {
+                    one.title.unwrap_or_default()
+                } else {
+                    &one.description
+                };
+                let remarks = [
+                    about.to_owned(),
+                    one.assumed.map(|reason| format!("Assumed: {reason}")).unwrap_or_default(),
+                ];
+                let remarks = remarks
+                    .iter()
+                    .filter(|remark| !remark.is_empty())
+                    .map(|remark| ink.paint(FAINT, &format!("// {remark}")));
+                let details: String = remarks
+                    .chain(members.iter().map(|line| plain(line)))
+                    .map(|line| format!("    {line}\n"))
+                    .collect();
+                format!("{}\n{details}", ink.paint(STRONG, &one.declaration))
+            };
+            let groups = all
+                .chunk_by(|a, b| a.kind == b.kind)
+                .map(|group| group.iter().map(of_one).collect::<String>());
+            groups.collect::<Vec<_>>().join("\n")
+        }
+        Format::Json => data::json(&json!({ "declarations": all })),
+        Format::Csv => {
+            let row = |one: &Declaration| {
+                let cells = [
+                    one.kind,
+                    one.name,
+                    one.title.unwrap_or_default(),
+                    &one.declaration,
+                    &one.description,
+                ];
+                cells.map(str::to_owned).into()
+            };
+            data::csv(&["kind", "name", "title", "declaration", "description"], all.iter().map(row))
+        }
+    }
+}

@@ -1,0 +1,239 @@
+//! Odds as a bar chart, and a sweep as a grid.
+
+use std::collections::BTreeSet;
+
+use enfilade_compiler::Assumption;
+use enfilade_runtime::odds::{Chance, Method, Odds};
+use enfilade_stdlib::Value;
+
+use super::{Answer, Answers};
+use crate::layout::{Align, CAUTION, Column, FAINT, STRONG, decimal, table};
+use crate::{Ink, plain};
+
+/// A longer chart gathers each of its tails, which would all read `<0.01%`, into one row.
+const ROWS_BEFORE_TAILS: usize = 40;
+const TAIL: f64 = 0.000_05;
+
+/// The most outcomes that a sweep gives a column each.
+const GRID_COLUMNS: usize = 12;
+
+pub fn write(all: &Answers, ink: Ink) -> String {
+    let under = all.rules.map(|rules| format!("  under {rules}")).unwrap_or_default();
+    let mut text =
+        format!("{}{}\n\n", ink.paint(STRONG, all.expression.trim()), ink.paint(FAINT, &under));
+    text += &if all.varied.is_empty() { chart(&all.answers[0].odds, ink) } else { sweep(all, ink) };
+    let methods: BTreeSet<String> = all.answers.iter().map(|answer| method(&answer.odds)).collect();
+    let is_exact = all.answers.iter().all(|answer| answer.odds.method == Method::Exact);
+    methods.iter().for_each(|method| {
+        text += &(ink.paint(if is_exact { FAINT } else { CAUTION }, method) + "\n")
+    });
+    let used: BTreeSet<usize> =
+        all.answers.iter().flat_map(|answer| answer.odds.assumed.iter().copied()).collect();
+    text + &assumptions(all.assumptions, used, ink)
+}
+
+pub fn assumptions(all: &[Assumption], used: impl IntoIterator<Item = usize>, ink: Ink) -> String {
+    let line = |Assumption { name, title, reason, .. }: &Assumption| {
+        let title = title.as_ref().map(|title| format!(" \"{title}\"")).unwrap_or_default();
+        format!("  {}\n", plain(&format!("{name}{title}: {reason}")))
+    };
+    let lines: String = used.into_iter().map(|index| line(&all[index])).collect();
+    if lines.is_empty() {
+        lines
+    } else {
+        format!("\n{}\n{lines}", ink.paint(CAUTION, "This rests on assumed rules:"))
+    }
+}
+
+fn method(odds: &Odds) -> String {
+    match odds.method {
+        Method::Exact if odds.cut.is_some() => {
+            "Exact, but open-ended: it was cut off where less than 1e-12 was left.".to_owned()
+        }
+        Method::Exact => "Exact.".to_owned(),
+        Method::Sampled { rolls, seed, forced } => {
+            let why = if forced { "Too large to solve exactly, so estimated" } else { "Estimated" };
+            format!("{why} from {rolls} rolls, with seed {seed}.")
+        }
+    }
+}
+
+/// Never rounds a chance to a certainty, either way.
+fn percent(chance: f64, is_certain: bool) -> String {
+    match format!("{:.2}%", chance * 100.0 + 1e-11) {
+        _ if is_certain => "100%".to_owned(),
+        text if text == "0.00%" => "<0.01%".to_owned(),
+        text if text == "100.00%" => ">99.99%".to_owned(),
+        text => text,
+    }
+}
+
+fn is_whole(odds: &Odds) -> bool {
+    odds.endless.is_none() && odds.cut.is_none()
+}
+
+fn mean(odds: &Odds) -> Option<String> {
+    let with_unit =
+        |amount: String| odds.unit().map_or(amount.clone(), |unit| Value::with_unit(amount, unit));
+    Some(with_unit(decimal(odds.mean()?)))
+}
+
+struct Row {
+    label: String,
+    chance: Chance,
+    at_least: Option<f64>,
+}
+
+fn rows(odds: &Odds) -> Vec<Row> {
+    let at_least = odds.at_least();
+    let row = |range: std::ops::Range<usize>| {
+        let (first, last) = (&odds.outcomes[range.start], &odds.outcomes[range.end - 1].0);
+        let is_ordered = first.0.amount().is_some() || matches!(first.0, Value::Case { .. });
+        let probability =
+            odds.outcomes[range.clone()].iter().map(|(_, chance)| chance.probability).sum();
+        let label =
+            if range.len() == 1 { last.to_string() } else { format!("{}..{last}", first.0) };
+        Row {
+            label,
+            chance: Chance { probability, ..first.1.clone() },
+            at_least: is_ordered.then(|| at_least[range.start]),
+        }
+    };
+    let count = odds.outcomes.len();
+    let has_tails = count > ROWS_BEFORE_TAILS
+        && odds
+            .outcomes
+            .iter()
+            .all(|(value, chance)| value.amount().is_some() && chance.fraction.is_none());
+    let (start, end) = match has_tails {
+        true => (
+            at_least[1..].partition_point(|rest| at_least[0] - rest < TAIL),
+            at_least.partition_point(|&rest| rest >= TAIL),
+        ),
+        false => (0, count),
+    };
+    let middle = (start..end).map(|at| at..at + 1);
+    let ranges =
+        std::iter::once(0..start).chain(middle).chain(std::iter::once(end.max(start)..count));
+    let endless = odds.endless.iter().map(|chance| Row {
+        label: "never ends".to_owned(),
+        chance: chance.clone(),
+        at_least: None,
+    });
+    ranges.filter(|range| !range.is_empty()).map(row).chain(endless).collect()
+}
+
+fn chart(odds: &Odds, ink: Ink) -> String {
+    let rows = rows(odds);
+    let align = if odds.outcomes.iter().all(|(value, _)| value.amount().is_some()) {
+        Align::Right
+    } else {
+        Align::Left
+    };
+    let is_exact = odds.method == Method::Exact;
+    let mut columns = vec![
+        Column::new("result", align, rows.iter().map(|row| row.label.clone())),
+        Column::new(
+            "chance",
+            Align::Right,
+            rows.iter()
+                .map(|row| percent(row.chance.probability, rows.len() == 1 && odds.cut.is_none())),
+        ),
+    ];
+    if !is_exact {
+        let interval = |row: &Row| {
+            odds.interval(row.chance.probability)
+                .map(|(low, high)| format!("{:.2}..{:.2}%", low * 100.0, high * 100.0))
+        };
+        columns.push(Column::new("95% interval", Align::Right, rows.iter().filter_map(interval)));
+    }
+    if rows.len() > 1 && rows.iter().any(|row| row.at_least.is_some()) {
+        let at_least = |(at, row): (usize, &Row)| {
+            row.at_least.map(|rest| percent(rest, at == 0 && is_whole(odds))).unwrap_or_default()
+        };
+        columns.push(Column::new("at least", Align::Right, rows.iter().enumerate().map(at_least)));
+    }
+    columns.push(Column::bars(&rows.iter().map(|row| row.chance.probability).collect::<Vec<_>>()));
+    if rows.iter().any(|row| row.chance.fraction.is_some()) {
+        columns.push(Column::new(
+            "fraction",
+            Align::Left,
+            rows.iter().filter_map(|row| Some(row.chance.fraction.as_ref()?.to_string())),
+        ));
+    }
+    let mut text = table(&columns, ink) + "\n";
+    if let Some(mean) = mean(odds) {
+        let exactly =
+            odds.exact_mean().filter(|exact| !exact.is_int()).map(|exact| format!(" ({exact})"));
+        let interval = odds
+            .mean_interval()
+            .map(|(low, high)| format!(" (95% interval {}..{})", decimal(low), decimal(high)));
+        let of = if odds.endless.is_some() { ", when it ends" } else { "" };
+        text += &format!(
+            "Mean {}{}{of}. ",
+            ink.paint(STRONG, &mean),
+            exactly.or(interval).unwrap_or_default()
+        );
+    }
+    text
+}
+
+fn sweep(all: &Answers, ink: Ink) -> String {
+    let every = || all.answers.iter().map(|answer| &answer.odds);
+    let mut outcomes: Vec<&Value> =
+        every().flat_map(|odds| &odds.outcomes).map(|(value, _)| value).collect();
+    outcomes.sort();
+    outcomes.dedup();
+    let is_plain = |odds: &Odds| {
+        odds.method == Method::Exact
+            && odds.endless.is_none()
+            && odds.outcomes.iter().all(|o| o.1.fraction.is_none())
+    };
+    let fits_grid = outcomes.len() <= GRID_COLUMNS && every().all(is_plain);
+    let mut text = String::new();
+    for Answer { values, odds } in all.answers.iter().filter(|_| !fits_grid) {
+        let settings: Vec<String> = all
+            .varied
+            .iter()
+            .zip(values)
+            .map(|(name, value)| format!("{name} = {value}"))
+            .collect();
+        text += &format!(
+            "{}\n{}\n\n",
+            ink.paint(STRONG, &settings.join(", ")),
+            chart(odds, ink).trim_end()
+        );
+    }
+    let varied = |(at, name): (usize, &String)| {
+        Column::new(name, Align::Left, all.answers.iter().map(|answer| answer.values[at].clone()))
+    };
+    let mut columns: Vec<Column> = all.varied.iter().enumerate().map(varied).collect();
+    let chance_of = |odds: &Odds, value: &Value| {
+        odds.outcomes
+            .iter()
+            .find(|outcome| outcome.0 == *value)
+            .map(|outcome| outcome.1.probability)
+    };
+    for value in outcomes.iter().filter(|_| fits_grid) {
+        let cell = |odds: &Odds| {
+            chance_of(odds, value).map_or("-".to_owned(), |chance| {
+                percent(chance, odds.outcomes.len() == 1 && is_whole(odds))
+            })
+        };
+        columns.push(Column::new(&value.to_string(), Align::Right, every().map(cell)));
+    }
+    if let Some(means) = every().map(Odds::mean).collect::<Option<Vec<f64>>>() {
+        columns.push(Column::new("mean", Align::Right, every().filter_map(mean)));
+        let is_one_unit = every().all(|odds| odds.unit() == all.answers[0].odds.unit());
+        columns.extend(
+            (is_one_unit && columns.len() <= GRID_COLUMNS / 2 + 2).then(|| Column::bars(&means)),
+        );
+    } else if fits_grid && outcomes.last() == Some(&&Value::Bool(true)) {
+        columns.push(Column::bars(
+            &every()
+                .map(|odds| chance_of(odds, &Value::Bool(true)).unwrap_or(0.0))
+                .collect::<Vec<_>>(),
+        ));
+    }
+    if columns.len() > all.varied.len() { text + &table(&columns, ink) + "\n" } else { text }
+}

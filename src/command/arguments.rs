@@ -1,0 +1,158 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
+use enfilade_runtime::limits::SAMPLE_ROLLS;
+
+/// More threads than any machine has cores, and few enough that starting them cannot fail.
+const THREADS: i64 = 256;
+
+/// Check, roll and solve the rules of tabletop wargames.
+#[derive(Parser)]
+#[command(
+    name = "enfilade",
+    version,
+    after_help = "Try: enfilade odds -r ccc 'volley(pieces: 5, weapon: rifle, range: 14in)'"
+)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+
+    /// How to write the results [default: by the ending of the output file, or text]
+    #[arg(long, global = true, value_enum, help_heading = "Output")]
+    pub format: Option<Format>,
+
+    /// Write the results to this file
+    #[arg(short, long, global = true, value_name = "FILE", help_heading = "Output")]
+    pub output: Option<PathBuf>,
+
+    /// Give errors in sentences, for a screen reader
+    #[arg(long, global = true, help_heading = "Output")]
+    pub narrate: bool,
+
+    /// Threads to use [default: one for each core]
+    #[arg(long, global = true, value_name = "N", value_parser = value_parser!(u16).range(1..=THREADS))]
+    pub threads: Option<u16>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+    Csv,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Report every error and warning in some rules
+    #[command(after_help = "Example: enfilade check my_house_rule.rules")]
+    Check {
+        #[command(flatten)]
+        files: FileList,
+
+        /// List the rules that are guesses, with the reasons
+        #[arg(long)]
+        assumed: bool,
+    },
+
+    /// Run the `example` blocks of some rules
+    #[command(after_help = "Example: enfilade test ccc")]
+    Test {
+        #[command(flatten)]
+        files: FileList,
+    },
+
+    /// Roll once, and explain each die, table row and modifier
+    #[command(
+        after_help = "Example: enfilade roll -r ccc 'volley(5, rifle, 14in)' --dice 1,4,5,9,0"
+    )]
+    Roll {
+        #[command(flatten)]
+        query: Query,
+
+        /// Use these faces, in order, instead of rolling; 0 on a d10 is 10
+        #[arg(long, value_name = "1,4,5", allow_hyphen_values = true, conflicts_with = "seed")]
+        dice: Option<String>,
+    },
+
+    /// Work out the chance of every result
+    #[command(
+        after_help = "Example: enfilade odds -r ccc 'volley(5, rifle, range)' --vary 'range=3in..27in step 3in'"
+    )]
+    Odds {
+        #[command(flatten)]
+        query: Query,
+
+        /// Try each value for a setting, or for a name in EXPR: 'range=3in..27in step 3in', cover=open,fence
+        #[arg(long, value_name = "NAME=VALUES", value_parser = name_and_value)]
+        vary: Vec<(String, String)>,
+
+        /// Give the odds as exact fractions
+        #[arg(long, conflicts_with = "sample")]
+        fractions: bool,
+
+        /// Estimate the odds from this many rolls
+        #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=SAMPLE_ROLLS))]
+        sample: Option<u64>,
+    },
+
+    /// List the bundled games, or what one set of rules holds
+    #[command(after_help = "Example: enfilade list ccc")]
+    List {
+        /// A file or a bundled name
+        rules: Option<String>,
+    },
+}
+
+#[derive(Args)]
+pub struct FileList {
+    /// Files or bundled names; A+B stacks variant B on A
+    #[arg(required = true, value_name = "FILE")]
+    pub names: Vec<String>,
+
+    #[command(flatten)]
+    pub settings: Settings,
+}
+
+#[derive(Args)]
+pub struct Query {
+    /// What to roll, such as '4d6.highest(3)'; statements are separated by `;`
+    #[arg(value_name = "EXPR", allow_hyphen_values = true, value_parser = expression)]
+    pub expression: String,
+
+    /// The rules to read EXPR in: a file or a bundled name; A+B stacks variant B on A
+    #[arg(short, long)]
+    pub rules: Option<String>,
+
+    #[command(flatten)]
+    pub settings: Settings,
+
+    /// The same seed gives the same result [default: a fresh one]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+}
+
+#[derive(Args)]
+pub struct Settings {
+    /// Change a setting
+    #[arg(long, value_name = "NAME=VALUE", value_parser = name_and_value)]
+    pub set: Vec<(String, String)>,
+}
+
+fn name_and_value(text: &str) -> Result<(String, String), String> {
+    match text.split_once('=').map(|(name, value)| (name.trim(), value.trim())) {
+        Some((name, value)) if !name.is_empty() && !value.is_empty() => {
+            Ok((name.to_owned(), value.to_owned()))
+        }
+        _ => Err("write a name, `=` and a value, as in `raining=false`".to_owned()),
+    }
+}
+
+/// An expression may begin with `-`, but a misspelt flag should not be taken for one.
+fn expression(text: &str) -> Result<String, String> {
+    let is_flag = text
+        .strip_prefix("--")
+        .is_some_and(|rest| rest.chars().all(|c| c.is_alphabetic() || c == '-'));
+    if is_flag { Err("there is no such flag".to_owned()) } else { Ok(text.to_owned()) }
+}

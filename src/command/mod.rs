@@ -1,0 +1,193 @@
+//! The `enfilade` command.
+
+mod arguments;
+mod output;
+
+use std::process::ExitCode;
+
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser};
+use enfilade_compiler::{Assumption, Inputs, Rules, load};
+use enfilade_grammar::{Diagnostic, Files, parse_file};
+use enfilade_report::checks::{self, Checked, Tested};
+use enfilade_report::odds::Answers;
+use enfilade_report::roll::{Roll, account};
+use enfilade_report::{Format, Ink, listing, plain};
+use enfilade_runtime::odds::Method;
+use rayon::prelude::*;
+
+use crate::disk::{BUNDLED, Disk};
+use crate::solve::{self, Way};
+use crate::sweep::Question;
+use crate::work::{Faces, Problem, compile};
+use arguments::{Arguments, Command, FileList, Query, Settings};
+use output::Output;
+
+/// The body of the `enfilade` binary, and no part of the library's interface.
+pub fn run_command() -> ExitCode {
+    let arguments = Arguments::parse();
+    let output = Output::new(&arguments).unwrap_or_else(|message| wrong_command_line(&message));
+    if let Some(threads) = arguments.threads {
+        // If they cannot be started, the default number will do as well.
+        rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global().ok();
+    }
+    let outcome = match &arguments.command {
+        Command::Check { files, assumed } => check(files, Some(*assumed), &output),
+        Command::Test { files } => check(files, None, &output),
+        Command::Roll { query, dice } => roll(query, dice.as_deref(), &output),
+        Command::Odds { query, vary, fractions, sample } => odds(
+            query,
+            vary,
+            Way { in_fractions: *fractions, rolls: *sample, seed: seed(query) },
+            &output,
+        ),
+        Command::List { rules } => list(rules.as_deref(), &output),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(Problem { files, diagnostics }) => {
+            output.diagnostics(&files, &diagnostics);
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn wrong_command_line(message: &str) -> ! {
+    Arguments::command().error(ErrorKind::InvalidValue, plain(message)).exit()
+}
+
+/// A fresh seed is short enough to type.
+fn seed(query: &Query) -> u64 {
+    query.seed.unwrap_or_else(|| getrandom::u64().unwrap_or_default() % 1_000_000_000)
+}
+
+fn inputs(settings: &Settings, varied: &[(String, String)]) -> Inputs {
+    let names: Vec<&String> = settings.set.iter().chain(varied).map(|(name, _)| name).collect();
+    if let Some(repeated) = (1..names.len()).find(|&at| names[..at].contains(&names[at])) {
+        wrong_command_line(&format!("`{}` is given a value twice", names[repeated]));
+    }
+    Inputs { settings: settings.set.clone(), bindings: Vec::new() }
+}
+
+fn assumptions(rules: &Rules) -> Vec<Assumption> {
+    rules.assumptions.values().cloned().collect()
+}
+
+/// `check`, which is told whether to list the assumed rules, or `test`, which is not.
+fn check(files: &FileList, list_assumed: Option<bool>, output: &Output) -> Result<(), Problem> {
+    let inputs = inputs(&files.settings, &[]);
+    let all: Vec<Checked> =
+        files.names.iter().map(|name| check_one(name, &inputs, list_assumed.is_none())).collect();
+    let mut is_sound = true;
+    for one in &all {
+        let failures = one.examples.iter().filter_map(|example| example.failure.clone());
+        let found: Vec<Diagnostic> = one.diagnostics.iter().cloned().chain(failures).collect();
+        is_sound &= !found.iter().any(Diagnostic::is_error);
+        if list_assumed.is_none() || matches!(output.format, Format::Text(_)) {
+            output.diagnostics(&one.files, &found);
+        }
+    }
+    output.result(&match list_assumed {
+        Some(list_assumed) => checks::check(&all, list_assumed, output.format),
+        None => checks::test(&all, output.format),
+    })?;
+    if is_sound { Ok(()) } else { Err(Problem::default()) }
+}
+
+fn check_one(name: &str, inputs: &Inputs, run_examples: bool) -> Checked {
+    let rules = load(&Disk, Some(name));
+    let current = rules.assumptions.iter().filter(|(_, assumption)| !assumption.superseded);
+    let assumptions = current.map(|(span, assumption)| (*span, assumption.clone())).collect();
+    let (files, diagnostics, examples) = match compile(&rules, inputs, None, true) {
+        Ok(compiled) if run_examples => {
+            let examples = compiled.program.examples.par_iter().map(|example| Tested {
+                title: example.title.clone(),
+                span: example.span,
+                failure: solve::failure(&compiled, example),
+            });
+            let examples = examples.collect();
+            (compiled.files, compiled.warnings, examples)
+        }
+        Ok(compiled) => (compiled.files, compiled.warnings, Vec::new()),
+        Err(Problem { files, diagnostics }) => (files, diagnostics, Vec::new()),
+    };
+    Checked { name: name.to_owned(), files, diagnostics, assumptions, examples }
+}
+
+fn roll(query: &Query, dice: Option<&str>, output: &Output) -> Result<(), Problem> {
+    let rules = load(&Disk, query.rules.as_deref());
+    let compiled = compile(&rules, &inputs(&query.settings, &[]), Some(&query.expression), true)?;
+    output.diagnostics(&compiled.files, &compiled.warnings);
+    let (given, seed) = (dice.map(split_faces), seed(query));
+    let rolled = compiled.roll(given.as_deref().map_or(Faces::Seed(seed), Faces::Given));
+    let value = rolled.value.inspect_err(|_| {
+        // The way to an endless loop is too long to be of any help.
+        if rolled.trace.left_out == 0 && rolled.trace.steps.len() < 200 {
+            output.remark(&account(&rolled.trace, Ink::Plain));
+        }
+    })?;
+    let (seed, assumptions) = (given.is_none().then_some(seed), assumptions(&rules));
+    output.result(
+        &Roll {
+            value: &value,
+            seed,
+            trace: &rolled.trace,
+            assumptions: &assumptions,
+            assumed: &rolled.assumed,
+        }
+        .write(output.format),
+    )
+}
+
+/// Splits at commas, but not at those inside a face such as `advance(by: 3in, fast: true)`.
+fn split_faces(text: &str) -> Vec<String> {
+    let mut depth = 0;
+    let faces = text.split(|c| {
+        depth += i32::from("([".contains(c)) - i32::from(")]".contains(c));
+        c == ',' && depth == 0
+    });
+    faces.map(|face| face.trim().to_owned()).filter(|_| !text.trim().is_empty()).collect()
+}
+
+fn odds(
+    query: &Query,
+    varied: &[(String, String)],
+    way: Way,
+    output: &Output,
+) -> Result<(), Problem> {
+    let (inputs, rules) = (inputs(&query.settings, varied), load(&Disk, query.rules.as_deref()));
+    let expression = &query.expression;
+    let (answers, warnings) =
+        Question { rules: &rules, inputs: &inputs, expression, varied, way }.answer()?;
+    output.diagnostics(&warnings.files, &warnings.diagnostics);
+    // A spreadsheet has no place to say that the figures are estimates, or how to get them again.
+    let sampled = answers.iter().find(|answer| answer.odds.method != Method::Exact);
+    if sampled.is_some() && output.format == Format::Csv {
+        output
+            .remark(&format!("These odds are estimated from a sample, with seed {}.\n", way.seed));
+    }
+    let varied: Vec<String> = varied.iter().map(|(name, _)| name.clone()).collect();
+    let assumptions = assumptions(&rules);
+    let answers = Answers {
+        expression,
+        rules: query.rules.as_deref(),
+        varied: &varied,
+        answers: &answers,
+        assumptions: &assumptions,
+    };
+    output.result(&answers.write(output.format))
+}
+
+fn list(name: Option<&str>, output: &Output) -> Result<(), Problem> {
+    if name.is_some() {
+        let rules = load(&Disk, name);
+        compile(&rules, &Inputs::default(), None, true)?;
+        return output.result(&listing::contents(&rules, output.format));
+    }
+    let mut files = Files::default();
+    let headers = BUNDLED.iter().filter_map(|(name, text)| {
+        let file = files.add(*name, text);
+        parse_file(&files, file, &mut Vec::new()).header
+    });
+    output.result(&listing::bundled(&headers.collect::<Vec<_>>(), output.format))
+}

@@ -1,0 +1,103 @@
+//! Odds and examples: exact where that can be done, and sampled on every thread where not.
+
+use enfilade_compiler::flow::Purpose;
+use enfilade_compiler::program::{Example, FunctionId};
+use enfilade_grammar::Diagnostic;
+use enfilade_runtime::dice::Given;
+use enfilade_runtime::exact::{self, Unsolved};
+use enfilade_runtime::odds::Odds;
+use enfilade_runtime::roll::Roller;
+use enfilade_runtime::sample::{self, Counts};
+use enfilade_runtime::{Code, Trouble};
+use enfilade_stdlib::Type;
+use rayon::prelude::*;
+
+use crate::work::{Compiled, Problem};
+
+#[derive(Clone, Copy, Default)]
+pub struct Way {
+    pub in_fractions: bool,
+    /// Estimate from this many rolls, and do not try for exact odds.
+    pub rolls: Option<u64>,
+    pub seed: u64,
+}
+
+pub fn odds(compiled: &Compiled, way: Way) -> Result<Odds, Problem> {
+    let query = &compiled.program.functions[compiled.query()];
+    if query.result == Type::Nothing {
+        let error = Diagnostic::error("no-value", "This gives no value, so it has no odds")
+            .at(query.body.span);
+        return Err(compiled.problem(
+            error.help("End with the value to ask about, as in `let roll = d6; roll + 1`."),
+        ));
+    }
+    odds_of(compiled, compiled.query(), way).map_err(|error| compiled.problem(*error))
+}
+
+fn odds_of(compiled: &Compiled, function: FunctionId, way: Way) -> Result<Odds, Box<Diagnostic>> {
+    if way.rolls.is_none() {
+        let code = Code::new(&compiled.program, function, Purpose::Solve);
+        match exact::solve(&code, way.in_fractions) {
+            Ok(odds) => return Ok(odds),
+            Err(Unsolved::Fault(trouble)) => return Err(trouble.diagnostic(&code).into()),
+            Err(Unsolved::TooLarge) if way.in_fractions => {
+                let error = Diagnostic::error(
+                    "odds-too-large",
+                    "These odds are too large to work out in fractions",
+                );
+                return Err(error
+                    .help("Leave out `--fractions`, and they will be estimated if need be.")
+                    .into());
+            }
+            Err(Unsolved::TooLarge) => {}
+        }
+    }
+    let code = Code::new(&compiled.program, function, Purpose::Roll);
+    let rolls = way.rolls.map_or_else(|| sample::affordable_rolls(&code, way.seed), Ok);
+    let counts = rolls.and_then(|rolls| count(&code, way.seed, rolls)).map_err(|trouble| {
+        trouble
+            .again(format!("It came up in a sample with `--seed {}`.", way.seed))
+            .diagnostic(&code)
+    })?;
+    Ok(counts.into_odds(&code, way.seed, way.rolls.is_none()))
+}
+
+/// The rolls are cut into the same batches on any number of threads, and the earliest fault wins.
+fn count(code: &Code, seed: u64, rolls: u64) -> Result<Counts, Trouble> {
+    const FEWEST_BATCHES: u64 = 32;
+    const LARGEST_BATCH: u64 = 20_000;
+    let size = rolls.div_ceil(FEWEST_BATCHES).min(LARGEST_BATCH);
+    let mut starts = (0..rolls).step_by(size as usize).peekable();
+    let mut counts = Counts::default();
+    while starts.peek().is_some() {
+        let wave: Vec<u64> = starts.by_ref().take(rayon::current_num_threads()).collect();
+        let batches: Vec<_> = wave
+            .par_iter()
+            .map(|&start| sample::sample(code, seed, start..rolls.min(start + size)))
+            .collect();
+        batches.into_iter().try_for_each(|batch| counts.merge(batch?))?;
+    }
+    Ok(counts)
+}
+
+/// Why the example fails, if it does. One that is given no dice must hold however they fall.
+pub fn failure(compiled: &Compiled, example: &Example) -> Option<Diagnostic> {
+    let failure = match &example.dice {
+        Some(faces) => {
+            let code = Code::new(&compiled.program, example.function, Purpose::Roll);
+            Roller::new(&code).roll_given(Given::new(faces)).err()?.diagnostic(&code)
+        }
+        None => match odds_of(compiled, example.function, Way::default()) {
+            Ok(odds) => odds
+                .endless
+                .map(|_| Diagnostic::error("endless-loop", "This example may never end"))?,
+            Err(mut failure) => {
+                for note in &mut failure.notes {
+                    *note = note.replace("--dice", "with dice");
+                }
+                *failure
+            }
+        },
+    };
+    Some(failure.label(example.span, "in this example"))
+}

@@ -1,0 +1,82 @@
+//! Compiling and rolling, as both the library and the command need them.
+
+use enfilade_compiler::flow::Purpose;
+use enfilade_compiler::program::FunctionId;
+use enfilade_compiler::{Checked, Inputs, Job, Program, Rules};
+use enfilade_grammar::{Diagnostic, Files};
+use enfilade_runtime::Code;
+use enfilade_runtime::dice::Given;
+use enfilade_runtime::roll::Roller;
+use enfilade_runtime::trace::Trace;
+use enfilade_stdlib::Value;
+use enfilade_stdlib::dice::Generator;
+
+/// Diagnostics that stopped the work, with the texts that they point into.
+#[derive(Debug, Default)]
+pub struct Problem {
+    pub files: Files,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl From<Diagnostic> for Problem {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self { files: Files::default(), diagnostics: vec![diagnostic] }
+    }
+}
+
+pub struct Compiled {
+    pub files: Files,
+    pub warnings: Vec<Diagnostic>,
+    pub program: Program,
+}
+
+/// Unless `everything` is to be checked, the rules must already be known to be sound.
+pub fn compile(
+    rules: &Rules,
+    inputs: &Inputs,
+    query: Option<&str>,
+    everything: bool,
+) -> Result<Compiled, Problem> {
+    match enfilade_compiler::check(rules, Job { inputs, query, everything }) {
+        Checked { files, diagnostics, program: Some(program) } => {
+            Ok(Compiled { files, warnings: diagnostics, program })
+        }
+        Checked { files, diagnostics, program: None } => Err(Problem { files, diagnostics }),
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Faces<'a> {
+    Seed(u64),
+    Given(&'a [String]),
+}
+
+pub struct Rolled {
+    pub value: Result<Value, Problem>,
+    /// As far as it got.
+    pub trace: Trace,
+    pub assumed: Vec<usize>,
+}
+
+impl Compiled {
+    pub fn query(&self) -> FunctionId {
+        self.program.query.expect("it was compiled with a query")
+    }
+
+    pub fn problem(&self, diagnostic: Diagnostic) -> Problem {
+        Problem { files: self.files.clone(), diagnostics: vec![diagnostic] }
+    }
+
+    pub fn roll(&self, faces: Faces) -> Rolled {
+        let code = Code::new(&self.program, self.query(), Purpose::Explain);
+        let mut roller = Roller::tracing(&code);
+        let value = match faces {
+            Faces::Seed(seed) => roller.roll(&mut Generator::new(seed, 0)).map_err(|trouble| {
+                trouble.again(format!("To roll the same again, add `--seed {seed}`."))
+            }),
+            Faces::Given(faces) => roller.roll_given(Given::new(faces)),
+        };
+        let value = value.map_err(|trouble| self.problem(trouble.diagnostic(&code)));
+        Rolled { value, assumed: roller.assumptions(), trace: roller.trace.unwrap_or_default() }
+    }
+}
