@@ -1,5 +1,11 @@
 //! Embeds every file under `rulesets/`, so that an installed copy needs no checkout.
 
+#![allow(
+    clippy::disallowed_methods,
+    clippy::disallowed_macros,
+    reason = "it runs only while building"
+)]
+
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 

@@ -7,6 +7,12 @@
 //! # Ok::<(), enfilade::Error>(())
 //! ```
 
+#![allow(
+    clippy::disallowed_methods,
+    clippy::disallowed_types,
+    reason = "all input and output is here"
+)]
+
 mod command;
 mod disk;
 mod solve;

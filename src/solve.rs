@@ -27,9 +27,9 @@ pub fn odds(compiled: &Compiled, way: Way) -> Result<Odds, Problem> {
     if query.result == Type::Nothing {
         let error = Diagnostic::error("no-value", "This gives no value, so it has no odds")
             .at(query.body.span);
-        return Err(compiled.problem(
-            error.help("End with the value to ask about, as in `let roll = d6; roll + 1`."),
-        ));
+        return Err(compiled.problem(error.help(
+            "End with the value to ask about. A rule gives one only if it says so, with `->`.",
+        )));
     }
     odds_of(compiled, compiled.query(), way).map_err(|error| compiled.problem(*error))
 }
@@ -91,11 +91,10 @@ pub fn failure(compiled: &Compiled, example: &Example) -> Option<Diagnostic> {
             Ok(odds) => odds
                 .endless
                 .map(|_| Diagnostic::error("endless-loop", "This example may never end"))?,
-            Err(mut failure) => {
-                for note in &mut failure.notes {
-                    *note = note.replace("--dice", "with dice");
-                }
-                *failure
+            Err(failure) => {
+                let in_an_example =
+                    |note: &String| note.replace(", as `roll` will show: `--dice", ": `with dice");
+                Diagnostic { notes: failure.notes.iter().map(in_an_example).collect(), ..*failure }
             }
         },
     };

@@ -286,13 +286,15 @@ impl Loader<'_> {
                 format!("The bundled one is just `{stem}`.")
             }
             Some(other) => format!("Did you mean `{other}{ending}`?"),
-            None => suggest::did_you_mean(&stem, bundled)
-                .unwrap_or_else(|| "`enfilade list` shows the bundled games.".to_owned()),
+            None => suggest::did_you_mean(&stem, bundled).unwrap_or_else(|| {
+                "Check the folder and the spelling. `enfilade list` shows what is bundled."
+                    .to_owned()
+            }),
         };
         let message = match reference.is_path {
             true => format!("There is no file `{}`", path.display()),
             false => format!(
-                "There is no file `{}`, and no bundled game called `{name}`",
+                "There is no file `{}`, and nothing bundled called `{name}`",
                 path.display()
             ),
         };

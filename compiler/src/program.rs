@@ -158,6 +158,8 @@ pub struct Failure {
     pub code: &'static str,
     pub message: Vec<String>,
     pub help: Option<String>,
+    /// Whether amounts are shown as decimals, and not as fractions.
+    pub in_decimals: bool,
 }
 
 impl Expr {

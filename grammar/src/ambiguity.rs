@@ -26,13 +26,24 @@ pub fn around_operator(files: &Files, left: &Expr, op: Binary, right: &Expr) -> 
                 .help(format!("Write `{first}` or `{second}`.")),
         )
     };
-    if let ExprKind::Binary(first, _, middle) = &left.kind
-        && first.is_comparison()
+    if matches!(op, Binary::Is | Binary::IsNot)
+        && matches!(right.kind, ExprKind::Binary(Binary::Subtract, ..))
+    {
+        return dash_or_slash(files, right);
+    }
+    if let ExprKind::Binary(earlier, _, middle) = &left.kind
+        && earlier.is_comparison()
         && op.is_comparison()
     {
         let (first, second) = (files.excerpt(left.span), text(middle.span.start, span.end));
+        let is_between = ![op, *earlier].iter().any(|op| matches!(op, Binary::Is | Binary::IsNot));
+        let help = if is_between {
+            format!("Write `{first} and {second}`.")
+        } else {
+            format!("Put brackets around `{first}`.")
+        };
         let error = Diagnostic::error("chained-comparison", "Comparisons cannot be chained");
-        return Some(error.at(span).help(format!("Write `{first} and {second}`.")));
+        return Some(error.at(span).help(help));
     }
     if let ExprKind::Binary(inner, fallback, _) = &right.kind
         && op == Binary::Otherwise
@@ -157,11 +168,13 @@ pub fn line_begins_with_sign(files: &Files, above: &Expr, statement: &Expr) -> O
         || matches!(above.kind, ExprKind::Call { .. } | ExprKind::Dice { .. } | ExprKind::Name(_));
     (looks_binary && !gap.contains(';')).then(|| {
         let (sign, whole) = (sign.trim(), files.excerpt(statement.span));
+        let alone = if *op == Unary::Minus {
+            format!(" If the line stands alone, write `({whole})`.")
+        } else {
+            String::new()
+        };
         Diagnostic::error("line-begins-with-sign", "This line does not go on from the one above")
             .at(statement.span)
-            .help(format!(
-                "To go on, move the `{sign}` to the end of the line above. \
-                 If the line stands alone, write `({whole})`."
-            ))
+            .help(format!("To go on, move the `{sign}` to the end of the line above.{alone}"))
     })
 }

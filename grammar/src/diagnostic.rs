@@ -71,7 +71,7 @@ impl Diagnostic {
 
 /// "a", "a or b", "a, b or c". A long list is cut short, and says by how much.
 pub fn join_words(words: impl IntoIterator<Item = String>, conjunction: &str) -> String {
-    const SHOWN: usize = 12;
+    const SHOWN: usize = 24;
     let mut words: Vec<String> = words.into_iter().collect();
     if words.len() > SHOWN + 1 {
         let others = words.split_off(SHOWN).len();

@@ -1,7 +1,7 @@
 //! Limits on the text of a file. They may grow in a later release, and never shrink.
 
 /// Bytes in one file. The largest bundled game is a small fraction of this.
-pub const FILE_BYTES: usize = 4 << 20;
+pub const FILE_BYTES: usize = 4_194_304;
 
 /// Brackets inside brackets. pest descends once for each.
 pub const NESTING: usize = 100;

@@ -64,6 +64,8 @@ struct Scanner<'a> {
     open: Vec<(Open, usize)>,
     /// How many brackets were open when this table row began. A title in a cell may not balance.
     row_depth: Option<usize>,
+    /// A brace that was closed by one less indented, and so is the likeliest to have lost its own.
+    suspect: Option<usize>,
     /// Where the last line that held any code began.
     last_code_line: usize,
     line_end: usize,
@@ -74,7 +76,17 @@ impl<'a> Scanner<'a> {
         let plain = String::with_capacity(text.len());
         let scan = Scan { plain, comments: Vec::new(), chunks: Vec::new() };
         let (chunk, open) = (Chunk::default(), Vec::new());
-        Self { text, cuts, scan, chunk, open, row_depth: None, last_code_line: 0, line_end: 0 }
+        Self {
+            text,
+            cuts,
+            scan,
+            chunk,
+            open,
+            row_depth: None,
+            suspect: None,
+            last_code_line: 0,
+            line_end: 0,
+        }
     }
 
     fn run(mut self) -> Scan {
@@ -132,7 +144,8 @@ impl<'a> Scanner<'a> {
         let at = self.at();
         let mut chunk = std::mem::take(&mut self.chunk);
         chunk.range.end = at;
-        chunk.unclosed = chunk.unclosed.or(self.open.last().map(|&(_, at)| at));
+        let suspect = self.suspect.take();
+        chunk.unclosed = chunk.unclosed.or(self.open.last().map(|&(_, at)| suspect.unwrap_or(at)));
         self.open.clear();
         self.scan.chunks.push(chunk);
         self.chunk.range.start = at;
@@ -229,9 +242,18 @@ impl<'a> Scanner<'a> {
             if depth + 1 < self.open.len() && self.row_depth.is_none() {
                 self.chunk.unclosed.get_or_insert(self.open[depth + 1].1);
             }
+            if c == '}' && self.scan.plain[self.last_code_line..].bytes().rev().all(|b| b == b' ') {
+                self.suspect = self.suspect.or(Some(self.open[depth].1)
+                    .filter(|&at| self.indent_at(at) > self.at() - self.last_code_line));
+            }
             self.open.truncate(depth);
         }
         self.scan.plain.push(c);
+    }
+
+    fn indent_at(&self, at: usize) -> usize {
+        let line = self.scan.plain[..at].rsplit(['\n', '\r']).next().unwrap_or_default();
+        line.len() - line.trim_start().len()
     }
 
     /// Whether the text so far ends in a number, with or without a unit, and not in a die or a name.

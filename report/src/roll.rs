@@ -17,6 +17,8 @@ pub struct Roll<'a> {
     pub value: &'a Value,
     /// `None` if the dice were given.
     pub seed: Option<u64>,
+    /// Whether the reader has yet to learn the seed.
+    pub is_seed_fresh: bool,
     pub trace: &'a Trace,
     pub assumptions: &'a [Assumption],
     pub assumed: &'a [usize],
@@ -26,7 +28,9 @@ impl Roll<'_> {
     pub fn write(&self, format: Format) -> String {
         match format {
             Format::Text(ink) => {
-                let seed = self.seed.map(|seed| {
+                let is_news =
+                    self.is_seed_fresh && self.trace.faces().is_none_or(|faces| !faces.is_empty());
+                let seed = self.seed.filter(|_| is_news).map(|seed| {
                     ink.paint(FAINT, &format!("To roll the same again, add `--seed {seed}`."))
                         + "\n"
                 });
@@ -125,6 +129,8 @@ fn close(call: Option<(&Call, usize)>, lines: &mut Vec<Line>) {
             } else {
                 format!("Gives {}", readable(result))
             };
+            // A rule that only hands on another's result need not say it twice.
+            lines.pop_if(|last| last.kind == "result" && last.text == text);
             lines.push(Line {
                 depth: depth + 1,
                 kind: "result",
@@ -241,7 +247,9 @@ fn signed(value: &Value) -> String {
 
 /// An awkward fraction comes with its decimal.
 fn readable(value: &Value) -> String {
-    match value.amount().filter(|amount| *amount.denominator() > 4u8.into()) {
+    let is_awkward =
+        |amount: &&Rational| *amount.denominator() > 4u8.into() && value.to_string().contains('/');
+    match value.amount().filter(is_awkward) {
         Some(amount) => format!("{value} (about {})", decimal(to_f64(amount))),
         None => value.to_string(),
     }

@@ -13,6 +13,8 @@ pub(crate) struct Context<'c> {
     assumed: Vec<bool>,
     /// Answers `chance` and `mean`, and remembers what it has solved.
     pub oracle: Oracle,
+    /// Steps spent on reading values for a trace.
+    pub work_of_telling: u64,
     /// Room for operands, to spare an allocation at each step.
     pub scratch: Vec<Word>,
 }
@@ -24,6 +26,7 @@ impl<'c> Context<'c> {
             heap: code.heap.clone(),
             assumed: Vec::new(),
             oracle: Oracle::default(),
+            work_of_telling: 0,
             scratch: Vec::new(),
         }
     }
@@ -52,10 +55,12 @@ impl<'c> Context<'c> {
         types: &[Type],
         words: impl Iterator<Item = Word>,
     ) -> Box<Fault> {
-        let mut values = types
-            .iter()
-            .zip(words)
-            .map(|(ty, word)| self.code.program.types.show(&mut self.heap, ty, word));
+        let all = &self.code.program.types;
+        let mut values =
+            types.iter().zip(words).map(|(ty, word)| match all.read(&mut self.heap, ty, word) {
+                Ok(value) if failure.in_decimals => value.in_decimals(),
+                _ => all.show(&mut self.heap, ty, word),
+            });
         let message: String = failure
             .message
             .iter()

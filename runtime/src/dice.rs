@@ -98,7 +98,7 @@ impl<'a> Given<'a> {
             return Ok(());
         }
         let message = format!(
-            "Too many dice were given: the rules rolled {used} of the {}",
+            "Too many dice were given: the rules needed only {used} of the {}",
             self.faces.len()
         );
         Err(Fault::new("leftover-dice", message)
@@ -109,7 +109,7 @@ impl<'a> Given<'a> {
         let Some(face) = self.faces.get(self.used) else {
             let die = Die::name(throw.types, heap, throw.face, throw.die);
             let message = format!(
-                "Too few dice were given: all {} are used, and this needs another {die}",
+                "Too few dice were given: this needs another {die} after the {} given",
                 self.used
             );
             return Err(Fault::new("too-few-dice", message));
@@ -136,15 +136,21 @@ impl<'a> Given<'a> {
             }),
         };
         found.ok_or_else(|| {
-            let die = Die::name(throw.types, heap, throw.face, throw.die);
             let message = match style {
-                DieStyle::Bag => {
-                    format!("`{text}` cannot be drawn from {}", &die[2..die.len() - 1])
-                }
-                _ => format!("`{text}` is not a face of a {die}"),
+                DieStyle::Bag => format!("`{text}` is not among the items to draw from"),
+                _ => format!(
+                    "`{text}` is not a face of a {}",
+                    Die::name(throw.types, heap, throw.face, throw.die)
+                ),
             };
-            Fault::new("impossible-die", message)
-                .help(format!("It is number {} of the dice given.", self.used))
+            let help = match text.as_str() {
+                "00" => "Write `100`.".to_owned(),
+                _ if text.contains(' ') && *throw.face == Type::Int => {
+                    "Put a comma between one face and the next.".to_owned()
+                }
+                _ => format!("It is number {} of the dice given.", self.used),
+            };
+            Fault::new("impossible-die", message).help(help)
         })
     }
 }
@@ -158,13 +164,10 @@ fn is_written(text: &str, value: &Value, throw: Throw) -> bool {
         }
         _ => None,
     };
-    let decimal = value.amount().map(|amount| {
-        let unit = if let Value::Measure { unit, .. } = value { unit } else { "" };
-        format!("{}{unit}", enfilade_stdlib::number::to_f64(amount))
-    });
-    squeezed(text) == squeezed(&value.to_string())
-        || title == Some(text)
-        || decimal == Some(squeezed(text))
+    title == Some(text)
+        || [value.to_string(), value.in_decimals()]
+            .iter()
+            .any(|way| squeezed(way) == squeezed(text))
 }
 
 impl Dice for Given<'_> {

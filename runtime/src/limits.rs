@@ -10,6 +10,9 @@ pub const CALL_DEPTH: usize = 5_000;
 /// Lines in the explanation of one roll. The rest are counted, and not shown.
 pub const TRACE_LINES: usize = 10_000;
 
+/// Steps spent on the values in those lines: about a million dice.
+pub const TRACE_STEPS: u64 = 50_000_000;
+
 /// Different states at one point of the rules, or in one loop.
 pub const STATES: usize = 2_000_000;
 
@@ -20,7 +23,7 @@ pub const TRANSITIONS: usize = 12_000_000;
 pub const STATE_WORDS: usize = 40_000_000;
 
 /// Steps in solving one expression: a few seconds.
-pub const SOLVING_STEPS: u64 = 4_000_000_000;
+pub const SOLVING_STEPS: u64 = 3_000_000_000;
 
 /// An open-ended loop is cut off where less than this chance is left. It is well under the 1e-12
 /// that is promised, so that a rule may run such a loop many times.

@@ -206,6 +206,7 @@ impl<'c> Roller<'c> {
                 .iter_mut()
                 .for_each(|trace| trace.rolled(&mut self.context, op, throw, &round));
         }
+        self.steps -= 20 * faces.as_ref().map_or(0, Vec::len) as i64;
         self.store_pool(throw, faces?)
     }
 

@@ -71,18 +71,23 @@ pub enum Cause {
 
 fn value(context: &mut Context, ty: &Type, word: Word) -> Value {
     let read = context.code.program.types.read(&mut context.heap, ty, word);
-    // Telling a roll must not change how far it gets.
-    context.heap.take_work();
+    // Counted apart from the steps, since telling a roll must not change how far it gets.
+    context.work_of_telling += context.heap.take_work();
     read.unwrap_or_else(|_| Value::Text("...".into()))
 }
 
 impl Trace {
-    fn record(&mut self, event: impl FnOnce() -> Event) -> Option<usize> {
-        if self.steps.len() >= limits::TRACE_LINES {
+    fn record(
+        &mut self,
+        context: &mut Context,
+        event: impl FnOnce(&mut Context) -> Event,
+    ) -> Option<usize> {
+        if self.steps.len() >= limits::TRACE_LINES || context.work_of_telling > limits::TRACE_STEPS
+        {
             self.left_out += 1;
             return None;
         }
-        self.steps.push(Step { depth: self.open.len(), event: event() });
+        self.steps.push(Step { depth: self.open.len(), event: event(context) });
         Some(self.steps.len() - 1)
     }
 
@@ -99,11 +104,13 @@ impl Trace {
         words: &[Word],
     ) {
         let program = context.code.program;
-        let mut values = types.iter().zip(words).map(|(ty, &word)| value(context, ty, word));
+        let only = |context: &mut Context| value(context, &types[0], words[0]);
         match note {
             Note::Enter(function) => {
-                let step = self.record(|| {
+                let step = self.record(context, |context| {
                     let function = &program.functions[*function];
+                    let values =
+                        types.iter().zip(words).map(|(ty, &word)| value(context, ty, word));
                     let inputs =
                         function.parameters.iter().map(|(name, _)| name.clone()).zip(values);
                     let is_usual =
@@ -127,7 +134,9 @@ impl Trace {
                 self.open.push(step);
             }
             Note::Leave => {
-                self.current_call().into_iter().for_each(|call| call.result = values.next());
+                let call =
+                    self.current_call().filter(|_| context.work_of_telling <= limits::TRACE_STEPS);
+                call.into_iter().for_each(|call| call.result = Some(only(context)));
                 self.open.pop();
             }
             Note::Row(keys) => {
@@ -135,14 +144,14 @@ impl Trace {
             }
             Note::Line(_, LineEffect::AlwaysAdds) if words[0] == 0 => {}
             Note::Line(title, effect) => {
-                self.record(|| Event::Modifier {
+                self.record(context, |context| Event::Modifier {
                     title: title.clone(),
                     effect: *effect,
-                    value: values.next().unwrap_or(Value::Nothing),
+                    value: only(context),
                 });
             }
             Note::Log => {
-                drop(self.record(|| Event::Log(values.map(|text| text.to_string()).collect())))
+                self.record(context, |context| Event::Log(only(context).to_string()));
             }
         }
     }
@@ -154,7 +163,7 @@ impl Trace {
         throw: Throw,
         faces: &[Word],
     ) {
-        self.record(|| {
+        self.record(context, |context| {
             let cause = match op {
                 _ if Die::load(&context.heap, throw.die).style == DieStyle::Bag => Cause::Draw,
                 DiceOp::Reroll => Cause::Reroll,
@@ -179,7 +188,7 @@ impl Trace {
         result: Word,
     ) {
         use PoolOp::*;
-        self.record(|| {
+        self.record(context, |context| {
             let given = match op {
                 Count | Keep | Drop => Some(value(context, &face.clone().range(), operands[1])),
                 Highest | Lowest | DropHighest | DropLowest => {
@@ -210,7 +219,7 @@ impl Trace {
         result: Word,
     ) {
         let ty = if ty.is_fraction() { ty } else { &Type::Number };
-        self.record(|| Event::Odds(statistic, value(context, ty, result)));
+        self.record(context, |context| Event::Odds(statistic, value(context, ty, result)));
     }
 
     /// Every face rolled, in order, as `--dice` takes them. `None` if some were left out.

@@ -121,6 +121,10 @@ pub struct Query {
     #[arg(value_name = "EXPR", allow_hyphen_values = true, value_parser = expression)]
     pub expression: String,
 
+    /// What the shell made of an expression that was not in quotation marks
+    #[arg(hide = true)]
+    pub stray: Vec<String>,
+
     /// The rules to read EXPR in: a file or a bundled name; A+B stacks variant B on A
     #[arg(short, long)]
     pub rules: Option<String>,

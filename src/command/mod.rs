@@ -3,6 +3,7 @@
 mod arguments;
 mod output;
 
+use std::collections::BTreeSet;
 use std::process::ExitCode;
 
 use clap::error::ErrorKind;
@@ -27,6 +28,13 @@ use output::Output;
 pub fn run_command() -> ExitCode {
     let arguments = Arguments::parse();
     let output = Output::new(&arguments).unwrap_or_else(|message| wrong_command_line(&message));
+    if let Command::Roll { query, .. } | Command::Odds { query, .. } = &arguments.command
+        && let Some(stray) = query.stray.first()
+    {
+        wrong_command_line(&format!(
+            "`{stray}` is left over. Put the whole expression in quotation marks, and name rules with -r"
+        ));
+    }
     if let Some(threads) = arguments.threads {
         // If they cannot be started, the default number will do as well.
         rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global().ok();
@@ -78,12 +86,19 @@ fn check(files: &FileList, list_assumed: Option<bool>, output: &Output) -> Resul
     let inputs = inputs(&files.settings, &[]);
     let all: Vec<Checked> =
         files.names.iter().map(|name| check_one(name, &inputs, list_assumed.is_none())).collect();
-    let mut is_sound = true;
+    let (mut is_sound, mut told) = (true, BTreeSet::new());
     for one in &all {
         let failures = one.examples.iter().filter_map(|example| example.failure.clone());
-        let found: Vec<Diagnostic> = one.diagnostics.iter().cloned().chain(failures).collect();
+        let mut found: Vec<Diagnostic> = one.diagnostics.iter().cloned().chain(failures).collect();
         is_sound &= !found.iter().any(Diagnostic::is_error);
         if list_assumed.is_none() || matches!(output.format, Format::Text(_)) {
+            // Variants of one base share its problems, which need telling only once.
+            found.retain(|found| {
+                told.insert((
+                    found.message.clone(),
+                    found.span().map(|at| (one.files.name(at.file).to_owned(), at.start)),
+                )) || list_assumed.is_none()
+            });
             output.diagnostics(&one.files, &found);
         }
     }
@@ -131,6 +146,7 @@ fn roll(query: &Query, dice: Option<&str>, output: &Output) -> Result<(), Proble
         &Roll {
             value: &value,
             seed,
+            is_seed_fresh: query.seed.is_none(),
             trace: &rolled.trace,
             assumptions: &assumptions,
             assumed: &rolled.assumed,

@@ -17,7 +17,7 @@ pub const TEXT_BYTES: usize = 100_000;
 
 /// Bits above or below the line of a fraction. The exact chance of winning a long firefight takes
 /// about a tenth of this.
-pub const NUMBER_BITS: usize = 1 << 17;
+pub const NUMBER_BITS: usize = 131_072;
 
 /// Words in the heap, at eight bytes each.
 pub const HEAP_WORDS: usize = 24_000_000;

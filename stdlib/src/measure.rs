@@ -21,12 +21,15 @@ pub struct Unit {
 impl Measure {
     /// The first unit of `shown_in` that makes all of `amounts` easy to read, or else the first.
     pub(crate) fn unit_for(&self, amounts: &[&Rational]) -> &Unit {
-        let finest = Natural::from(20u8);
-        let mut choices = self.shown_in.iter().map(|&unit| &self.units[unit]);
-        let tidy = choices.find(|unit| {
-            self.shown_in.len() == 1
-                || amounts.iter().all(|&amount| *(amount / &unit.grains).denominator() <= finest)
-        });
+        let simple = |bottom: &Natural| *bottom <= Natural::from(20u8);
+        let decimal = |bottom: &Natural| (Natural::from(1000u16) % bottom).is_zero();
+        let first_that_is = |is_tidy: &dyn Fn(&Natural) -> bool| {
+            let mut choices = self.shown_in.iter().map(|&unit| &self.units[unit]);
+            choices.find(|unit| {
+                amounts.iter().all(|&amount| is_tidy((amount / &unit.grains).denominator()))
+            })
+        };
+        let tidy = first_that_is(&simple).or_else(|| first_that_is(&decimal));
         tidy.unwrap_or(&self.units[self.shown_in.first().copied().unwrap_or(0)])
     }
 }

@@ -3,6 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use crate::dice::Pool;
+use crate::number::to_f64;
 use crate::{Dimension, Edge, Fallible, Fault, Field, Heap, NONE, Range, Rational, Type, Types};
 use crate::{Word, limits};
 
@@ -106,7 +107,9 @@ impl Reader<'_> {
             }
             Type::Bool => Value::Bool(word != 0),
             Type::Text => {
-                self.parts += self.heap.get(word).len() / 8;
+                let words = self.heap.get(word).len();
+                self.parts += words / 8;
+                self.heap.charge(8 * words);
                 Value::Text(self.heap.text(word))
             }
             Type::Optional(_) if word == NONE => Value::None,
@@ -192,6 +195,15 @@ impl Value {
         }
     }
 
+    /// As `Display`, but with an amount as the nearest decimal.
+    pub fn in_decimals(&self) -> String {
+        match self {
+            Value::Number(number) => to_f64(number).to_string(),
+            Value::Measure { amount, unit, .. } => Value::with_unit(to_f64(amount), unit),
+            other => other.to_string(),
+        }
+    }
+
     /// `amount` and `unit` as they are usually written: `9in`, but `480 men`.
     pub fn with_unit(amount: impl Display, unit: &str) -> String {
         let touches = unit.chars().count() <= 2 || ["min", "deg"].contains(&unit);
@@ -224,7 +236,9 @@ impl Display for Value {
             Value::Nothing => write!(f, "nothing"),
             Value::Bool(truth) => write!(f, "{truth}"),
             Value::Number(number) => write!(f, "{number}"),
-            Value::Measure { amount, unit, .. } => write!(f, "{}", Value::with_unit(amount, unit)),
+            Value::Measure { amount, unit, .. } => {
+                write!(f, "{}", Value::with_unit(amount_of_measure(amount), unit))
+            }
             Value::Text(text) => write!(f, "{text}"),
             Value::Case { name, fields, .. } if fields.is_empty() => write!(f, "{name}"),
             Value::Case { name, fields, .. } | Value::Record { name, fields } => {
@@ -239,4 +253,19 @@ impl Display for Value {
             Value::Range(ends, prefix) => write!(f, "{prefix}{}", join(ends, "..")),
         }
     }
+}
+
+/// Halves, quarters and eighths read best as fractions, and 127/50 as 2.54.
+fn amount_of_measure(amount: &Rational) -> String {
+    let thousandths = amount * Rational::from(1000);
+    if !thousandths.is_int() || (amount * Rational::from(8)).is_int() {
+        return amount.to_string();
+    }
+    let digits = format!("{:0>4}", thousandths.numerator().to_string().trim_start_matches('-'));
+    let (whole, decimals) = digits.split_at(digits.len() - 3);
+    format!(
+        "{}{whole}.{}",
+        if *amount < Rational::ZERO { "-" } else { "" },
+        decimals.trim_end_matches('0')
+    )
 }

@@ -85,8 +85,12 @@ impl Checker<'_> {
             Some(Some(known)) => return known.clone(),
             Some(None) => {
                 let message = format!("`{}` is given in terms of itself", name.text);
-                let help = "In a `replace`, `original` is the value that it had before.";
-                self.report(Diagnostic::error("circular-setting", message).at(used_at).help(help));
+                let help = self.rules.items[item]
+                    .previous
+                    .map(|_| "For the value that it had before, write `original`.".to_owned());
+                self.report(
+                    Diagnostic::error("circular-setting", message).at(used_at).maybe_help(help),
+                );
                 return broken;
             }
             None => self.constants.insert(item, None),
@@ -99,10 +103,11 @@ impl Checker<'_> {
     fn work_out(&mut self, id: ItemId) -> Option<Constant> {
         let item = &self.rules.items[id];
         let (binding, what) = match &item.body {
-            Body::Setting(binding) => (binding, "A setting"),
-            Body::Var(binding) => (binding, "The first value of a `var`"),
+            Body::Setting(binding) => (binding, "The setting"),
+            Body::Var(binding) => (binding, "The first value of"),
             _ => return None,
         };
+        let what = &format!("{what} `{}`", item.name.text);
         let mut declared = binding.ty.as_ref().map(|ty| self.ty(ty));
         if let Some(previous) = item.previous {
             let kept = self.value_of(previous, item.name.span).ty;
@@ -146,7 +151,10 @@ impl Checker<'_> {
         what: &str,
     ) -> Option<Constant> {
         let (mut value, _) = self.apart(scope, |checker| {
-            let expr = checker.expr(written, want);
+            let expr = match want {
+                Want::Exactly(ty) => checker.check_for(written, ty, what),
+                _ => checker.expr(written, want),
+            };
             checker.evaluate(&expr).map_err(|why| checker.not_constant(why, what)).ok()
         });
         if let (Some(value), Want::Exactly(ty)) = (&mut value, want) {

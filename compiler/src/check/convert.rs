@@ -138,7 +138,10 @@ impl Checker<'_> {
     /// How to turn `value` into a `wanted`.
     pub(super) fn remedy(&self, value: &Expr, wanted: &Type) -> Option<String> {
         let text = self.excerpt(value.span);
-        let bracketed = if text.contains(' ') { format!("({text})") } else { text.clone() };
+        let is_one_piece = !text.split('(').next().unwrap_or_default().contains(' ')
+            && (text.ends_with(')') || !text.contains(' '));
+        let bracketed = if is_one_piece { text.clone() } else { format!("({text})") };
+        let digits = text.trim_end_matches(|c: char| !c.is_ascii_digit());
         let unit = |ty: &Type| {
             let Type::Measure(dimension) = ty else { return None };
             let measure = &self.types.measures[dimension.kind()?];
@@ -152,7 +155,7 @@ impl Checker<'_> {
                 format!("To allow `none`, declare the type as `{}?`.", self.types.name(wanted))
             }
             (Type::Optional(_), _) if !matches!(wanted, Type::Optional(_)) => {
-                format!("Say what happens when it is `none`: `{bracketed} otherwise ...`.")
+                format!("Say what happens when it is `none`: `({bracketed} otherwise ...)`.")
             }
             (Type::Number, Type::Int) => format!(
                 "Say how to round it: `round_down({text})`, `round_up({text})` or `round({text})`."
@@ -161,20 +164,31 @@ impl Checker<'_> {
                 let gap = if text.parse::<f64>().is_ok() { "" } else { " " };
                 format!("Give it a unit, as in `{bracketed}{gap}{}`.", unit(wanted.present())?)
             }
-            (from @ Type::Measure(_), Type::Int | Type::Number) => {
-                format!("For a bare number, divide by a unit: `{bracketed} / 1{}`.", unit(from)?)
+            (Type::Measure(_), Type::Int | Type::Number) if digits.parse::<f64>().is_ok() => {
+                format!("Leave out the unit: `{digits}`.")
+            }
+            (from @ Type::Measure(_), to @ (Type::Int | Type::Number)) => {
+                let bare = format!("{bracketed} / 1{}", unit(from)?);
+                format!("For a bare number, divide by a unit: `{}`.", if *to == Type::Int { format!("round({bare})") } else { bare })
+            }
+            (Type::Range(from), Type::Range(to)) if !from.is_fraction() && to.is_fraction() => {
+                let (number, rest) = text.split_at(digits.len());
+                format!("Give it a unit, as in `{number}{}{rest}`.", unit(to)?)
             }
             (from @ Type::Measure(_), to @ Type::Measure(_))
-                if unit(from).is_some() && unit(to).is_some() =>
-            {
-                format!("Convert it by the game's scale: `{bracketed} as {}`.", self.types.name(to))
+                => {
+                let (converted, unit) = (format!("({bracketed} as {})", self.types.name(to)), unit(from).and(unit(to))?);
+                match self.has_scale(from, to) {
+                    true => format!("Convert it by the game's scale: `{converted}`."),
+                    false => format!("Give it in `{unit}`, or declare a `scale` and write `{converted}`."),
+                }
             }
             (from, Type::Range(end)) if from.is_numeric() && self.converts(from, end) => {
                 format!(
                     "Say which you mean: `exactly {bracketed}`, `{bracketed}+` or `up to {bracketed}`."
                 )
             }
-            (from, Type::Bool) if from.is_numeric() => {
+            (Type::Int | Type::Number, Type::Bool) => {
                 format!("Compare it with something, as in `{text} > 0`.")
             }
             (Type::Bool, Type::Int | Type::Number) => {
@@ -183,11 +197,13 @@ impl Checker<'_> {
             (from, Type::List(item)) if self.converts(from, item) => {
                 format!("For a list of one, write `[{text}]`.")
             }
-            (from, Type::Pool(face)) if from == &**face => {
-                "To keep one die as a pool, roll it with a count: `1d6`.".to_owned()
+            (Type::Int | Type::Enum(_), Type::Pool(face)) if value.ty == **face => {
+                "To keep dice as a pool, roll them with a count, as in `1d6`, and name them with `let`.".to_owned()
             }
+            (Type::List(item), to) if self.converts(item, to) => "For one item, write `items[1]`. To look for one, use `contains`.".to_owned(),
+            (Type::Text, to) if to.is_numeric() => "To put a value in a text, write it in braces: `\"Hits: {hits}\"`.".to_owned(),
             (Type::Range(_), to) if to.is_numeric() => {
-                "To test against a range, write `is`.".to_owned()
+                format!("To test against a range, write `... is {text}`.")
             }
             (_, Type::Enum(id)) if self.types.enums[*id].position(&text).is_some() => {
                 format!("For the case, write `{}.{text}`.", self.types.enums[*id].name)

@@ -1,6 +1,6 @@
 //! Each kind of function, from its declaration to its checked body.
 
-use enfilade_grammar::tree::Body;
+use enfilade_grammar::tree::{Body, ExprKind};
 use enfilade_grammar::{Diagnostic, Span, parse_statements};
 use enfilade_stdlib::{Field, Type, Word};
 
@@ -86,6 +86,13 @@ impl Checker<'_> {
         let parameters = self.declare_parameters(id, usize::MAX);
         let result = self.signature(id).result.clone();
         self.scope.original = item.previous;
+        if item.name.text.eq_ignore_ascii_case("d") {
+            let error = Diagnostic::error(
+                "reserved-word",
+                "`d(...)` rolls a die, so this could never be called",
+            );
+            self.report(error.at(item.name.span).help("Give it a longer name."));
+        }
         let (role, body) = match &item.body {
             Body::Table { .. } => (Role::Table, self.table(id, column)),
             Body::Modifiers { within, lines, .. } => {
@@ -98,7 +105,21 @@ impl Checker<'_> {
                 } else {
                     Want::Exactly(result.clone())
                 };
-                (Role::Rule, self.expr(body, &want))
+                let last =
+                    if let ExprKind::Block(steps) = &body.kind { steps.last() } else { None };
+                match last.map(|last| &last.kind) {
+                    // It ends in something that is there only for its value.
+                    Some(
+                        ExprKind::Dice { .. }
+                        | ExprKind::Number(_)
+                        | ExprKind::Name(_)
+                        | ExprKind::Measure(..),
+                    ) if result == Type::Nothing => {
+                        let value = self.infer(body);
+                        (Role::Rule, self.forbid_result(value))
+                    }
+                    _ => (Role::Rule, self.expr(body, &want)),
+                }
             }
             Body::Rule { body: None, .. } => {
                 let error = Diagnostic::error(

@@ -1,6 +1,6 @@
-//! What can be seen from a checked expression at a glance: warnings about dice, and bounds.
+//! What can be seen from a checked expression at a glance: some warnings, and bounds.
 
-use enfilade_grammar::Diagnostic;
+use enfilade_grammar::{Diagnostic, Span};
 use enfilade_stdlib::dice::{Die, PoolOp};
 use enfilade_stdlib::number::Arithmetic;
 use enfilade_stdlib::{Edge, ListOp, Op, Type};
@@ -32,6 +32,14 @@ impl Checker<'_> {
                         ));
                 self.report(warning);
             }
+        }
+    }
+
+    pub(super) fn warn_if_backwards(&mut self, ends: &[Expr; 2], span: Span) {
+        let [Ok(first), Ok(last)] = ends.each_ref().map(|end| self.evaluate(end)) else { return };
+        if self.types.compare(&self.heap, &first.ty, first.word, last.word).is_gt() {
+            let warning = Diagnostic::warning("empty-bounds", "Nothing is in this range");
+            self.report(warning.at(span).help("The lowest end comes first."));
         }
     }
 

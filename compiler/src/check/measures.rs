@@ -3,7 +3,7 @@
 use enfilade_grammar::tree::{self, Action, Body, Declaration, ExprKind, Member, MemberBody, Name};
 use enfilade_grammar::{Diagnostic, Span};
 use enfilade_stdlib::number::Arithmetic;
-use enfilade_stdlib::{Dimension, Measure, Op, Rational, Type, Unit};
+use enfilade_stdlib::{Dimension, Measure, Op, Rational, Type, Unit, Value};
 use indexmap::IndexMap;
 
 use super::expr::literal_number;
@@ -160,7 +160,7 @@ impl Checker<'_> {
         };
         let error = match (length(from).zip(length(to)), &self.measures.rescale) {
             (_, Some((_, earlier))) => {
-                Diagnostic::error("bad-rescale", "A game can be rescaled only once")
+                Diagnostic::error("bad-rescale", "Only one `rescale` is allowed")
                     .at(span)
                     .label(*earlier, "it is already rescaled here")
             }
@@ -225,6 +225,10 @@ impl Checker<'_> {
         Some(())
     }
 
+    pub(super) fn has_scale(&self, from: &Type, to: &Type) -> bool {
+        kind_of(from).zip(kind_of(to)).is_some_and(|(from, to)| self.route(from, to).is_some())
+    }
+
     fn kind_name(&self, kind: usize) -> &str {
         &self.types.measures[kind].name
     }
@@ -273,29 +277,42 @@ impl Checker<'_> {
     }
 
     fn unknown_unit(&mut self, unit: &Name) -> Expr {
-        const SPELT_OUT: [(&str, &str); 9] = [
-            ("f", "ft"),
-            ("ya", "yd"),
-            ("met", "m"),
-            ("mile", "mi"),
-            ("cen", "cm"),
-            ("mill", "mm"),
-            ("ho", "h"),
-            ("hr", "h"),
-            ("inc", "in"),
+        const SPELT_OUT: [(&str, &[&str]); 11] = [
+            ("in", &["inch", "inche", "in"]),
+            ("cm", &["centimetre", "centimeter", "cm"]),
+            ("mm", &["millimetre", "millimeter", "mm"]),
+            ("ft", &["foot", "feet", "ft"]),
+            ("yd", &["yard", "yd"]),
+            ("m", &["metre", "meter"]),
+            ("km", &["kilometre", "kilometer", "km"]),
+            ("mi", &["mile"]),
+            ("min", &["minute", "min"]),
+            ("h", &["hour", "hr"]),
+            ("deg", &["degree", "deg"]),
         ];
+        let text = unit.text.as_str();
         let units = || self.measures.units.keys().map(String::as_str);
-        let short = SPELT_OUT
-            .iter()
-            .find(|(start, _)| unit.text.starts_with(start) && unit.text.len() < 12);
+        let lower = text.to_lowercase();
+        let short = SPELT_OUT.iter().find(|(_, long)| long.contains(&lower.trim_end_matches('s')));
+        let name = Name { text: lower, ..unit.clone() };
         let help = match short {
-            _ if self.scope.find(&unit.text).is_some() => {
-                format!("To multiply, write `* {}`.", unit.text)
+            Some((short, _)) => format!("Did you mean `{short}`?"),
+            None if text.trim_end_matches(|c: char| c.is_ascii_digit()) == "x" => {
+                "To multiply, write `*`.".to_owned()
             }
-            Some((_, short)) if unit.text.ends_with(['s', 't', 'h', 'd']) => {
-                format!("Did you mean `{short}`?")
+            None if text.starts_with('d')
+                && text[1..].starts_with(|c: char| c.is_ascii_digit()) =>
+            {
+                "Write what is done with the dice after a dot, as in `4d6.highest(3)`.".to_owned()
             }
-            _ => did_you_mean(&unit.text, units())
+            None if self.scope.find(text).is_some()
+                || self.declared.by_case.contains_key(text)
+                || self.declaration(&name).is_some() =>
+            {
+                format!("Put a comma or an operator before `{text}`.")
+            }
+            // A near miss of a short unit could as well be another, and give a wrong number.
+            None => did_you_mean(text, units().filter(|unit| unit.len() > 3))
                 .unwrap_or_else(|| format!("The units are {}.", quoted_list(units(), "and"))),
         };
         let message = format!("`{}` follows a value, but it is not a unit of measure", unit.text);
@@ -316,21 +333,27 @@ impl Checker<'_> {
             return self.reject(error.at(target.span).help(help));
         }
         let ty = self.named_type(target, None);
-        let kind =
-            |ty: &Type| if let Type::Measure(dimension) = ty { dimension.kind() } else { None };
-        let (Some(from), Some(to)) = (kind(&value.ty), kind(&ty)) else {
+
+        let (Some(from), Some(to)) = (kind_of(&value.ty), kind_of(&ty)) else {
             return self.convert(value, &ty);
         };
         let Some((factor, assumptions)) = self.route(from, to) else {
             let [a, b] = [from, to].map(|kind| &self.types.measures[kind]);
             let error =
                 Diagnostic::error("no-scale", format!("No scale ties {} to {}", a.name, b.name));
+            let [small, large] =
+                [from.min(to), from.max(to)].map(|kind| &self.types.measures[kind].units[0].name);
             let help = format!(
-                "Declare one in the rules, like `scale 1 {} = 50 {}`.",
-                a.units[0].name, b.units[0].name
+                "Declare one in the rules, like `scale {} = {}`.",
+                Value::with_unit(1, small),
+                Value::with_unit(50, large)
             );
             return self.reject(error.at(span).help(help));
         };
         self.scaled(value, &factor, ty, span).after(assumptions)
     }
+}
+
+fn kind_of(ty: &Type) -> Option<usize> {
+    if let Type::Measure(dimension) = ty { dimension.kind() } else { None }
 }

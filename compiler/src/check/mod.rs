@@ -75,6 +75,13 @@ pub fn check(rules: &Rules, job: Job) -> Checked {
     let mut seen = FxHashSet::default();
     diagnostics.retain(|found| seen.insert((found.span(), found.message.clone())));
     diagnostics.sort_by_key(|found| (found.severity, found.span()));
+    if let Some(first) = diagnostics.first_mut().filter(|first| first.code.starts_with("unknown"))
+        && rules.header().is_some_and(|header| header.kind == tree::FileKind::Module)
+    {
+        first
+            .notes
+            .push("This is a module. If it is part of a rule set, check that instead.".to_owned());
+    }
     let sound = !diagnostics.iter().any(Diagnostic::is_error);
     let globals = globals.into_values().collect();
     let program = sound.then_some(Program { types, heap, functions, globals, ..program });

@@ -48,13 +48,13 @@ impl Checker<'_> {
                 continue;
             };
             if let Some(earlier) = always {
-                let error = Diagnostic::error(
+                let warning = Diagnostic::warning(
                     "unreachable",
                     format!("`{}` can never apply", line.name.text),
                 )
                 .at(line.name.span)
                 .label(earlier, "this line has no `if`, so it always comes first");
-                self.report(error.help("Put the line with no `if` last."));
+                self.report(warning.help("Put the line with no `if` last."));
             }
             always = always.or(condition.is_none().then_some(line.name.span));
             self.nested(|checker| {

@@ -1,7 +1,7 @@
 //! The variables of the function being checked, and what may be done where.
 
-use enfilade_grammar::Span;
 use enfilade_grammar::tree::Name;
+use enfilade_grammar::{Diagnostic, Span};
 use enfilade_stdlib::Type;
 use indexmap::IndexMap;
 
@@ -84,8 +84,24 @@ impl Checker<'_> {
         let outer = self.scope.in_sight.len();
         let result = check(self);
         let Scope { in_sight, visible, locals, .. } = &mut self.scope;
-        for local in in_sight.drain(outer..) {
-            visible[&locals[local].name.text].pop();
+        for local in in_sight.drain(outer..).rev() {
+            let Local { name, used, .. } = &locals[local];
+            let same_name = &mut visible[&name.text];
+            same_name.pop();
+            if let Some(hidden) = same_name
+                .last()
+                .map(|&hidden| &locals[hidden])
+                .filter(|hidden| hidden.mutable && !used)
+            {
+                let warning = Diagnostic::warning(
+                    "hidden-var",
+                    format!("This makes a new `{}`, which is never used", name.text),
+                )
+                .at(name.span)
+                .label(hidden.name.span, "this one stays as it is")
+                .help(format!("To change that one, write just `{} = ...`.", name.text));
+                self.diagnostics.push(warning);
+            }
         }
         result
     }

@@ -16,6 +16,8 @@ pub struct Signature {
     pub result: Type,
     /// The result is a record made of a table's several results.
     pub has_columns: bool,
+    /// It differs from the one that it replaces, so a call cannot be judged by either.
+    pub is_disputed: bool,
 }
 
 impl<'a> Checker<'a> {
@@ -36,7 +38,12 @@ impl<'a> Checker<'a> {
             return known.clone();
         }
         // A bound in the signature could ask for the signature again.
-        let unknown = Signature { parameters: Vec::new(), result: Type::Error, has_columns: false };
+        let unknown = Signature {
+            parameters: Vec::new(),
+            result: Type::Error,
+            has_columns: false,
+            is_disputed: true,
+        };
         self.signatures.insert(item, Rc::new(unknown));
         let mut signature = self.own_signature(item);
         if let Some(previous) = self.rules.items[item].previous {
@@ -77,7 +84,7 @@ impl<'a> Checker<'a> {
                 self.reject(error.at(item.name.span).help(help)).ty
             }
         };
-        Signature { parameters, result, has_columns }
+        Signature { parameters, result, has_columns, is_disputed: false }
     }
 
     pub(super) fn check_parameters(&mut self, parameters: &[&Parameter], are_keys: bool) {
@@ -123,7 +130,11 @@ impl<'a> Checker<'a> {
         if differ(&old.result, &new.result) {
             changes.push((
                 written.result.as_ref().map_or(name, |ty| ty.span),
-                "the result".to_owned(),
+                format!(
+                    "the result from {} to {}",
+                    self.types.name(&old.result),
+                    self.types.name(&new.result)
+                ),
             ));
         }
         for (index, kept) in old.parameters.iter().enumerate() {
@@ -132,8 +143,8 @@ impl<'a> Checker<'a> {
                 break;
             };
             if !same_fields(std::slice::from_ref(kept), &new.parameters[index..=index]) {
-                let was = format!("{}: {}", kept.name, self.types.name(&kept.ty));
-                changes.push((parameter.name.span, format!("the input `{was}`")));
+                let was = format!("{}`, which is {}", kept.name, self.a(&kept.ty));
+                changes.push((parameter.name.span, format!("the input `{was}")));
             } else if parameter.default.is_none() && old_written.parameters[index].default.is_some()
             {
                 changes.push((
@@ -151,7 +162,10 @@ impl<'a> Checker<'a> {
             ));
         }
         if let Some((span, change)) = changes.first() {
-            self.report(self.changed_signature(item, *span, change));
+            let help =
+                "Keep the same names and types. New inputs may go at the end, with defaults.";
+            self.report(self.changed_signature(item, *span, change).help(help));
+            new.is_disputed = true;
         }
     }
 
@@ -164,6 +178,5 @@ impl<'a> Checker<'a> {
         )
         .at(span)
         .label(before, "the one that it replaces")
-        .help("Keep the same names and types. New inputs may go at the end, with defaults.")
     }
 }

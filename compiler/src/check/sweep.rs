@@ -54,6 +54,9 @@ impl Checker<'_> {
                 }
                 None => (!matches!(ty, Type::Measure(_))).then_some(Rational::ONE),
             };
+            if step.is_none() && sweep.step.is_none() {
+                return self.bad_sweep("A range of measures needs a `step`", span);
+            }
             let Some(step) = step.filter(|step| *step > Rational::ZERO && ends[0] <= ends[1])
             else {
                 return self.bad_sweep(

@@ -8,7 +8,7 @@ use super::{Rules, members};
 
 #[derive(Clone, Debug)]
 pub struct Assumption {
-    /// A declaration's name; for a member or a row, followed by a dot and its own.
+    /// A declaration's name; `owner.member` for a member, and `table[first key]` for a row.
     pub name: String,
     pub title: Option<String>,
     pub reason: String,
@@ -48,7 +48,7 @@ pub fn collect(rules: &Rules) -> IndexMap<Span, Assumption> {
                         std::iter::once(chart).chain(&item.amendments).flat_map(|c: &Chart| &c.rows)
                     {
                         let key = row.cells.first().map_or("", |cell| &cell.text);
-                        add(row.span, format!("{owner}.{key}"), &row.about, superseded);
+                        add(row.span, format!("{owner}[{key}]"), &row.about, superseded);
                     }
                 }
                 _ => {}

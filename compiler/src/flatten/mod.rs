@@ -150,7 +150,7 @@ impl Flattener {
         let is_scale = matches!(body, Body::Scale(..));
         let is_unnamed = is_scale || matches!(body, Body::Example { .. } | Body::Rescale(..));
         let help = match action {
-            Action::Add => format!("A new declaration is written as usual: `{keyword} ...`."),
+            Action::Add => "`add` is only for members, inside `amend`. Leave it out.".to_owned(),
             Action::Amend if !has_members(body) => {
                 "Only an enum, record, measure, table or list of modifiers has members to amend. \
                  Write `replace`."
@@ -237,12 +237,13 @@ impl Flattener {
                 Some(_) => Some(
                     "It is the library's. Declare your own, without `replace`, to hide it.".into(),
                 ),
+                None if rules.layer_of(name.span.file) == 1 => {
+                    Some("Changes belong in a variant. Check a module of changes through the variant that uses it.".into())
+                }
                 None => did_you_mean(&name.text, rules.names.keys().map(String::as_str)),
             };
-            return Err(self
-                .nothing_to_change(name, "the rules", &name.text, None)
-                .maybe_help(help)
-                .into());
+            let error = self.nothing_to_change(name, "the rules", &name.text, None);
+            return Err(Diagnostic { help: error.help.clone().or(help), ..error }.into());
         };
         let item = &rules.items[target];
         let is_called = |keyword: &str| ["rule", "table", "modifiers"].contains(&keyword);

@@ -84,7 +84,12 @@ impl<'a> Builder<'a> {
     fn header(&mut self, mut parts: Parts<'a>, mut about: About) -> Header {
         let kind = file_kind(parts.required().as_str()).unwrap_or(FileKind::Module);
         let name = self.titled(&mut parts, &mut about);
-        Header { kind, name, about, bases: parts.map(|pair| self.reference(pair)).collect() }
+        Header {
+            kind,
+            name,
+            about,
+            bases: parts.flat_map(Parts::of).map(|pair| self.reference(pair)).collect(),
+        }
     }
 
     fn place_header(&mut self, header: Header, file: &mut File) {
@@ -177,7 +182,10 @@ impl<'a> Builder<'a> {
         let span = self.span_of(chunk.range.start..chunk.range.start);
         let name = Name { text: name.to_owned(), span };
         let about = About::default();
-        if file_kind(keyword).is_some() || keyword == "use" {
+        if file_kind(keyword).is_some()
+            || keyword == "use"
+            || (file.header.is_none() && file.declarations.is_empty())
+        {
             // Without its header or a module, every name from another file would seem unknown.
             file.incomplete = true;
         } else if keyword == "var" || (DECLARATIONS.contains(&keyword) && keyword != "example") {

@@ -7,6 +7,7 @@ use pest::pratt_parser::{Assoc, Op, PrattParser};
 
 use super::{Builder, Pair, Parts, Rule};
 use crate::tree::*;
+use crate::words::instead_of_reserved;
 use crate::{Diagnostic, ambiguity};
 
 /// Loosest first.
@@ -116,6 +117,7 @@ impl<'a> Builder<'a> {
             Rule::index => ExprKind::Index(operand, Box::new(self.inner_expr(op))),
             Rule::member_access => ExprKind::Field(operand, self.name(Parts::of(op).required())),
             Rule::convert => ExprKind::As(operand, self.name(Parts::of(op).required())),
+            Rule::dice if matches!(operand.kind, ExprKind::Error) => return *operand,
             Rule::dice => {
                 if let Some(error) = ambiguity::count_and_die(self.files, &operand, op_span) {
                     return self.reject(error);
@@ -128,6 +130,14 @@ impl<'a> Builder<'a> {
                     "°" => "deg",
                     word => word,
                 };
+                if let Some(lower) = Some(unit.to_lowercase())
+                    .filter(|lower| lower != unit && instead_of_reserved(lower).is_some())
+                {
+                    let error =
+                        Diagnostic::error("syntax", format!("I do not know the word `{unit}`"))
+                            .at(op_span);
+                    return self.reject(error.help(format!("Write `{lower}` in small letters.")));
+                }
                 self.units.push(unit.to_owned());
                 ExprKind::Measure(operand, Name { text: unit.to_owned(), span: op_span })
             }
@@ -166,6 +176,9 @@ impl<'a> Builder<'a> {
 
     fn infix(&mut self, mut left: Expr, op: &Pair<'a>, right: Expr) -> Expr {
         let operator = binary(op);
+        if [&left, &right].iter().any(|side| matches!(side.kind, ExprKind::Error)) {
+            return Expr { kind: ExprKind::Error, span: left.span.to(right.span) };
+        }
         if let Some(error) = ambiguity::around_operator(self.files, &left, operator, &right) {
             return self.reject(error);
         }

@@ -2,12 +2,23 @@
 
 use super::{Builder, Pair, Parts, Rule};
 use crate::tree::{Expr, ExprKind, Name, Numeral, TextPart};
-use crate::words::vulgar_fraction;
-use crate::{Diagnostic, limits};
+use crate::words::{last_word, vulgar_fraction};
+use crate::{Diagnostic, Span, limits};
 
 impl<'a> Builder<'a> {
     pub(super) fn number(&mut self, pair: &Pair<'a>) -> Expr {
         let span = self.span(pair);
+        let before = self.scan.plain[..span.start].strip_suffix(',').map(last_word);
+        if let Some(first) = before.filter(|first| first.parse::<u64>().is_ok())
+            && pair.as_str().len() == 3
+            && pair.as_str().starts_with('0')
+            && pair.as_str().parse::<u64>().is_ok()
+        {
+            let error = Diagnostic::error("comma-in-number", "A comma here would make two numbers");
+            let help = format!("Write `{first}{}`, with no comma.", pair.as_str());
+            return self
+                .reject(error.at(Span { start: span.start - 1 - first.len(), ..span }).help(help));
+        }
         let numeral =
             numeral(pair.as_str()).filter(|_| span.end - span.start <= limits::NUMBER_DIGITS);
         match numeral {

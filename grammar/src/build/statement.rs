@@ -8,11 +8,19 @@ impl<'a> Builder<'a> {
     pub(super) fn block(&mut self, pair: Pair<'a>) -> Expr {
         let span = self.span(&pair);
         self.deeper(1, span, |builder| {
-            let statements: Vec<Expr> = Parts::of(pair).map(|s| builder.statement(s)).collect();
-            let doubts = statements.windows(2).filter_map(|pair| {
-                ambiguity::line_begins_with_sign(builder.files, &pair[0], &pair[1])
-            });
-            builder.diagnostics.extend(doubts);
+            let mut statements: Vec<Expr> = Parts::of(pair).map(|s| builder.statement(s)).collect();
+            for at in 1..statements.len() {
+                let (above, line) = (&statements[at - 1], &statements[at]);
+                let Some(error) = ambiguity::line_begins_with_sign(builder.files, above, line)
+                else {
+                    continue;
+                };
+                statements[at] = builder.reject(error);
+                // The line above was not meant to stand alone, and would be blamed for doing so.
+                if !matches!(statements[at - 1].kind, ExprKind::Let { .. }) {
+                    statements[at - 1].kind = ExprKind::Error;
+                }
+            }
             Expr { kind: ExprKind::Block(statements), span }
         })
     }

@@ -105,11 +105,16 @@ fn narrated(files: &Files, diagnostic: &Diagnostic) -> String {
         let remark = if text.is_empty() { String::new() } else { format!(": {text}") };
         format!("In {file}, line {line}, column {column}, at `{}`{remark}.", files.excerpt(*span))
     };
-    let report =
-        for_miette(diagnostic, diagnostic.labels.iter().map(place)).with_code(diagnostic.code);
-    let mut text = String::new();
+    let report = for_miette(diagnostic, diagnostic.labels.iter().map(place));
+    let mut text = if diagnostic.is_error() { "Error: " } else { "Warning: " }.to_owned();
     NarratableReportHandler::new().render_report(&mut text, &report).ok();
-    text
+    let lines = text.lines().filter(|line| !line.starts_with("    Diagnostic severity"));
+    lines
+        .map(|line| {
+            line.strip_prefix("diagnostic help")
+                .map_or(format!("{line}\n"), |help| format!("Help{help}\n"))
+        })
+        .collect()
 }
 
 #[derive(Serialize, PartialEq)]

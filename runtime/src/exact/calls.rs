@@ -130,14 +130,14 @@ impl<W: Weight> Solver<W> {
         asked: Vec<Word>,
         find: impl FnOnce(&mut Self) -> Solved<Distribution<W>>,
     ) -> Outcomes<W> {
-        self.budget.spend(100)?;
+        self.budget.spend(if self.known.len() > 1 << 14 { 500 } else { 100 })?;
         if self.script.left() > 0 {
             return find(self).map(Rc::new);
         }
         if let Some(known) = self.known.get(&asked) {
             return known.clone().ok_or(Halt::Bottomless);
         }
-        self.budget.spend(600)?;
+        self.budget.spend(5_000)?;
         self.known.insert(asked.clone(), None);
         let found = find(self).map(Rc::new);
         self.known.remove(&asked);

@@ -213,7 +213,7 @@ impl<W: Weight> Solver<W> {
             let lap = self
                 .follow(context, Frontier::new(outer.routine, body.start + 1..body.end))?
                 .finish();
-            self.budget.spend(400 + 30 * lap.tally.words())?;
+            self.budget.spend(1_000 + 40 * lap.tally.words())?;
             for (row, weight) in lap.iter() {
                 chain.targets.push(chain.nodes.insert(row) as u32);
                 chain.weight_words += weight.words();

@@ -60,7 +60,7 @@ pub(crate) fn consult(
     context.oracle.depth += 1;
     let outcomes = solver.call(context, *routine, &asked[2..], false);
     context.oracle.depth -= 1;
-    context.oracle.budget.spent += solver.budget.spent - before.spent + 1_000;
+    context.oracle.budget.spent += solver.budget.spent - before.spent + 5_000;
     context.oracle.solver = Some(solver);
     let answer = match outcomes {
         Ok(outcomes) => {

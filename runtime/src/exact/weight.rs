@@ -31,7 +31,7 @@ pub trait Weight: Clone {
     /// The steps taken to multiply by `other` and add.
     #[inline]
     fn cost(&self, other: &Self) -> usize {
-        self.words() * other.words() + 2 * self.words()
+        self.words() * other.words() + self.words() + other.words()
     }
 }
 

@@ -47,7 +47,10 @@ fn shown((trouble, faces): (Trouble, Vec<String>)) -> Trouble {
     if faces.is_empty() {
         trouble
     } else {
-        trouble.again(format!("These dice lead here: `--dice {}`", faces.join(",")))
+        trouble.again(format!(
+            "These dice lead here, as `roll` will show: `--dice {}`",
+            faces.join(",")
+        ))
     }
 }
 

@@ -45,6 +45,8 @@ pub enum Op {
     Extent(Type),
     /// A range of Ints as a range of Numbers.
     WidenRange,
+    /// The Ints in a range of Numbers.
+    NarrowRange,
     /// A die with a list's items for faces.
     Die(Type, DieStyle),
     /// The values of these types, written one after another.
@@ -112,6 +114,20 @@ impl Op {
                 let mut range = Range::load(heap, args[0]);
                 for (edge, end) in [&mut range.low, &mut range.high] {
                     *end = if *edge == Edge::Endless { NONE } else { heap.whole_number(*end)? };
+                }
+                range.store(heap)?
+            }
+            Op::NarrowRange => {
+                let mut range = Range::load(heap, args[0]);
+                for ((edge, end), inward, outward) in [
+                    (&mut range.low, Rounding::Up, Rounding::Down),
+                    (&mut range.high, Rounding::Down, Rounding::Up),
+                ] {
+                    *end = match edge {
+                        Edge::Endless => NONE,
+                        Edge::Included => heap.round(inward, *end)?,
+                        Edge::Excluded => heap.round(outward, *end)?,
+                    };
                 }
                 range.store(heap)?
             }

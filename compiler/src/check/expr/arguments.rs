@@ -100,14 +100,17 @@ impl Checker<'_> {
         let places = match places(callee, written, &arguments) {
             Ok(places) if written.len() == parameters.len() => places,
             outcome => {
-                let declared = written
-                    .first()
-                    .map(|first| first.name.span)
-                    .filter(|&at| !self.is_in_library(at));
-                let label = |error: Diagnostic, at| error.label(at, "its inputs are declared here");
-                self.diagnostics
-                    .extend(outcome.err().map(|error| declared.into_iter().fold(*error, label)));
+                // A slip inside one argument, such as a missing comma, is the likelier cause.
+                let reported = self.diagnostics.len();
                 self.skim(arguments);
+                let is_explained =
+                    self.diagnostics[reported..].iter().any(|found| found.code == "unknown-unit");
+                let declared =
+                    self.declaration(callee).map(|item| self.rules.items[item].name.span);
+                let label = |error: Diagnostic, at| error.label(at, "declared here");
+                let error = outcome.err().filter(|_| !is_explained);
+                self.diagnostics
+                    .extend(error.map(|error| declared.into_iter().fold(*error, label)));
                 return None;
             }
         };
@@ -115,11 +118,21 @@ impl Checker<'_> {
         let mut given = vec![None; parameters.len()];
         for (argument, place) in arguments.into_iter().zip(places) {
             let Field { name, ty } = &parameters[place];
+            let reported = self.diagnostics.len();
             let value = match argument.value {
                 Value::Written(written) => self.check(written, &ty.unbounded()),
                 Value::Checked(value) => value,
             };
             let value = self.convert_for(value, ty, &format!("`{name}`"));
+            if let Some(error) =
+                self.diagnostics[reported..].last_mut().filter(|error| error.code == "wrong-type")
+            {
+                let names =
+                    quoted_list(parameters.iter().map(|parameter| parameter.name.as_str()), "and");
+                error
+                    .help
+                    .get_or_insert(format!("`{}` takes {names}, in that order.", callee.text));
+            }
             given[place] = Some(self.hold(value, &mut steps));
         }
         let mut values = Vec::new();

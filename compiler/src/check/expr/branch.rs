@@ -84,6 +84,8 @@ impl Checker<'_> {
                 Diagnostic::error("no-value", "This `if` gives no value when its test fails");
             self.report(error.at(tests[tests.len() - 1].0.span).help("Give it an `else`."));
         }
+        let reported = self.diagnostics.len();
+        let is_asked_for = matches!(want, Want::Anything | Want::Like(_));
         // With no `else` it is a statement, unless it was meant to be a value and is already reported.
         let mut want = if last.is_none() && !matches!(want, Want::Exactly(_)) {
             Want::Effect
@@ -97,6 +99,11 @@ impl Checker<'_> {
                 branches.push(checker.branch(then, &mut want));
             });
         }
+        // Whoever asked for its value will say that it has none, which is the better complaint.
+        let complaints = self.diagnostics.split_off(reported).into_iter();
+        self.diagnostics.extend(complaints.filter(|found| {
+            !(is_asked_for && last.is_none() && found.code == "unused-value" && !found.is_error())
+        }));
         self.warn_of_rolling_again(&conditions);
         branches.push(match (last, &want) {
             (Some(otherwise), _) => self.branch(otherwise, &mut want),
@@ -177,7 +184,7 @@ impl Checker<'_> {
             let message = vec!["Nothing in this `match` is for ".to_owned(), String::new()];
             let help = checker.outside_domain_help(&ty);
             Expr::statement(
-                Kind::Fail(Failure { code: "no-row", message, help }),
+                Kind::Fail(Failure { code: "no-row", message, help, in_decimals: false }),
                 [held.clone()],
                 subject.span,
             )

@@ -127,6 +127,10 @@ impl Checker<'_> {
         let (signature, written) = (self.signature(item), self.written_parameters(item));
         let result = signature.result.unbounded();
         let function = self.request(Key::Item(item));
+        if signature.is_disputed {
+            self.skim(arguments);
+            return Expr::error(span);
+        }
         let bound = self.bind(
             name,
             &written,
@@ -187,7 +191,9 @@ impl Checker<'_> {
                 "not-constant",
                 "A bound or a scale cannot be taken from a record",
             );
-            return self.reject(error.at(span).help("Give it a setting of its own."));
+            return self.reject(
+                error.at(span).help("Write the number itself where the bound or scale needs it."),
+            );
         }
         let written = self.written_fields(item, case.unwrap_or(0));
         let bound = self.bind(name, &written, fields, arguments, |checker, place, _| {

@@ -138,12 +138,28 @@ impl Checker<'_> {
     pub(super) fn leave_lap(&mut self, how: Kind, span: Span) -> Expr {
         let Some(breaks) = &mut self.scope.innermost_loop else {
             let message = format!("`{}` is not inside a loop", self.excerpt(span));
-            let help = "It cannot reach a loop outside `x => ...`, `chance` or `mean`.";
-            return self
-                .reject(Diagnostic::error("misplaced-statement", message).at(span).note(help));
+            let help = "It cannot reach one outside `x => ...`, `chance` or `mean`.".to_owned();
+            let help = matches!(self.scope.returns, Returns::Nowhere).then_some(help);
+            return self.reject(
+                Diagnostic::error("misplaced-statement", message).at(span).maybe_help(help),
+            );
         };
         *breaks |= matches!(how, Kind::Break);
         Expr::statement(how, [], span)
+    }
+
+    /// `value` is given by a rule that does not say that it gives anything.
+    pub(in crate::check) fn forbid_result(&mut self, value: Expr) -> Expr {
+        if matches!(value.ty, Type::Nothing | Type::Never | Type::Error) {
+            return value;
+        }
+        let help =
+            format!("Add `-> {}` after its inputs.", self.types.name(&self.summed_type(&value.ty)));
+        self.reject(
+            Diagnostic::error("missing-result", "The rule does not say that it gives a value")
+                .at(value.span)
+                .help(help),
+        )
     }
 
     pub(super) fn return_value(&mut self, value: Option<&tree::Expr>, span: Span) -> Expr {
@@ -153,7 +169,10 @@ impl Checker<'_> {
                     .help("It belongs in a rule, outside any `x => ...`, `chance` or `mean`. Use `if` and `else`.");
                 return self.reject(error.at(span));
             }
-            (Returns::Declared(Type::Nothing), Some(value)) => self.expr(value, &Want::Effect),
+            (Returns::Declared(Type::Nothing), Some(value)) => {
+                let value = self.infer(value);
+                self.forbid_result(value)
+            }
             (Returns::Declared(ty), Some(value)) => self.check_for(value, &ty, "The result"),
             (Returns::Declared(ty), None) => self.convert(Expr::nothing(span), &ty),
             (Returns::Gathered(_), value) => {

@@ -93,10 +93,10 @@ impl Checker<'_> {
             ExprKind::Lambda(..) => self.reject(
                 Diagnostic::error("misplaced-function", "`x => ...` cannot be used here")
                     .at(span)
-                    .help("It can only be handed to a library function such as `where` or `map`."),
+                    .help("It is for functions of lists, such as `where` or `map`. A pool's functions take a range, such as `4+`."),
             ),
             ExprKind::Let { mutable, binder, binding } => {
-                self.let_binding(*mutable, binder, binding)
+                self.let_binding(*mutable, binder, binding).at(span)
             }
             ExprKind::Assign(target, op, value) => self.assign(target, *op, value, span),
             ExprKind::For(binder, items, body) => self.for_loop(binder, items, body),

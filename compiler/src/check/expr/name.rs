@@ -66,7 +66,7 @@ impl Checker<'_> {
     }
 
     /// The program's own declaration that `name` means.
-    pub(super) fn declaration(&self, name: &Name) -> Option<ItemId> {
+    pub(in crate::check) fn declaration(&self, name: &Name) -> Option<ItemId> {
         let original = self.scope.original.filter(|_| name.text == "original");
         original.or_else(|| self.rules.declared(&name.text, name.span.file))
     }
@@ -155,6 +155,9 @@ impl Checker<'_> {
             _ if matches!(self.rules.items[item].body, Body::Broken) => {
                 return Expr::error(name.span);
             }
+            _ if text == "any" => {
+                "`any` stands for every value only in a key cell or a `match`.".to_owned()
+            }
             (_, Some(owner)) => format!("For the case, write `{owner}.{text}`."),
             ("enum", _) => {
                 format!("Name one of its cases, or write `all({text})` for a list of them.")
@@ -165,8 +168,11 @@ impl Checker<'_> {
             }
             _ => format!("Give it its inputs in brackets: `{text}(...)`."),
         };
-        let message =
-            format!("`{text}` is declared with `{keyword}`, and is not a value by itself");
+        let message = match keyword {
+            "enum" => format!("`{text}` is an enum, not one value"),
+            "modifiers" => format!("`{text}` is a list of modifiers, not a value by itself"),
+            _ => format!("`{text}` is a {keyword}, not a value by itself"),
+        };
         self.reject(Diagnostic::error("not-a-value", message).at(name.span).help(help))
     }
 
@@ -204,7 +210,10 @@ impl Checker<'_> {
 
     pub(in crate::check) fn note_removal(&self, error: Diagnostic, name: &str) -> Diagnostic {
         match self.rules.removed.get(name) {
-            Some(&at) => Diagnostic { help: None, ..error.label(at, "it was removed here") },
+            Some(&at) => {
+                let message = format!("`{name}` was removed, but is still used here");
+                Diagnostic { message, help: None, ..error.label(at, "it was removed here") }
+            }
             None => error,
         }
     }
@@ -240,7 +249,13 @@ impl Checker<'_> {
         if let Some(id) = self.named_enum(receiver) {
             return self.qualified_case(id, name, Vec::new(), span);
         }
-        if self.needs_a_hint(receiver) && self.is_callable(name) {
+        let may_be_field = self
+            .types
+            .records
+            .iter()
+            .flat_map(|record| &record.fields)
+            .any(|field| field.name == name.text);
+        if self.is_callable(name) && (!may_be_field || self.needs_a_hint(receiver)) {
             return self.written_call(Some(receiver), name, &[], want, span);
         }
         let mut value = self.value(receiver, &Want::Anything);
@@ -275,7 +290,12 @@ impl Checker<'_> {
             _ if fields.is_empty() => did_you_mean(&name.text, self.callable_names()),
             _ => guess_or_list(&name.text, fields.iter().map(|field| field.name.as_str())),
         };
-        let message = format!("There is no `{}` in {}", name.text, self.a(&value.ty));
+        let message = match value.ty {
+            Type::Record(_) => {
+                format!("`{}` has nothing called `{}`", self.types.name(&value.ty), name.text)
+            }
+            _ => format!("There is no `{}` for {}", name.text, self.a(&value.ty)),
+        };
         self.reject(Diagnostic::error("unknown-field", message).at(name.span).maybe_help(help))
     }
 
@@ -310,7 +330,7 @@ pub fn special_advice(name: &str) -> Option<String> {
         .map_or(0, |rest| rest.bytes().take_while(u8::is_ascii_digit).count());
     Some(match name {
         "original" => "`original` has a meaning only inside a `replace`.".to_owned(),
-        "any" => "`any` stands for every value only in a key cell or a `match`.".to_owned(),
+        "log" => "Write `log` with no brackets: `log \"text\"`.".to_owned(),
         "null" | "nil" | "None" => "Did you mean `none`?".to_owned(),
         "True" | "yes" => "Did you mean `true`?".to_owned(),
         "False" | "no" => "Did you mean `false`?".to_owned(),
@@ -321,6 +341,12 @@ pub fn special_advice(name: &str) -> Option<String> {
         _ if sides > 0 => {
             format!("For a die, leave a space: `{} {}`.", &name[..=sides], &name[sides + 1..])
         }
-        _ => return None,
+        _ => {
+            let (count, sides) = name.rsplit_once('d')?;
+            sides
+                .parse::<u32>()
+                .ok()
+                .map(|_| format!("For that many dice, leave a space: `{count} d{sides}`."))?
+        }
     })
 }

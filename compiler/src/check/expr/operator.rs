@@ -68,7 +68,10 @@ impl Checker<'_> {
                 if value.ty.present().is_numeric() { value.ty.present() } else { &Type::Int },
             ),
         };
-        let message = format!("I cannot {action} {}", self.a(&value.ty));
+        let message = match value.ty {
+            Type::Optional(_) => format!("This may be `none`, so I cannot {action} it"),
+            _ => format!("I cannot {action} {}", self.a(&value.ty)),
+        };
         self.reject(Diagnostic::error("wrong-operands", message).at(value.span).maybe_help(help))
     }
 
@@ -84,7 +87,7 @@ impl Checker<'_> {
             Binary::And => {
                 self.nested(|checker| checker.condition(left).and(checker.condition(right)))
             }
-            Binary::Or => self.check(left, &Type::Bool).or(self.check(right, &Type::Bool)),
+            Binary::Or => self.either(left, right),
             Binary::Is => self.nested(|checker| checker.is(left, right)),
             Binary::IsNot => self.nested(|checker| checker.is(left, right)).negated(),
             Binary::IsAbout => self.reject(
@@ -97,9 +100,17 @@ impl Checker<'_> {
             ),
             Binary::Otherwise => self.otherwise(left, right, want, span),
             Binary::Range => {
+                let is_written_out = [left, right]
+                    .iter()
+                    .all(|end| end.is_literal_number() || end.is_literal_measure());
                 let [left, right] = self.operands(left, right, &Want::like(want.value_hint()));
                 match self.comparable(left, right, span) {
-                    Some(ends) => self.range(Edge::Included, Edge::Included, ends.into(), span),
+                    Some(ends) => {
+                        if is_written_out {
+                            self.warn_if_backwards(&ends, span);
+                        }
+                        self.range(Edge::Included, Edge::Included, ends.into(), span)
+                    }
                     None => Expr::error(span),
                 }
             }
@@ -113,6 +124,54 @@ impl Checker<'_> {
             }
         }
         .at(span)
+    }
+
+    /// `left or right`, which in English need not have a test on each side.
+    fn either(&mut self, left: &tree::Expr, right: &tree::Expr) -> Expr {
+        let mut last = left;
+        while let ExprKind::Binary(Binary::Or | Binary::And, _, later) = &last.kind {
+            last = later;
+        }
+        let tested =
+            if let ExprKind::Binary(Binary::Is | Binary::IsNot | Binary::Equal, subject, value) =
+                &last.kind
+            {
+                Some((subject, value))
+            } else {
+                None
+            };
+        let amount = self.excerpt(tested.map_or(last.span, |(_, value)| value.span));
+        let range = match right
+            .as_name()
+            .filter(|name| self.scope.find(name).is_none() && !self.rules.names.contains_key(*name))
+        {
+            Some("more" | "higher" | "greater" | "above") => Some(format!("{amount}+")),
+            Some("less" | "fewer" | "lower" | "below") => Some(format!("up to {amount}")),
+            _ => None,
+        };
+        if let Some(range) = range {
+            let error = Diagnostic::error(
+                "wrong-operands",
+                "`or` goes between two tests, and does not make a range",
+            );
+            return self.reject(error.at(right.span).help(format!("Write `{range}`.")));
+        }
+        let (first, second) = (self.check(left, &Type::Bool), self.infer(right));
+        match tested.filter(|_| !self.converts(&second.ty, &Type::Bool)) {
+            Some((subject, _)) => {
+                let [subject, other] = [subject.span, right.span].map(|span| self.excerpt(span));
+                let both = match last.kind {
+                    ExprKind::Binary(Binary::IsNot, ..) => {
+                        format!("{subject} is not {amount} and {subject} is not {other}")
+                    }
+                    _ => format!("{subject} is {amount} or {subject} is {other}"),
+                };
+                let help =
+                    format!("Repeat the test, as in `{both}`; name a roll with `let` first.");
+                self.reject(self.mismatch(&second, &Type::Bool).help(help))
+            }
+            None => first.or(self.convert(second, &Type::Bool)),
+        }
     }
 
     /// Checks both sides, letting the one that is plainer say what the other's bare cases mean.
@@ -191,7 +250,7 @@ impl Checker<'_> {
             _ if !self.is_ordered(&ty) => {
                 let error = Diagnostic::error(
                     "not-ordered",
-                    format!("I cannot say whether {} is more or less", self.a(&ty)),
+                    format!("There is no order for {}", self.a(&ty)),
                 );
                 self.reject(error.at(span).maybe_help(help))
             }

@@ -77,7 +77,20 @@ impl Checker<'_> {
             }
             Binder::Tuple(binders, span) => (binders, *span),
         };
-        let fits = matches!(ty, Type::Tuple(parts) if parts.len() == binders.len());
+        // A table's several results are declared in the shape of a tuple, and come apart like one.
+        let parts: Vec<Type> = match ty {
+            Type::Tuple(parts) => parts.to_vec(),
+            Type::Record(id)
+                if self
+                    .signatures
+                    .values()
+                    .any(|table| table.has_columns && table.result == *ty) =>
+            {
+                self.types.records[*id].fields.iter().map(|field| field.ty.clone()).collect()
+            }
+            _ => Vec::new(),
+        };
+        let fits = parts.len() == binders.len();
         if !fits && *ty != Type::Error {
             let message =
                 format!("This names {} parts, but the value is {}", binders.len(), self.a(ty));
@@ -85,7 +98,7 @@ impl Checker<'_> {
         }
         let held = self.hold(value, steps);
         for (index, binder) in binders.iter().enumerate() {
-            let part = if fits { ty.parts()[index].clone() } else { Type::Error };
+            let part = if fits { parts[index].clone() } else { Type::Error };
             self.bind_names(
                 binder,
                 held.clone().part(index, part.unbounded()),
@@ -118,13 +131,31 @@ impl Checker<'_> {
             if local.mutable {
                 return Some((Variable::Local(id), local.declared.clone()));
             }
-            let help = format!(
-                "Declare it with `var`, or make a copy that can change: `var {name} = {name}`."
-            );
+            let help = match self.files.text(target.span.file)[..local.name.span.start]
+                .trim_end()
+                .ends_with("let")
+            {
+                true => "Change its `let` to `var`.".to_owned(),
+                false => format!("Make a copy that can change: `var {name} = {name}`."),
+            };
             self.report(cannot(help).label(local.name.span, "this is not a `var`"));
             return None;
         }
-        let value = self.infer(target);
+        let (reported, value) = (self.diagnostics.len(), self.infer(target));
+        if let Some(error) =
+            self.diagnostics[reported..].last_mut().filter(|error| error.code == "unknown-name")
+        {
+            error.help = error
+                .help
+                .take()
+                .filter(|help| help.starts_with("Did"))
+                .or(Some(format!("To make a new name, write `let {name} = ...`.")));
+            self.scope.declare(
+                &Name { text: name.to_owned(), span: target.span },
+                Type::Error,
+                true,
+            );
+        }
         let global = value.walk().find_map(|part| {
             if let Kind::Get(variable) = part.kind { Some(variable) } else { None }
         });
@@ -278,7 +309,12 @@ impl Checker<'_> {
         ];
         let message = pieces[shown.len()].iter().map(|&piece| piece.to_owned()).collect();
         let failure = Expr::statement(
-            Kind::Fail(Failure { code: "failed-expectation", message, help: None }),
+            Kind::Fail(Failure {
+                code: "failed-expectation",
+                message,
+                help: None,
+                in_decimals: matches!(claim.kind, ExprKind::Binary(Binary::IsAbout, ..)),
+            }),
             shown,
             span,
         );

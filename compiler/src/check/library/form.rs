@@ -46,6 +46,10 @@ impl StandIns {
 }
 
 impl Form {
+    pub fn wants_numbers(&self) -> bool {
+        matches!(self, Form::StandIn(StandIn::Amount | StandIn::Ordered))
+    }
+
     pub fn describe(&self) -> String {
         let things = |form: &Form| match form {
             Form::StandIn(StandIn::Amount) => " of numbers or measures",

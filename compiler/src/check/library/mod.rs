@@ -8,13 +8,13 @@ mod special;
 
 use enfilade_grammar::tree::{self, Name};
 use enfilade_grammar::{Diagnostic, Span};
-use enfilade_stdlib::{Edge, Type};
+use enfilade_stdlib::{Edge, Op, Type};
 
 use super::convert::is_one_die;
 use super::expr::{Argument, Value, places};
 use super::{Checker, Want};
 use crate::flatten::ItemId;
-use crate::program::{Expr, Kind};
+use crate::program::Expr;
 use form::{Form, StandIns};
 
 impl Checker<'_> {
@@ -49,7 +49,11 @@ impl Checker<'_> {
                 Value::Written(written) => self.value(written, &Want::like(hint.as_ref())),
                 Value::Checked(value) => value,
             };
-            let value = self.adapt(value, &forms[place]);
+            let mut value = self.adapt(value, &forms[place]);
+            if hint == Some(Type::Int.range()) && value.ty == Type::Number.range() {
+                let span = value.span;
+                value = Expr::op(Op::NarrowRange, [value], Type::Int.range(), span);
+            }
             if !self.fits(&forms[place], &value.ty, &mut stand_ins) {
                 return self.unfit(name, &forms[place], &value, &stand_ins);
             }
@@ -160,6 +164,9 @@ impl Checker<'_> {
     fn adapted_type(&self, value: &Expr, form: &Form) -> Type {
         match (form, &value.ty) {
             (Form::Pool(_), face) if is_one_die(value) => face.clone().pool(),
+            (Form::List(item), Type::List(pools)) if item.wants_numbers() && pools.is_pool() => {
+                self.summed_type(pools).list()
+            }
             (Form::List(_), Type::Range(end)) if self.is_countable(end) => Type::List(end.clone()),
             (Form::Range(_), ty)
                 if !matches!(ty, Type::Range(_)) && !self.summed_type(ty).is_numeric() =>
@@ -170,14 +177,14 @@ impl Checker<'_> {
         }
     }
 
-    /// One die as a pool, a range as a list, and a case as a range of one, where `form` wants that.
+    /// Where `form` wants it: one die as a pool, a range as a list, pools as their sums, and a case
+    /// as a range of one.
     fn adapt(&mut self, value: Expr, form: &Form) -> Expr {
         let (ty, span) = (self.adapted_type(&value, form), value.span);
         match form {
-            _ if ty == value.ty
-                || matches!(value.kind, Kind::Const(_)) && value.ty == Type::Error =>
-            {
-                value
+            _ if ty == value.ty || value.ty == Type::Error => value,
+            Form::List(_) if matches!(value.ty, Type::List(_)) => {
+                self.fold(value, lists::Fold::Map, span, Self::summed)
             }
             Form::List(_) => self.listed(value),
             Form::Range(_) => self.range(Edge::Included, Edge::Included, vec![value], span),
@@ -195,6 +202,11 @@ impl Checker<'_> {
                 ))
             }
             (Some(wanted), _) => self.remedy(value, wanted),
+            (None, Form::List(_))
+                if value.ty.is_pool() && ["min", "max"].contains(&name.text.as_str()) =>
+            {
+                Some("For a pool, use `highest` or `lowest`.".to_owned())
+            }
             (None, Form::Pool(_)) => self.remedy(value, &value.ty.present().clone().pool()),
             (None, Form::List(_)) if value.ty.is_pool() => {
                 Some("For a pool's faces as a list, use `sorted`.".to_owned())

@@ -57,9 +57,12 @@ impl Checker<'_> {
             );
         };
         let cases: Vec<Word> = (0..self.types.enums[id].cases.len() as Word).collect();
-        let (list, declared) =
-            (self.heap.list(&cases), self.rules.items[self.declared.enum_items[id]].name.span);
-        self.stored(list, Type::Enum(id).list(), span).after(Vec::from_iter(self.assumed(declared)))
+        let (list, item) =
+            (self.heap.list(&cases), &self.rules.items[self.declared.enum_items[id]]);
+        let members = if let tree::Body::Enum(members) = &item.body { &members[..] } else { &[] };
+        let names = members.iter().map(|member| &member.name).chain([&item.name]);
+        let marks: Vec<Expr> = names.filter_map(|name| self.assumed(name.span)).collect();
+        self.stored(list, Type::Enum(id).list(), span).after(marks)
     }
 
     fn draw(&mut self, written: &tree::Expr, span: Span) -> Expr {

@@ -248,6 +248,6 @@ impl Checker<'_> {
 pub fn overlap_warning(later: Span, earlier: Span) -> Diagnostic {
     Diagnostic::warning("overlap", "These two ranges overlap")
         .at(later)
-        .label(earlier, "this one comes first, and so wins where they do")
+        .label(earlier, "this one comes first, so it wins")
         .help("`a..b` includes both ends. Move one end, or write the bands as `up to ...`.")
 }

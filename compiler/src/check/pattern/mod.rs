@@ -165,7 +165,11 @@ impl Checker<'_> {
             let Some(place) = place.filter(|&place| matches!(parts.get(place), Some(None))) else {
                 let error = Diagnostic::error(
                     "bad-pattern",
-                    format!("`{}` has no field left for this", case.name),
+                    format!(
+                        "`{}` has only {}, once each",
+                        case.name,
+                        crate::suggest::quoted_list(names.clone(), "and")
+                    ),
                 );
                 self.report(
                     error

@@ -28,6 +28,17 @@ impl KeyCell {
         self.removed.retain(|case| !unwanted.removed.contains(case));
         let has_changed = kept.len() + self.removed.len() < before;
         self.pattern = Pattern::either(kept);
+        if has_changed {
+            let is_wanted =
+                |text: &&str| unwanted.text.split(',').all(|other| other.trim() != *text);
+            self.text = self
+                .text
+                .split(',')
+                .map(str::trim)
+                .filter(is_wanted)
+                .collect::<Vec<_>>()
+                .join(", ");
+        }
         has_changed
     }
 
@@ -56,7 +67,7 @@ impl<'a> Checker<'a> {
             let amendment =
                 (!chart.rows.is_empty()).then(|| self.read_chart(item, chart)).flatten();
             for row in amendment
-                .and_then(|rows| self.in_order_of(layout, rows, item, chart))
+                .and_then(|rows| self.in_order_of(layout, rows, chart))
                 .into_iter()
                 .flatten()
             {
@@ -95,7 +106,6 @@ impl<'a> Checker<'a> {
         &mut self,
         base: &Layout,
         amendment: Layout<'a>,
-        item: ItemId,
         chart: &Chart,
     ) -> Option<Vec<Row<'a>>> {
         let is_alike = (amendment.shape == base.shape
@@ -106,9 +116,7 @@ impl<'a> Checker<'a> {
         let Some(places) = places.collect::<Option<Vec<usize>>>().filter(|_| is_alike) else {
             let error =
                 Diagnostic::error("bad-table", "An amendment needs the same headings as its table");
-            self.report(
-                error.at(chart.rows[0].span).label(self.rules.items[item].name.span, "the table"),
-            );
+            self.report(error.at(chart.rows[0].span).label(base.headings, "these are the table's"));
             return None;
         };
         let reorder = |mut row: Row<'a>| {

@@ -134,6 +134,20 @@ impl Checker<'_> {
             .map(|key| key.rsplit(" and ").next().unwrap_or(key))
             .collect::<Vec<_>>()
             .join(" | ");
+        let open_end = first.iter().zip(keys.domains).zip(keys.names).find(|((key, domain), _)| {
+            domain.ty == enfilade_stdlib::Type::Int
+                && (key.starts_with("up to") || key.ends_with('+'))
+        });
+        let remedy = match open_end {
+            Some((_, name)) => {
+                format!("Add a row for `{row}`, or declare what it can be, as in `{name}: 1..6`.")
+            }
+            None if first.iter().any(|key| key.contains(" and ")) => {
+                "A value can fall between two bands. Write each as `up to ...`, from the lowest."
+                    .to_owned()
+            }
+            None => format!("Add a row for `{row}`."),
+        };
         let (message, help) = match added.first() {
             _ if whole != keys.table.span => (
                 format!("This row of `{table}` has no cell for {missing}"),
@@ -143,10 +157,7 @@ impl Checker<'_> {
                 format!("`{table}` has no row for {missing}"),
                 format!("Add it with `amend table {table} {{ ... }}`."),
             ),
-            None => (
-                format!("`{table}` has no row for {missing}"),
-                format!("Add a row for `{row}`, or widen one."),
-            ),
+            None => (format!("`{table}` has no row for {missing}"), remedy),
         };
         let error = added.iter().fold(Diagnostic::error("gap", message), |error, case| {
             error.label(case.span, "added here")

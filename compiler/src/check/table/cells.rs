@@ -19,6 +19,17 @@ impl Checker<'_> {
         let has_title = |case: &enfilade_stdlib::Case| case.title.as_deref() == Some(text);
         let at = self.types.enums[id].cases.iter().position(has_title)?;
         let name = Name { text: self.types.enums[id].cases[at].name.clone(), span: cell.span };
+        if let Some(other) =
+            self.types.enums[id].cases[at + 1..].iter().find(|case| has_title(case))
+        {
+            let error = Diagnostic::error(
+                "ambiguous-name",
+                format!("More than one case has the title `{text}`"),
+            );
+            return Some(self.reject(
+                error.at(cell.span).help(format!("Write `{}` or `{}`.", name.text, other.name)),
+            ));
+        }
         Some(self.construct_case((id, at), &name, Vec::new(), cell.span))
     }
 
@@ -52,6 +63,11 @@ impl Checker<'_> {
         }
     }
 
+    fn unquoted(&mut self, cell: &Cell) -> Expr {
+        let error = Diagnostic::error("wrong-type", "I need text here").at(cell.span);
+        self.reject(error.help(format!("Put it in quotation marks: `\"{}\"`.", cell.text)))
+    }
+
     fn unreadable_cell(&mut self, cell: &Cell, error: &Diagnostic, ty: &Type) -> Expr {
         let titles = match ty.present() {
             Type::Enum(id) => self.types.enums[*id]
@@ -61,6 +77,9 @@ impl Checker<'_> {
                 .collect(),
             _ => Vec::new(),
         };
+        if *ty.present() == Type::Text && !cell.text.contains('"') && error.code == "syntax" {
+            return self.unquoted(cell);
+        }
         if titles.is_empty() || error.code != "syntax" {
             return self.reject(error.clone());
         }
@@ -82,6 +101,10 @@ impl Checker<'_> {
             (_, Ok([only])) if matches!(ty.present(), Type::Enum(_)) => {
                 let value = self.value(only, &Want::Like(ty.clone()));
                 self.numbered_case(value, ty)
+            }
+            (_, Ok([only])) if *ty.present() == Type::Text && !cell.text.contains(['"', '(']) => {
+                self.quietly(|checker| checker.check(only, ty))
+                    .unwrap_or_else(|| self.unquoted(cell))
             }
             (_, Ok([only])) => self.check(only, &ty.unbounded()),
             (_, Ok(_)) => self.reject(
@@ -180,8 +203,13 @@ impl Checker<'_> {
 
     pub(super) fn report_removed_cases(&mut self, item: ItemId, layout: &Layout) {
         let table = &self.rules.items[item].name.text;
+        let mut told = Vec::new();
         for cell in (0..layout.keys.len()).flat_map(|key| layout.column(key)) {
             for case in &cell.removed {
+                if told.contains(&case) {
+                    continue;
+                }
+                told.push(case);
                 let error = Diagnostic::error(
                     "unknown-name",
                     format!("`{table}` still has `{case}` in it"),

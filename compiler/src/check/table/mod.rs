@@ -32,6 +32,7 @@ pub struct Layout<'a> {
     shape: Shape,
     /// The parameters that are keys, in the order of their columns.
     keys: Vec<usize>,
+    headings: Span,
     rows: Vec<Row<'a>>,
 }
 
@@ -125,7 +126,7 @@ impl<'a> Checker<'a> {
             steps.push(self.tests(row.keys.iter(), &inputs, row.span).then(last.after(inside)));
         }
         if column.is_none() {
-            self.warn_of_idle_inputs(item, &layout);
+            self.forbid_idle_inputs(item, &layout);
         }
         no_row.after(steps).typed(ty)
     }
@@ -183,23 +184,44 @@ impl<'a> Checker<'a> {
             keys().map(|key| format!(" with {} ", key.name.text)).chain([String::new()]).collect();
         message[0] =
             format!("`{}` has no row for {}", name.text, message[0].trim_start_matches(" with "));
-        let rounded = keys().find(|key| key.rounding_down);
-        let help = rounded.map(|key| {
-            format!("`{}` rounds down, so it must reach the lowest row.", key.name.text)
+        let rounded = keys().enumerate().find(|(_, key)| key.rounding_down);
+        let help = rounded.map(|(at, key)| {
+            let ty = &inputs[at].ty;
+            let start = |cell: &&KeyCell| {
+                if let Pattern::Range(range) = &cell.pattern {
+                    Some(self.stretch(range, ty).start)
+                } else {
+                    None
+                }
+            };
+            let lowest = layout
+                .column(at)
+                .into_iter()
+                .filter(|cell| start(cell).is_some())
+                .min_by_key(start);
+            format!(
+                "`{}` rounds down, so it must reach the lowest row, `{}`.",
+                key.name.text,
+                lowest.map_or("", |cell| &cell.text)
+            )
         });
         let help =
             help.or_else(|| inputs.iter().find_map(|input| self.outside_domain_help(&input.ty)));
-        Expr::statement(Kind::Fail(Failure { code: "no-row", message, help }), inputs, name.span)
+        Expr::statement(
+            Kind::Fail(Failure { code: "no-row", message, help, in_decimals: false }),
+            inputs,
+            name.span,
+        )
     }
 
-    fn warn_of_idle_inputs(&mut self, item: ItemId, layout: &Layout) {
+    fn forbid_idle_inputs(&mut self, item: ItemId, layout: &Layout) {
         for (index, parameter) in self.written_parameters(item).into_iter().enumerate() {
             if !layout.keys.contains(&index) && !self.scope.locals[index].used {
                 let message =
                     format!("`{}` has no column, and no cell uses it", parameter.name.text);
                 let help = "Give it a heading, or take it out of the brackets.";
                 self.report(
-                    Diagnostic::warning("idle-input", message).at(parameter.name.span).help(help),
+                    Diagnostic::error("idle-input", message).at(parameter.name.span).help(help),
                 );
             }
         }

@@ -59,14 +59,18 @@ impl<'a> Checker<'a> {
             Shape::Grid => columns.iter().map(|cell| self.key_cell(cell, last_type)).collect(),
             Shape::Rows | Shape::Results => Vec::new(),
         };
-        let mut layout =
-            Layout { shape: headings.shape, keys: headings.keys.clone(), rows: Vec::new() };
+        let mut layout = Layout {
+            shape: headings.shape,
+            keys: headings.keys.clone(),
+            headings: heading.span,
+            rows: Vec::new(),
+        };
         for row in rows {
             if row.cells.len() != heading.cells.len() {
                 let message = format!(
-                    "This row has {} cells, but there are {} headings",
-                    row.cells.len(),
-                    heading.cells.len()
+                    "This row needs a cell under each of the {} headings, and has {}",
+                    heading.cells.len(),
+                    row.cells.len()
                 );
                 self.report(bad_table(message, row.span).label(heading.span, "the headings"));
                 continue;
@@ -119,7 +123,16 @@ fn key(heading: &str, cell: &Cell, parameters: &[&Parameter], keys: &[usize]) ->
                 format!("The heading `{heading}` is not one of this table's inputs"),
                 cell.span,
             );
-            Err(error.maybe_help(guess_or_list(heading, names)).into())
+            let help = match cell.values.as_deref() {
+                _ if heading.contains('/') => {
+                    Some(format!("For a grid, write `{}`.", heading.replace('/', "\\")))
+                }
+                Ok([first, ..]) if first.as_name().is_none() => {
+                    Some("The first row holds the headings, as in `| roll | result |`.".to_owned())
+                }
+                _ => guess_or_list(heading, names),
+            };
+            Err(error.maybe_help(help).into())
         }
     }
 }

@@ -26,6 +26,9 @@ pub struct Seen {
     pub now: usize,
 }
 
+/// The dice left in each group after one face, and what each pool showed of that face.
+type Deal = (Vec<usize>, [Seen; 2]);
+
 /// One group, part of the way through the faces.
 struct Progress<'a> {
     pool: usize,
@@ -82,7 +85,7 @@ impl Dealer<'_> {
             for (left, observations) in states {
                 for ((left, seen), factor) in self.deals(&mut groups, &windows, &left)? {
                     let sample = observations.first().map_or(&factor, |first| first.1);
-                    self.budget.spend(observations.len() * (50 + sample.cost(&factor)))?;
+                    self.budget.spend(observations.len() * (80 + 2 * sample.cost(&factor)))?;
                     let words = sample.words() + factor.words() + 8;
                     let into = next.entry(left).or_default();
                     size -= into.len();
@@ -115,7 +118,7 @@ impl Dealer<'_> {
         groups: &mut [Progress],
         windows: &[(usize, std::ops::Range<usize>)],
         left: &[usize],
-    ) -> Solved<Map<(Vec<usize>, [Seen; 2]), Natural>> {
+    ) -> Solved<Map<Deal, Natural>> {
         let mut partial: Ways<Vec<usize>> = vec![(left.to_vec(), Natural::ONE)];
         for (index, progress) in groups
             .iter_mut()

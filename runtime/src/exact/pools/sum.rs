@@ -91,7 +91,7 @@ impl Dealer<'_> {
     ) -> Solved<Polynomial> {
         let (mut stops, mut goes_on) = (Polynomial::new(), Polynomial::new());
         let all_extra = total(extra.values());
-        self.budget.spend(group.faces.len() * (50 + all_extra.words()))?;
+        self.budget.spend(group.faces.len() * (100 + 8 * all_extra.words()))?;
         for &(face, ways) in &group.faces {
             match explodes.is_some_and(|explodes| explodes(face)) {
                 true => *goes_on.entry(score(face).into()).or_default() += ways,
@@ -107,8 +107,9 @@ impl Dealer<'_> {
     fn multiply(&mut self, a: &Polynomial, b: &Polynomial) -> Solved<Polynomial> {
         let [most_a, most_b] =
             [a, b].map(|terms| terms.values().max().cloned().unwrap_or_default());
-        self.budget
-            .spend(a.len().saturating_mul(b.len()).saturating_mul(60 + most_a.cost(&most_b)))?;
+        self.budget.spend(
+            a.len().saturating_mul(b.len()).saturating_mul(100 + 4 * most_a.cost(&most_b)),
+        )?;
         let mut product = Polynomial::new();
         for (x, first) in a {
             b.iter().for_each(|(y, second)| *product.entry(x + y).or_default() += first * second);

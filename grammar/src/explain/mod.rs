@@ -1,5 +1,7 @@
 //! Puts pest's failures into a wargamer's words.
 
+mod advice;
+
 use pest::error::{Error, ErrorVariant, InputLocation};
 
 use crate::build::Rule;
@@ -28,7 +30,8 @@ pub fn failure(error: &Error<Rule>, file: FileId, plain: &str, chunk: &Chunk) ->
             .help("End it with `\"` on the same line.");
     }
     let before = text[..offset].trim_end();
-    let place = Place { before, after, expected: positives };
+    let starts_line = before.is_empty() || text[before.len()..offset].contains('\n');
+    let place = Place { before, after, starts_line, expected: positives };
     let found = place.found();
     let end_of_code = chunk.range.start + before.len();
     let here = if found.is_empty() { span(end_of_code, 0) } else { span(at, found.len()) };
@@ -48,14 +51,13 @@ pub fn failure(error: &Error<Rule>, file: FileId, plain: &str, chunk: &Chunk) ->
             .label(here, format!("it needs a `{closer}` by here"));
     }
     let previous = last_word(before);
-    if place.wants(Rule::name) && !place.wants_value() {
-        if let Some(error) = reserved_word(found, here) {
-            return error;
-        }
-    } else if [":", "="].contains(&found)
-        && let Some(error) =
-            reserved_word(previous, span(end_of_code - previous.len(), previous.len()))
-    {
+    let is_named_by_previous = found == ":" || (found == "=" && place.wants_value());
+    let reserved = match place.wants_name() {
+        true => reserved_word(found, here),
+        false => reserved_word(previous, span(end_of_code - previous.len(), previous.len()))
+            .filter(|_| is_named_by_previous),
+    };
+    if let Some(error) = reserved {
         return error;
     }
     Diagnostic::error("syntax", place.message()).at(here).maybe_help(place.advice())
@@ -76,6 +78,7 @@ fn reserved_word(word: &str, span: Span) -> Option<Diagnostic> {
 struct Place<'a> {
     before: &'a str,
     after: &'a str,
+    starts_line: bool,
     expected: &'a [Rule],
 }
 
@@ -97,6 +100,10 @@ impl<'a> Place<'a> {
         self.expected.contains(&rule)
     }
 
+    fn wants_name(&self) -> bool {
+        !self.wants_value() && self.expected.iter().any(|&rule| describe(rule) == Some("a name"))
+    }
+
     fn wants_value(&self) -> bool {
         [Rule::expr, Rule::number, Rule::argument, Rule::arm, Rule::assignment, Rule::program]
             .into_iter()
@@ -110,71 +117,25 @@ impl<'a> Place<'a> {
                 wanted.push(phrase.to_owned());
             }
         }
+        // Where one thing is plainly wanted, the other things that could come only distract.
+        if let Some(plain) = ["a declaration", "a value", "a name"]
+            .into_iter()
+            .find(|plain| wanted.iter().any(|w| w == plain))
+        {
+            wanted = vec![plain.to_owned()];
+        }
         let found = match self.found() {
             "" if self.after.trim().is_empty() => "there is nothing more".to_owned(),
             "" => "the line ends".to_owned(),
             found => format!("found `{}`", shorten(found)),
         };
+        if wanted.is_empty() && self.found().is_empty() {
+            return "This is not finished".to_owned();
+        }
         if wanted.is_empty() {
             return format!("I expected this to end here, but {found}");
         }
         format!("I expected {} here, but {found}", join_words(wanted, "or"))
-    }
-
-    fn advice(&self) -> Option<String> {
-        let (found, previous) = (self.found(), last_word(self.before));
-        let line = self.before.rsplit('\n').next().unwrap_or_default().trim_start();
-        let advice = match found {
-            "&&" | "&" => "Write `and`.",
-            "||" => "Write `or`.",
-            "!" => "Write `not`.",
-            "#" => "A comment begins with `//`.",
-            "%" => "There is no `%`. Write 25% as `25/100`; for remainders, use `remainder(a, b)`.",
-            "'" | "’" | "‘" => {
-                "Text goes in double quotation marks, and inches are `9in` or `9\"`."
-            }
-            "." if self.after[1..].starts_with(|c: char| c.is_ascii_digit()) => {
-                "Put a digit before the decimal point, as in `0.5`."
-            }
-            "=" if self.wants(Rule::comparison) => "To compare, write `==` or `is`.",
-            "=>" if !self.wants_value() => {
-                "`x => ...` can only be handed straight to a function such as `where` or `map`. \
-                 To use it more than once, write a rule."
-            }
-            "and" | "or" | "otherwise" | "*" | "/" if self.wants_value() => {
-                "To go on to another line, put the operator at the end of the line above."
-            }
-            "in" if self.wants(Rule::comparison) => {
-                "Write `x is 1..3` for a range, or `items.contains(x)` for a list."
-            }
-            "else" if self.wants(Rule::arm) => "Write `any => ...` for everything else.",
-            "then" => "Put what follows in braces: `if shaken { 1 } else { 2 }`.",
-            "" if self.wants(Rule::bar) => "End each row of a table with `|`.",
-            _ if self.wants(Rule::row) => "Begin each row of a table with `|`.",
-            _ if self.wants(Rule::declaration) || self.wants(Rule::file_kind) => {
-                "A declaration begins with `setting`, `var`, `enum`, `record`, `measure`, `scale`, \
-                 `table`, `modifiers`, `rule`, `example` or `use`, and a variant's change with \
-                 `replace`, `amend`, `remove` or `rescale`."
-            }
-            _ if self.wants(Rule::signature) => "Its inputs go in brackets; write `()` for none.",
-            _ if self.wants(Rule::title) && line == "example" => {
-                "Give it a title in quotation marks."
-            }
-            _ if self.wants(Rule::colon) && line.contains('(') => {
-                "Give each input a type, as in `pieces: Int`."
-            }
-            _ if self.wants(Rule::line) => {
-                "Each line needs a name, as in `fence: -1 if cover is fence`."
-            }
-            _ if self.before.ends_with('+') && !self.wants_value() => {
-                "A `+` that touches a number means \"or more\". To add, put a space before it."
-            }
-            _ if previous.parse::<u64>().is_ok() && self.after.starts_with("1/") => {
-                "Write one and a half as `3/2` or `1.5`."
-            }
-            _ => return None,
-        };
-        Some(advice.to_owned())
     }
 }
 
@@ -200,7 +161,6 @@ fn describe(rule: Rule) -> Option<&'static str> {
         arrow => "`->`",
         fat_arrow => "`=>`",
         bar => "`|`",
-        of => "`of`",
         in_word => "`in`",
         dice_word => "`dice`",
         end_statement => "the end of the line",
