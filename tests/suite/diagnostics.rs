@@ -1,0 +1,62 @@
+//! A snapshot of every diagnostic, with the source that raises it.
+
+use std::collections::BTreeSet;
+
+use rayon::prelude::*;
+
+use crate::support::{Case, files_in, project, text_of};
+
+fn transcript(case: &Case) -> String {
+    let ran = case.try_run().unwrap_or_else(|failure| panic!("{}: {failure}", case.name));
+    let files: String = case
+        .files
+        .iter()
+        .map(|(name, text)| {
+            format!(
+                "--- {name}\n{}\n",
+                text.lines().map(enfilade_report::plain).collect::<Vec<_>>().join("\n")
+            )
+        })
+        .collect();
+    let command = shlex::try_join(case.run.iter().map(String::as_str)).unwrap();
+    format!("=== {}\n{files}$ enfilade {command}\n{}\n\n", case.name, ran.err.trim_end())
+}
+
+#[test]
+fn diagnostics_read_as_they_should() {
+    for path in files_in("tests/diagnostics", "toml") {
+        let transcripts: String = Case::all_in(&path).par_iter().map(transcript).collect();
+        insta::with_settings!({ snapshot_path => project("tests/diagnostics"), prepend_module_to_snapshot => false, omit_expression => true }, {
+            insta::assert_snapshot!(path.file_stem().unwrap().to_str().unwrap(), transcripts);
+        });
+    }
+}
+
+#[test]
+fn every_diagnostic_has_a_snapshot() {
+    const MAKERS: [&str; 7] = [
+        "Diagnostic::error(",
+        "Diagnostic::warning(",
+        "complain(",
+        "Fault::new(",
+        "Self::new(",
+        "two_readings(",
+        "code:",
+    ];
+    let sources = ["grammar", "stdlib", "compiler", "runtime", "src"]
+        .into_iter()
+        .flat_map(|folder| files_in(folder, "rs"));
+    let mut codes = BTreeSet::new();
+    for source in sources.map(|path| text_of(&path)) {
+        let calls = MAKERS.iter().flat_map(|maker| source.split(maker).skip(1));
+        codes.extend(calls.filter_map(|call| {
+            Some(call.trim_start().strip_prefix('"')?.split('"').next()?.to_owned())
+        }));
+    }
+    let snapshots: String =
+        files_in("tests/diagnostics", "snap").iter().map(|path| text_of(path)).collect();
+    let missing: Vec<_> =
+        codes.iter().filter(|code| !snapshots.contains(&format!("[{code}]"))).collect();
+    assert!(codes.len() > 80, "only {} codes were found in the source", codes.len());
+    assert!(missing.is_empty(), "no snapshot shows {missing:?}");
+}

@@ -1,0 +1,98 @@
+//! Writes the library's page of the manual from its declarations, and fails when the page is stale.
+
+use enfilade_grammar::tree::{Body, Declaration, Member};
+use enfilade_grammar::{Files, Span, parse_file};
+use enfilade_report::listing::signature;
+
+use crate::support::{project, text_of};
+
+const INTRODUCTION: &str = "\
+<!-- Written by tests/suite/library_reference.rs from stdlib/library. Edit those, not this. -->
+
+# The library
+
+Every file can use these without a `use`, and a name of your own hides the library's. `x.f(y)` is
+`f(x, y)`, and `x.f` is `f(x)`.
+
+Some types below stand in for others, and mean the same type throughout one call:
+
+| Stand-in | Stands for |
+|---|---|
+| `Item`, `Other` | any type |
+| `Amount` | an Int, a Number or a measure |
+| `Ordered` | an amount, an enum case, a text, or a tuple or list of those |
+| `Case` | a case of an enum whose cases have no fields; `Enum` is the name of such an enum |
+| `Counted` | an Int or a `Case` |
+";
+
+fn one_line(docs: Option<&str>) -> String {
+    docs.unwrap_or_default().replace('\n', " ")
+}
+
+fn entry(files: &Files, Declaration { keyword, name, about, body, .. }: &Declaration) -> String {
+    let docs = one_line(about.docs.as_deref());
+    let member = |member: &Member| match &member.about.docs {
+        Some(docs) => format!("\n  - `{}`: {docs}", member.name.text),
+        None => format!(" `{}`", member.name.text),
+    };
+    match body {
+        Body::Rule { signature: own, .. } => {
+            format!("- `{}{}`\n  {docs}\n", name.text, signature(files, own))
+        }
+        Body::Enum(members) | Body::Record(members) | Body::Measure(members) => {
+            let lead = if keyword == "enum" {
+                ""
+            } else if keyword == "record" {
+                " Fields:"
+            } else {
+                " Units:"
+            };
+            format!(
+                "- `{keyword} {}`\n  {docs}{lead}{}\n",
+                name.text,
+                members.iter().map(member).collect::<String>()
+            )
+        }
+        Body::Example { body, .. } => {
+            let example = files.slice(Span { start: name.span.start, ..body.span });
+            format!("\n```rules\nexample {example}\n```\n\n")
+        }
+        other => panic!("the manual has no way to show {other:?}"),
+    }
+}
+
+fn reference() -> String {
+    let (mut page, mut files) = (INTRODUCTION.to_owned(), Files::default());
+    for (name, text) in enfilade_stdlib::LIBRARY {
+        let (file, mut diagnostics) = (files.add(name, text), Vec::new());
+        let tree = parse_file(&files, file, &mut diagnostics);
+        assert_eq!(diagnostics, []);
+        let about = tree.header.unwrap().about;
+        page = format!(
+            "{}\n\n## {}\n\n{}\n\n",
+            page.trim_end(),
+            about.title.unwrap(),
+            about.docs.unwrap()
+        );
+        for declaration in &tree.declarations {
+            let name = &declaration.name.text;
+            let is_shown = text.matches(name.as_str()).count() > 1 || declaration.keyword != "rule";
+            assert!(
+                declaration.keyword == "example" || declaration.about.docs.is_some(),
+                "`{name}` has no documentation"
+            );
+            assert!(is_shown, "no example calls `{name}`");
+            page += &entry(&files, declaration);
+        }
+    }
+    page.trim_end().to_owned() + "\n"
+}
+
+#[test]
+fn the_library_reference_is_current() {
+    let path = project("docs/library.md");
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        std::fs::write(&path, reference()).unwrap();
+    }
+    assert!(text_of(&path) == reference(), "run `UPDATE_DOCS=1 cargo test library_reference`");
+}

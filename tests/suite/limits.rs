@@ -1,0 +1,265 @@
+//! Each limit lets through what is just inside it, and refuses clearly what is past it.
+
+use enfilade_compiler::limits::*;
+use enfilade_grammar::limits::*;
+use enfilade_runtime::limits::*;
+use enfilade_stdlib::limits::*;
+
+use crate::support::{Folder, Ran, project, text_of};
+
+fn joined(count: usize, gap: &str, each: impl Fn(usize) -> String) -> String {
+    (0..count).map(each).collect::<Vec<_>>().join(gap)
+}
+
+fn check(declarations: &str) -> Ran {
+    Folder::empty()
+        .write("game.rules", format!("ruleset game\n{declarations}\n"))
+        .shell("check game.rules")
+}
+
+fn ask(command: &str, expression: &str) -> Ran {
+    let rules = format!(
+        "ruleset game
+        rule deep(n: Int) -> Int {{ if n == 0 {{ 0 }} else {{ 1 + deep(n - 1) }} }}
+        rule nested(n: Int) -> Number {{ if n == 0 {{ 1 }} else {{ mean(nested(n - 1) + d1 - 1) }} }}
+        rule doubled(n: Int) -> Number {{ var x: Number = 1; for i in 1..n {{ x = x * x + 1 }}; x }}
+        rule text(n: Int) -> Text {{ var t = \"\"; for i in 1..n {{ t += \"{}\" }}; t }}",
+        "x".repeat(10_000)
+    );
+    Folder::empty().write("game.rules", rules).run(&[
+        command,
+        expression,
+        "-r",
+        "game.rules",
+        "--seed",
+        "1",
+    ])
+}
+
+#[track_caller]
+fn passes(ran: Ran) -> String {
+    assert_eq!(ran.status, Some(0), "{}", ran.err);
+    ran.out
+}
+
+/// Checks the refusal against a snapshot, whose source lines are cut short as a user would see them.
+#[track_caller]
+fn refused(name: &str, ran: Ran) {
+    assert_eq!(ran.status, Some(1), "{name}: {}", ran.err);
+    let message = ran.err.find("error[").map_or("", |start| &ran.err[start..]);
+    insta::with_settings!({ snapshot_path => project("tests/diagnostics/limits"), prepend_module_to_snapshot => false, omit_expression => true }, {
+        insta::assert_snapshot!(name, message.split("\n\n").next().unwrap());
+    });
+}
+
+/// `attempt` must pass at `limit`, and be refused at one more.
+#[track_caller]
+fn boundary(name: &str, limit: usize, attempt: impl Fn(usize) -> Ran) {
+    passes(attempt(limit));
+    refused(name, attempt(limit + 1));
+}
+
+#[test]
+fn text_is_limited() {
+    boundary("file_bytes", FILE_BYTES, |bytes| {
+        check(&"/".repeat(bytes - "ruleset game\n\n".len()))
+    });
+    boundary("nesting", NESTING, |depth| {
+        check(&format!("setting x = {}1{}", "(".repeat(depth), ")".repeat(depth)))
+    });
+    boundary("operator_chain", EXPRESSION_DEPTH, |terms| {
+        check(&format!("setting x = {}", joined(terms, "+", |_| "1".into())))
+    });
+    boundary("digits", NUMBER_DIGITS, |digits| {
+        check(&format!("setting x: Number = {}", "7".repeat(digits)))
+    });
+}
+
+#[test]
+fn depth_without_brackets_is_refused_too() {
+    for piece in [
+        "-",
+        "not ",
+        "return ",
+        "if ",
+        "match ",
+        "up to ",
+        "1 otherwise ",
+        "if true { 1 } else ",
+        "\"{",
+        "1.abs.",
+    ] {
+        let ran = check(&format!("rule f() -> Int {{ {}1 }}", piece.repeat(200_000)));
+        assert_eq!(ran.status, Some(1), "{piece}");
+        assert!(ran.err.len() < 5_000, "{piece}");
+    }
+    let settings = joined(20_000, "\n", |n| format!("setting s{n} = s{} + 1", n + 1));
+    passes(check(&format!("{settings}\nsetting s20000 = 0")));
+}
+
+#[test]
+fn declarations_are_limited() {
+    boundary("members", MEMBERS, |cases| {
+        check(&format!("enum E {{ {} }}", joined(cases, ", ", |n| format!("c{n}"))))
+    });
+    boundary("table_rows", TABLE_ROWS, |rows| {
+        check(&format!(
+            "table t(x: 1..{rows}) -> Int {{\n| x | result |\n{}\n}}",
+            joined(rows, "\n", |n| format!("| {} | 0 |", n + 1))
+        ))
+    });
+    boundary("table_cells", TABLE_CELLS / 100, |rows| {
+        let row = |first: String, cell: fn(usize) -> usize| {
+            format!("| {first} | {} |", joined(99, " | ", |n| cell(n).to_string()))
+        };
+        let body = joined(rows, "\n", |n| row(n.to_string(), |_| 0));
+        check(&format!(
+            "table t(x: 0..{}, y: 0..98) -> Int {{\n{}\n{body}\n}}",
+            rows - 1,
+            row("x \\ y".into(), |n| n)
+        ))
+    });
+    boundary("rule_size", RULE_SIZE - 3, |items| {
+        check(&format!("rule f() -> [Int] {{ [{}] }}", joined(items, ",", |_| "1".into())))
+    });
+    boundary("type_parts", TYPE_PARTS - 1, |parts| {
+        check(&format!("setting x = ({})", joined(parts, ",", |_| "1".into())))
+    });
+    boundary("record_depth", TYPE_PARTS, |depth| {
+        check(&format!(
+            "record R0 {{ a: Int }}\n{}",
+            joined(depth, "\n", |n| format!("record R{} {{ a: R{n} }}", n + 1))
+        ))
+    });
+    boundary("measure_power", MEASURE_POWER as usize, |power| {
+        check(&format!("setting x = {}", joined(power, " * ", |_| "1in".into())))
+    });
+}
+
+#[test]
+fn the_work_of_checking_is_limited() {
+    let keys = |each: &dyn Fn(usize) -> String, gap| joined(26, gap, each);
+    let row = |own: usize| {
+        format!(
+            "| {} | 0 |",
+            keys(&|key| if key == own || key == 25 { "1" } else { "any" }.into(), " | ")
+        )
+    };
+    let headings = format!("| {} | result |", keys(&|key| format!("k{key}"), " | "));
+    let table = format!(
+        "table t({}) -> Int {{\n{headings}\n{}\n}}",
+        keys(&|key| format!("k{key}: 1..3"), ", "),
+        joined(25, "\n", row)
+    );
+    refused("coverage_steps", check(&table));
+    let heavy = joined(3_000, "\n", |n| format!("setting s{n} = ([0] * 100000).size"));
+    refused("constant_steps", check(&heavy));
+}
+
+#[test]
+fn files_are_limited() {
+    boundary("files", FILES, |files| {
+        let folder = Folder::empty();
+        folder.write("v0.rules", "ruleset v0\n");
+        for n in 1..files {
+            folder.write(&format!("v{n}.rules"), format!("variant v{n} of v{}\n", n - 1));
+        }
+        folder.shell(&format!("check v{}.rules", files - 1))
+    });
+}
+
+#[test]
+fn values_are_limited() {
+    for command in ["roll", "odds"] {
+        boundary("pool_dice", POOL_DICE, |dice| {
+            ask(command, &format!("count({dice}d2, 2+) > 0")).without_dice()
+        });
+        boundary("die_faces", DIE_FACES, |faces| ask(command, &format!("d{faces} > 0")));
+        boundary("list_items", LIST_ITEMS, |items| {
+            ask(command, &format!("([0] * {items}).size")).without_dice()
+        });
+    }
+    boundary("exploded_dice", EXPLODED_DICE - 1, |limit| {
+        ask("roll", &format!("d6.explode(6+, {limit})"))
+    });
+    boundary("text_bytes", TEXT_BYTES / 10_000, |pieces| {
+        ask("odds", &format!("text({pieces}) == \"\""))
+    });
+    boundary("number_bits", NUMBER_BITS.ilog2() as usize, |times| {
+        ask("odds", &format!("doubled({times}) > 0"))
+    });
+    boundary("value_parts", VALUE_PARTS / 1_000, |rows| {
+        ask("odds", &format!("[[true] * 998] * {rows} + [[true] * 998]"))
+    });
+    refused("heap_words", ask("roll", "var n = 0; while true { n += 1; let xs = [n] * 100000 }"));
+}
+
+impl Ran {
+    /// A roll ends its message with its seed, which the same refusal from `odds` does not have.
+    fn without_dice(self) -> Self {
+        Self {
+            err: self
+                .err
+                .lines()
+                .filter(|line| !line.contains("--seed"))
+                .map(|line| format!("{line}\n"))
+                .collect(),
+            ..self
+        }
+    }
+}
+
+#[test]
+fn running_is_limited() {
+    boundary("call_depth", CALL_DEPTH - 1, |depth| ask("odds", &format!("deep({depth})")));
+    boundary("odds_depth", ODDS_DEPTH, |depth| ask("odds", &format!("nested({depth})")));
+    assert!(passes(ask("odds", "var n = 0; while n < 5000000 { n += 1 }; n")).contains("5000000"));
+    refused("steps", ask("roll", "var n = 0; while true { n += 1 }"));
+    let told = passes(ask("roll", &format!("for i in 1..{} {{ log \"again\" }}", TRACE_LINES + 7)));
+    assert_eq!((told.matches("again").count(), told.contains("7 more steps")), (TRACE_LINES, true));
+    assert!(passes(ask("roll", "for i in 1..200 { let dice = 10000d6 }")).contains("more steps"));
+}
+
+#[test]
+fn odds_past_the_budget_are_sampled_and_say_so() {
+    let too_many_states = "let dice = 30d10; (dice.largest_set, dice.longest_run)";
+    assert!(
+        passes(ask("odds", too_many_states))
+            .contains(&format!("estimated from {FALLBACK_ROLLS} rolls, with seed 1"))
+    );
+    refused("fractions", Folder::empty().run(&["odds", too_many_states, "--fractions"]));
+    refused("chance", ask("odds", &format!("chance({{ {too_many_states} == (5, 10) }})")));
+    refused(
+        "outcomes",
+        Folder::empty()
+            .shell(&format!("odds '(d100000, d100000)' --seed 1 --sample {}", 2 * OUTCOMES)),
+    );
+}
+
+#[test]
+fn sweeps_and_samples_are_limited() {
+    let folder = Folder::empty();
+    boundary("sweep_values", SWEEP_VALUES, |values| {
+        folder.shell(&format!("odds n --vary n=1..{values}"))
+    });
+    refused("sweep_combinations", folder.shell("odds 'a + b' --vary a=1..100 --vary b=0..100"));
+    assert_eq!(folder.shell(&format!("odds d6 --sample {}", SAMPLE_ROLLS + 1)).status, Some(2));
+}
+
+#[test]
+fn the_manual_gives_every_limit_its_value() {
+    let page = text_of(&project("docs/limits.md")).replace(',', "");
+    for krate in ["grammar", "stdlib", "compiler", "runtime"] {
+        for constant in
+            text_of(&project(&format!("{krate}/src/limits.rs"))).split("pub const ").skip(1)
+        {
+            let (name, rest) = constant.split_once(':').unwrap();
+            let value = rest.split(['=', ';']).nth(1).unwrap().trim().replace('_', "");
+            let row = page.lines().find(|row| row.contains(&format!("`{name}`")));
+            assert!(
+                row.is_some_and(|row| row.contains(&format!(" {value} "))),
+                "{name} is {value}"
+            );
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! Whole-program tests. They are one binary, since each would take as long to link as to run.
+
+#![allow(clippy::disallowed_methods, reason = "the tests read and write files")]
+
+mod cases;
+mod command;
+mod diagnostics;
+mod docs;
+mod library_reference;
+mod limits;
+mod properties;
+mod public_interface;
+mod support;

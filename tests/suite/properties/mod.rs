@@ -1,0 +1,166 @@
+//! Seeded property tests: each way of running a program is held against an independent one.
+
+mod chains;
+mod programs;
+mod robustness;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use enfilade_compiler::flow::Purpose;
+use enfilade_compiler::{Bytes, Checked, Inputs, Job, Program, Sources};
+use enfilade_runtime::Code;
+use enfilade_runtime::dice::Script;
+use enfilade_runtime::exact::{Unsolved, solve};
+use enfilade_runtime::odds::Odds;
+use enfilade_runtime::roll::Roller;
+use enfilade_runtime::sample::sample;
+use enfilade_stdlib::dice::Generator;
+use enfilade_stdlib::number::to_f64;
+use enfilade_stdlib::{Rational, Value};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+/// `PROPTEST_CASES` asks for a longer run.
+fn seeded(cases: u32) -> ProptestConfig {
+    let cases = std::env::var("PROPTEST_CASES").map_or(cases, |cases| cases.parse().unwrap());
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1863),
+        failure_persistence: None,
+        max_global_rejects: 10 * cases,
+        ..ProptestConfig::default()
+    }
+}
+
+struct OneFile<'a>([(&'a str, &'a str); 1]);
+
+impl Sources for OneFile<'_> {
+    fn read(&self, _: &Path) -> Result<Option<Bytes>, String> {
+        Ok(None)
+    }
+
+    fn names_in(&self, _: &Path) -> Vec<String> {
+        Vec::new()
+    }
+
+    fn bundled(&self) -> &[(&str, &str)] {
+        &self.0
+    }
+}
+
+fn check(rules: &str, query: Option<&str>) -> Checked {
+    let rules = enfilade_compiler::load(&OneFile([("game", rules)]), Some("game"));
+    enfilade_compiler::check(&rules, Job { inputs: &Inputs::default(), query, everything: true })
+}
+
+fn compile((rules, query): &(String, String)) -> (Program, usize) {
+    let checked = check(rules, Some(query));
+    let program =
+        checked.program.unwrap_or_else(|| panic!("{rules}\n{query}\n{:#?}", checked.diagnostics));
+    let query = program.query.unwrap();
+    (program, query)
+}
+
+fn fractions(odds: &Odds) -> BTreeMap<Value, Rational> {
+    odds.outcomes
+        .iter()
+        .map(|(value, chance)| (value.clone(), chance.fraction.clone().unwrap()))
+        .collect()
+}
+
+enum Enumerated {
+    Odds(BTreeMap<Value, Rational>),
+    Fault,
+    TooMany,
+}
+
+/// Rolls every sequence of dice, one at a time, on unoptimised code.
+fn enumerate(program: &Program, query: usize) -> Enumerated {
+    let code = Code::unoptimised(program, query, Purpose::Roll);
+    let mut roller = Roller::new(&code);
+    let (mut odds, mut pending) = (BTreeMap::new(), vec![(Vec::new(), Rational::ONE)]);
+    for _ in 0..30_000 {
+        let Some((places, chance)) = pending.pop() else { return Enumerated::Odds(odds) };
+        let mut script = Script::new(&places);
+        match (roller.roll(&mut script), script.wanted) {
+            (Ok(value), _) => *odds.entry(value).or_default() += chance,
+            (Err(_), None) => return Enumerated::Fault,
+            (Err(_), Some(faces)) => {
+                let each = chance / Rational::from(faces);
+                pending.extend(
+                    (0..faces).map(|place| ([&places[..], &[place]].concat(), each.clone())),
+                );
+            }
+        }
+    }
+    Enumerated::TooMany
+}
+
+fn generated() -> impl Strategy<Value = (String, String)> {
+    prop::collection::vec(any::<u8>(), 10..90).prop_map(|tape| programs::program(&tape))
+}
+
+proptest! {
+    #![proptest_config(seeded(400))]
+
+    #[test]
+    fn exact_odds_equal_a_naive_enumeration(text in generated()) {
+        let (program, query) = compile(&text);
+        let expected = enumerate(&program, query);
+        prop_assume!(!matches!(expected, Enumerated::TooMany));
+        for code in [Code::new(&program, query, Purpose::Solve), Code::unoptimised(&program, query, Purpose::Solve)] {
+            match (&expected, solve(&code, true), solve(&code, false)) {
+                (Enumerated::Odds(expected), Ok(exact), Ok(floating)) => {
+                    prop_assert_eq!(&fractions(&exact), expected);
+                    prop_assert_eq!(floating.outcomes.len(), expected.len());
+                    for (value, chance) in &floating.outcomes {
+                        prop_assert!((chance.probability - to_f64(&expected[value])).abs() < 1e-12);
+                    }
+                }
+                (Enumerated::Fault, Err(Unsolved::Fault(_)), Err(Unsolved::Fault(_))) => {}
+                (_, exact, _) => prop_assert!(false, "only one of them faults: {exact:?}"),
+            }
+        }
+    }
+
+    #[test]
+    fn every_kind_of_code_rolls_the_same_dice(text in generated(), seed: u64) {
+        let (program, query) = compile(&text);
+        let roll = |code: &Code, is_traced: bool| {
+            let mut roller = if is_traced { Roller::tracing(code) } else { Roller::new(code) };
+            let mut dice = Generator::new(seed, 0);
+            let value = roller.roll(&mut dice).map_err(|trouble| trouble.fault);
+            (value, dice.below(1 << 30), roller.trace.map(|trace| trace.faces()))
+        };
+        for is_traced in [false, true] {
+            let expected = roll(&Code::unoptimised(&program, query, Purpose::Explain), is_traced);
+            for purpose in [Purpose::Explain, Purpose::Roll, Purpose::Solve] {
+                prop_assert_eq!(&roll(&Code::new(&program, query, purpose), is_traced), &expected);
+            }
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(100))]
+
+    #[test]
+    fn samples_agree_with_exact_odds(text in generated(), seed: u64) {
+        const ROLLS: u64 = 3_000;
+        let (program, query) = compile(&text);
+        let exact = solve(&Code::new(&program, query, Purpose::Solve), false);
+        prop_assume!(exact.is_ok());
+        let exact: BTreeMap<_, _> = exact.unwrap().outcomes.into_iter().collect();
+        let code = Code::new(&program, query, Purpose::Roll);
+        let sampled: BTreeMap<_, _> = sample(&code, seed, 0..ROLLS).unwrap().into_odds(&code, seed, false).outcomes.into_iter().collect();
+        prop_assert!(sampled.keys().all(|value| exact.contains_key(value)));
+        // By Dvoretzky, Kiefer and Wolfowitz, a fair sample strays this far once in a million.
+        let allowed = (f64::ln(2e6) / (2.0 * ROLLS as f64)).sqrt();
+        let mut difference = 0.0;
+        for (value, chance) in &exact {
+            difference += chance.probability - sampled.get(value).map_or(0.0, |chance| chance.probability);
+            prop_assert!(difference.abs() < allowed);
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! Damaged rules get diagnostics, or else run. They never get a panic.
+
+use std::sync::LazyLock;
+
+use enfilade_compiler::flow::Purpose;
+use enfilade_report::Ink;
+use enfilade_report::diagnostics::{Manner, text};
+use enfilade_runtime::Code;
+use enfilade_runtime::dice::Script;
+use enfilade_runtime::roll::Roller;
+use proptest::prelude::*;
+use proptest::sample::Index;
+
+use super::{check, seeded};
+use crate::support::{Case, files_in};
+
+/// Each rule set of the acceptance cases with its expression, cut into words and signs.
+static SAMPLES: LazyLock<Vec<Vec<String>>> = LazyLock::new(|| {
+    let cases = ["tests/cases", "tests/diagnostics"]
+        .into_iter()
+        .flat_map(|folder| files_in(folder, "toml"))
+        .flat_map(|path| Case::all_in(&path));
+    let texts = cases.filter_map(|case| {
+        let rules = case
+            .files
+            .into_values()
+            .find(|text| text.starts_with("ruleset"))
+            .unwrap_or("ruleset game".into());
+        let query = case
+            .run
+            .get(1)
+            .filter(|_| ["odds", "roll"].contains(&case.run[0].as_str()))
+            .map_or("1", String::as_str);
+        Some(format!("{rules}\n§{query}")).filter(|text| text.len() > 20 && !text.contains("while"))
+    });
+    let pieces = |text: String| {
+        let chars: Vec<char> = text.chars().collect();
+        chars
+            .chunk_by(|a, b| a.is_alphanumeric() && b.is_alphanumeric())
+            .map(String::from_iter)
+            .collect()
+    };
+    texts.map(pieces).collect()
+});
+
+const ODDITIES: [&str; 12] = [
+    "“",
+    "”",
+    "–",
+    "−",
+    "½",
+    "\u{a0}",
+    "\u{1b}",
+    "none",
+    "[]",
+    "d6",
+    "9223372036854775807",
+    "return",
+];
+
+proptest! {
+    #![proptest_config(seeded(4_000))]
+
+    #[test]
+    fn damaged_rules_are_explained(sample: Index, edits in prop::collection::vec((0..6u8, any::<Index>(), any::<Index>(), any::<Index>()), 1..4)) {
+        let mut pieces = sample.get(&SAMPLES[..]).clone();
+        for (how, at, from, other) in edits {
+            let at = at.index(pieces.len());
+            pieces[at] = match how {
+                0 => String::new(),
+                1 => (*from.get(&ODDITIES)).to_owned(),
+                2 => from.get(&other.get(&SAMPLES[..])[..]).clone(),
+                3 => format!("{} {}", pieces[at], from.get(&pieces)),
+                _ => from.get(&pieces).clone(),
+            };
+        }
+        let whole = pieces.concat();
+        let (rules, query) = whole.split_once('§').unwrap_or((&whole, "1"));
+        let checked = check(rules, Some(query));
+        let drawn = text(&checked.files, &checked.diagnostics, Manner::Drawn(Ink::Plain));
+        prop_assert!(drawn.chars().all(|c| c == '\n' || !c.is_control()));
+        prop_assert_eq!(checked.program.is_none(), drawn.contains("error["));
+        if let Some(program) = &checked.program {
+            let code = Code::new(program, program.query.unwrap(), Purpose::Explain);
+            let outcome = Roller::tracing(&code).roll(&mut Script::new(&[3, 1, 4, 1, 5, 9, 2, 6]));
+            prop_assert!(outcome.err().is_none_or(|trouble| !trouble.diagnostic(&code).message.is_empty()));
+        }
+    }
+}
