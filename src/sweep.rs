@@ -72,8 +72,11 @@ impl Question<'_> {
         }
         let answered =
             compile(self.rules, &inputs, Some(self.expression), everything).and_then(|compiled| {
-                let answer =
-                    Answer { values: values.to_vec(), odds: solve::odds(&compiled, self.way)? };
+                let answer = Answer {
+                    values: values.to_vec(),
+                    odds: solve::odds(&compiled, self.way)
+                        .map_err(|problem| problem.with(&compiled.warnings))?,
+                };
                 Ok((answer, Problem { files: compiled.files, diagnostics: compiled.warnings }))
             });
         answered.map_err(|mut problem| {

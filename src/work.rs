@@ -24,6 +24,14 @@ impl From<Diagnostic> for Problem {
     }
 }
 
+impl Problem {
+    /// A warning often says why a fault came about.
+    pub fn with(mut self, warnings: &[Diagnostic]) -> Self {
+        self.diagnostics.extend_from_slice(warnings);
+        self
+    }
+}
+
 pub struct Compiled {
     pub files: Files,
     pub warnings: Vec<Diagnostic>,

@@ -18,6 +18,13 @@ pub const COVERAGE_STEPS: usize = 50_000_000;
 /// Expressions in one rule or table. Finding live variables can take time quadratic in this.
 pub const RULE_SIZE: usize = 50_000;
 
+/// Variables in sight at one point, with the items of any list being made there. The exact engine
+/// keeps a record of them at each roll.
+pub const VALUES_HELD: usize = 1_000;
+
+/// Errors after which checking stops. Each may search every name for a near miss.
+pub const ERRORS: usize = 1_000;
+
 /// Parts of one type, written out in full, and how deep records may hold records.
 pub const TYPE_PARTS: usize = 200;
 

@@ -270,6 +270,11 @@ impl Expr {
         Self { ty, ..self }
     }
 
+    /// Whether it is made of nothing but constants and operations on them.
+    pub fn is_plain(&self) -> bool {
+        self.walk().all(|part| matches!(part.kind, Kind::Const(_) | Kind::Op(_)))
+    }
+
     /// This expression and every one inside it.
     pub fn walk(&self) -> impl Iterator<Item = &Expr> {
         let mut pending = vec![self];

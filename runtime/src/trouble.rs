@@ -65,7 +65,8 @@ impl Trouble {
                 found = found.label(link.span, text.unwrap_or_default());
             }
         }
-        let names: Vec<String> = chain.iter().rev().filter_map(name).collect();
+        let mut names: Vec<String> = chain.iter().rev().filter_map(name).collect();
+        names.dedup();
         if names.len() > 1 {
             found = found.note(format!("The rules that led here: {}.", names.join(", then ")));
         }

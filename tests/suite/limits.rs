@@ -119,8 +119,11 @@ fn declarations_are_limited() {
             row("x \\ y".into(), |n| n)
         ))
     });
-    boundary("rule_size", RULE_SIZE - 3, |items| {
+    boundary("rule_size", RULE_SIZE - 2, |items| {
         check(&format!("rule f() -> [Int] {{ [{}] }}", joined(items, ",", |_| "1".into())))
+    });
+    boundary("values_held", VALUES_HELD + 1, |items| {
+        check(&format!("rule f() -> [Int] {{ [{}] }}", joined(items, ",", |_| "d6".into())))
     });
     boundary("type_parts", TYPE_PARTS - 1, |parts| {
         check(&format!("setting x = ({})", joined(parts, ",", |_| "1".into())))
@@ -152,8 +155,9 @@ fn the_work_of_checking_is_limited() {
         joined(25, "\n", row)
     );
     refused("coverage_steps", check(&table));
-    let heavy = joined(3_000, "\n", |n| format!("setting s{n} = ([0] * 100000).size"));
+    let heavy = joined(2_100, "\n", |n| format!("setting s{n} = ([0] * 100000).size"));
     refused("constant_steps", check(&heavy));
+    refused("errors", check(&joined(100 * ERRORS, "\n", |n| format!("setting s{n} = unknown"))));
 }
 
 #[test]

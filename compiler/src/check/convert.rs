@@ -72,7 +72,7 @@ impl Checker<'_> {
         if ty == *declared || value.ty == Type::Never {
             return value;
         }
-        let is_plain = value.walk().all(|part| matches!(part.kind, Kind::Const(_) | Kind::Op(_)));
+        let is_plain = value.is_plain();
         let checked =
             Expr::op(Op::CheckBounds(declared.clone(), what.to_owned()), [value], ty, span);
         if is_plain && let Err(why) = self.evaluate(&checked) {
@@ -201,7 +201,6 @@ impl Checker<'_> {
                 "To keep dice as a pool, roll them with a count, as in `1d6`, and name them with `let`.".to_owned()
             }
             (Type::List(item), to) if self.converts(item, to) => "For one item, write `items[1]`. To look for one, use `contains`.".to_owned(),
-            (Type::Text, to) if to.is_numeric() => "To put a value in a text, write it in braces: `\"Hits: {hits}\"`.".to_owned(),
             (Type::Range(_), to) if to.is_numeric() => {
                 format!("To test against a range, write `... is {text}`.")
             }

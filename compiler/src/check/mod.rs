@@ -30,6 +30,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use sweep::sweep_values;
 
 use crate::flatten::{ItemId, Rules};
+use crate::limits;
 use crate::program::{Example, Expr, Function, FunctionId, Kind, Program};
 use constant::Constant;
 use function::Key;
@@ -69,6 +70,10 @@ pub fn check(rules: &Rules, job: Job) -> Checked {
         program.query = job.query.map(|text| checker.query(text));
         checker.check_requested_functions();
         checker.warn_of_chance_without_dice();
+    }
+    if checker.has_given_up {
+        let message = format!("I stopped checking at the limit of {} problems", limits::ERRORS);
+        checker.report(Diagnostic::error("too-many-errors", message));
     }
     let Checker { files, mut diagnostics, types, heap, functions, globals, .. } = checker;
     // One text may be checked twice, as a table's cells are for each way of reading them.
@@ -139,6 +144,7 @@ struct Checker<'a> {
     functions: Vec<Function>,
     checked: usize,
     scope: Scope,
+    has_given_up: bool,
 }
 
 impl<'a> Checker<'a> {
@@ -162,6 +168,7 @@ impl<'a> Checker<'a> {
             functions: Vec::new(),
             checked: 0,
             scope: Scope::default(),
+            has_given_up: false,
         };
         if rules.complete {
             checker.take_inputs(inputs);
@@ -217,6 +224,7 @@ impl<'a> Checker<'a> {
     fn reject(&mut self, error: Diagnostic) -> Expr {
         let span = error.span().unwrap_or_default();
         self.report(error);
+        self.has_given_up |= self.diagnostics.len() >= limits::ERRORS;
         Expr::error(span)
     }
 

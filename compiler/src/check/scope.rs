@@ -24,7 +24,11 @@ pub struct Scope {
     pub in_example: bool,
     pub in_query: bool,
     pub read_a_setting: bool,
+    /// Expressions checked so far.
     pub size: usize,
+    /// Items that are waiting for the rest of their lists.
+    pub unfinished: usize,
+    pub is_too_large: bool,
 }
 
 #[derive(Clone, Default)]

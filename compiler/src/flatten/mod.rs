@@ -221,7 +221,9 @@ impl Flattener {
         let target = self.target(declaration)?;
         self.record_change(&name.text, None, name.span)?;
         self.rules.names[&name.text].retain(|&item| item != target);
-        self.rules.names.retain(|_, items| !items.is_empty());
+        if self.rules.names[&name.text].is_empty() {
+            self.rules.names.shift_remove(&name.text);
+        }
         self.rules.removed.insert(name.text.clone(), name.span);
         Ok(())
     }

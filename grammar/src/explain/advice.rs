@@ -195,6 +195,7 @@ impl Place<'_> {
             "modifiers" if self.wants(Rule::line) || self.wants(Rule::colon) => {
                 "Each line has a name and a colon, as in `fence: -1 if cover is fence`."
             }
+            _ if is_word && self.wants(Rule::arrow) => "Put `->` before the type that it gives.",
             "enum" if is_word => {
                 "A name is one word: join its parts with `_`, or put a comma between two names."
             }
@@ -204,7 +205,9 @@ impl Place<'_> {
             {
                 "A name is one word: join its parts with `_`."
             }
-            _ if self.wants(Rule::block) && (line.contains("if ") || line.ends_with("else")) => {
+            _ if (self.wants(Rule::block) || self.wants(Rule::open_curly))
+                && (line.contains("if ") || line.ends_with("else")) =>
+            {
                 BRACES
             }
             _ if self.before.ends_with(" +") && found.starts_with([')', ',']) => {
@@ -213,7 +216,10 @@ impl Place<'_> {
             _ if self.before.ends_with('+') && !self.wants_value() => {
                 "A `+` that touches a number means \"or more\". To add, put a space before it."
             }
-            _ if is_word && self.wants(Rule::comma) && self.is_in_brackets() => {
+            _ if found.starts_with(char::is_alphanumeric)
+                && self.wants(Rule::comma)
+                && self.is_in_brackets() =>
+            {
                 "Put a comma between one value and the next."
             }
             _ => return None,

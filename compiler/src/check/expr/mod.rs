@@ -36,14 +36,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn expr(&mut self, written: &tree::Expr, want: &Want) -> Expr {
-        self.scope.size += 1;
-        if self.scope.size == limits::RULE_SIZE {
-            let message =
-                format!("This is too long: the limit is {} expressions", limits::RULE_SIZE);
-            let help = "Split it into several rules.";
-            self.report(Diagnostic::error("rule-too-long", message).at(written.span).help(help));
-        }
-        if self.scope.size >= limits::RULE_SIZE {
+        if !self.has_room(written.span) {
             return Expr::error(written.span);
         }
         with_stack_room(|| match &written.kind {
@@ -56,6 +49,28 @@ impl Checker<'_> {
                 self.deliver(value, written, want)
             }
         })
+    }
+
+    /// Whether one more expression is within the limits. Going past them is reported once.
+    fn has_room(&mut self, span: Span) -> bool {
+        let scope = &mut self.scope;
+        scope.size += 1;
+        if scope.is_too_large || self.has_given_up {
+            return false;
+        }
+        let (limit, things) = match scope.in_sight.len() + scope.unfinished {
+            _ if scope.size > limits::RULE_SIZE => (limits::RULE_SIZE, "expressions"),
+            held if held > limits::VALUES_HELD => (limits::VALUES_HELD, "values in use at once"),
+            _ => return true,
+        };
+        scope.is_too_large = true;
+        let message = format!("This is too long: the limit is {limit} {things}");
+        self.report(
+            Diagnostic::error("rule-too-long", message)
+                .at(span)
+                .help("Split it into several rules."),
+        );
+        false
     }
 
     pub(super) fn deliver(&mut self, value: Expr, written: &tree::Expr, want: &Want) -> Expr {
@@ -183,14 +198,16 @@ impl Checker<'_> {
             (Want::Exactly(_), Some(item)) => Want::Exactly(item),
             (_, hint) => Want::like(hint.as_ref()),
         };
-        let mut values = Vec::new();
+        let (mut values, unfinished) = (Vec::new(), self.scope.unfinished);
         for item in items {
             let value = self.value(item, &want);
+            self.scope.unfinished += usize::from(!value.is_plain());
             if matches!(want, Want::Anything) && *value.ty.present() != Type::Never {
                 want = Want::like(Some(&value.ty));
             }
             values.push(value);
         }
+        self.scope.unfinished = unfinished;
         let (values, item) = self.unify(values, "item");
         Expr::op(Op::Build, values, self.within_size(item.list(), span), span)
     }

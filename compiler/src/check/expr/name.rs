@@ -1,11 +1,12 @@
 //! Bare names, and names after a dot.
 
-use enfilade_grammar::tree::{self, Body, ExprKind, Name};
+use enfilade_grammar::tree::{self, Body, ExprKind, Name, TypeKind};
 use enfilade_grammar::{Diagnostic, Span};
 use enfilade_stdlib::Type;
 
 use super::{Argument, Value};
 use crate::check::function::Key;
+use crate::check::library::SPECIAL_NAMES;
 use crate::check::{Checker, Want};
 use crate::flatten::ItemId;
 use crate::program::{Expr, Kind, Variable};
@@ -249,13 +250,10 @@ impl Checker<'_> {
         if let Some(id) = self.named_enum(receiver) {
             return self.qualified_case(id, name, Vec::new(), span);
         }
-        let may_be_field = self
-            .types
-            .records
-            .iter()
-            .flat_map(|record| &record.fields)
-            .any(|field| field.name == name.text);
-        if self.is_callable(name) && (!may_be_field || self.needs_a_hint(receiver)) {
+        // These need the receiver as it is written, which it no longer is once it has been checked.
+        let is_special =
+            SPECIAL_NAMES.contains(&name.text.as_str()) && !self.is_some_field(&name.text);
+        if self.is_callable(name) && (is_special || self.needs_a_hint(receiver)) {
             return self.written_call(Some(receiver), name, &[], want, span);
         }
         let mut value = self.value(receiver, &Want::Anything);
@@ -297,6 +295,21 @@ impl Checker<'_> {
             _ => format!("There is no `{}` for {}", name.text, self.a(&value.ty)),
         };
         self.reject(Diagnostic::error("unknown-field", message).at(name.span).maybe_help(help))
+    }
+
+    /// Whether some record has a field called `name`, or some table a result.
+    fn is_some_field(&self, name: &str) -> bool {
+        let is_result = |item: ItemId| match self
+            .written_signature(item)
+            .and_then(|written| written.result.as_ref())
+        {
+            Some(tree::Type { kind: TypeKind::Columns(results), .. }) => {
+                results.iter().any(|result| result.name.text == name)
+            }
+            _ => false,
+        };
+        let mut fields = self.types.records.iter().flat_map(|record| &record.fields);
+        fields.any(|field| field.name == name) || self.rules.live_items().any(is_result)
     }
 
     /// Turns a call to a table with several results into one that evaluates a single cell.

@@ -62,6 +62,9 @@ impl Checker<'_> {
             return value;
         }
         let help = match value.ty {
+            Type::Text if action == "add" => {
+                Some("To put a value in a text, write it in braces: `\"Hits: {hits}\"`.".to_owned())
+            }
             Type::Enum(_) => Some("To move along an enum, use `shift`.".to_owned()),
             _ => self.remedy(
                 &value,

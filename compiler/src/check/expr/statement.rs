@@ -290,8 +290,7 @@ impl Checker<'_> {
             }
             ExprKind::Binary(op, left, right) if op.is_comparison() => {
                 let [left, right] = self.operands(left, right, &Want::Anything);
-                let is_plain =
-                    right.walk().all(|part| matches!(part.kind, Kind::Const(_) | Kind::Op(_)));
+                let is_plain = right.is_plain();
                 let Some(sides) = self.comparable(left, right, span) else {
                     return Expr::nothing(span);
                 };

@@ -16,6 +16,7 @@ use super::{Checker, Want};
 use crate::flatten::ItemId;
 use crate::program::Expr;
 use form::{Form, StandIns};
+pub use special::SPECIAL_NAMES;
 
 impl Checker<'_> {
     pub(super) fn library_call(
@@ -142,7 +143,7 @@ impl Checker<'_> {
         });
         let first = arguments
             .first_mut()
-            .filter(|first| !first.is_function() && !special::NAMES.contains(&name.text.as_str()));
+            .filter(|first| !first.is_function() && !SPECIAL_NAMES.contains(&name.text.as_str()));
         if let Some(first) = first {
             let value = match std::mem::replace(&mut first.value, Value::Checked(Expr::default())) {
                 // The result of `min` or `shift` is of the type of its first input.

@@ -11,7 +11,7 @@ use crate::check::expr::{Argument, Value};
 use crate::check::{Checker, Want};
 use crate::program::{DiceOp, Expr, Function, Kind, Statistic, Variable};
 
-pub const NAMES: [&str; 4] = ["all", "draw", "chance", "mean"];
+pub const SPECIAL_NAMES: [&str; 4] = ["all", "draw", "chance", "mean"];
 
 impl Checker<'_> {
     pub(super) fn special_call(
@@ -20,7 +20,7 @@ impl Checker<'_> {
         arguments: &[Argument],
         span: Span,
     ) -> Option<Expr> {
-        let argument = arguments.first().filter(|_| NAMES.contains(&name))?;
+        let argument = arguments.first().filter(|_| SPECIAL_NAMES.contains(&name))?;
         let written = match &argument.value {
             Value::Written(written) => *written,
             Value::Checked(value) if value.ty == Type::Error => return Some(Expr::error(span)),

@@ -9,6 +9,7 @@ use super::{KeyCell, Layout, Shape};
 use crate::check::Checker;
 use crate::check::pattern::{Domain, Pattern, overlap_warning};
 use crate::flatten::ItemId;
+use crate::suggest::quoted_list;
 
 /// The keys that one search is over.
 #[derive(Clone, Copy)]
@@ -153,10 +154,20 @@ impl Checker<'_> {
                 format!("This row of `{table}` has no cell for {missing}"),
                 "Widen one of its ranges.".to_owned(),
             ),
-            Some(_) => (
-                format!("`{table}` has no row for {missing}"),
-                format!("Add it with `amend table {table} {{ ... }}`."),
-            ),
+            Some(_) => {
+                // Naming every row that lacks a new column would only bury the name of the column.
+                let is_whole =
+                    gaps.iter().all(|gap| added.iter().any(|case| gap.contains(&case.text)));
+                let missing = if is_whole {
+                    quoted_list(added.iter().map(|case| case.text.as_str()), "or")
+                } else {
+                    missing
+                };
+                (
+                    format!("`{table}` has nothing for {missing}"),
+                    format!("Add it with `amend table {table} {{ ... }}`."),
+                )
+            }
             None => (format!("`{table}` has no row for {missing}"), remedy),
         };
         let error = added.iter().fold(Diagnostic::error("gap", message), |error, case| {
