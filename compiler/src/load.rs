@@ -65,10 +65,11 @@ pub fn load(sources: &dyn Sources, wanted: Option<&str>) -> Rules {
     let is_one_file = |text: &str| matches!(sources.read(Path::new(text)), Ok(Some(_)));
     let names =
         wanted.map(|text| if is_one_file(text) { vec![text] } else { text.split('+').collect() });
+    let mut stacked = IndexSet::new();
     for text in names.into_iter().flatten().map(str::trim) {
         let is_path = text.contains(['.', '/', '\\']);
         let name = Name { text: text.to_owned(), span: Span::default() };
-        loader.layer(&Reference { name, is_path }, None);
+        loader.stack(&Reference { name, is_path }, None, &mut stacked);
     }
     let Loader { files, mut layers, diagnostics, complete, .. } = loader;
     if !complete {
@@ -104,6 +105,37 @@ struct Loader<'a> {
 }
 
 impl Loader<'_> {
+    /// Loads `reference` on top of the layers in `stacked`, and adds it and its bases to them.
+    fn stack(
+        &mut self,
+        reference: &Reference,
+        from: Option<&Found>,
+        stacked: &mut IndexSet<usize>,
+    ) -> Option<()> {
+        let layer = self.layer(reference, from)?;
+        let name = |layer: usize| {
+            self.layers[layer].header.as_ref().map_or("", |header| &header.name.text)
+        };
+        let ancestors = &self.layers[layer].ancestors;
+        // Its own base may be another edition of the game, which would change more than it does.
+        if let Some(&unasked) =
+            ancestors.iter().rfind(|base| !stacked.is_empty() && !stacked.contains(*base))
+        {
+            let (variant, base) = (name(layer), name(unasked));
+            let warning = Diagnostic::warning(
+                "unasked-base",
+                format!("`{variant}` is a variant of `{base}`, which comes with it"),
+            )
+            .help(format!(
+                "If you want that, name `{base}` too. If not, change what `{variant}` is `of`."
+            ));
+            self.diagnostics
+                .push(from.into_iter().fold(warning, |warning, _| warning.at(reference.name.span)));
+        }
+        stacked.extend(ancestors.iter().copied().chain([layer]));
+        Some(())
+    }
+
     /// Loads a rule set or variant, after its bases, and gives its layer.
     fn layer(&mut self, reference: &Reference, from: Option<&Found>) -> Option<usize> {
         let found = self.find(reference, from)?;
@@ -154,8 +186,7 @@ impl Loader<'_> {
         }
         let mut ancestors = IndexSet::new();
         for base in &header.bases {
-            let layer = self.layer(base, Some(found))?;
-            ancestors.extend(self.layers[layer].ancestors.iter().copied().chain([layer]));
+            self.stack(base, Some(found), &mut ancestors)?;
         }
         Some(ancestors)
     }
@@ -284,6 +315,9 @@ impl Loader<'_> {
         let help = match suggest::closest(&stem, beside.iter().map(String::as_str)) {
             _ if bundled.clone().any(|known| known == stem) => {
                 format!("The bundled one is just `{stem}`.")
+            }
+            _ if name.contains(',') => {
+                format!("To stack variants, write `{}`.", name.replace(',', "+"))
             }
             Some(other) => format!("Did you mean `{other}{ending}`?"),
             None => suggest::did_you_mean(&stem, bundled).unwrap_or_else(|| {

@@ -71,6 +71,8 @@ pub struct Declaration {
     pub name: Name,
     pub about: About,
     pub body: Body,
+    /// All of it, with its annotations.
+    pub span: Span,
 }
 
 #[derive(Clone, Debug)]

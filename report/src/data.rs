@@ -9,6 +9,7 @@ pub fn json_value(value: &Value) -> Json {
         Value::None | Value::Nothing => Json::Null,
         Value::Bool(truth) => Json::Bool(*truth),
         Value::Number(number) if number.is_int() => json_from_text(&number.to_string()),
+        Value::Measure { amount, unit, .. } => Json::String(Value::with_unit(amount, unit)),
         Value::Tuple(items) | Value::List(items) => items.iter().map(json_value).collect(),
         Value::Record { fields, .. } => {
             fields.iter().map(|(name, value)| (name.clone(), json_value(value))).collect()

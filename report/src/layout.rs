@@ -1,6 +1,8 @@
 //! Text for a terminal: colour, columns, and keeping users' text from being taken for commands.
 
 use anstyle::{AnsiColor, Style};
+use enfilade_stdlib::number::to_f64;
+use enfilade_stdlib::{Rational, Value};
 use unicode_width::UnicodeWidthStr;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -121,4 +123,14 @@ pub(crate) fn decimal(number: f64) -> String {
     let places = if number == 0.0 { 0.0 } else { 3.0 - number.abs().log10().floor() };
     let text = format!("{number:.*}", places.max(4.0) as usize);
     text.trim_end_matches('0').trim_end_matches('.').to_owned()
+}
+
+/// An awkward fraction comes with its decimal.
+pub(crate) fn readable(value: &Value) -> String {
+    let is_awkward =
+        |amount: &&Rational| *amount.denominator() > 2u8.into() && value.to_string().contains('/');
+    match value.amount().filter(is_awkward) {
+        Some(amount) => format!("{value} (about {})", decimal(to_f64(amount))),
+        None => value.to_string(),
+    }
 }

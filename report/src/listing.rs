@@ -43,7 +43,8 @@ pub fn bundled(headers: &[Header], format: Format) -> String {
                 column("variant of", |game| game.base.unwrap_or_default().to_owned()),
                 column("title", |game| game.title.to_owned()),
             ];
-            table(&columns, ink) + "\nTo see what one holds, add its name: `enfilade list NAME`.\n"
+            table(&columns, ink)
+                + "\n`enfilade list GAME` shows what one holds, and `enfilade list GAME NAME` one table or rule in full.\n"
         }
         Format::Json => data::json(&json!({ "bundled": games })),
         Format::Csv => {
@@ -180,7 +181,7 @@ pub fn contents(rules: &Rules, format: Format) -> String {
             let groups = all
                 .chunk_by(|a, b| a.kind == b.kind)
                 .map(|group| group.iter().map(of_one).collect::<String>());
-            groups.collect::<Vec<_>>().join("\n")
+            groups.collect::<Vec<_>>().join("\n") + &rescale_note(rules)
         }
         Format::Json => data::json(&json!({ "declarations": all })),
         Format::Csv => {
@@ -196,5 +197,49 @@ pub fn contents(rules: &Rules, format: Format) -> String {
             };
             data::csv(&["kind", "name", "title", "declaration", "description"], all.iter().map(row))
         }
+    }
+}
+
+fn rescale_note(rules: &Rules) -> String {
+    let note = |rescale| {
+        format!(
+            "\n// These lengths are as written, before `{}`.\n",
+            plain(&rules.files.excerpt(rescale))
+        )
+    };
+    rules.rescale().map(note).unwrap_or_default()
+}
+
+/// One declaration in full, as it was written, and then each amendment to it.
+pub fn texts(rules: &Rules, item: &Item, format: Format) -> String {
+    let files = &rules.files;
+    let each = item
+        .texts
+        .iter()
+        .map(|&span| (files.name(span.file), files.position(span).0, files.slice(span).trim_end()));
+    match format {
+        Format::Text(ink) => {
+            let docs = item
+                .about
+                .docs
+                .iter()
+                .flat_map(|docs| docs.lines())
+                .map(|line| ink.paint(FAINT, &format!("/// {line}")) + "\n");
+            let texts = each.map(|(file, line, text)| {
+                let text: String = text.lines().map(|line| plain(line) + "\n").collect();
+                format!("{}\n{text}", ink.paint(FAINT, &format!("// {file}, line {line}")))
+            });
+            docs.collect::<String>() + &texts.collect::<Vec<_>>().join("\n") + &rescale_note(rules)
+        }
+        Format::Json => {
+            let texts: Vec<_> = each
+                .map(|(file, line, text)| json!({ "file": file, "line": line, "text": text }))
+                .collect();
+            data::json(&json!({ "texts": texts }))
+        }
+        Format::Csv => data::csv(
+            &["file", "line", "text"],
+            each.map(|(file, line, text)| vec![file.into(), line.to_string(), text.into()]),
+        ),
     }
 }

@@ -4,12 +4,11 @@ use enfilade_compiler::Assumption;
 use enfilade_compiler::program::{LineEffect, Role, Statistic};
 use enfilade_runtime::trace::{Call, Cause, Event, Step, Trace};
 use enfilade_stdlib::dice::PoolOp;
-use enfilade_stdlib::number::to_f64;
 use enfilade_stdlib::{Rational, Value};
 use serde_json::{Value as Json, json};
 
 use crate::data::{self, json_value};
-use crate::layout::{FAINT, STRONG, counted, decimal};
+use crate::layout::{FAINT, STRONG, counted, readable};
 use crate::odds::{assumed_names, assumed_text};
 use crate::{Format, Ink, plain};
 
@@ -243,14 +242,4 @@ fn listed(faces: &[Value]) -> String {
 fn signed(value: &Value) -> String {
     let is_positive = value.amount().is_some_and(|amount| *amount > Rational::ZERO);
     format!("{}{value}", if is_positive { "+" } else { "" })
-}
-
-/// An awkward fraction comes with its decimal.
-fn readable(value: &Value) -> String {
-    let is_awkward =
-        |amount: &&Rational| *amount.denominator() > 4u8.into() && value.to_string().contains('/');
-    match value.amount().filter(is_awkward) {
-        Some(amount) => format!("{value} (about {})", decimal(to_f64(amount))),
-        None => value.to_string(),
-    }
 }

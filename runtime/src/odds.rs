@@ -117,6 +117,8 @@ impl Odds {
         });
         let mut sums: Vec<f64> = running.collect();
         sums.reverse();
+        // Rounding may have left the sum of them all a hair under one.
+        sums.iter_mut().take(1).for_each(|all| *all = 1.0 - self.unresolved());
         sums
     }
 }

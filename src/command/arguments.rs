@@ -98,10 +98,13 @@ pub enum Command {
     },
 
     /// List the bundled games, or what one set of rules holds
-    #[command(after_help = "Example: enfilade list ccc")]
+    #[command(after_help = "Example: enfilade list ccc stick")]
     List {
         /// A file or a bundled name
         rules: Option<String>,
+
+        /// One of its tables, rules or other declarations, to show in full
+        name: Option<String>,
     },
 }
 
@@ -123,11 +126,11 @@ pub struct Query {
 
     /// What the shell made of an expression that was not in quotation marks
     #[arg(hide = true)]
-    pub stray: Vec<String>,
+    stray: Vec<String>,
 
     /// The rules to read EXPR in: a file or a bundled name; A+B stacks variant B on A
     #[arg(short, long)]
-    pub rules: Option<String>,
+    rules: Vec<String>,
 
     #[command(flatten)]
     pub settings: Settings,
@@ -135,6 +138,29 @@ pub struct Query {
     /// The same seed gives the same result [default: a fresh one]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
+}
+
+impl Query {
+    pub fn rules(&self) -> Option<&str> {
+        self.rules.first().map(String::as_str)
+    }
+
+    /// What is wrong with it, in words that clap would not find.
+    pub fn mistake(&self) -> Option<String> {
+        if self.rules.len() > 1 {
+            return Some(format!(
+                "give -r once; to stack variants, write `-r {}`",
+                self.rules.join("+")
+            ));
+        }
+        let stray = self.stray.first()?;
+        let advice =
+            match self.stray.iter().all(|word| word.trim_end_matches(',').parse::<i64>().is_ok()) {
+                true => "Write dice with commas and no spaces, as in `--dice 1,4,5`",
+                false => "Put the whole expression in quotation marks, and name rules with -r",
+            };
+        Some(format!("`{stray}` is left over. {advice}"))
+    }
 }
 
 #[derive(Args)]

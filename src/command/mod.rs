@@ -29,11 +29,9 @@ pub fn run_command() -> ExitCode {
     let arguments = Arguments::parse();
     let output = Output::new(&arguments).unwrap_or_else(|message| wrong_command_line(&message));
     if let Command::Roll { query, .. } | Command::Odds { query, .. } = &arguments.command
-        && let Some(stray) = query.stray.first()
+        && let Some(mistake) = query.mistake()
     {
-        wrong_command_line(&format!(
-            "`{stray}` is left over. Put the whole expression in quotation marks, and name rules with -r"
-        ));
+        wrong_command_line(&mistake);
     }
     if let Some(threads) = arguments.threads {
         // If they cannot be started, the default number will do as well.
@@ -49,7 +47,8 @@ pub fn run_command() -> ExitCode {
             Way { in_fractions: *fractions, rolls: *sample, seed: seed(query) },
             &output,
         ),
-        Command::List { rules } => list(rules.as_deref(), &output),
+        Command::List { rules: Some(rules), name } => contents(rules, name.as_deref(), &output),
+        Command::List { .. } => bundled(&output),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
@@ -130,7 +129,7 @@ fn check_one(name: &str, inputs: &Inputs, run_examples: bool) -> Checked {
 }
 
 fn roll(query: &Query, dice: Option<&str>, output: &Output) -> Result<(), Problem> {
-    let rules = load(&Disk, query.rules.as_deref());
+    let rules = load(&Disk, query.rules());
     let compiled = compile(&rules, &inputs(&query.settings, &[]), Some(&query.expression), true)?;
     output.diagnostics(&compiled.files, &compiled.warnings);
     let (given, seed) = (dice.map(split_faces), seed(query));
@@ -171,7 +170,7 @@ fn odds(
     way: Way,
     output: &Output,
 ) -> Result<(), Problem> {
-    let (inputs, rules) = (inputs(&query.settings, varied), load(&Disk, query.rules.as_deref()));
+    let (inputs, rules) = (inputs(&query.settings, varied), load(&Disk, query.rules()));
     let expression = &query.expression;
     let (answers, warnings) =
         Question { rules: &rules, inputs: &inputs, expression, varied, way }.answer()?;
@@ -186,7 +185,7 @@ fn odds(
     let assumptions = assumptions(&rules);
     let answers = Answers {
         expression,
-        rules: query.rules.as_deref(),
+        rules: query.rules(),
         varied: &varied,
         answers: &answers,
         assumptions: &assumptions,
@@ -194,12 +193,16 @@ fn odds(
     output.result(&answers.write(output.format))
 }
 
-fn list(name: Option<&str>, output: &Output) -> Result<(), Problem> {
-    if name.is_some() {
-        let rules = load(&Disk, name);
-        compile(&rules, &Inputs::default(), None, true)?;
-        return output.result(&listing::contents(&rules, output.format));
-    }
+fn contents(rules: &str, name: Option<&str>, output: &Output) -> Result<(), Problem> {
+    let rules = load(&Disk, Some(rules));
+    compile(&rules, &Inputs::default(), None, true)?;
+    output.result(&match name {
+        Some(name) => listing::texts(&rules, rules.declaration(name)?, output.format),
+        None => listing::contents(&rules, output.format),
+    })
+}
+
+fn bundled(output: &Output) -> Result<(), Problem> {
     let mut files = Files::default();
     let headers = BUNDLED.iter().filter_map(|(name, text)| {
         let file = files.add(*name, text);

@@ -255,10 +255,14 @@ impl Display for Value {
     }
 }
 
-/// Halves, quarters and eighths read best as fractions, and 127/50 as 2.54.
+/// As it would be read off a tape: 7.25 and not 29/4, but 1/2.
 fn amount_of_measure(amount: &Rational) -> String {
     let thousandths = amount * Rational::from(1000);
-    if !thousandths.is_int() || (amount * Rational::from(8)).is_int() {
+    let is_small = *amount < Rational::ONE && *amount > Rational::NEG_ONE;
+    if !thousandths.is_int()
+        || amount.is_int()
+        || (is_small && (amount * Rational::from(8)).is_int())
+    {
         return amount.to_string();
     }
     let digits = format!("{:0>4}", thousandths.numerator().to_string().trim_start_matches('-'));

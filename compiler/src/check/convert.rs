@@ -197,9 +197,13 @@ impl Checker<'_> {
             (from, Type::List(item)) if self.converts(from, item) => {
                 format!("For a list of one, write `[{text}]`.")
             }
+            (Type::Int, Type::Pool(_)) if matches!(value.kind, Kind::Op(Op::Whole(_))) => {
+                "Arithmetic adds the dice up. To modify each die, change the score that it needs.".to_owned()
+            }
             (Type::Int | Type::Enum(_), Type::Pool(face)) if value.ty == **face => {
                 "To keep dice as a pool, roll them with a count, as in `1d6`, and name them with `let`.".to_owned()
             }
+            (Type::Tuple(_), to) if to.is_numeric() => "Take a tuple apart with `let (a, b) = ...`.".to_owned(),
             (Type::List(item), to) if self.converts(item, to) => "For one item, write `items[1]`. To look for one, use `contains`.".to_owned(),
             (Type::Range(_), to) if to.is_numeric() => {
                 format!("To test against a range, write `... is {text}`.")

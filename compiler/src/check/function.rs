@@ -186,7 +186,7 @@ impl Checker<'_> {
             let settings =
                 self.rules.names.keys().map(String::as_str).filter(|n| self.rules.has_setting(n));
             let help = crate::suggest::did_you_mean(name, settings)
-                .unwrap_or(format!("Use it where the value goes, as in `{name}: {name}`."));
+                .unwrap_or(format!("Write `{name}` in the expression, where the value should go."));
             let message = format!(
                 "`{name}` is varied, but it is not a setting and the expression does not use it"
             );

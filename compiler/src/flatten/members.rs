@@ -11,7 +11,7 @@ use crate::suggest::guess_or_list;
 impl Flattener {
     pub(super) fn amend(&mut self, declaration: Declaration) -> Outcome {
         let target = self.target(&declaration)?;
-        let Declaration { name, about, mut body, .. } = declaration;
+        let Declaration { name, about, mut body, span, .. } = declaration;
         if let Body::Table { signature: Some(_), .. } | Body::Modifiers { signature: Some(_), .. } =
             body
         {
@@ -23,6 +23,7 @@ impl Flattener {
             return Err(error.at(name.span).into());
         }
         let item = &mut self.rules.items[target];
+        item.texts.push(span);
         item.about.title = about.title.or(item.about.title.take());
         if let Body::Table { mut chart, .. } = body {
             for row in chart.rows.iter_mut().skip(1) {

@@ -21,6 +21,8 @@ pub struct Item {
     pub name: Name,
     pub about: About,
     pub body: Body,
+    /// The declaration, and then each amendment to it.
+    pub texts: Vec<Span>,
     /// The definition that this one replaced.
     pub(crate) previous: Option<ItemId>,
     /// A table's amendments wait for the checker, since rows are matched by their values.
@@ -56,6 +58,22 @@ impl Rules {
     /// The program's own declarations, in the order that they were first made.
     pub fn declarations(&self) -> impl Iterator<Item = &Item> {
         self.names.values().filter_map(|items| Some(&self.items[*items.last()?]))
+    }
+
+    /// The declaration called `name`, or an error that guesses what was meant.
+    pub fn declaration(&self, name: &str) -> Result<&Item, Diagnostic> {
+        self.declarations().find(|item| item.name.text == name).ok_or_else(|| {
+            Diagnostic::error("unknown-name", format!("These rules have nothing called `{name}`"))
+                .maybe_help(did_you_mean(name, self.names.keys().map(String::as_str)))
+        })
+    }
+
+    /// Where lengths are rescaled, if they are.
+    pub fn rescale(&self) -> Option<Span> {
+        self.unnamed
+            .iter()
+            .find(|other| matches!(other.body, Body::Rescale(..)))
+            .map(|rescale| rescale.name.span)
     }
 
     /// Whether `name` is a setting.
@@ -198,9 +216,20 @@ impl Flattener {
         Ok(())
     }
 
-    fn item(&mut self, Declaration { keyword, name, about, mut body, .. }: Declaration) -> Item {
+    fn item(
+        &mut self,
+        Declaration { keyword, name, about, mut body, span, .. }: Declaration,
+    ) -> Item {
         self.check_new_members(&name, &mut body);
-        Item { keyword, name, about, body, previous: None, amendments: Vec::new() }
+        Item {
+            keyword,
+            name,
+            about,
+            body,
+            texts: vec![span],
+            previous: None,
+            amendments: Vec::new(),
+        }
     }
 
     fn replace(&mut self, declaration: Declaration) -> Outcome {
@@ -283,13 +312,20 @@ impl Flattener {
 
     fn record_change(&mut self, owner: &str, member: Option<&str>, span: Span) -> Outcome {
         let changes = self.changes.entry(owner.to_owned()).or_default();
-        let what = member.map_or(format!("`{owner}`"), |member| format!("`{member}` in `{owner}`"));
+        let what = |earlier: &Option<String>| match member
+            .filter(|member| earlier.is_some() && !member.is_empty())
+        {
+            Some(member) => format!("`{member}` in `{owner}`"),
+            None => format!("`{owner}`"),
+        };
         let clashes = |(earlier, at): &&(Option<String>, Span)| match (earlier.as_deref(), member) {
             (Some(earlier), Some(member)) => earlier == member && !member.is_empty(),
             _ => at.file != span.file || member.is_none(),
         };
-        let conflict =
-            changes.iter().filter(clashes).find_map(|c| self.rules.conflict(&what, c.1, span));
+        let conflict = changes
+            .iter()
+            .filter(clashes)
+            .find_map(|c| self.rules.conflict(&what(&c.0), c.1, span));
         changes.push((member.map(str::to_owned), span));
         conflict.map_or(Ok(()), |error| Err(error.into()))
     }

@@ -8,9 +8,9 @@ use crate::{Diagnostic, Span};
 
 impl<'a> Builder<'a> {
     pub(super) fn declaration(&mut self, pair: Pair<'a>, file: &mut File) {
-        let start = self.span(&pair).start;
+        let whole = self.span(&pair);
         let mut parts = Parts::of(pair);
-        let mut about = self.annotations(start, &mut parts);
+        let mut about = self.annotations(whole.start, &mut parts);
         let mut action = self.action(&mut parts);
         let pair = parts.required();
         let rule = pair.as_rule();
@@ -52,7 +52,14 @@ impl<'a> Builder<'a> {
                 (name, self.body(rule, parts))
             }
         };
-        file.declarations.push(Declaration { action, keyword: keyword.text, name, about, body });
+        file.declarations.push(Declaration {
+            action,
+            keyword: keyword.text,
+            name,
+            about,
+            body,
+            span: whole,
+        });
     }
 
     fn body(&mut self, rule: Rule, mut parts: Parts<'a>) -> Body {
@@ -191,7 +198,7 @@ impl<'a> Builder<'a> {
         } else if keyword == "var" || (DECLARATIONS.contains(&keyword) && keyword != "example") {
             let action = if changes { Action::Replace } else { Action::Declare };
             let (keyword, body) = (keyword.to_owned(), Body::Broken);
-            file.declarations.push(Declaration { action, keyword, name, about, body });
+            file.declarations.push(Declaration { action, keyword, name, about, body, span });
         }
     }
 }

@@ -56,6 +56,7 @@ impl Place<'_> {
     fn for_header(&self) -> Option<&'static str> {
         match self.keyword() {
             _ if self.starts_line => None,
+            _ if self.wants_name() && self.after.starts_with(|c: char| c.is_ascii_digit()) => None,
             "ruleset" | "module" => {
                 Some("Write a one-word name and then a title, as in `ruleset my_game \"My Game\"`.")
             }
@@ -80,7 +81,7 @@ impl Place<'_> {
                 "A comment begins with `//`."
             }
             "%" if last_word(before) == "d" => "Write `d100`.",
-            "%" => "Write 25% as `25/100`. For remainders, use `remainder(a, b)`.",
+            "%" => "Write 25% as `0.25`. For remainders, use `remainder(a, b)`.",
             "'" | "’" if follows_digit => "Inches are `9in` or `9\"`, and feet are `9ft`.",
             "'" | "’" | "‘" => "Text goes in double quotation marks.",
             "." if after[1..].starts_with(|c: char| c.is_ascii_digit()) => {

@@ -92,6 +92,7 @@ fn without_source(diagnostic: &Diagnostic, ink: Ink) -> String {
     } else {
         GraphicalTheme::unicode_nocolor()
     };
+    theme.characters.warning = format!("warning[{}]:", diagnostic.code);
     theme.characters.error = format!("error[{}]:", diagnostic.code);
     let mut text = String::new();
     let handler = GraphicalReportHandler::new_themed(theme).with_wrap_lines(false);

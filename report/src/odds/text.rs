@@ -7,7 +7,7 @@ use enfilade_runtime::odds::{Chance, Method, Odds};
 use enfilade_stdlib::Value;
 
 use super::{Answer, Answers};
-use crate::layout::{Align, CAUTION, Column, FAINT, STRONG, decimal, table};
+use crate::layout::{Align, CAUTION, Column, FAINT, STRONG, decimal, readable, table};
 use crate::{Ink, plain};
 
 /// A longer chart gathers each of its tails, which would all read `<0.01%`, into one row.
@@ -72,6 +72,26 @@ fn is_whole(odds: &Odds) -> bool {
     odds.endless.is_none() && odds.cut.is_none()
 }
 
+/// For tuples of amounts, such as each side's losses, the mean of each part.
+fn mean_of_parts(odds: &Odds) -> Option<String> {
+    let Value::Tuple(first) = &odds.outcomes.first()?.0 else { return None };
+    let part = |at: usize| {
+        let part_of = |(value, chance): &(Value, Chance)| match value {
+            Value::Tuple(parts) => Some((parts[at].clone(), chance.clone())),
+            _ => None,
+        };
+        let outcomes = odds.outcomes.iter().map(part_of).collect::<Option<_>>()?;
+        mean(&Odds {
+            outcomes,
+            endless: None,
+            cut: odds.cut.clone(),
+            method: odds.method,
+            assumed: Vec::new(),
+        })
+    };
+    Some(format!("({})", (0..first.len()).map(part).collect::<Option<Vec<_>>>()?.join(", ")))
+}
+
 fn mean(odds: &Odds) -> Option<String> {
     let with_unit =
         |amount: String| odds.unit().map_or(amount.clone(), |unit| Value::with_unit(amount, unit));
@@ -91,8 +111,7 @@ fn rows(odds: &Odds) -> Vec<Row> {
         let is_ordered = first.0.amount().is_some() || matches!(first.0, Value::Case { .. });
         let probability =
             odds.outcomes[range.clone()].iter().map(|(_, chance)| chance.probability).sum();
-        let label =
-            if range.len() == 1 { last.to_string() } else { format!("{}..{last}", first.0) };
+        let label = if range.len() == 1 { readable(last) } else { format!("{}..{last}", first.0) };
         Row {
             label,
             chance: Chance { probability, ..first.1.clone() },
@@ -162,7 +181,7 @@ fn chart(odds: &Odds, ink: Ink) -> String {
         ));
     }
     let mut text = table(&columns, ink) + "\n";
-    if let Some(mean) = mean(odds) {
+    if let Some(mean) = mean(odds).or_else(|| mean_of_parts(odds)) {
         let exactly =
             odds.exact_mean().filter(|exact| !exact.is_int()).map(|exact| format!(" ({exact})"));
         let interval = odds

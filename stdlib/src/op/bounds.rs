@@ -14,7 +14,8 @@ pub fn check(types: &Types, heap: &mut Heap, ty: &Type, what: &str, word: Word) 
         match ty {
             Type::Bounded(low, high) if word < *low || high.is_some_and(|high| word > high) => {
                 let message = format!("{what} must be {}, but this is {word}", types.name(ty));
-                return Err(Fault::new("out-of-range", message));
+                return Err(Fault::new("out-of-range", message)
+                    .help("Hold it inside with `clamp`, or declare a wider range."));
             }
             Type::Optional(inner) if word != NONE => pending.push((inner, word)),
             Type::Tuple(types) => pending.extend(types.iter().zip(heap.get(word).iter().copied())),

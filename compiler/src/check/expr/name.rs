@@ -285,6 +285,7 @@ impl Checker<'_> {
             (_, &Type::Enum(id)) if self.types.enums[id].has_fields() => Some(
                 "Take a case apart with `match` or `is`, as in `order is advance(by)`.".to_owned(),
             ),
+            (_, Type::Tuple(_)) => Some("Take a tuple apart with `let (a, b) = ...`.".to_owned()),
             _ if fields.is_empty() => did_you_mean(&name.text, self.callable_names()),
             _ => guess_or_list(&name.text, fields.iter().map(|field| field.name.as_str())),
         };

@@ -65,6 +65,10 @@ impl Checker<'_> {
             Type::Text if action == "add" => {
                 Some("To put a value in a text, write it in braces: `\"Hits: {hits}\"`.".to_owned())
             }
+            Type::Range(_) => Some(
+                "Keep the score as a number, modify that, and then write `at least score`."
+                    .to_owned(),
+            ),
             Type::Enum(_) => Some("To move along an enum, use `shift`.".to_owned()),
             _ => self.remedy(
                 &value,

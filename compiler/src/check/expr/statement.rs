@@ -250,6 +250,14 @@ impl Checker<'_> {
             ExprKind::Binary(Binary::Equal, ..) if !self.scope.in_example => {
                 "To change a `var`, write `=`."
             }
+            ExprKind::Binary(Binary::Add | Binary::Subtract, left, _)
+                if left
+                    .as_name()
+                    .and_then(|name| self.scope.find(name))
+                    .is_some_and(|local| self.scope.locals[local].mutable) =>
+            {
+                "To change a `var`, write `+=` or `-=`."
+            }
             _ if self.scope.in_example && value.ty == Type::Bool => {
                 "To test it, begin the line with `expect`."
             }

@@ -5,7 +5,7 @@ use std::ops::Range as Between;
 use enfilade_grammar::tree::{Action, Body, Member, Name};
 use enfilade_grammar::{Diagnostic, Span, join_words};
 use enfilade_stdlib::number::Rounding;
-use enfilade_stdlib::{Edge, Op, Rational, Type};
+use enfilade_stdlib::{Edge, NONE, Op, Range, Rational, Type};
 
 use super::coverage::{Cut, whole};
 use super::{Coverage, Domain, Pattern};
@@ -20,7 +20,7 @@ impl Checker<'_> {
             ["Length", "Distance", "Hexes"].iter().any(|name| self.is_measure(present, name));
         let sign = |word: i64| self.heap.compare_numbers(word, 0);
         let speaks_of_less = |pattern: &Pattern| match pattern {
-            Pattern::Value(word) => *word != enfilade_stdlib::NONE && sign(*word).is_lt(),
+            Pattern::Value(word) => *word != NONE && sign(*word).is_lt(),
             Pattern::Range(range) if range.low.0 == Edge::Endless => sign(range.high.1).is_le(),
             Pattern::Range(range) => sign(range.low.1).is_lt(),
             _ => false,
@@ -224,6 +224,21 @@ impl Checker<'_> {
             .filter(|&(at, _)| !is_named(at))
             .map(|(_, name)| name.clone())
             .collect()
+    }
+
+    /// Whether some value is named by both patterns. `any` names none.
+    pub(in crate::check) fn patterns_meet(&self, a: &Pattern, b: &Pattern, ty: &Type) -> bool {
+        let stretch = |pattern: &Pattern| match *pattern {
+            Pattern::Value(word) if word != NONE => Some(
+                self.stretch(&Range::new(Edge::Included, Edge::Included, &[word]), ty.present()),
+            ),
+            Pattern::Range(range) => Some(self.stretch(&range, ty.present())),
+            _ => None,
+        };
+        let meets = |a: Between<Cut>| {
+            b.alternatives().iter().filter_map(stretch).any(|b| a.start < b.end && b.start < a.end)
+        };
+        a.alternatives().iter().filter_map(stretch).any(meets)
     }
 
     /// Whether both patterns have an `a..b`, and the two overlap without being the same.

@@ -166,12 +166,13 @@ impl<'a> Checker<'a> {
         }
         let table = &self.rules.items[item].name;
         let cells = (0..layout.keys.len()).flat_map(|key| layout.column(key));
-        let keys: Vec<&str> = cells.flat_map(|cell| cell.text.split(',')).map(str::trim).collect();
+        let keys: indexmap::IndexSet<&str> =
+            cells.flat_map(|cell| cell.text.split(',')).map(str::trim).collect();
         let error = Diagnostic::error(
             "nothing-to-change",
             format!("No key of `{}` has `{}`", table.text, cell.text),
         );
-        let help = crate::suggest::did_you_mean(&cell.text, keys);
+        let help = crate::suggest::guess_or_list(&cell.text, keys.iter().copied());
         self.report(error.at(cell.span).label(table.span, "the table").maybe_help(help));
         None
     }

@@ -3,7 +3,7 @@
 use enfilade_grammar::tree::Name;
 use enfilade_grammar::{Diagnostic, Span};
 use enfilade_stdlib::{Edge, NONE, Range};
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use super::{KeyCell, Layout, Shape};
 use crate::check::Checker;
@@ -141,7 +141,11 @@ impl Checker<'_> {
         });
         let remedy = match open_end {
             Some((_, name)) => {
-                format!("Add a row for `{row}`, or declare what it can be, as in `{name}: 1..6`.")
+                let widen = "Leave the end rows open, as in `up to 3` and `10+`";
+                match self.rules.layer_of(keys.table.span.file) {
+                    1 => format!("{widen}, or declare what it can be, as in `{name}: 1..6`."),
+                    _ => format!("{widen}."),
+                }
             }
             None if first.iter().any(|key| key.contains(" and ")) => {
                 "A value can fall between two bands. Write each as `up to ...`, from the lowest."
@@ -254,13 +258,20 @@ impl Checker<'_> {
                 "No input is in it. A range goes from its lowest end to its highest.".to_owned()
             }
             Some(first) if is_amendment => {
-                let hidden_by = culprit
-                    .filter(|_| own.keys.len() == 1)
-                    .map_or(*first, |culprit| culprit.keys[0]);
-                format!(
-                    "To take out the old rows first, write `amend table {} replacing {} {{ ... }}`.",
-                    keys.table.text, hidden_by.text
-                )
+                let old = candidates[..at].iter().filter(|old| old.places[0].file != place.file);
+                let old = old.map(|old| old.keys[0]).filter(|old| {
+                    self.patterns_meet(&old.pattern, &first.pattern, &keys.domains[0].ty)
+                });
+                let old: IndexSet<&str> = old.map(|old| old.text.as_str()).collect();
+                let (table, old) =
+                    (&keys.table.text, old.into_iter().collect::<Vec<_>>().join(", "));
+                match old.is_empty() {
+                    true => format!("To start afresh, write `replace table {table}`."),
+                    false => format!(
+                        "To take out the old rows first, write `amend table {table} replacing {old} {{ ... }}`. \
+                         To start afresh, write `replace table`."
+                    ),
+                }
             }
             _ => "The first match wins. Move it up, or take it out.".to_owned(),
         };

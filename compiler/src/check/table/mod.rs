@@ -200,7 +200,7 @@ impl<'a> Checker<'a> {
                 .filter(|cell| start(cell).is_some())
                 .min_by_key(start);
             format!(
-                "`{}` rounds down, so it must reach the lowest row, `{}`.",
+                "`{}` rounds down, so it must reach the lowest row, `{}`. Add a lower row, or raise it with `max`.",
                 key.name.text,
                 lowest.map_or("", |cell| &cell.text)
             )
