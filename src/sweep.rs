@@ -37,10 +37,11 @@ impl Question<'_> {
     }
 
     fn combinations(&self) -> Result<Vec<Vec<String>>, Problem> {
+        let each = self.varied.iter().map(|(name, text)| self.values(self.inputs, name, text));
+        let all: Vec<Vec<String>> = each.collect::<Result<_, _>>()?;
+        self.forbid_moving_ranges(&all)?;
         let mut combinations = vec![Vec::new()];
-        for (name, text) in self.varied {
-            let values = sweep_values(self.rules, self.inputs, name, text)
-                .map_err(|(files, diagnostics)| Problem { files, diagnostics })?;
+        for values in &all {
             if combinations.len() * values.len() > SWEEP_VALUES {
                 let message =
                     format!("These values make too many combinations: the limit is {SWEEP_VALUES}");
@@ -52,6 +53,35 @@ impl Question<'_> {
             combinations = longer.collect();
         }
         Ok(combinations)
+    }
+
+    fn values(&self, inputs: &Inputs, name: &str, text: &str) -> Result<Vec<String>, Problem> {
+        sweep_values(self.rules, inputs, name, text)
+            .map_err(|(files, diagnostics)| Problem { files, diagnostics })
+    }
+
+    /// Each range is stepped through once, so its ends must not move with another varied setting.
+    fn forbid_moving_ranges(&self, all: &[Vec<String>]) -> Result<(), Problem> {
+        let varied = || self.varied.iter().zip(all);
+        for ((setting, _), own) in varied().filter(|((name, _), _)| self.rules.has_setting(name)) {
+            for value in own.first().into_iter().chain(own.last()) {
+                let mut inputs = self.inputs.clone();
+                inputs.settings.push((setting.clone(), value.clone()));
+                let moves = |((name, text), values): &(&(String, String), &Vec<String>)| {
+                    name != setting
+                        && self.values(&inputs, name, text).is_ok_and(|other| other != **values)
+                };
+                if let Some(((name, _), _)) = varied().find(moves) {
+                    let message = format!(
+                        "The values of `{name}` depend on `{setting}`, which is varied too"
+                    );
+                    return Err(Diagnostic::error("bad-sweep", message)
+                        .help("Write its ends as numbers.")
+                        .into());
+                }
+            }
+        }
+        Ok(())
     }
 
     fn answer_for(

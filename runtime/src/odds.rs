@@ -36,6 +36,16 @@ pub enum Method {
 /// The normal deviate that leaves 2.5% in each tail.
 const Z_95: f64 = 1.959_963_984_540_054;
 
+/// A cut leaves next to no chance behind, but a stake that doubles at each lap makes up for that.
+/// So the part that was cut off is supposed to be far larger than any amount that was seen.
+pub(crate) fn is_mean_settled(amounts_and_chances: &[(f64, f64)], cut: f64) -> bool {
+    let largest =
+        amounts_and_chances.iter().fold(0.0, |largest, (amount, _)| amount.abs().max(largest));
+    let typical: f64 =
+        amounts_and_chances.iter().map(|(amount, chance)| amount.abs() * chance).sum();
+    cut == 0.0 || cut * largest * 1e2 <= typical.max(1.0) * 1e-7
+}
+
 impl Odds {
     pub fn unresolved(&self) -> f64 {
         self.endless.iter().chain(&self.cut).fold(0.0, |sum, chance| sum + chance.probability)
@@ -56,12 +66,14 @@ impl Odds {
         amounts.collect::<Option<Vec<_>>>().filter(|amounts| !amounts.is_empty())
     }
 
-    /// The mean of the rolls that end, if every outcome is a number or a measure.
+    /// The mean of the rolls that end, if every outcome is a number or a measure and what was cut
+    /// off could not move it.
     pub fn mean(&self) -> Option<f64> {
         if let Some(exact) = self.exact_mean() {
             return Some(to_f64(&exact));
         }
-        let amounts = self.amounts()?;
+        let cut = self.cut.as_ref().map_or(0.0, |cut| cut.probability);
+        let amounts = self.amounts().filter(|amounts| is_mean_settled(amounts, cut))?;
         let total: f64 = amounts.iter().map(|(_, chance)| chance).sum();
         Some(amounts.iter().map(|(amount, chance)| amount * chance).sum::<f64>() / total)
             .filter(|mean| mean.is_finite())

@@ -54,6 +54,9 @@ impl Range {
     }
 
     pub fn contains(&self, types: &Types, heap: &Heap, ty: &Type, value: Word) -> bool {
+        if value == NONE && matches!(ty, Type::Optional(_)) {
+            return self.low == (Edge::Included, NONE);
+        }
         let clears = |(edge, end): (Edge, Word), inside: Ordering| {
             edge == Edge::Endless || {
                 let order = types.compare(heap, ty, value, end);

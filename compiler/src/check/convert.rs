@@ -5,6 +5,7 @@ use enfilade_stdlib::dice::PoolOp;
 use enfilade_stdlib::{NONE, Op, Type};
 
 use super::Checker;
+use super::library::Fold;
 use crate::program::{DiceOp, Expr, Kind};
 
 impl Checker<'_> {
@@ -23,7 +24,9 @@ impl Checker<'_> {
     pub(super) fn summed_type(&self, ty: &Type) -> Type {
         match ty {
             Type::Pool(face) if face.is_numeric() => (**face).clone(),
-            Type::Tuple(_) | Type::Optional(_) => ty.map_parts(|part| self.summed_type(part)),
+            Type::Tuple(_) | Type::List(_) | Type::Optional(_) => {
+                ty.map_parts(|part| self.summed_type(part))
+            }
             _ => ty.clone(),
         }
     }
@@ -43,7 +46,15 @@ impl Checker<'_> {
             }
             (Int, Number) | (Number, Int) => Number,
             (List(a), List(b)) => self.join(a, b)?.list(),
-            (Range(a), Range(b)) => self.join(a, b)?.range(),
+            (Range(a), Range(b)) => {
+                // The ends of a range can be widened to Numbers or made optional, and no more.
+                let end = self.join(a, b)?;
+                let becomes = |own: &Type| {
+                    same_words(own, &end) || own == end.present() || (*own == Int && end == Number)
+                };
+                (becomes(a) && becomes(b)).then_some(())?;
+                end.range()
+            }
             (Tuple(a), Tuple(b)) if a.len() == b.len() => {
                 Tuple(a.iter().zip(b.iter()).map(|(a, b)| self.join(a, b)).collect::<Option<_>>()?)
             }
@@ -109,7 +120,10 @@ impl Checker<'_> {
                 self.try_convert(sum, to)?
             }
             (Type::Int, Type::Number) => Expr::op(Op::ToNumber, [value], Type::Number, span),
-            (Type::Range(_), _) => Expr::op(Op::WidenRange, [value], to.clone(), span),
+            (Type::Range(_), Type::Range(end)) if **end == Type::Number => {
+                Expr::op(Op::WidenRange, [value], to.clone(), span)
+            }
+            (Type::Range(_), _) => value.typed(to.clone()),
             (Type::Tuple(from), Type::Tuple(wanted)) => {
                 let mut steps = Vec::new();
                 let held = self.hold(value, &mut steps);
@@ -123,6 +137,9 @@ impl Checker<'_> {
             (Type::List(_), Type::List(item)) if matches!(value.kind, Kind::Op(Op::Build)) => {
                 let items = value.parts.into_iter().map(|part| self.try_convert(part, item));
                 Expr::op(Op::Build, items.collect::<Result<Vec<_>, _>>()?, to.clone(), span)
+            }
+            (Type::List(own), Type::List(item)) if self.summed_type(own) != **own => {
+                self.fold(value, Fold::Map, span, |checker, each| checker.convert(each, item))
             }
             _ => return Err(Box::new(value)),
         })

@@ -98,12 +98,14 @@ fn sum_at_once(routine: &mut Routine) {
         _ => None,
     };
     let sums = routine.tally(routine.instructions().filter_map(summed));
+    // An optional pool is summed only where it is known to be there.
+    let is_pool: Vec<bool> = routine.pool_faces.iter().map(Option::is_some).collect();
     let mut early: Vec<Option<Instruction>> = vec![None; uses.len()];
     for at in 0..routine.blocks.len() {
         for index in 0..routine.blocks[at].instructions.len() {
             let instructions = &routine.blocks[at].instructions;
-            let Some(pool) =
-                summed(&instructions[index]).filter(|&p| writes[p] == 1 && sums[p] == uses[p])
+            let Some(pool) = summed(&instructions[index])
+                .filter(|&p| is_pool[p] && writes[p] == 1 && sums[p] == uses[p])
             else {
                 continue;
             };

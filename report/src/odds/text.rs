@@ -193,6 +193,9 @@ fn chart(odds: &Odds, ink: Ink) -> String {
             ink.paint(STRONG, &mean),
             exactly.or(interval).unwrap_or_default()
         );
+    } else if odds.cut.is_some() && odds.outcomes.iter().all(|(value, _)| value.amount().is_some())
+    {
+        text += "No mean: the results grow so fast that what was cut off could change it. ";
     }
     text
 }

@@ -1,14 +1,17 @@
 //! `chance` and `mean`: exact odds asked for from inside a run.
 
 use enfilade_compiler::program::Statistic;
+use enfilade_stdlib::number::to_f64;
 use enfilade_stdlib::{Fallible, Fault, Natural, Rational, Type, Word};
 use rustc_hash::FxHashMap;
 
 use super::tally::{CUT, Distribution, ENDLESS, RETURNED};
+use super::weight::Weight;
 use super::{Budget, Halt, Solver};
 use crate::code::{Site, Task};
 use crate::context::Context;
 use crate::machine::Machine;
+use crate::odds::is_mean_settled;
 use crate::{Trouble, limits};
 
 /// Where a cut would be an error, a loop gets longer to show that it has an end.
@@ -89,7 +92,8 @@ fn answer(
     outcomes: &Distribution<Natural>,
     accepts_cuts: bool,
 ) -> Fallible<Word> {
-    if outcomes.weight_of(CUT).is_some() && !accepts_cuts {
+    let cut = outcomes.weight_of(CUT).map(|cut| cut.share_of(&outcomes.total));
+    if cut.is_some() && !accepts_cuts {
         return Err(Fault::new(
             "open-ended",
             "This is open-ended, so it had to be cut off and has no exact answer",
@@ -101,10 +105,18 @@ fn answer(
     if outcomes.weight_of(ENDLESS).is_some() && statistic == Statistic::Mean {
         return Err(Fault::new("open-ended", "This may never end, so it has no mean"));
     }
-    let mut sum = Rational::ZERO;
+    let (mut sum, mut amounts) = (Rational::ZERO, Vec::new());
     for (row, weight) in outcomes.iter().filter(|(row, _)| row[0] == RETURNED) {
         let word = row[row.len() - 1];
-        sum += if ty.is_fraction() { context.heap.number(word) } else { word.into() } * weight;
+        let amount = if ty.is_fraction() { context.heap.number(word) } else { word.into() };
+        amounts.extend(cut.map(|_| (to_f64(&amount), weight.share_of(&outcomes.total))));
+        sum += amount * weight;
+    }
+    if statistic == Statistic::Mean && !is_mean_settled(&amounts, cut.unwrap_or(0.0)) {
+        return Err(Fault::new(
+            "open-ended",
+            "This grows so fast that the part that was cut off could change its mean",
+        ));
     }
     context.heap.store_number(&(sum / &outcomes.total))
 }

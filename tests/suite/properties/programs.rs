@@ -199,7 +199,7 @@ impl Writer<'_> {
 
     fn number(&mut self, depth: usize) -> String {
         let less = depth.saturating_sub(1);
-        match self.choose(if depth == 0 { 5 } else { 27 }) {
+        match self.choose(if depth == 0 { 5 } else { 30 }) {
             0 => self.choose(4).to_string(),
             1 | 2 => self.pick(&self.numbers.clone()),
             3 => self.pick(&["d2", "d3", "d([0, 2, 2])"]),
@@ -274,6 +274,21 @@ impl Writer<'_> {
             25 => format!(
                 "round(6 * 2d([1/2, 1/3, 2]).{})",
                 self.pick(&["sum", "lowest", "highest.sorted[1]", "reroll(under 1)"])
+            ),
+            26 => format!(
+                "((if {} {{ {} }} else {{ none }}) otherwise 9)",
+                self.test(less),
+                self.pool(less)
+            ),
+            27 => format!(
+                "([{}, 1d2].where(p => p > 1).{} otherwise 0)",
+                self.pool(less),
+                self.pick(&["first", "max", "last"])
+            ),
+            28 => format!(
+                "(if [{}] == [{}].reversed {{ 1 }} else {{ 0 }})",
+                self.pool(less),
+                self.pool(less)
             ),
             _ => format!("round(12 * chance({{ tally += 1; d2 + {} > 2 }}))", self.number(0)),
         }

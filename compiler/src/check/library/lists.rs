@@ -81,7 +81,7 @@ impl Checker<'_> {
     }
 
     /// Goes through `items`, gathering what `key` makes of each into a result.
-    pub(super) fn fold(
+    pub(in crate::check) fn fold(
         &mut self,
         items: Expr,
         fold: Fold,

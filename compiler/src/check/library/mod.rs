@@ -16,6 +16,7 @@ use super::{Checker, Want};
 use crate::flatten::ItemId;
 use crate::program::Expr;
 use form::{Form, StandIns};
+pub use lists::Fold;
 pub use special::SPECIAL_NAMES;
 
 impl Checker<'_> {
@@ -184,10 +185,7 @@ impl Checker<'_> {
         let (ty, span) = (self.adapted_type(&value, form), value.span);
         match form {
             _ if ty == value.ty || value.ty == Type::Error => value,
-            Form::List(_) if matches!(value.ty, Type::List(_)) => {
-                self.fold(value, lists::Fold::Map, span, Self::summed)
-            }
-            Form::List(_) => self.listed(value),
+            Form::List(_) if matches!(value.ty, Type::Range(_)) => self.listed(value),
             Form::Range(_) => self.range(Edge::Included, Edge::Included, vec![value], span),
             _ => self.convert(value, &ty),
         }

@@ -5,7 +5,7 @@ mod coverage;
 mod gaps;
 mod test;
 
-pub use coverage::{Coverage, Domain};
+pub use coverage::{Coverage, Cut, Domain};
 pub use gaps::overlap_warning;
 
 use enfilade_grammar::Diagnostic;

@@ -316,6 +316,9 @@ fn reach_down((pattern, &rounds): (&&Pattern, &bool)) -> Pattern {
         Pattern::Range(range) if rounds => {
             Pattern::Range(Range { low: (Edge::Endless, NONE), ..*range })
         }
+        Pattern::Either(steps) if rounds => {
+            Pattern::Either(steps.iter().map(|step| reach_down((&step, &true))).collect())
+        }
         _ => (*pattern).clone(),
     }
 }

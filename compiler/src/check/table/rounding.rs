@@ -1,11 +1,13 @@
 //! `rounding down`: each key becomes the range from its own value up to the next.
 
+use std::cmp::Reverse;
+
 use enfilade_grammar::Diagnostic;
 use enfilade_stdlib::{Edge, NONE, Range, Type, Word};
 
-use super::{KeyCell, Layout};
+use super::{KeyCell, Layout, Row};
 use crate::check::Checker;
-use crate::check::pattern::Pattern;
+use crate::check::pattern::{Cut, Pattern};
 use crate::flatten::ItemId;
 
 /// Where a key begins; `None` for `any`, which takes whatever no other reaches.
@@ -21,6 +23,7 @@ impl Checker<'_> {
     pub(super) fn round_keys_down(&mut self, item: ItemId, layout: &mut Layout) {
         let (signature, written) = (self.signature(item), self.written_parameters(item));
         let rounds = |key: usize| written[layout.keys[key]].rounding_down;
+        let mut rounded = Vec::new();
         for key in (0..layout.keys.len()).filter(|&key| rounds(key)) {
             let ty = signature.parameters[layout.keys[key]].ty.unbounded();
             if !ty.is_numeric() && !self.is_countable(&ty) {
@@ -62,29 +65,72 @@ impl Checker<'_> {
                 }
             }
             ladders.into_iter().for_each(|(_, cells)| self.join_steps(cells, &ty));
+            rounded.push((key, ty));
+        }
+        for (key, ty) in rounded.iter().rev() {
+            self.put_highest_first(layout, *key, ty);
         }
     }
 
-    fn join_steps(&self, cells: Vec<&mut KeyCell>, ty: &Type) {
-        let start =
-            |low: (Edge, Word)| self.stretch(&Range { low, high: (Edge::Endless, NONE) }, ty).start;
-        let lowest_of = |cell: &KeyCell| {
-            cell.pattern.alternatives().iter().filter_map(threshold).min_by_key(|&low| start(low))
+    /// Ladders can share inputs, as one for `rifle` does with one for `any`. The first match wins, so
+    /// the highest row must come first.
+    fn put_highest_first(&self, layout: &mut Layout, key: usize, ty: &Type) {
+        let start = |row: &Row| {
+            let lows = row.keys.get(key)?.pattern.alternatives().iter().filter_map(threshold);
+            lows.map(|low| self.start(low, ty)).min()
         };
-        let mut steps: Vec<_> =
-            cells.iter().filter_map(|cell| lowest_of(cell)).map(|low| (start(low), low)).collect();
+        let may_meet = |a: &Row, b: &Row| {
+            let is_named = |cell: &KeyCell| {
+                cell.pattern.alternatives().iter().all(|one| matches!(one, Pattern::Value(_)))
+            };
+            let shares = |a: &KeyCell, b: &KeyCell| {
+                a.pattern
+                    .alternatives()
+                    .iter()
+                    .any(|a| b.pattern.alternatives().iter().any(|b| a.same_as(b)))
+            };
+            a.keys.iter().zip(&b.keys).all(|(a, b)| !is_named(a) || !is_named(b) || shares(a, b))
+        };
+        let starts: Vec<_> = layout.rows.iter().map(start).collect();
+        // A row with `any` for this key stays ahead of the steps, or behind them, as it was written.
+        let is_ahead = |at: usize| {
+            let is_step_above = |earlier: usize| {
+                starts[earlier].is_some() && may_meet(&layout.rows[earlier], &layout.rows[at])
+            };
+            starts[at].is_none() && !(0..at).any(is_step_above)
+        };
+        let ranks: Vec<_> =
+            (0..starts.len()).map(|at| Reverse((is_ahead(at), starts[at].clone()))).collect();
+        let mut ranked: Vec<_> = ranks.into_iter().zip(std::mem::take(&mut layout.rows)).collect();
+        ranked.sort_by(|a, b| a.0.cmp(&b.0));
+        layout.rows = ranked.into_iter().map(|(_, row)| row).collect();
+    }
+
+    fn start(&self, low: (Edge, Word), ty: &Type) -> Cut {
+        self.stretch(&Range { low, high: (Edge::Endless, NONE) }, ty).start
+    }
+
+    fn join_steps(&self, cells: Vec<&mut KeyCell>, ty: &Type) {
+        let lows = cells.iter().flat_map(|cell| cell.pattern.alternatives()).filter_map(threshold);
+        let mut steps: Vec<_> = lows.map(|low| (self.start(low, ty), low)).collect();
         steps.sort_by(|a, b| a.0.cmp(&b.0));
-        for cell in cells {
-            let Some(low) = lowest_of(cell) else { continue };
-            let high = match steps.get(steps.partition_point(|step| step.0 <= start(low))) {
+        let up_to_next = |pattern: &Pattern| {
+            let Some(low) = threshold(pattern) else { return pattern.clone() };
+            let high = match steps.get(steps.partition_point(|step| step.0 <= self.start(low, ty)))
+            {
                 Some((_, (Edge::Included, next))) => (Edge::Excluded, *next),
                 Some((_, (_, next))) => (Edge::Included, *next),
                 None => (Edge::Endless, NONE),
             };
-            cell.pattern = match (low.0, high.0) {
-                (Edge::Endless, Edge::Endless) => Pattern::Any,
-                _ => Pattern::Range(Range { low, high }),
-            };
+            if (low.0, high.0) == (Edge::Endless, Edge::Endless) {
+                Pattern::Any
+            } else {
+                Pattern::Range(Range { low, high })
+            }
+        };
+        for cell in cells {
+            cell.pattern =
+                Pattern::either(cell.pattern.alternatives().iter().map(up_to_next).collect());
         }
     }
 }
