@@ -62,7 +62,12 @@ pub fn propagate(routine: &mut Routine, folder: &mut Folder) {
         last_written: vec![0; registers],
     };
     let mut time = 0;
+    let mut is_reached = vec![false; routine.blocks.len()];
     for (at, block) in routine.blocks.iter_mut().enumerate() {
+        // Behind a test that failed, a constant need not be of the type that the code expects.
+        if at > 0 && !is_reached[at] {
+            continue;
+        }
         for instruction in &mut block.instructions {
             time += 1;
             for operand in &mut instruction.operands {
@@ -80,6 +85,7 @@ pub fn propagate(routine: &mut Routine, folder: &mut Folder) {
                 facts.last_written[result] = time;
             }
         }
+        block.targets().iter().for_each(|&target| is_reached[target] = true);
     }
 }
 

@@ -1,8 +1,10 @@
 //! Seeded property tests: each way of running a program is held against an independent one.
 
 mod chains;
+mod disguises;
 mod programs;
 mod robustness;
+mod tape;
 
 use std::collections::BTreeMap;
 use std::path::Path;

@@ -1,7 +1,10 @@
-//! Makes well-typed programs from a tape of choices. A shorter or smaller tape gives a simpler one.
+//! Makes well-typed programs that roll dice in as many ways as they can.
+
+use super::tape::Tape;
 
 const PRELUDE: &str = "ruleset generated
 enum Face { miss, graze, hit }
+enum Order { hold, advance(by: Int), wheel(pair: Pair?) }
 record Pair { a: Int, b: Int = 2 }
 var tally = 0
 var bag = [1, 1, 2, 5]
@@ -16,13 +19,16 @@ modifiers shifts(n: Int) -> Int within -2..3 {
   first of { large: -3 if n > 3, small: 1 if n > 1 }
 }
 rule best(pool: Pool, n: Int = d2) -> Int { pool.highest(n) + count(pool, 2+) }
+rule pace(order: Order) -> Int {
+  match order { advance(1) => 5, advance(by) => by, wheel(pair) => if let p = pair { p.b } else { -1 }, hold => 0 }
+}
 rule spare(n: Int) -> Pool { clamp(n, 0, 2) d3.reroll(exactly 1) }
 rule countdown(n: Int) -> Int { if n <= 0 { tally } else { tally += 1; countdown(n - d2) + 1 } }
 rule again(n: Int, sum: Int) -> Int { if n <= 0 { sum } else { again(n - d2, sum + n) } }
 ";
 
 pub struct Writer<'a> {
-    tape: std::slice::Iter<'a, u8>,
+    tape: Tape<'a>,
     numbers: Vec<String>,
     variables: Vec<String>,
     pools: Vec<String>,
@@ -33,7 +39,7 @@ pub struct Writer<'a> {
 /// Rules, and an expression to ask of them.
 pub fn program(tape: &[u8]) -> (String, String) {
     let mut writer = Writer {
-        tape: tape.iter(),
+        tape: Tape::new(tape),
         numbers: vec![],
         variables: vec![],
         pools: vec![],
@@ -41,7 +47,7 @@ pub fn program(tape: &[u8]) -> (String, String) {
         names: 0,
     };
     let mut text = PRELUDE.to_owned();
-    for rule in 0..writer.choose(3) {
+    for rule in 0..writer.tape.choose(3) {
         (writer.numbers, writer.variables) =
             (vec!["n".into(), "tally".into()], vec!["tally".into()]);
         text +=
@@ -53,14 +59,6 @@ pub fn program(tape: &[u8]) -> (String, String) {
 }
 
 impl Writer<'_> {
-    fn choose(&mut self, choices: usize) -> usize {
-        self.tape.next().map_or(0, |&byte| usize::from(byte) % choices)
-    }
-
-    fn pick(&mut self, choices: &[impl AsRef<str>]) -> String {
-        choices[self.choose(choices.len())].as_ref().to_owned()
-    }
-
     fn name(&mut self) -> String {
         self.names += 1;
         format!("x{}", self.names)
@@ -73,7 +71,7 @@ impl Writer<'_> {
         last: impl FnOnce(&mut Self) -> String,
     ) -> String {
         let outer = (self.numbers.len(), self.variables.len(), self.pools.len());
-        let statements: String = (0..self.choose(depth + 2))
+        let statements: String = (0..self.tape.choose(depth + 2))
             .map(|_| self.statement(depth.saturating_sub(1), may_return) + "; ")
             .collect();
         let block = format!("{{ {statements}{} }}", last(self));
@@ -85,7 +83,7 @@ impl Writer<'_> {
 
     fn statement(&mut self, depth: usize, may_return: bool) -> String {
         let name = self.name();
-        match self.choose(if depth == 0 { 6 } else { 10 }) {
+        match self.tape.choose(if depth == 0 { 6 } else { 10 }) {
             0 | 1 => {
                 let pool = self.pool(depth + 1);
                 self.pools.push(name.clone());
@@ -99,15 +97,15 @@ impl Writer<'_> {
             }
             4 | 5 => format!(
                 "{} {} {}",
-                self.pick(&self.variables.clone()),
-                self.pick(&["+=", "=", "-="]),
+                self.tape.pick(&self.variables),
+                self.tape.pick(&["+=", "=", "-="]),
                 self.number(depth)
             ),
             6 => {
                 let (items, test) =
-                    (self.pick(&["1..2", "[3, 1]", "1..d2", "2d2"]), self.test(depth - 1));
+                    (self.tape.pick(&["1..2", "[3, 1]", "1..d2", "2d2"]), self.test(depth - 1));
                 let (leave, body) = (
-                    self.pick(&["break", "continue"]),
+                    self.tape.pick(&["break", "continue"]),
                     self.block(depth - 1, may_return, |_| format!("tally += {name}")),
                 );
                 format!("for {name} in {items} {{ if {test} {{ {leave} }}; {body} }}")
@@ -128,8 +126,8 @@ impl Writer<'_> {
     }
 
     fn range(&mut self) -> String {
-        let known = self.pick(&self.numbers.clone());
-        self.pick(&[
+        let known = self.tape.pick(&self.numbers);
+        self.tape.pick(&[
             "2+",
             "exactly 1",
             "up to 2",
@@ -142,9 +140,9 @@ impl Writer<'_> {
     }
 
     fn pool(&mut self, depth: usize) -> String {
-        match self.choose(if depth == 0 { 3 } else { 9 }) {
-            1 | 2 if !self.pools.is_empty() => self.pick(&self.pools.clone()),
-            0..=2 => self.pick(&[
+        match self.tape.choose(if depth == 0 { 3 } else { 9 }) {
+            1 | 2 if !self.pools.is_empty() => self.tape.pick(&self.pools),
+            0..=2 => self.tape.pick(&[
                 "2d3",
                 "3d2",
                 "1d4",
@@ -158,32 +156,32 @@ impl Writer<'_> {
                 let pool = self.pool(depth - 1);
                 format!(
                     "{pool}.{}({})",
-                    self.pick(&["highest", "lowest", "drop_highest", "drop_lowest"]),
-                    self.choose(3)
+                    self.tape.pick(&["highest", "lowest", "drop_highest", "drop_lowest"]),
+                    self.tape.choose(3)
                 )
             }
             5 | 6 => format!(
                 "{}.{}({})",
                 self.pool(depth - 1),
-                self.pick(&["keep", "drop", "reroll"]),
+                self.tape.pick(&["keep", "drop", "reroll"]),
                 self.range()
             ),
             7 => format!(
                 "{}.explode({}, {})",
                 self.pool(depth - 1),
-                self.pick(&["exactly 3", "exactly 1", "2+"]),
-                1 + self.choose(2)
+                self.tape.pick(&["exactly 3", "exactly 1", "2+"]),
+                1 + self.tape.choose(2)
             ),
             _ => format!("spare({})", self.number(0)),
         }
     }
 
     fn test(&mut self, depth: usize) -> String {
-        match self.choose(if depth == 0 { 2 } else { 5 }) {
+        match self.tape.choose(if depth == 0 { 2 } else { 5 }) {
             0 => format!(
                 "{} {} {}",
                 self.number(depth),
-                self.pick(&["<", "==", ">=", "!="]),
+                self.tape.pick(&["<", "==", ">=", "!="]),
                 self.number(0)
             ),
             1 => format!("({} is {})", self.number(depth), self.range()),
@@ -191,7 +189,7 @@ impl Writer<'_> {
             _ => format!(
                 "({} {} {})",
                 self.test(depth - 1),
-                self.pick(&["and", "or"]),
+                self.tape.pick(&["and", "or"]),
                 self.test(depth - 1)
             ),
         }
@@ -199,36 +197,39 @@ impl Writer<'_> {
 
     fn number(&mut self, depth: usize) -> String {
         let less = depth.saturating_sub(1);
-        match self.choose(if depth == 0 { 5 } else { 30 }) {
-            0 => self.choose(4).to_string(),
-            1 | 2 => self.pick(&self.numbers.clone()),
-            3 => self.pick(&["d2", "d3", "d([0, 2, 2])"]),
+        match self.tape.choose(if depth == 0 { 5 } else { 32 }) {
+            0 => self.tape.choose(4).to_string(),
+            1 | 2 => self.tape.pick(&self.numbers),
+            3 => self.tape.pick(&["d2", "d3", "d([0, 2, 2])"]),
             4 | 5 => format!("{}.sum", self.pool(depth)),
             6 | 7 => format!("count({}, {})", self.pool(depth), self.range()),
             8 => format!(
                 "{}.{}",
                 self.pool(depth),
-                self.pick(&["size", "largest_set", "longest_run", "sorted.size", "best"])
+                self.tape.pick(&["size", "largest_set", "longest_run", "sorted.size", "best"])
             ),
             9 | 10 => {
-                let (first, second, spare) =
-                    (self.pool(less), self.pool(less), self.pick(&["ignored", "against_lowest"]));
+                let (first, second, spare) = (
+                    self.pool(less),
+                    self.pool(less),
+                    self.tape.pick(&["ignored", "against_lowest"]),
+                );
                 format!(
                     "pair_off({first}, {second}, {spare}).{}",
-                    self.pick(&["wins", "ties", "losses"])
+                    self.tape.pick(&["wins", "ties", "losses"])
                 )
             }
             11 | 12 => format!(
                 "({} {} {})",
                 self.number(less),
-                self.pick(&["+", "-", "*"]),
+                self.tape.pick(&["+", "-", "*"]),
                 self.number(less)
             ),
             13 => format!(
                 "{}({} / {})",
-                self.pick(&["round", "round_up", "round_down"]),
+                self.tape.pick(&["round", "round_up", "round_down"]),
                 self.number(less),
-                self.pick(&["2", "-3", "d3", "(d3 - 1)"])
+                self.tape.pick(&["2", "-3", "d3", "(d3 - 1)"])
             ),
             14 => {
                 format!(
@@ -247,11 +248,11 @@ impl Writer<'_> {
             16 => format!(
                 "chart(d(all(Face)), {}).{}",
                 self.number(less),
-                self.pick(&["plain", "rolled"])
+                self.tape.pick(&["plain", "rolled"])
             ),
             17 => format!("shifts({})", self.number(less)),
             18 if self.rules > 0 => {
-                format!("rule{}({})", self.choose(self.rules), self.number(less))
+                format!("rule{}({})", self.tape.choose(self.rules), self.number(less))
             }
             18 | 19 => format!("({})", self.block(less, false, |writer| writer.number(less))),
             20 => "(if bag.size > 0 { draw(bag) } else { 0 })".to_owned(),
@@ -259,21 +260,21 @@ impl Writer<'_> {
                 "Pair(b: {}, a: {}).{}",
                 self.number(less),
                 self.number(less),
-                self.pick(&["a", "b"])
+                self.tape.pick(&["a", "b"])
             ),
             22 => format!(
                 "([{}, 2].{} otherwise 0)",
                 self.number(less),
-                self.pick(&["find(k => k > d2)", "map(k => k + d2).max", "min_by(k => d2)"])
+                self.tape.pick(&["find(k => k > d2)", "map(k => k + d2).max", "min_by(k => d2)"])
             ),
-            23 => self.pick(&["countdown(2)", "again(3, 0)"]),
+            23 => self.tape.pick(&["countdown(2)", "again(3, 0)"]),
             24 => format!(
                 "count(2d(all(Face)).{}, graze..hit)",
-                self.pick(&["highest", "reroll(miss)", "explode(hit, 1)", "drop(graze)"])
+                self.tape.pick(&["highest", "reroll(miss)", "explode(hit, 1)", "drop(graze)"])
             ),
             25 => format!(
                 "round(6 * 2d([1/2, 1/3, 2]).{})",
-                self.pick(&["sum", "lowest", "highest.sorted[1]", "reroll(under 1)"])
+                self.tape.pick(&["sum", "lowest", "highest.sorted[1]", "reroll(under 1)"])
             ),
             26 => format!(
                 "((if {} {{ {} }} else {{ none }}) otherwise 9)",
@@ -283,13 +284,24 @@ impl Writer<'_> {
             27 => format!(
                 "([{}, 1d2].where(p => p > 1).{} otherwise 0)",
                 self.pool(less),
-                self.pick(&["first", "max", "last"])
+                self.tape.pick(&["first", "max", "last"])
             ),
             28 => format!(
                 "(if [{}] == [{}].reversed {{ 1 }} else {{ 0 }})",
                 self.pool(less),
                 self.pool(less)
             ),
+            29 | 30 => {
+                let given = format!("advance({})", self.number(less));
+                let orders = [
+                    "hold",
+                    &given,
+                    "wheel(none)",
+                    "wheel(Pair(1))",
+                    "d([hold, advance(2), wheel(none)])",
+                ];
+                format!("pace({})", self.tape.pick(&orders))
+            }
             _ => format!("round(12 * chance({{ tally += 1; d2 + {} > 2 }}))", self.number(0)),
         }
     }

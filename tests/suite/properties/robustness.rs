@@ -81,6 +81,10 @@ proptest! {
         prop_assert!(drawn.chars().all(|c| c == '\n' || !c.is_control()));
         prop_assert_eq!(checked.program.is_none(), drawn.contains("error["));
         if let Some(program) = &checked.program {
+            // Compiling is all that is quick enough to try for the other purposes.
+            for purpose in [Purpose::Roll, Purpose::Solve] {
+                Code::new(program, program.query.unwrap(), purpose);
+            }
             let code = Code::new(program, program.query.unwrap(), Purpose::Explain);
             let outcome = Roller::tracing(&code).roll(&mut Script::new(&[3, 1, 4, 1, 5, 9, 2, 6]));
             prop_assert!(outcome.err().is_none_or(|trouble| !trouble.diagnostic(&code).message.is_empty()));
