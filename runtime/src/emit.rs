@@ -294,7 +294,9 @@ impl Emitter<'_, '_> {
             |pool: Register| instruction.reads().filter(|&other| other == pool).count() > 1;
         let is_shared = |&pool: &Register| match instruction.action {
             Action::Dice(..) => is_repeated(pool),
-            Action::Copy | Action::Return => live.contains(&pool),
+            Action::Copy => live.contains(&pool),
+            // What the entry gives is shown, so its faces must be known.
+            Action::Return => self.code.routines.is_empty(),
             Action::Call(_) => live.contains(&pool) || is_repeated(pool),
             _ => true,
         };

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use crate::{Field, Heap, NONE, Type, Types, Word};
+use crate::{Edge, Field, Heap, NONE, Range, Type, Types, Word};
 
 impl Types {
     pub fn compare(&self, heap: &Heap, ty: &Type, left: Word, right: Word) -> Ordering {
@@ -31,6 +31,25 @@ impl Types {
             }
             Type::List(item) => {
                 self.compare_rows(heap, std::iter::repeat(&**item), heap.get(left), heap.get(right))
+            }
+            // These have no natural order, but which face a seed rolls must not depend on handles.
+            Type::Range(end) => {
+                let [left, right] = [left, right].map(|range| Range::load(heap, range));
+                let by_end = |(a, x): (Edge, Word), (b, y): (Edge, Word)| {
+                    (a as u8).cmp(&(b as u8)).then_with(|| self.compare(heap, end, x, y))
+                };
+                by_end(left.low, right.low).then_with(|| by_end(left.high, right.high))
+            }
+            Type::Pool(face) => {
+                let by_faces = |a: Word, b: Word| {
+                    self.compare_rows(
+                        heap,
+                        std::iter::repeat(&**face),
+                        &heap.get(a)[1..],
+                        &heap.get(b)[1..],
+                    )
+                };
+                by_faces(left, right).then_with(|| by_faces(heap.get(left)[0], heap.get(right)[0]))
             }
             _ => left.cmp(&right),
         }

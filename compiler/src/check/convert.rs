@@ -20,6 +20,17 @@ impl Checker<'_> {
         }
     }
 
+    /// A pool as the list of its faces; anything else as it is.
+    pub(super) fn faces_of(&mut self, value: Expr) -> Expr {
+        let (Type::Pool(face), span) = (value.ty.clone(), value.span) else { return value };
+        Expr::new(
+            Kind::Dice(DiceOp::Read(PoolOp::Sorted), (*face).clone()),
+            [value],
+            Type::List(face),
+            span,
+        )
+    }
+
     /// The type in which a value is compared or reported.
     pub(super) fn summed_type(&self, ty: &Type) -> Type {
         match ty {

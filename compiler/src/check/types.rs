@@ -254,6 +254,7 @@ impl<'a> Checker<'a> {
         match ty {
             Type::Nothing => "a statement with no value".to_owned(),
             Type::Text => "text".to_owned(),
+            Type::Never => "something that never has a value".to_owned(),
             Type::Bool => "a Bool (true or false)".to_owned(),
             Type::Bounded(..) => format!("an Int in {name}"),
             Type::Optional(inner) if **inner == Type::Never => "`none`".to_owned(),

@@ -55,7 +55,18 @@ pub fn program(tape: &[u8]) -> (String, String) {
         writer.rules += 1;
     }
     (writer.numbers, writer.variables) = (vec!["tally".into()], vec!["tally".into()]);
-    (text, writer.block(3, false, |w| format!("({}, {})", w.number(3), w.number(1))))
+    (
+        text,
+        writer.block(3, false, |w| {
+            // A pool of cases is the one result that is not summed before it is shown.
+            let pool = w.tape.pick(&["", "2d(all(Face))", "3d([miss, hit]).drop_lowest", "", ""]);
+            if pool.is_empty() {
+                format!("({}, {})", w.number(3), w.number(1))
+            } else {
+                format!("if {} {{ {pool} }} else {{ 1d([hit]) }}", w.test(2))
+            }
+        }),
+    )
 }
 
 impl Writer<'_> {

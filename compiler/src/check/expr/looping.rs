@@ -2,13 +2,12 @@
 
 use enfilade_grammar::tree::{self, Binder, ExprKind};
 use enfilade_grammar::{Diagnostic, Span};
-use enfilade_stdlib::dice::PoolOp;
 use enfilade_stdlib::number::Arithmetic;
 use enfilade_stdlib::{Edge, ListOp, Op, Type};
 
 use crate::check::scope::Returns;
 use crate::check::{Checker, Want};
-use crate::program::{DiceOp, Expr, Kind, LoopKind};
+use crate::program::{Expr, Kind, LoopKind};
 
 impl Checker<'_> {
     pub(super) fn for_loop(
@@ -17,16 +16,12 @@ impl Checker<'_> {
         items: &tree::Expr,
         body: &tree::Expr,
     ) -> Expr {
-        let mut items = self.value(items, &Want::Anything);
+        let items = self.value(items, &Want::Anything);
+        let mut items = self.faces_of(items);
         let span = items.span;
         let help = match items.ty.clone() {
             Type::List(_) | Type::Error => None,
             Type::Range(end) if self.is_countable(&end) => None,
-            Type::Pool(face) => {
-                let sorted = Kind::Dice(DiceOp::Read(PoolOp::Sorted), (*face).clone());
-                items = Expr::new(sorted, [items], Type::List(face), span);
-                None
-            }
             Type::Int => {
                 Some(format!("To do it that many times, write `1..{}`.", self.excerpt(span)))
             }

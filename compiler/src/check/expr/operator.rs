@@ -250,7 +250,8 @@ impl Checker<'_> {
         let Some([left, right]) = self.comparable(left, right, span) else {
             return Expr::error(span);
         };
-        let ty = left.ty.clone();
+        // Pools of cases are equal if they show the same faces, whichever dice they were rolled on.
+        let (ty, [left, right]) = (left.ty.clone(), [left, right].map(|side| self.faces_of(side)));
         match op {
             Binary::Equal => Expr::test(Op::Equal, left, right),
             Binary::NotEqual => Expr::test(Op::Equal, left, right).negated(),
