@@ -64,7 +64,8 @@ impl Rules {
         Ok(Roll { value: rolled.value?.to_string(), account: account(&rolled.trace, Ink::Plain) })
     }
 
-    /// The odds of `expression`: exact, or estimated from a fixed seed if they are too large to solve.
+    /// The odds of `expression`: exact, or estimated from a fixed seed if they are too large to
+    /// solve.
     pub fn odds(&self, expression: &str) -> Result<Odds, Error> {
         let compiled = work::compile(&self.rules, &Inputs::default(), Some(expression), false)?;
         let odds = solve::odds(&compiled, solve::Way::default())?;

@@ -51,7 +51,8 @@ static LIBRARY: LazyLock<(Files, Layer)> = LazyLock::new(|| {
     (files, layer)
 });
 
-/// Loads `wanted`: a path or a bundled name, or several joined by `+`. With none, the library alone.
+/// Loads `wanted`: a path or a bundled name, or several joined by `+`. With none, the library
+/// alone.
 pub fn load(sources: &dyn Sources, wanted: Option<&str>) -> Rules {
     let (files, library) = LIBRARY.clone();
     let mut loader = Loader {
@@ -242,9 +243,11 @@ impl Loader<'_> {
         let file = self.files.add(&found.name, &found.text);
         let tree = parse_file(&self.files, file, &mut self.diagnostics);
         if tree.header.is_none() && !tree.incomplete {
-            let error = Diagnostic::error("missing-header", "This file does not say what it is").help(
-                "Begin it `ruleset my_game \"My game\"`, or `variant my_rule \"My rule\" of some_game`.",
-            );
+            let error = Diagnostic::error("missing-header", "This file does not say what it is")
+                .help(
+                    "Begin it `ruleset my_game \"My game\"`, or `variant my_rule \"My rule\" of \
+                     some_game`.",
+                );
             return self.give_up(error, Some(Span { file, start: 0, end: 0 }));
         }
         self.complete &= !tree.incomplete;

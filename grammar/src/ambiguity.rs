@@ -10,7 +10,10 @@ pub fn count_and_die(files: &Files, count: &Expr, die: Span) -> Option<Diagnosti
     match &count.kind {
         ExprKind::Number(_) if !count.span.touches(die) => Some(
             Diagnostic::error("spaced-count", "A number of dice must touch its die").at(span).help(
-                format!("Write `{number}{sides}` for that many dice, or `{number} * {sides}` to multiply one."),
+                format!(
+                    "Write `{number}{sides}` for that many dice, or `{number} * {sides}` to \
+                     multiply one."
+                ),
             ),
         ),
         _ => None,
@@ -138,7 +141,7 @@ fn modified_target(files: &Files, value: &Expr) -> Option<Diagnostic> {
     })
 }
 
-fn dash_or_slash(files: &Files, value: &Expr) -> Option<Diagnostic> {
+pub fn dash_or_slash(files: &Files, value: &Expr) -> Option<Diagnostic> {
     let is_literal = |expr: &Expr| expr.is_literal_number() || expr.is_literal_measure();
     let ExprKind::Binary(op, left, right) = &value.kind else { return None };
     if !is_literal(left) || !is_literal(right) || value.is_literal_number() {
@@ -146,13 +149,14 @@ fn dash_or_slash(files: &Files, value: &Expr) -> Option<Diagnostic> {
     }
     let (first, second) = (files.excerpt(left.span), files.excerpt(right.span));
     let error = match op {
-        Binary::Subtract => Diagnostic::error(
-            "dash-in-cell",
-            "This could be a range or a subtraction",
-        )
-        .help(format!(
-            "Write `{first}..{second}` for the range, `{first}/{second}` for a ratio, or `({first} - {second})` to subtract."
-        )),
+        Binary::Subtract => {
+            Diagnostic::error("dash-in-cell", "This could be a range or a subtraction").help(
+                format!(
+                    "Write `{first}..{second}` for the range, `{first}/{second}` for a ratio, or \
+                     `({first} - {second})` to subtract."
+                ),
+            )
+        }
         Binary::Divide => Diagnostic::error(
             "slash-in-cell",
             "This could be two figures or a division",

@@ -256,7 +256,8 @@ impl<'a> Scanner<'a> {
         line.len() - line.trim_start().len()
     }
 
-    /// Whether the text so far ends in a number, with or without a unit, and not in a die or a name.
+    /// Whether the text so far ends in a number, with or without a unit, and not in a die or a
+    /// name.
     fn follows_number(&self) -> bool {
         let before = self.scan.plain.trim_end_matches(['"', '″', '°']);
         let token = &before[before.trim_end_matches(|c| is_word_char(c) || is_digit(c)).len()..];

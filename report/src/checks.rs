@@ -148,9 +148,12 @@ pub fn test(all: &[Checked], format: Format) -> String {
             all.iter().map(of_one).collect::<String>()
                 + &format!("\n{passed} passed, {failed} failed\n")
         }
-        Format::Json => data::json(
-            &json!({ "passed": passed, "failed": failed, "examples": examples, "diagnostics": records(all) }),
-        ),
+        Format::Json => data::json(&json!({
+            "passed": passed,
+            "failed": failed,
+            "examples": examples,
+            "diagnostics": records(all),
+        })),
         Format::Csv => {
             let row = |example: &Example| {
                 let message = example

@@ -42,7 +42,8 @@ pub fn csv(headings: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> St
     String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
 }
 
-/// A spreadsheet takes a cell that begins with a sign for a formula, unless an apostrophe comes first.
+/// A spreadsheet takes a cell that begins with a sign for a formula, unless an apostrophe comes
+/// first.
 fn inert(cell: &str) -> String {
     let cell = crate::plain(cell);
     let amount =

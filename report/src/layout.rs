@@ -27,7 +27,8 @@ impl Ink {
     }
 }
 
-/// `text` on one line, with nothing in it that a terminal would obey or that reorders what is shown.
+/// `text` on one line, with nothing in it that a terminal would obey or that reorders what is
+/// shown.
 pub fn plain(text: &str) -> String {
     let safe = |c: char| match c {
         '\n' | '\t' => ' ',

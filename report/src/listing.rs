@@ -44,7 +44,8 @@ pub fn bundled(headers: &[Header], format: Format) -> String {
                 column("title", |game| game.title.to_owned()),
             ];
             table(&columns, ink)
-                + "\n`enfilade list GAME` shows what one holds, and `enfilade list GAME NAME` one table or rule in full.\n"
+                + "\n`enfilade list GAME` shows what one holds, and `enfilade list GAME NAME` one \
+                   table or rule in full.\n"
         }
         Format::Json => data::json(&json!({ "bundled": games })),
         Format::Csv => {

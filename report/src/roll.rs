@@ -210,7 +210,13 @@ fn tell_call(call: &Call) -> (&'static str, String, Json) {
     (
         kind,
         text,
-        json!({ "name": call.name, "title": call.title, "inputs": inputs, "row": call.row, "value": value }),
+        json!({
+            "name": call.name,
+            "title": call.title,
+            "inputs": inputs,
+            "row": call.row,
+            "value": value,
+        }),
     )
 }
 

@@ -1,8 +1,8 @@
 //! The bytecode.
 //!
 //! Every register of every routine has a slot of its own in one array, as does every constant and
-//! every global. An operand is then just an index, and a call only copies its arguments. A call that
-//! could come round to its own routine first saves the slots that it still needs.
+//! every global. An operand is then just an index, and a call only copies its arguments. A call
+//! that could come round to its own routine first saves the slots that it still needs.
 
 use enfilade_compiler::Program;
 use enfilade_compiler::flow::{self, Origin, Purpose};
@@ -67,7 +67,8 @@ pub(crate) struct Routine {
     pub is_recursive: bool,
 }
 
-/// The common operations on whole words have instructions of their own. Each names its result first.
+/// The common operations on whole words have instructions of their own. Each names its result
+/// first.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Instruction {
     Copy(Slot, Slot),

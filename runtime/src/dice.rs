@@ -37,7 +37,8 @@ impl Dice for Generator {
     }
 }
 
-/// Faces chosen by their places on each die. A search runs one again and again, a die longer each time.
+/// Faces chosen by their places on each die. A search runs one again and again, a die longer each
+/// time.
 #[derive(Clone, Debug, Default)]
 pub struct Script {
     pub places: Vec<usize>,

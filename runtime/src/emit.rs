@@ -154,7 +154,8 @@ impl Emitter<'_, '_> {
     }
 
     fn is_recursive(&self, instruction: &flow::Instruction) -> bool {
-        matches!(instruction.action, Action::Call(callee) if self.all[callee].circle.is_some_and(|c| Some(c) == self.routine.circle))
+        let Action::Call(callee) = instruction.action else { return false };
+        self.routine.circle.is_some() && self.all[callee].circle == self.routine.circle
     }
 
     /// The comparison of whole words just before the block's branch, if only the branch reads it.
@@ -287,8 +288,9 @@ impl Emitter<'_, '_> {
         self.site(Site { task, operands, result, state });
     }
 
-    /// Two copies of a pool whose faces are not yet settled would each settle differently. So a pool
-    /// is dealt before it goes anywhere, unless it is being moved and the old place is dead.
+    /// Two copies of a pool whose faces are not yet settled would each settle differently. So a
+    /// pool is dealt before it goes anywhere, unless it is being moved and the old place is
+    /// dead.
     fn deal_shared_pools(&mut self, instruction: &flow::Instruction, live: &Live, state: &[Slot]) {
         let is_repeated =
             |pool: Register| instruction.reads().filter(|&other| other == pool).count() > 1;

@@ -65,8 +65,8 @@ impl Machine {
         self.next += 1;
     }
 
-    /// Runs until something is up to the driver. When `SOLVING`, that includes merge points and calls
-    /// to routines that roll. `steps` is what it may still spend.
+    /// Runs until something is up to the driver. When `SOLVING`, that includes merge points and
+    /// calls to routines that roll. `steps` is what it may still spend.
     #[inline(always)]
     pub fn step<'c, const SOLVING: bool>(
         &mut self,

@@ -32,7 +32,8 @@ pub enum Event {
         die: String,
         faces: Vec<Value>,
     },
-    /// Something read from a pool. `given` is its range or number, and `left` any pool that it made.
+    /// Something read from a pool. `given` is its range or number, and `left` any pool that it
+    /// made.
     Read {
         op: PoolOp,
         given: Option<Value>,

@@ -77,14 +77,14 @@ pub enum Command {
     },
 
     /// Work out the chance of every result
-    #[command(
-        after_help = "Example: enfilade odds -r ccc 'volley(5, rifle, range)' --vary 'range=3in..27in step 3in'"
-    )]
+    #[command(after_help = "Example: enfilade odds -r ccc 'volley(5, rifle, range)' --vary \
+                            'range=3in..27in step 3in'")]
     Odds {
         #[command(flatten)]
         query: Query,
 
-        /// Try each value for a setting, or for a name in EXPR: 'range=3in..27in step 3in', cover=open,fence
+        /// Try each value for a setting, or for a name in EXPR: 'range=3in..27in step 3in',
+        /// cover=open,fence
         #[arg(long, value_name = "NAME=VALUES", value_parser = name_and_value)]
         vary: Vec<(String, String)>,
 

@@ -45,7 +45,8 @@ impl Output {
             }
             (None, Some(other)) => {
                 return Err(format!(
-                    "there is no format for `.{other}` files; use .txt, .json or .csv, or give --format"
+                    "there is no format for `.{other}` files; use .txt, .json or .csv, or give \
+                     --format"
                 ));
             }
         };

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 
-use crate::support::{Case, files_in, project, text_of};
+use crate::support::{Case, assert_snapshot, files_in, text_of};
 
 fn transcript(case: &Case) -> String {
     let ran = case.try_run().unwrap_or_else(|failure| panic!("{}: {failure}", case.name));
@@ -26,9 +26,11 @@ fn transcript(case: &Case) -> String {
 fn diagnostics_read_as_they_should() {
     for path in files_in("tests/diagnostics", "toml") {
         let transcripts: String = Case::all_in(&path).par_iter().map(transcript).collect();
-        insta::with_settings!({ snapshot_path => project("tests/diagnostics"), prepend_module_to_snapshot => false, omit_expression => true }, {
-            insta::assert_snapshot!(path.file_stem().unwrap().to_str().unwrap(), transcripts);
-        });
+        assert_snapshot(
+            "tests/diagnostics",
+            path.file_stem().unwrap().to_str().unwrap(),
+            &transcripts,
+        );
     }
 }
 

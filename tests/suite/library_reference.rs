@@ -19,6 +19,7 @@ Some types below stand in for others, and mean the same type throughout one call
 | Stand-in | Stands for |
 |---|---|
 | `Item`, `Other` | any type |
+| `Value` | any type, with a pool of numbers taken as its sum |
 | `Amount` | an Int, a Number or a measure |
 | `Ordered` | an amount, an enum case, a text, or a tuple or list of those |
 | `Case` | a case of an enum whose cases have no fields; `Enum` is the name of such an enum |

@@ -5,7 +5,7 @@ use enfilade_grammar::limits::*;
 use enfilade_runtime::limits::*;
 use enfilade_stdlib::limits::*;
 
-use crate::support::{Folder, Ran, project, text_of};
+use crate::support::{Folder, Ran, assert_snapshot, project, text_of};
 
 fn joined(count: usize, gap: &str, each: impl Fn(usize) -> String) -> String {
     (0..count).map(each).collect::<Vec<_>>().join(gap)
@@ -42,14 +42,12 @@ fn passes(ran: Ran) -> String {
     ran.out
 }
 
-/// Checks the refusal against a snapshot, whose source lines are cut short as a user would see them.
+/// Holds the first error against a snapshot.
 #[track_caller]
 fn refused(name: &str, ran: Ran) {
     assert_eq!(ran.status, Some(1), "{name}: {}", ran.err);
     let message = ran.err.find("error[").map_or("", |start| &ran.err[start..]);
-    insta::with_settings!({ snapshot_path => project("tests/diagnostics/limits"), prepend_module_to_snapshot => false, omit_expression => true }, {
-        insta::assert_snapshot!(name, message.split("\n\n").next().unwrap());
-    });
+    assert_snapshot("tests/diagnostics/limits", name, message.split("\n\n").next().unwrap());
 }
 
 /// `attempt` must pass at `limit`, and be refused at one more.
@@ -175,12 +173,14 @@ fn files_are_limited() {
 #[test]
 fn values_are_limited() {
     for command in ["roll", "odds"] {
-        boundary("pool_dice", POOL_DICE, |dice| {
-            ask(command, &format!("count({dice}d2, 2+) > 0")).without_dice()
+        boundary(&format!("pool_dice_in_{command}"), POOL_DICE, |dice| {
+            ask(command, &format!("count({dice}d2, 2+) > 0"))
         });
-        boundary("die_faces", DIE_FACES, |faces| ask(command, &format!("d{faces} > 0")));
-        boundary("list_items", LIST_ITEMS, |items| {
-            ask(command, &format!("([0] * {items}).size")).without_dice()
+        boundary(&format!("die_faces_in_{command}"), DIE_FACES, |faces| {
+            ask(command, &format!("d{faces} > 0"))
+        });
+        boundary(&format!("list_items_in_{command}"), LIST_ITEMS, |items| {
+            ask(command, &format!("([0] * {items}).size"))
         });
     }
     boundary("exploded_dice", EXPLODED_DICE - 1, |limit| {
@@ -196,21 +196,6 @@ fn values_are_limited() {
         ask("odds", &format!("[[true] * 998] * {rows} + [[true] * 998]"))
     });
     refused("heap_words", ask("roll", "var n = 0; while true { n += 1; let xs = [n] * 100000 }"));
-}
-
-impl Ran {
-    /// A roll ends its message with its seed, which the same refusal from `odds` does not have.
-    fn without_dice(self) -> Self {
-        Self {
-            err: self
-                .err
-                .lines()
-                .filter(|line| !line.contains("--seed"))
-                .map(|line| format!("{line}\n"))
-                .collect(),
-            ..self
-        }
-    }
 }
 
 #[test]

@@ -60,8 +60,14 @@ impl Checker<'_> {
         }
         for part in functions.iter().flat_map(|function| function.body.walk()) {
             if matches!(part.kind, Kind::Odds(Statistic::Chance, inside) if !may_roll[inside]) {
-                let warning = Diagnostic::warning("chance-without-dice", "No dice are rolled in this `chance`, so it is 0 or 1")
-                    .help("Dice that were rolled earlier stay as they fell. Roll them inside the brackets.");
+                let warning = Diagnostic::warning(
+                    "chance-without-dice",
+                    "No dice are rolled in this `chance`, so it is 0 or 1",
+                )
+                .help(
+                    "Dice that were rolled earlier stay as they fell. Roll them inside the \
+                     brackets.",
+                );
                 self.diagnostics.push(warning.at(part.span));
             }
         }

@@ -13,6 +13,7 @@ mod lint;
 mod measures;
 mod modifiers;
 mod pattern;
+mod remedy;
 mod scope;
 mod signature;
 mod sweep;

@@ -98,7 +98,8 @@ impl<'a> Checker<'a> {
         written.iter().map(field).collect()
     }
 
-    /// Values of such a type could be nested without limit, and every walk over one would need care.
+    /// Values of such a type could be nested without limit, and every walk over one would need
+    /// care.
     fn forbid_types_that_hold_themselves(&mut self) {
         let items: Vec<ItemId> = self.rules.live_items().collect();
         let enums = self.types.enums.len();
@@ -154,16 +155,39 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// The field that each position in brackets means to the code at `at`, if a variant that it
+    /// knows nothing of has changed the fields of this record or case.
+    pub(super) fn fields_as_written(
+        &self,
+        item: ItemId,
+        case: Option<&str>,
+        at: Span,
+    ) -> Vec<Name> {
+        let members = self.rules.members_seen_from(item, at.file).unwrap_or_default();
+        let fields = match case {
+            Some(case) => members
+                .iter()
+                .filter(|member| member.name.text == case)
+                .flat_map(case_fields)
+                .collect(),
+            None => record_fields(members),
+        };
+        fields.iter().map(|field| Name { text: field.name.text.clone(), span: at }).collect()
+    }
+
     pub(super) fn ty(&mut self, written: &tree::Type) -> Type {
         let ty = match &written.kind {
             TypeKind::Named(name, of) => self.named_type(name, of.as_deref()),
-            TypeKind::Bounded(lowest, highest) => self.bounded(lowest, highest.as_deref(), written.span),
+            TypeKind::Bounded(lowest, highest) => {
+                self.bounded(lowest, highest.as_deref(), written.span)
+            }
             TypeKind::List(item) => self.ty(item).list(),
             TypeKind::Optional(inner) => self.ty(inner).optional(),
             TypeKind::Tuple(parts) => Type::Tuple(parts.iter().map(|part| self.ty(part)).collect()),
             TypeKind::Columns(_) => self.misplaced_type(
                 written.span,
-                "Only a table's results can be named this way. Declare a `record`, or leave out the names.",
+                "Only a table's results can be named this way. Declare a `record`, or leave out \
+                 the names.",
             ),
             TypeKind::Function(..) => self.misplaced_type(
                 written.span,

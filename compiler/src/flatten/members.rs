@@ -1,7 +1,7 @@
 //! `amend`: adding, replacing and removing the members of a declaration.
 
-use enfilade_grammar::Diagnostic;
 use enfilade_grammar::tree::{Action, Body, Declaration, Member, MemberBody, Name};
+use enfilade_grammar::{Diagnostic, Span};
 use indexmap::IndexMap;
 
 use super::{Flattener, ItemId, Outcome, already_declared};
@@ -22,6 +22,7 @@ impl Flattener {
                     );
             return Err(error.at(name.span).into());
         }
+        self.remember_members(target, name.span);
         let item = &mut self.rules.items[target];
         item.texts.push(span);
         item.about.title = about.title.or(item.about.title.take());
@@ -45,6 +46,17 @@ impl Flattener {
             self.rules.diagnostics.extend(outcome.err().map(|error| *error));
         }
         Ok(())
+    }
+
+    /// Code that gives fields by position goes on meaning the fields that it was written for.
+    pub(super) fn remember_members(&mut self, target: ItemId, change: Span) {
+        let layer = self.rules.layer_of(change.file);
+        let item = &mut self.rules.items[target];
+        if let Body::Enum(members) | Body::Record(members) = &item.body
+            && item.earlier_members.last().is_none_or(|(last, _)| *last != layer)
+        {
+            item.earlier_members.push((layer, members.clone()));
+        }
     }
 
     fn change_member(&mut self, target: ItemId, mut change: Member) -> Outcome {

@@ -5,7 +5,7 @@ mod members;
 
 pub use assumptions::Assumption;
 
-use enfilade_grammar::tree::{About, Action, Body, Chart, Declaration, Header, Name};
+use enfilade_grammar::tree::{About, Action, Body, Chart, Declaration, Header, Member, Name};
 use enfilade_grammar::{Diagnostic, FileId, Files, Span};
 use indexmap::IndexMap;
 
@@ -23,6 +23,8 @@ pub struct Item {
     pub body: Body,
     /// The declaration, and then each amendment to it.
     pub texts: Vec<Span>,
+    /// For an enum or record, the members as they stood before each layer that changed them.
+    pub(crate) earlier_members: Vec<(usize, Vec<Member>)>,
     /// The definition that this one replaced.
     pub(crate) previous: Option<ItemId>,
     /// A table's amendments wait for the checker, since rows are matched by their values.
@@ -95,7 +97,21 @@ impl Rules {
         let (items, layer) = (self.names.get(name)?, self.layer_of(file));
         let visible =
             |&&item: &&ItemId| self.layer_of(self.first_version(item).name.span.file) <= layer;
-        (layer > 0).then(|| *items.iter().rfind(visible).unwrap_or(&items[0]))
+        let own = items.iter().rfind(visible);
+        // A variant may take a name from the library, but its base goes on using the library's.
+        let later = items.first().filter(|_| !self.library.contains_key(name));
+        own.or(later).copied().filter(|_| layer > 0)
+    }
+
+    /// The members of `item` that code in `file` was written for, if a variant has since changed
+    /// them.
+    pub(crate) fn members_seen_from(&self, item: ItemId, file: FileId) -> Option<&[Member]> {
+        let own = self.layer_of(file);
+        let ancestors = &self.layers.get(own)?.ancestors;
+        let history = &self.items[item].earlier_members;
+        let last_known =
+            history.iter().rposition(|(layer, _)| *layer == own || ancestors.contains(layer));
+        history.get(last_known.map_or(0, |at| at + 1)).map(|(_, members)| &members[..])
     }
 
     pub(crate) fn first_version(&self, item: ItemId) -> &Item {
@@ -169,11 +185,10 @@ impl Flattener {
         let is_unnamed = is_scale || matches!(body, Body::Example { .. } | Body::Rescale(..));
         let help = match action {
             Action::Add => "`add` is only for members, inside `amend`. Leave it out.".to_owned(),
-            Action::Amend if !has_members(body) => {
-                "Only an enum, record, measure, table or list of modifiers has members to amend. \
-                 Write `replace`."
-                    .to_owned()
-            }
+            Action::Amend if !has_members(body) => "Only an enum, record, measure, table or list \
+                                                    of modifiers has members to amend. Write \
+                                                    `replace`."
+                .to_owned(),
             Action::Replace if is_unnamed && !is_scale => format!("Write just `{keyword} ...`."),
             _ if is_unnamed => {
                 self.rules.unnamed.push(declaration);
@@ -227,6 +242,7 @@ impl Flattener {
             about,
             body,
             texts: vec![span],
+            earlier_members: Vec::new(),
             previous: None,
             amendments: Vec::new(),
         }
@@ -235,8 +251,10 @@ impl Flattener {
     fn replace(&mut self, declaration: Declaration) -> Outcome {
         let target = self.target(&declaration)?;
         self.record_change(&declaration.name.text, None, declaration.name.span)?;
+        self.remember_members(target, declaration.name.span);
         let mut item = self.item(declaration);
         let old = &self.rules.items[target];
+        item.earlier_members = old.earlier_members.clone();
         item.about.title = item.about.title.or(old.about.title.clone());
         item.about.docs = item.about.docs.or(old.about.docs.clone());
         item.previous = Some(self.rules.items.len());
@@ -268,9 +286,11 @@ impl Flattener {
                 Some(_) => Some(
                     "It is the library's. Declare your own, without `replace`, to hide it.".into(),
                 ),
-                None if rules.layer_of(name.span.file) == 1 => {
-                    Some("Changes belong in a variant. Check a module of changes through the variant that uses it.".into())
-                }
+                None if rules.layer_of(name.span.file) == 1 => Some(
+                    "Changes belong in a variant. Check a module of changes through the variant \
+                     that uses it."
+                        .into(),
+                ),
                 None => did_you_mean(&name.text, rules.names.keys().map(String::as_str)),
             };
             let error = self.nothing_to_change(name, "the rules", &name.text, None);

@@ -7,7 +7,8 @@ pub fn tidy(routine: &mut Routine) {
     let mut arrivals = vec![0; routine.blocks.len()];
     let mut has_back_edge = vec![false; routine.blocks.len()];
     arrivals[0] = 1;
-    // Only a head is jumped back to, and only from inside its loop, so one pass finds all that is live.
+    // Only a head is jumped back to, and only from inside its loop, so one pass finds all that is
+    // live.
     for (at, block) in routine.blocks.iter().enumerate() {
         for &target in block.targets().iter().filter(|_| arrivals[at] > 0).collect::<Vec<_>>() {
             arrivals[target] += 1;
@@ -39,7 +40,8 @@ pub fn tidy(routine: &mut Routine) {
     }
 }
 
-/// Sends each jump past blocks that only jump onwards, and replaces a jump to a bare `return` with it.
+/// Sends each jump past blocks that only jump onwards, and replaces a jump to a bare `return` with
+/// it.
 fn skip_detours(blocks: &mut [Block]) {
     for at in (0..blocks.len()).rev() {
         let Some(mut end) = blocks[at].instructions.pop() else { continue };

@@ -1,8 +1,8 @@
 //! The control-flow graph, and the passes that run on it.
 //!
-//! Blocks stay in the order of the source, so every loop is a run of blocks that begins at its head,
-//! and every jump backwards is to a head. The exact engine relies on that to keep its states in step.
-//! No pass adds, drops or reorders a roll.
+//! Blocks stay in the order of the source, so every loop is a run of blocks that begins at its
+//! head, and every jump backwards is to a head. The exact engine relies on that to keep its states
+//! in step. No pass adds, drops or reorders a roll.
 
 mod blocks;
 mod fuse;
@@ -57,7 +57,8 @@ pub struct Origin {
 pub struct Routine {
     pub purpose: Purpose,
     pub parameters: Vec<Register>,
-    /// For each register that holds a pool, whose faces may not be settled yet, the type of a face.
+    /// For each register that holds a pool, whose faces may not be settled yet, the type of a
+    /// face.
     pub pool_faces: Vec<Option<Type>>,
     pub blocks: Vec<Block>,
     pub gives_nothing: bool,

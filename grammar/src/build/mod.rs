@@ -14,7 +14,7 @@ use pest::Parser;
 
 use crate::scan::{Chunk, Cuts, Scan, scan};
 use crate::tree::{Expr, ExprKind, File, Name, Sweep};
-use crate::{Diagnostic, FileId, Files, Span, explain, limits, with_stack_room};
+use crate::{Diagnostic, FileId, Files, Span, ambiguity, explain, limits, with_stack_room};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "enfilade.pest"]
@@ -58,9 +58,12 @@ pub fn parse_sweep(
     file: FileId,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Sweep> {
-    parse_whole(files, file, Rule::sweep, diagnostics, |builder, mut parts| Sweep {
-        values: builder.exprs(&mut parts),
-        step: parts.next().map(|step| builder.inner_expr(step)),
+    parse_whole(files, file, Rule::sweep, diagnostics, |builder, mut parts| {
+        let values = builder.exprs(&mut parts);
+        builder
+            .diagnostics
+            .extend(values.iter().filter_map(|value| ambiguity::dash_or_slash(files, value)));
+        Sweep { values, step: parts.next().map(|step| builder.inner_expr(step)) }
     })
 }
 

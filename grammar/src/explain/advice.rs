@@ -105,8 +105,8 @@ impl Place<'_> {
             }
             "=>" if self.wants(Rule::arrow) => "Write `->`.",
             "=>" if is_setting && !follows_digit => {
-                "`x => ...` can only be handed straight to a function such as `where` or `map`. \
-                 To use it more than once, write a rule."
+                "`x => ...` can only be handed straight to a function such as `where` or `map`. To \
+                 use it more than once, write a rule."
             }
             "=>" if self.wants(Rule::comparison) => "For \"at least\", write `>=`.",
             "->" | ":" if self.wants(Rule::fat_arrow) => "Write `=>`.",

@@ -93,7 +93,8 @@ pub fn json<'a>(all: &Answers<'a>) -> String {
     if all.varied.is_empty() { data::json(&results[0]) } else { data::json(&Sweep { results }) }
 }
 
-/// A row for each outcome, and one for any chance that is unresolved, so that each set adds up to one.
+/// A row for each outcome, and one for any chance that is unresolved, so that each set adds up to
+/// one.
 pub fn csv(all: &Answers) -> String {
     let every = || all.answers.iter().map(|answer| &answer.odds);
     let has_fractions =

@@ -85,7 +85,8 @@ fn solve_in<W: Weight>(code: &Code) -> Result<Odds, Halt> {
                     row[row.len() - 1],
                 )?;
                 results.entry(value).or_insert_with(W::zero).add(weight);
-                // Each part of a value takes far more memory than time, and a fraction must be reduced.
+                // Each part of a value takes far more memory than time, and a fraction must be
+                // reduced.
                 solver
                     .budget
                     .spend(4 * context.heap.take_work() as usize + 10 * weight.words().pow(2))?;

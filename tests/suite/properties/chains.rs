@@ -7,7 +7,7 @@ use enfilade_stdlib::number::to_f64;
 use enfilade_stdlib::{Rational, Value};
 use proptest::prelude::*;
 
-use super::{compile, fractions, seeded};
+use super::{compile, fractions, holds};
 
 /// The states are numbered from zero, and the two numbers past the last are the ways out.
 fn chains() -> impl Strategy<Value = Vec<Vec<usize>>> {
@@ -42,34 +42,49 @@ fn chances_of(exit: usize, moves: &[Vec<usize>]) -> Vec<Rational> {
     rows.into_iter().map(|mut row| row.remove(states)).collect()
 }
 
-proptest! {
-    #![proptest_config(seeded(200))]
-
-    #[test]
-    fn loops_equal_gaussian_elimination(moves in chains(), form in 0..3usize) {
+#[test]
+fn loops_equal_gaussian_elimination() {
+    holds(200, (chains(), 0..3usize), |(moves, form)| {
         let states = moves.len();
         let step = format!("d({moves:?}[at + 1])");
-        let rules = format!("ruleset game\nrule walk(at: Int) -> Int {{ if at >= {states} {{ at }} else {{ walk({step}) }} }}");
+        let rules = format!(
+            "ruleset game\nrule walk(at: Int) -> Int {{ if at >= {states} {{ at }} else {{ walk({step}) }} }}"
+        );
         let walk = [
             format!("while at < {states} {{ at = {step} }}; at"),
-            format!("while at < {states} {{ while at < {states} {{ at = {step}; if d2 == 1 {{ break }} }} }}; at"),
+            format!(
+                "while at < {states} {{ while at < {states} {{ at = {step}; if d2 == 1 {{ break }} }} }}; at"
+            ),
             "walk(at)".to_owned(),
         ];
-        // One time in three the loop is not entered, so that its states must keep in scale with others.
-        let query = format!("var at = d(0..{}); if d3 == 1 {{ -1 }} else {{ {} }}", states - 1, walk[form]);
+        // One time in three the loop is not entered, so that its states must keep in scale with
+        // others.
+        let query =
+            format!("var at = d(0..{}); if d3 == 1 {{ -1 }} else {{ {} }}", states - 1, walk[form]);
         let (program, query) = compile(&(rules, query));
         let code = Code::new(&program, query, Purpose::Solve);
         let (exact, floating) = (solve(&code, true).unwrap(), solve(&code, false).unwrap());
         let found = fractions(&exact);
         let mut never = Rational::from(2) / Rational::from(3);
         for exit in [states, states + 1] {
-            let sum = chances_of(exit, &moves).into_iter().fold(Rational::ZERO, |sum, chance| sum + chance);
+            let sum = chances_of(exit, &moves)
+                .into_iter()
+                .fold(Rational::ZERO, |sum, chance| sum + chance);
             let expected = sum * Rational::from(2) / Rational::from(3 * states);
-            prop_assert_eq!(&found.get(&Value::Number(exit.into())).cloned().unwrap_or_default(), &expected);
+            prop_assert_eq!(
+                &found.get(&Value::Number(exit.into())).cloned().unwrap_or_default(),
+                &expected
+            );
             never -= expected;
         }
         prop_assert!((floating.unresolved() - to_f64(&never)).abs() < 1e-12);
-        prop_assert!(exact.outcomes.iter().zip(&floating.outcomes).all(|(a, b)| (a.1.probability - b.1.probability).abs() < 1e-12));
-        prop_assert_eq!(exact.endless.and_then(|chance| chance.fraction).unwrap_or_default(), never);
-    }
+        for ((_, exact), (_, floating)) in exact.outcomes.iter().zip(&floating.outcomes) {
+            prop_assert!((exact.probability - floating.probability).abs() < 1e-12);
+        }
+        prop_assert_eq!(
+            exact.endless.and_then(|chance| chance.fraction).unwrap_or_default(),
+            never
+        );
+        Ok(())
+    });
 }

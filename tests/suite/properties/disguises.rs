@@ -11,7 +11,7 @@ use enfilade_stdlib::dice::Generator;
 use proptest::prelude::*;
 
 use super::tape::Tape;
-use super::{compile, seeded};
+use super::{compile, holds};
 
 const RULES: &str = "ruleset game
 enum Order { hold, advance(by: Number), wheel(left: Bool?) }
@@ -89,7 +89,8 @@ impl Kind {
                 wrapped("(", &parts.each_ref().map(|part| part.disguised(tape, depth)), ")")
             }
             (Kind::List(item), length) => {
-                // Only a list that is written out converts item by item, so this one is given its type.
+                // Only a list that is written out converts item by item, so this one is given its
+                // type.
                 let items: Vec<Written> =
                     (0..length).map(|_| item.disguised(tape, depth)).collect();
                 let (text, value) = wrapped("[", &items, "]");
@@ -141,20 +142,32 @@ fn wrapped(open: &str, parts: &[Written], close: &str) -> Written {
     (format!("{open}{}{close}", texts.join(", ")), format!("{open}{}{close}", values.join(", ")))
 }
 
-proptest! {
-    #![proptest_config(seeded(600))]
-
-    #[test]
-    fn a_value_comes_through_any_disguise(choices in prop::collection::vec(any::<u8>(), 5..120)) {
+#[test]
+fn a_value_comes_through_any_disguise() {
+    holds(600, prop::collection::vec(any::<u8>(), 5..120), |choices| {
         let mut tape = Tape::new(&choices);
         let kind = Kind::any(&mut tape, 2);
         let (text, expected) = kind.disguised(&mut tape, 3);
         let query = format!("let result: {} = {text}; result", kind.name());
         let (program, entry) = compile(&(RULES.to_owned(), query.clone()));
-        for code in [Code::new(&program, entry, Purpose::Solve), Code::unoptimised(&program, entry, Purpose::Solve)] {
+        for code in [
+            Code::new(&program, entry, Purpose::Solve),
+            Code::unoptimised(&program, entry, Purpose::Solve),
+        ] {
             let rolled = Roller::new(&code).roll(&mut Generator::new(0, 0)).unwrap();
-            let solved: Vec<String> = solve(&code, true).unwrap().outcomes.iter().map(|(value, _)| value.to_string()).collect();
-            prop_assert_eq!((&rolled.to_string(), &solved[..]), (&expected, std::slice::from_ref(&expected)), "{}", query);
+            let solved: Vec<String> = solve(&code, true)
+                .unwrap()
+                .outcomes
+                .iter()
+                .map(|(value, _)| value.to_string())
+                .collect();
+            prop_assert_eq!(
+                (&rolled.to_string(), &solved[..]),
+                (&expected, std::slice::from_ref(&expected)),
+                "{}",
+                query
+            );
         }
-    }
+        Ok(())
+    });
 }

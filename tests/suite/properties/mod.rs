@@ -21,17 +21,24 @@ use enfilade_stdlib::dice::Generator;
 use enfilade_stdlib::number::to_f64;
 use enfilade_stdlib::{Rational, Value};
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
+use proptest::test_runner::{RngSeed, TestRunner};
 
-/// `PROPTEST_CASES` asks for a longer run.
-fn seeded(cases: u32) -> ProptestConfig {
+/// Tries `property` on the same `cases` every time. `PROPTEST_CASES` asks for more.
+fn holds<S: Strategy>(
+    cases: u32,
+    inputs: S,
+    property: impl Fn(S::Value) -> Result<(), TestCaseError>,
+) {
     let cases = std::env::var("PROPTEST_CASES").map_or(cases, |cases| cases.parse().unwrap());
-    ProptestConfig {
+    let config = ProptestConfig {
         cases,
         rng_seed: RngSeed::Fixed(1863),
         failure_persistence: None,
         max_global_rejects: 10 * cases,
         ..ProptestConfig::default()
+    };
+    if let Err(failure) = TestRunner::new(config).run(&inputs, property) {
+        panic!("{failure}");
     }
 }
 
@@ -103,15 +110,16 @@ fn generated() -> impl Strategy<Value = (String, String)> {
     prop::collection::vec(any::<u8>(), 10..90).prop_map(|tape| programs::program(&tape))
 }
 
-proptest! {
-    #![proptest_config(seeded(400))]
-
-    #[test]
-    fn exact_odds_equal_a_naive_enumeration(text in generated()) {
+#[test]
+fn exact_odds_equal_a_naive_enumeration() {
+    holds(400, generated(), |text| {
         let (program, query) = compile(&text);
         let expected = enumerate(&program, query);
         prop_assume!(!matches!(expected, Enumerated::TooMany));
-        for code in [Code::new(&program, query, Purpose::Solve), Code::unoptimised(&program, query, Purpose::Solve)] {
+        for code in [
+            Code::new(&program, query, Purpose::Solve),
+            Code::unoptimised(&program, query, Purpose::Solve),
+        ] {
             match (&expected, solve(&code, true), solve(&code, false)) {
                 (Enumerated::Odds(expected), Ok(exact), Ok(floating)) => {
                     prop_assert_eq!(&fractions(&exact), expected);
@@ -124,10 +132,13 @@ proptest! {
                 (_, exact, _) => prop_assert!(false, "only one of them faults: {exact:?}"),
             }
         }
-    }
+        Ok(())
+    });
+}
 
-    #[test]
-    fn every_kind_of_code_rolls_the_same_dice(text in generated(), seed: u64) {
+#[test]
+fn every_kind_of_code_rolls_the_same_dice() {
+    holds(400, (generated(), any::<u64>()), |(text, seed)| {
         let (program, query) = compile(&text);
         let roll = |code: &Code, is_traced: bool| {
             let mut roller = if is_traced { Roller::tracing(code) } else { Roller::new(code) };
@@ -141,28 +152,34 @@ proptest! {
                 prop_assert_eq!(&roll(&Code::new(&program, query, purpose), is_traced), &expected);
             }
         }
-    }
+        Ok(())
+    });
 }
 
-proptest! {
-    #![proptest_config(seeded(100))]
-
-    #[test]
-    fn samples_agree_with_exact_odds(text in generated(), seed: u64) {
+#[test]
+fn samples_agree_with_exact_odds() {
+    holds(100, (generated(), any::<u64>()), |(text, seed)| {
         const ROLLS: u64 = 3_000;
         let (program, query) = compile(&text);
         let exact = solve(&Code::new(&program, query, Purpose::Solve), false);
         prop_assume!(exact.is_ok());
         let exact: BTreeMap<_, _> = exact.unwrap().outcomes.into_iter().collect();
         let code = Code::new(&program, query, Purpose::Roll);
-        let sampled: BTreeMap<_, _> = sample(&code, seed, 0..ROLLS).unwrap().into_odds(&code, seed, false).outcomes.into_iter().collect();
+        let sampled: BTreeMap<_, _> = sample(&code, seed, 0..ROLLS)
+            .unwrap()
+            .into_odds(&code, seed, false)
+            .outcomes
+            .into_iter()
+            .collect();
         prop_assert!(sampled.keys().all(|value| exact.contains_key(value)));
         // By Dvoretzky, Kiefer and Wolfowitz, a fair sample strays this far once in a million.
         let allowed = (f64::ln(2e6) / (2.0 * ROLLS as f64)).sqrt();
         let mut difference = 0.0;
         for (value, chance) in &exact {
-            difference += chance.probability - sampled.get(value).map_or(0.0, |chance| chance.probability);
+            difference +=
+                chance.probability - sampled.get(value).map_or(0.0, |chance| chance.probability);
             prop_assert!(difference.abs() < allowed);
         }
-    }
+        Ok(())
+    });
 }

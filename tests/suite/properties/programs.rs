@@ -20,7 +20,10 @@ modifiers shifts(n: Int) -> Int within -2..3 {
 }
 rule best(pool: Pool, n: Int = d2) -> Int { pool.highest(n) + count(pool, 2+) }
 rule pace(order: Order) -> Int {
-  match order { advance(1) => 5, advance(by) => by, wheel(pair) => if let p = pair { p.b } else { -1 }, hold => 0 }
+  match order {
+    advance(1) => 5, advance(by) => by, hold => 0
+    wheel(pair) => if let p = pair { p.b } else { -1 }
+  }
 }
 rule spare(n: Int) -> Pool { clamp(n, 0, 2) d3.reroll(exactly 1) }
 rule countdown(n: Int) -> Int { if n <= 0 { tally } else { tally += 1; countdown(n - d2) + 1 } }

@@ -11,7 +11,7 @@ use enfilade_runtime::roll::Roller;
 use proptest::prelude::*;
 use proptest::sample::Index;
 
-use super::{check, seeded};
+use super::{check, holds};
 use crate::support::{Case, files_in};
 
 /// Each rule set of the acceptance cases with its expression, cut into words and signs.
@@ -58,11 +58,10 @@ const ODDITIES: [&str; 12] = [
     "return",
 ];
 
-proptest! {
-    #![proptest_config(seeded(4_000))]
-
-    #[test]
-    fn damaged_rules_are_explained(sample: Index, edits in prop::collection::vec((0..6u8, any::<Index>(), any::<Index>(), any::<Index>()), 1..4)) {
+#[test]
+fn damaged_rules_are_explained() {
+    let edit = (0..6u8, any::<Index>(), any::<Index>(), any::<Index>());
+    holds(4_000, (any::<Index>(), prop::collection::vec(edit, 1..4)), |(sample, edits)| {
         let mut pieces = sample.get(&SAMPLES[..]).clone();
         for (how, at, from, other) in edits {
             let at = at.index(pieces.len());
@@ -87,7 +86,10 @@ proptest! {
             }
             let code = Code::new(program, program.query.unwrap(), Purpose::Explain);
             let outcome = Roller::tracing(&code).roll(&mut Script::new(&[3, 1, 4, 1, 5, 9, 2, 6]));
-            prop_assert!(outcome.err().is_none_or(|trouble| !trouble.diagnostic(&code).message.is_empty()));
+            prop_assert!(
+                outcome.err().is_none_or(|trouble| !trouble.diagnostic(&code).message.is_empty())
+            );
         }
-    }
+        Ok(())
+    });
 }

@@ -86,7 +86,8 @@ impl Checker<'_> {
         }
         let reported = self.diagnostics.len();
         let is_asked_for = matches!(want, Want::Anything | Want::Like(_));
-        // With no `else` it is a statement, unless it was meant to be a value and is already reported.
+        // With no `else` it is a statement, unless it was meant to be a value and is already
+        // reported.
         let mut want = if last.is_none() && !matches!(want, Want::Exactly(_)) {
             Want::Effect
         } else {

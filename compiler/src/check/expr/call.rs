@@ -196,6 +196,12 @@ impl Checker<'_> {
             );
         }
         let written = self.written_fields(item, case.unwrap_or(0));
+        let meant = self.fields_as_written(item, case.map(|_| name.text.as_str()), name.span);
+        let by_name = |(at, given): (usize, _)| {
+            let Argument { label, value, span } = given;
+            Argument { label: label.or(meant.get(at)), value, span }
+        };
+        let arguments = arguments.into_iter().enumerate().map(by_name).collect();
         let bound = self.bind(name, &written, fields, arguments, |checker, place, _| {
             checker.field_default(written[place], &fields[place].ty, span)
         });

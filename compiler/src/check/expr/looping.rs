@@ -160,8 +160,11 @@ impl Checker<'_> {
     pub(super) fn return_value(&mut self, value: Option<&tree::Expr>, span: Span) -> Expr {
         let value = match (self.scope.returns.clone(), value) {
             (Returns::Nowhere, _) => {
-                let error = Diagnostic::error("misplaced-statement", "`return` cannot be used here")
-                    .help("It belongs in a rule, outside any `x => ...`, `chance` or `mean`. Use `if` and `else`.");
+                let error =
+                    Diagnostic::error("misplaced-statement", "`return` cannot be used here").help(
+                        "It belongs in a rule, outside any `x => ...`, `chance` or `mean`. Use \
+                         `if` and `else`.",
+                    );
                 return self.reject(error.at(span));
             }
             (Returns::Declared(Type::Nothing), Some(value)) => {

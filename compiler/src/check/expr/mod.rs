@@ -108,7 +108,10 @@ impl Checker<'_> {
             ExprKind::Lambda(..) => self.reject(
                 Diagnostic::error("misplaced-function", "`x => ...` cannot be used here")
                     .at(span)
-                    .help("It is for functions of lists, such as `where` or `map`. A pool's functions take a range, such as `4+`."),
+                    .help(
+                        "It is for functions of lists, such as `where` or `map`. A pool's \
+                         functions take a range, such as `4+`.",
+                    ),
             ),
             ExprKind::Let { mutable, binder, binding } => {
                 self.let_binding(*mutable, binder, binding).at(span)

@@ -299,7 +299,10 @@ impl Checker<'_> {
                 else {
                     return self.reject(self.mismatch(&right, &left.ty));
                 };
-                let op = if how == Arithmetic::Add { ListOp::Join } else { ListOp::Without };
+                let (op, ty) = match how {
+                    Arithmetic::Add => (ListOp::Join, ty),
+                    _ => (ListOp::Without, self.summed_type(&ty)),
+                };
                 return Expr::op(
                     Op::List(op),
                     [left, right].map(|side| self.convert(side, &ty)),

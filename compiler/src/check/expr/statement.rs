@@ -165,7 +165,8 @@ impl Checker<'_> {
                 Some((Variable::Global(index), self.value_of(item, target.span).ty))
             }
             _ => {
-                let help = "Only a `var` can change during a game. A setting changes by a variant or `--set`.";
+                let help = "Only a `var` can change during a game. A setting changes by a variant \
+                            or `--set`.";
                 self.diagnostics.extend((value.ty != Type::Error).then(|| cannot(help.into())));
                 None
             }
@@ -262,7 +263,8 @@ impl Checker<'_> {
                 "To test it, begin the line with `expect`."
             }
             _ => {
-                "Name it with `let`, or make it the last line of a rule that says what it gives, with `->`."
+                "Name it with `let`, or make it the last line of a rule that says what it gives, \
+                 with `->`."
             }
         };
         let is_operator = matches!(

@@ -21,6 +21,7 @@ pub enum Form {
 pub enum StandIn {
     Item,
     Other,
+    Value,
     Amount,
     Ordered,
     Counted,
@@ -28,7 +29,7 @@ pub enum StandIn {
 }
 
 #[derive(Default)]
-pub struct StandIns([Option<Type>; 6]);
+pub struct StandIns([Option<Type>; 7]);
 
 impl StandIns {
     /// The type that `form` is in this call, if its stand-ins are settled.
@@ -47,7 +48,7 @@ impl StandIns {
 
 impl Form {
     pub fn wants_numbers(&self) -> bool {
-        matches!(self, Form::StandIn(StandIn::Amount | StandIn::Ordered))
+        matches!(self, Form::StandIn(StandIn::Amount | StandIn::Ordered | StandIn::Value))
     }
 
     pub fn describe(&self) -> String {
@@ -82,6 +83,7 @@ impl Checker<'_> {
                 ("Pool", Some(face)) => Form::Pool(Box::new(self.form(face))),
                 ("Range", Some(end)) => Form::Range(Box::new(self.form(end))),
                 ("Item", _) => Form::StandIn(StandIn::Item),
+                ("Value", _) => Form::StandIn(StandIn::Value),
                 ("Other", _) => Form::StandIn(StandIn::Other),
                 ("Amount", _) => Form::StandIn(StandIn::Amount),
                 ("Ordered", _) => Form::StandIn(StandIn::Ordered),
@@ -93,7 +95,8 @@ impl Checker<'_> {
         }
     }
 
-    /// Whether a value of type `ty` can be given for `form`. If so, settles or widens its stand-ins.
+    /// Whether a value of type `ty` can be given for `form`. If so, settles or widens its
+    /// stand-ins.
     pub(super) fn fits(&self, form: &Form, ty: &Type, stand_ins: &mut StandIns) -> bool {
         match (form, ty) {
             (_, Type::Error) => true,
@@ -110,7 +113,8 @@ impl Checker<'_> {
             | (Form::Range(inner), Type::Range(part))
             | (Form::Pool(inner), Type::Pool(part)) => {
                 match &**inner {
-                    // The faces of a pool cannot be converted, so they settle the stand-in for good.
+                    // The faces of a pool cannot be converted, so they settle the stand-in for
+                    // good.
                     Form::StandIn(which) => match &stand_ins.0[*which as usize] {
                         Some(settled) if *settled != Type::Never => {
                             self.converts(part, settled) && (!ty.is_pool() || **part == *settled)
@@ -129,7 +133,7 @@ impl Checker<'_> {
         let Some(joined) = self.join(so_far.as_ref().unwrap_or(ty), ty) else { return false };
         let is_allowed = match which {
             _ if matches!(joined, Type::Error | Type::Never) => true,
-            StandIn::Item | StandIn::Other => true,
+            StandIn::Item | StandIn::Other | StandIn::Value => true,
             StandIn::Amount => joined.is_numeric(),
             StandIn::Ordered => self.is_ordered(&joined),
             StandIn::Counted => self.is_countable(&joined),

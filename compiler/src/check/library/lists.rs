@@ -90,7 +90,8 @@ impl Checker<'_> {
     ) -> Expr {
         let item_type = items.ty.parts().first().cloned().unwrap_or(Type::Error);
         let mut key_type = Type::Error;
-        // What has been gathered so far, and the best key so far. Their types are known once `key` is.
+        // What has been gathered so far, and the best key so far. Their types are known once `key`
+        // is.
         let [gathered, best] = [(); 2].map(|()| self.scope.unnamed(Type::Int));
         let each = self.for_each(items, |checker, item| {
             let mut steps = Vec::new();

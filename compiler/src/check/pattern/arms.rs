@@ -76,7 +76,8 @@ impl Checker<'_> {
                     && !patterns[..at].iter().any(|p| matches!(p.0, Pattern::Any));
                 let complain =
                     if by_setting || is_fallback { Diagnostic::warning } else { Diagnostic::error };
-                let help = "The lines above it already cover all that it does. Move it up, or take it out.";
+                let help = "The lines above it already cover all that it does. Move it up, or \
+                            take it out.";
                 self.report(
                     complain("unreachable", "This line can never match").at(span(at)).help(help),
                 );

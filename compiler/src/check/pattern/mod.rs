@@ -158,9 +158,11 @@ impl Checker<'_> {
         let case = self.types.enums[id].cases[at].clone();
         let mut parts = vec![None; case.fields.len()];
         for (index, tree::Argument { label, value }) in arguments.iter().enumerate() {
+            let meant =
+                self.fields_as_written(self.declared.enum_items[id], Some(&case.name), value.span);
+            let label = label.as_ref().or(meant.get(index));
             let names = case.fields.iter().map(|field| field.name.as_str());
             let place = label
-                .as_ref()
                 .map_or(Some(index), |label| names.clone().position(|name| name == label.text));
             let Some(place) = place.filter(|&place| matches!(parts.get(place), Some(None))) else {
                 let error = Diagnostic::error(
@@ -174,7 +176,7 @@ impl Checker<'_> {
                 self.report(
                     error
                         .at(value.span)
-                        .maybe_help(label.as_ref().and_then(|l| guess_or_list(&l.text, names))),
+                        .maybe_help(label.and_then(|l| guess_or_list(&l.text, names))),
                 );
                 continue;
             };

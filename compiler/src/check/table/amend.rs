@@ -58,7 +58,8 @@ impl<'a> Checker<'a> {
                 .at(cell.span);
             self.report(error.help("Begin with `amend table`."));
         }
-        // Where each amendment took a value out, so that an unrelated one cannot quietly put it back.
+        // Where each amendment took a value out, so that an unrelated one cannot quietly put it
+        // back.
         let mut taken: Vec<(usize, KeyCell)> = Vec::new();
         for chart in &declared.amendments {
             for cell in &chart.replacing {
@@ -80,6 +81,7 @@ impl<'a> Checker<'a> {
                         row.span,
                     );
                 }
+                self.warn_of_lost_cells(layout, &row, &taken);
                 self.put_row(item, layout, row);
             }
             if layout.rows.len() > limits::TABLE_ROWS {
@@ -143,16 +145,17 @@ impl<'a> Checker<'a> {
                 continue;
             };
             let mut changed: Vec<Span> = Vec::new();
-            let mut take =
-                |cell: &mut KeyCell| changed.extend(cell.take_out(&unwanted).then_some(cell.span));
             for row in &mut layout.rows {
-                match row.keys.get_mut(key) {
-                    Some(cell) => take(cell),
-                    None => row
-                        .entries
-                        .iter_mut()
-                        .filter_map(|entry| entry.last_key.as_mut())
-                        .for_each(&mut take),
+                let in_row = row
+                    .keys
+                    .get_mut(key)
+                    .and_then(|cell| cell.take_out(&unwanted).then_some(cell.span));
+                changed.extend(in_row);
+                for entry in &mut row.entries {
+                    let last_key = entry.last_key.as_mut().filter(|_| key >= row.keys.len());
+                    if in_row.is_some() || last_key.is_some_and(|cell| cell.take_out(&unwanted)) {
+                        changed.extend(entry.results.iter().flatten().map(|result| result.span));
+                    }
                 }
                 row.entries.retain(|entry| !entry.last_key.as_ref().is_some_and(KeyCell::is_empty));
             }
@@ -184,6 +187,29 @@ impl<'a> Checker<'a> {
         let what = format!("the same row of `{}`", table.text);
         self.diagnostics
             .extend(earlier.and_then(|earlier| self.rules.conflict(&what, earlier, later)));
+    }
+
+    /// `replacing` takes out a whole row of a grid, so one that goes back with fewer cells has lost
+    /// some.
+    fn warn_of_lost_cells(&mut self, layout: &Layout, row: &Row, taken: &[(usize, KeyCell)]) {
+        let was_taken = |(key, cell): &(usize, KeyCell)| {
+            row.keys.get(*key).is_some_and(|own| own.clone().take_out(cell))
+        };
+        let is_fuller = |old: &Row| {
+            old.keys.iter().any(KeyCell::is_any) && old.entries.len() > row.entries.len()
+        };
+        if layout.shape == Shape::Grid
+            && taken.iter().any(was_taken)
+            && layout.rows.iter().any(is_fuller)
+        {
+            let warning = Diagnostic::warning(
+                "only-any",
+                "Only `any` catches the columns that this row leaves out",
+            );
+            self.report(
+                warning.at(row.span).help("`replacing` took out its old cells, so give them all."),
+            );
+        }
     }
 
     fn put_row(&mut self, item: ItemId, layout: &mut Layout<'a>, new: Row<'a>) {

@@ -2,7 +2,6 @@
 
 use enfilade_grammar::tree::Name;
 use enfilade_grammar::{Diagnostic, Span};
-use enfilade_stdlib::{Edge, NONE, Range};
 use indexmap::{IndexMap, IndexSet};
 
 use super::{KeyCell, Layout, Shape};
@@ -17,7 +16,6 @@ struct Keys<'k> {
     table: &'k Name,
     names: &'k [&'k str],
     domains: &'k [Domain],
-    rounds: &'k [bool],
 }
 
 /// Something that an input can match: a row, or one cell of a grid.
@@ -29,7 +27,7 @@ struct Candidate<'k> {
 
 impl Checker<'_> {
     pub(super) fn analyse_table(&mut self, item: ItemId, layout: &Layout) {
-        let (signature, written) = (self.signature(item), self.written_parameters(item));
+        let signature = self.signature(item);
         let table = &self.rules.items[item].name;
         let parameters = || layout.keys.iter().map(|&key| &signature.parameters[key]);
         if parameters().any(|key| key.ty.mentions(&|ty| *ty == enfilade_stdlib::Type::Error)) {
@@ -40,12 +38,10 @@ impl Checker<'_> {
             .enumerate()
             .map(|(at, key)| self.domain(&key.ty, &layout.patterns(at)))
             .collect();
-        let rounds: Vec<bool> = layout.keys.iter().map(|&key| written[key].rounding_down).collect();
         let some = |from: usize, to: usize| Keys {
             table,
             names: &names[from..to],
             domains: &domains[from..to],
-            rounds: &rounds[from..to],
         };
         let unnamed =
             |at: usize| self.unnamed_later_cases(&domains[at].ty, table.span, &layout.patterns(at));
@@ -108,14 +104,12 @@ impl Checker<'_> {
             return self.too_intricate(whole);
         };
         self.report_unreached(keys, candidates, &coverage.reached);
-        if keys.rounds.contains(&true) {
+        if candidates.iter().flat_map(|one| &one.keys).any(|key| key.bottomless.is_some()) {
             // Falling short of the lowest row is an error when read, and not here.
-            let reaching_down: Vec<Vec<Pattern>> = rows
-                .iter()
-                .map(|row| row.iter().zip(keys.rounds).map(reach_down).collect())
-                .collect();
-            let rows: Vec<Vec<&Pattern>> =
-                reaching_down.iter().map(|row| row.iter().collect()).collect();
+            let rows = candidates.iter().map(|one| {
+                one.keys.iter().map(|key| key.bottomless.as_ref().unwrap_or(&key.pattern)).collect()
+            });
+            let rows: Vec<Vec<&Pattern>> = rows.collect();
             let Some(lenient) = self.coverage(keys.domains, &rows) else {
                 return self.too_intricate(whole);
             };
@@ -262,14 +256,19 @@ impl Checker<'_> {
                 let old = old.map(|old| old.keys[0]).filter(|old| {
                     self.patterns_meet(&old.pattern, &first.pattern, &keys.domains[0].ty)
                 });
-                let old: IndexSet<&str> = old.map(|old| old.text.as_str()).collect();
+                // A case can be taken out of a row that it shares; a range can only go whole.
+                let is_listed = |old: &KeyCell| {
+                    old.pattern.alternatives().iter().any(|one| one.same_as(&first.pattern))
+                };
+                let old: IndexSet<&str> =
+                    old.map(|old| if is_listed(old) { first } else { old }.text.as_str()).collect();
                 let (table, old) =
                     (&keys.table.text, old.into_iter().collect::<Vec<_>>().join(", "));
                 match old.is_empty() {
                     true => format!("To start afresh, write `replace table {table}`."),
                     false => format!(
-                        "To take out the old rows first, write `amend table {table} replacing {old} {{ ... }}`. \
-                         To start afresh, write `replace table`."
+                        "To take out the old rows first, write `amend table {table} replacing \
+                         {old} {{ ... }}`. To start afresh, write `replace table`."
                     ),
                 }
             }
@@ -308,17 +307,5 @@ impl Checker<'_> {
             });
             self.diagnostics.extend(overlap);
         }
-    }
-}
-
-fn reach_down((pattern, &rounds): (&&Pattern, &bool)) -> Pattern {
-    match pattern {
-        Pattern::Range(range) if rounds => {
-            Pattern::Range(Range { low: (Edge::Endless, NONE), ..*range })
-        }
-        Pattern::Either(steps) if rounds => {
-            Pattern::Either(steps.iter().map(|step| reach_down((&step, &true))).collect())
-        }
-        _ => (*pattern).clone(),
     }
 }

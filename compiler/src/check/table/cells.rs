@@ -33,10 +33,14 @@ impl Checker<'_> {
         Some(self.construct_case((id, at), &name, Vec::new(), cell.span))
     }
 
-    /// `value` inside the only case of `ty` that takes one number, if it is a number and there is one.
+    /// `value` inside the only case of `ty` that takes one number, if it is a number and there is
+    /// one.
     fn numbered_case(&mut self, value: Expr, ty: &Type) -> Expr {
         let &Type::Enum(id) = ty.present() else { return value };
-        let takes_it = |case: &&enfilade_stdlib::Case| matches!(&case.fields[..], [only] if only.ty.is_numeric() && self.converts(&value.ty, &only.ty));
+        let takes_it = |case: &&enfilade_stdlib::Case| match &case.fields[..] {
+            [only] => only.ty.is_numeric() && self.converts(&value.ty, &only.ty),
+            _ => false,
+        };
         let cases = &self.types.enums[id].cases;
         let takers: Vec<&str> =
             cases.iter().filter(takes_it).map(|case| case.name.as_str()).collect();
@@ -142,7 +146,7 @@ impl Checker<'_> {
         } else {
             cell.text.clone()
         };
-        KeyCell { pattern, basis, text, span: cell.span, removed }
+        KeyCell { pattern, bottomless: None, basis, text, span: cell.span, removed }
     }
 
     fn key_pattern(

@@ -56,6 +56,8 @@ struct Entry<'a> {
 #[derive(Clone)]
 struct KeyCell {
     pattern: Pattern,
+    /// If it rounds down: the pattern, with the lowest step of all carried on downwards.
+    bottomless: Option<Pattern>,
     basis: Basis,
     text: String,
     span: Span,
@@ -200,7 +202,8 @@ impl<'a> Checker<'a> {
                 .filter(|cell| start(cell).is_some())
                 .min_by_key(start);
             format!(
-                "`{}` rounds down, so it must reach the lowest row, `{}`. Add a lower row, or raise it with `max`.",
+                "`{}` rounds down, so it must reach the lowest row, `{}`. Add a lower row, or \
+                 raise it with `max`.",
                 key.name.text,
                 lowest.map_or("", |cell| &cell.text)
             )

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use enfilade_grammar::Diagnostic;
 use enfilade_stdlib::{Edge, NONE, Range, Type, Word};
 
-use super::{KeyCell, Layout, Row};
+use super::{KeyCell, Layout, Row, Shape};
 use crate::check::Checker;
 use crate::check::pattern::{Cut, Pattern};
 use crate::flatten::ItemId;
@@ -36,8 +36,9 @@ impl Checker<'_> {
                 );
                 continue;
             }
-            // Rows are steps of one ladder if they agree on the other keys. Keys that round and come
-            // later are left out of that, since each step has a ladder of its own for them.
+            // Rows are steps of one ladder if they agree on the other keys. Keys that round and
+            // come later are left out of that, since each step has a ladder of its own
+            // for them.
             let others: Vec<usize> =
                 (0..layout.keys.len()).filter(|&other| other < key || !rounds(other)).collect();
             let mut ladders: Vec<(Vec<Pattern>, Vec<&mut KeyCell>)> = Vec::new();
@@ -64,6 +65,11 @@ impl Checker<'_> {
                     None => ladders.push((rest, vec![&mut row.keys[key]])),
                 }
             }
+            if layout.shape == Shape::Grid && key + 1 == layout.keys.len() {
+                // The headings are one ladder, so a row that lacks a column has a gap there.
+                ladders =
+                    vec![(Vec::new(), ladders.into_iter().flat_map(|(_, cells)| cells).collect())];
+            }
             ladders.into_iter().for_each(|(_, cells)| self.join_steps(cells, &ty));
             rounded.push((key, ty));
         }
@@ -72,8 +78,8 @@ impl Checker<'_> {
         }
     }
 
-    /// Ladders can share inputs, as one for `rifle` does with one for `any`. The first match wins, so
-    /// the highest row must come first.
+    /// Ladders can share inputs, as one for `rifle` does with one for `any`. The first match wins,
+    /// so the highest row must come first.
     fn put_highest_first(&self, layout: &mut Layout, key: usize, ty: &Type) {
         let start = |row: &Row| {
             let lows = row.keys.get(key)?.pattern.alternatives().iter().filter_map(threshold);
@@ -92,7 +98,8 @@ impl Checker<'_> {
             a.keys.iter().zip(&b.keys).all(|(a, b)| !is_named(a) || !is_named(b) || shares(a, b))
         };
         let starts: Vec<_> = layout.rows.iter().map(start).collect();
-        // A row with `any` for this key stays ahead of the steps, or behind them, as it was written.
+        // A row with `any` for this key stays ahead of the steps, or behind them, as it was
+        // written.
         let is_ahead = |at: usize| {
             let is_step_above = |earlier: usize| {
                 starts[earlier].is_some() && may_meet(&layout.rows[earlier], &layout.rows[at])
@@ -114,7 +121,7 @@ impl Checker<'_> {
         let lows = cells.iter().flat_map(|cell| cell.pattern.alternatives()).filter_map(threshold);
         let mut steps: Vec<_> = lows.map(|low| (self.start(low, ty), low)).collect();
         steps.sort_by(|a, b| a.0.cmp(&b.0));
-        let up_to_next = |pattern: &Pattern| {
+        let up_to_next = |pattern: &Pattern, is_bottomless: bool| {
             let Some(low) = threshold(pattern) else { return pattern.clone() };
             let high = match steps.get(steps.partition_point(|step| step.0 <= self.start(low, ty)))
             {
@@ -122,6 +129,8 @@ impl Checker<'_> {
                 Some((_, (_, next))) => (Edge::Included, *next),
                 None => (Edge::Endless, NONE),
             };
+            let is_lowest = steps[0].0 == self.start(low, ty);
+            let low = if is_bottomless && is_lowest { (Edge::Endless, NONE) } else { low };
             if (low.0, high.0) == (Edge::Endless, Edge::Endless) {
                 Pattern::Any
             } else {
@@ -129,8 +138,11 @@ impl Checker<'_> {
             }
         };
         for cell in cells {
-            cell.pattern =
-                Pattern::either(cell.pattern.alternatives().iter().map(up_to_next).collect());
+            let [exact, bottomless] = [false, true].map(|is_bottomless| {
+                let steps = cell.pattern.alternatives().iter();
+                Pattern::either(steps.map(|step| up_to_next(step, is_bottomless)).collect())
+            });
+            (cell.pattern, cell.bottomless) = (exact, Some(bottomless));
         }
     }
 }

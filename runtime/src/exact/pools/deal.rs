@@ -13,8 +13,8 @@ use super::{Dealer, Ways, certainly};
 use crate::exact::weight::Weight;
 use crate::exact::{Halt, Solved};
 
-/// For `k` from 0 to `n`, the ways for `k` of `n` dice to fall in one of `hit` ways, and the rest in
-/// one of `miss`.
+/// For `k` from 0 to `n`, the ways for `k` of `n` dice to fall in one of `hit` ways, and the rest
+/// in one of `miss`.
 pub fn binomial(n: usize, hit: &Natural, miss: &Natural) -> Vec<Natural> {
     let mut ways = vec![miss.pow(n)];
     for k in 0..n {

@@ -1,8 +1,8 @@
 //! Goes through a pool one face at a time, keeping only what is being observed.
 //!
-//! Of the `n` dice that are left, `k` show this face, in a binomial number of ways. The state is how
-//! many are left and the observation so far, which makes keeping the highest, sets, runs and pairing
-//! off polynomial. This is the method of Icepool (Liu, AIIDE 2022).
+//! Of the `n` dice that are left, `k` show this face, in a binomial number of ways. The state is
+//! how many are left and the observation so far, which makes keeping the highest, sets, runs and
+//! pairing off polynomial. This is the method of Icepool (Liu, AIIDE 2022).
 
 use std::hash::Hash;
 
@@ -112,7 +112,8 @@ impl Dealer<'_> {
         faces
     }
 
-    /// The ways that the dice `left` can show the current face: what is then left, and what is seen.
+    /// The ways that the dice `left` can show the current face: what is then left, and what is
+    /// seen.
     fn deals(
         &mut self,
         groups: &mut [Progress],

@@ -1,7 +1,7 @@
 //! The odds of dice and pools, in whole numbers of ways, without listing the rolls.
 //!
-//! A pool stays undealt for as long as it can. An operation settles only as much of it as its result
-//! depends on and, if the pool is read again later, hands back the pool as it is then known.
+//! A pool stays undealt for as long as it can. An operation settles only as much of it as its
+//! result depends on and, if the pool is read again later, hands back the pool as it is then known.
 
 mod deal;
 mod fold;
@@ -35,7 +35,8 @@ pub struct Dealer<'a> {
 }
 
 impl Dealer<'_> {
-    /// Each outcome is the first operands as they are afterwards, if they are `kept`, and then the result.
+    /// Each outcome is the first operands as they are afterwards, if they are `kept`, and then the
+    /// result.
     pub fn outcomes(
         &mut self,
         op: DiceOp,

@@ -67,7 +67,8 @@ impl Dealer<'_> {
         if let Pending::Explosion { on, limit } = pool.pending {
             let test = self.is_in(Range::load(self.heap, on), pool);
             let die = Group::fresh(Die::load(self.heap, pool.die).faces, 1);
-            // `extra` is what a die adds by exploding: at first nothing, then a die that may do so again.
+            // `extra` is what a die adds by exploding: at first nothing, then a die that may do so
+            // again.
             for _ in 0..limit {
                 extra = self.one_die(&die, score, Some(&test), &extra)?;
             }

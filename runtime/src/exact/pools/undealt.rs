@@ -107,7 +107,8 @@ impl Dealer<'_> {
             pool.pending = Pending::Nothing;
         }
         let stored = if pool.is_dealt() {
-            // The die has its faces in their true order, which for some types is not that of the words.
+            // The die has its faces in their true order, which for some types is not that of the
+            // words.
             let count_of = |face: Word| {
                 pool.groups
                     .binary_search_by_key(&face, |g| g.faces[0].0)
