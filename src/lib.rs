@@ -69,7 +69,7 @@ impl Rules {
     pub fn odds(&self, expression: &str) -> Result<Odds, Error> {
         let compiled = work::compile(&self.rules, &Inputs::default(), Some(expression), false)?;
         let odds = solve::odds(&compiled, solve::Way::default())?;
-        let assumptions: Vec<_> = self.rules.assumptions.values().cloned().collect();
+        let assumptions = work::assumptions(&self.rules);
         let assumed =
             assumed_names(&assumptions, &odds.assumed).into_iter().map(str::to_owned).collect();
         Ok(Odds { odds, assumed })

@@ -110,10 +110,11 @@ impl Question<'_> {
                 Ok((answer, Problem { files: compiled.files, diagnostics: compiled.warnings }))
             });
         answered.map_err(|mut problem| {
-            let first = problem.diagnostics.first_mut().filter(|_| !choices.is_empty());
-            first.into_iter().for_each(|first| {
-                first.notes.push(format!("This is with {}.", choices.join(", ")))
-            });
+            if let Some(first) = problem.diagnostics.first_mut()
+                && !choices.is_empty()
+            {
+                first.notes.push(format!("This is with {}.", choices.join(", ")));
+            }
             problem
         })
     }

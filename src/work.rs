@@ -2,7 +2,7 @@
 
 use enfilade_compiler::flow::Purpose;
 use enfilade_compiler::program::FunctionId;
-use enfilade_compiler::{Checked, Inputs, Job, Program, Rules};
+use enfilade_compiler::{Assumption, Checked, Inputs, Job, Program, Rules};
 use enfilade_grammar::{Diagnostic, Files};
 use enfilade_runtime::Code;
 use enfilade_runtime::dice::Given;
@@ -51,6 +51,11 @@ pub fn compile(
         }
         Checked { files, diagnostics, program: None } => Err(Problem { files, diagnostics }),
     }
+}
+
+/// In the order by which a roll or some odds number the ones that they used.
+pub fn assumptions(rules: &Rules) -> Vec<Assumption> {
+    rules.assumptions.values().cloned().collect()
 }
 
 #[derive(Clone, Copy)]

@@ -8,7 +8,7 @@ use std::process::ExitCode;
 
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser};
-use enfilade_compiler::{Assumption, Inputs, Rules, load};
+use enfilade_compiler::{Inputs, load};
 use enfilade_grammar::{Diagnostic, Files, parse_file};
 use enfilade_report::checks::{self, Checked, Tested};
 use enfilade_report::odds::Answers;
@@ -20,7 +20,7 @@ use rayon::prelude::*;
 use crate::disk::{BUNDLED, Disk};
 use crate::solve::{self, Way};
 use crate::sweep::Question;
-use crate::work::{Faces, Problem, compile};
+use crate::work::{Faces, Problem, assumptions, compile};
 use arguments::{Arguments, Command, FileList, Query, Settings};
 use output::Output;
 
@@ -38,8 +38,8 @@ pub fn run_command() -> ExitCode {
         rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global().ok();
     }
     let outcome = match &arguments.command {
-        Command::Check { files, assumed } => check(files, Some(*assumed), &output),
-        Command::Test { files } => check(files, None, &output),
+        Command::Check { files, assumed } => check(files, *assumed, &output),
+        Command::Test { files } => test(files, &output),
         Command::Roll { query, dice } => roll(query, dice.as_deref(), &output),
         Command::Odds { query, vary, fractions, sample } => odds(
             query,
@@ -76,36 +76,47 @@ fn inputs(settings: &Settings, varied: &[(String, String)]) -> Inputs {
     Inputs { settings: settings.set.clone(), bindings: Vec::new() }
 }
 
-fn assumptions(rules: &Rules) -> Vec<Assumption> {
-    rules.assumptions.values().cloned().collect()
-}
-
-/// `check`, which is told whether to list the assumed rules, or `test`, which is not.
-fn check(files: &FileList, list_assumed: Option<bool>, output: &Output) -> Result<(), Problem> {
-    let inputs = inputs(&files.settings, &[]);
-    let all: Vec<Checked> =
-        files.names.iter().map(|name| check_one(name, &inputs, list_assumed.is_none())).collect();
-    let (mut is_sound, mut told) = (true, BTreeSet::new());
-    for one in &all {
-        let failures = one.examples.iter().filter_map(|example| example.failure.clone());
-        let mut found: Vec<Diagnostic> = one.diagnostics.iter().cloned().chain(failures).collect();
-        is_sound &= !found.iter().any(Diagnostic::is_error);
-        if list_assumed.is_none() || matches!(output.format, Format::Text(_)) {
-            // Variants of one base share its problems, which need telling only once.
+fn check(files: &FileList, list_assumed: bool, output: &Output) -> Result<(), Problem> {
+    let all = check_each(files, false);
+    if matches!(output.format, Format::Text(_)) {
+        // Variants of one base share its problems, which need telling only once.
+        let mut told = BTreeSet::new();
+        for one in &all {
+            let mut found = one.diagnostics.clone();
             found.retain(|found| {
-                told.insert((
-                    found.message.clone(),
-                    found.span().map(|at| (one.files.name(at.file).to_owned(), at.start)),
-                )) || list_assumed.is_none()
+                let place = found.span().map(|at| (one.files.name(at.file), at.start));
+                told.insert((found.message.clone(), place))
             });
             output.diagnostics(&one.files, &found);
         }
     }
-    output.result(&match list_assumed {
-        Some(list_assumed) => checks::check(&all, list_assumed, output.format),
-        None => checks::test(&all, output.format),
-    })?;
-    if is_sound { Ok(()) } else { Err(Problem::default()) }
+    output.result(&checks::check(&all, list_assumed, output.format))?;
+    verdict(&all)
+}
+
+fn test(files: &FileList, output: &Output) -> Result<(), Problem> {
+    let all = check_each(files, true);
+    for one in &all {
+        output.diagnostics(&one.files, &findings(one).cloned().collect::<Vec<_>>());
+    }
+    output.result(&checks::test(&all, output.format))?;
+    verdict(&all)
+}
+
+/// The problems of the rules, and then those of any examples that were run.
+fn findings(one: &Checked) -> impl Iterator<Item = &Diagnostic> {
+    one.diagnostics.iter().chain(one.examples.iter().filter_map(|example| example.failure.as_ref()))
+}
+
+/// The errors have been told already, so the problem holds none.
+fn verdict(all: &[Checked]) -> Result<(), Problem> {
+    let has_errors = all.iter().flat_map(findings).any(Diagnostic::is_error);
+    if has_errors { Err(Problem::default()) } else { Ok(()) }
+}
+
+fn check_each(files: &FileList, run_examples: bool) -> Vec<Checked> {
+    let inputs = inputs(&files.settings, &[]);
+    files.names.iter().map(|name| check_one(name, &inputs, run_examples)).collect()
 }
 
 fn check_one(name: &str, inputs: &Inputs, run_examples: bool) -> Checked {
