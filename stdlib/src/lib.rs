@@ -13,6 +13,7 @@ mod measure;
 pub mod number;
 mod op;
 mod order;
+pub mod plane;
 mod range;
 mod rows;
 mod types;

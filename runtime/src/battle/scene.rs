@@ -1,0 +1,84 @@
+//! What can be seen on the table at one moment, as plain data.
+
+use enfilade_stdlib::plane::{Footprint, Point};
+
+/// Lengths are in thousandths of a millimetre, and angles in thousandths of a degree.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Scene {
+    /// The north-east corner. `None` if there is no map.
+    pub table: Option<Point>,
+    /// In the order that they were laid.
+    pub features: Vec<Feature>,
+    /// Every unit made so far, in that order, so a unit keeps its place from scene to scene.
+    pub pieces: Vec<Piece>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Feature {
+    /// The name of its case of `Terrain`, such as `stone_wall`.
+    pub terrain: String,
+    /// Its own name, such as "Herbst Woods". Often empty.
+    pub title: String,
+    pub points: Vec<Point>,
+    /// If not, it is a line `width` across, which may be zero.
+    pub is_area: bool,
+    pub width: i64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Piece {
+    pub name: String,
+    /// The name of its kind of unit.
+    pub kind: String,
+    /// Its place in [`Outline::sides`]. Smoke and objectives have none.
+    pub side: Option<usize>,
+    /// Its place in [`Scene::pieces`].
+    pub parent: Option<usize>,
+    pub presence: Presence,
+    /// Where it is, or last was. An officer may have no width or depth, and a brigade no place.
+    pub footprint: Option<Footprint>,
+    pub is_solid: bool,
+    /// In [`Outline::strength_unit`], if its kind declares one.
+    pub strength: Option<f64>,
+    pub status: String,
+    pub secrets: Vec<Secret>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Presence {
+    /// It is due on this turn.
+    Expected(usize),
+    InPlay,
+    Removed,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Secret {
+    pub field: String,
+    pub value: String,
+    /// Until it is, only the unit's own side may be shown the value.
+    pub is_revealed: bool,
+}
+
+/// What stays the same throughout a battle.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Outline {
+    pub sides: Vec<Side>,
+    /// The time of each turn, such as "17 January 1781, 07:20" or "Night of 18 September 1863".
+    /// Each is empty on a clock of bare turns, and there are none without a clock.
+    pub turns: Vec<String>,
+    /// "men", or empty for a bare number.
+    pub strength_unit: String,
+    /// The unit that the rules give lengths in, and its size in thousandths of a millimetre.
+    pub length_unit: (String, f64),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Side {
+    /// As `--player` and JSON give it: `union`.
+    pub name: String,
+    /// Its title in `sides`, or else its name with a capital: "Union".
+    pub title: String,
+    /// The title of its order of battle: "The Iron Brigade".
+    pub army: Option<String>,
+}
