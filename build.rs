@@ -1,4 +1,4 @@
-//! Embeds every file under `rulesets/`, so that an installed copy needs no checkout.
+//! Embeds every file under `rulesets/` and `scenarios/`, so that an installed copy needs no checkout.
 
 #![allow(
     clippy::disallowed_methods,
@@ -10,9 +10,11 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 fn main() -> io::Result<()> {
-    println!("cargo::rerun-if-changed=rulesets");
     let mut files = Vec::new();
-    collect(&env::current_dir()?.join("rulesets"), &mut files)?;
+    for folder in ["rulesets", "scenarios"] {
+        println!("cargo::rerun-if-changed={folder}");
+        collect(&env::current_dir()?.join(folder), &mut files)?;
+    }
     files.sort_by(|a, b| a.file_stem().cmp(&b.file_stem()));
     let entry = |path: &PathBuf| {
         format!("({:?}, include_str!({path:?})),", path.file_stem().unwrap_or_default())

@@ -46,8 +46,13 @@ pub fn compile(
     everything: bool,
 ) -> Result<Compiled, Problem> {
     match enfilade_compiler::check(rules, Job { inputs, query, everything }) {
-        Checked { files, diagnostics, program: Some(program) } => {
-            Ok(Compiled { files, warnings: diagnostics, program })
+        Checked { files, mut diagnostics, program: Some(program) } => {
+            diagnostics.extend(enfilade_runtime::battle::inspect(&program));
+            diagnostics.sort_by_key(|found| found.severity);
+            match diagnostics.iter().any(Diagnostic::is_error) {
+                true => Err(Problem { files, diagnostics }),
+                false => Ok(Compiled { files, warnings: diagnostics, program }),
+            }
         }
         Checked { files, diagnostics, program: None } => Err(Problem { files, diagnostics }),
     }

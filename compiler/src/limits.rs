@@ -31,6 +31,9 @@ pub const TYPE_PARTS: usize = 200;
 /// Times that one measure may be multiplied by itself.
 pub const MEASURE_POWER: i32 = 12;
 
+/// Turns in one battle: a week of one-minute turns.
+pub const TURNS: usize = 10_080;
+
 /// Values in one sweep, and combinations of several.
 pub const SWEEP_VALUES: usize = 10_000;
 

@@ -175,15 +175,19 @@ impl Loader<'_> {
 
     fn bases(&mut self, header: &Header, found: &Found) -> Option<IndexSet<usize>> {
         let name = &header.name.text;
-        if header.bases.is_empty() == (header.kind == FileKind::Variant) {
+        let needs_a_base = matches!(header.kind, FileKind::Variant | FileKind::Scenario);
+        if header.bases.is_empty() == needs_a_base {
+            let help = match header.kind {
+                FileKind::Scenario => format!("Name its rules: `scenario {name} of ...`."),
+                _ => format!(
+                    "Write `variant {name} of ...` to change a game, or `ruleset {name}` to begin one."
+                ),
+            };
             let error = Diagnostic::error(
                 "wrong-header",
-                "A variant, and only a variant, is `of` another file",
-            )
-            .help(format!(
-                "Write `variant {name} of ...` to change a game, or `ruleset {name}` to begin one."
-            ));
-            return self.give_up(error, Some(header.name.span));
+                "Variants and scenarios, and only those, are `of` another file",
+            );
+            return self.give_up(error.help(help), Some(header.name.span));
         }
         let mut ancestors = IndexSet::new();
         for base in &header.bases {

@@ -21,6 +21,36 @@ pub struct Program {
     pub examples: Vec<Example>,
     /// The expression that was asked about.
     pub query: Option<FunctionId>,
+    /// Filled in only if everything was checked.
+    pub battle: Battle,
+}
+
+/// What a driver needs to check and play a scenario.
+#[derive(Clone, Debug, Default)]
+pub struct Battle {
+    /// The enums that list them.
+    pub sides: usize,
+    pub terrain: usize,
+    /// The measure of lengths on the table.
+    pub length: usize,
+    /// For each side, the title of its order of battle.
+    pub armies: Vec<Option<String>>,
+    /// The time of each turn, in words.
+    pub turns: Vec<String>,
+    pub counts_men: bool,
+    pub has_forces: bool,
+    /// Deploys the forces, and notes each objection to them. `None` if this is no scenario.
+    pub inspect: Option<FunctionId>,
+    /// `None` if there is no `sequence turn`.
+    pub play: Option<Play>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Play {
+    pub battle: FunctionId,
+    /// The library's `_scene` and `_strengths`.
+    pub scene: FunctionId,
+    pub strengths: FunctionId,
 }
 
 #[derive(Clone, Debug)]
@@ -49,7 +79,9 @@ pub enum Role {
     Rule,
     Table,
     Modifiers,
-    /// A query, an example, a default, or the inside of `chance`.
+    /// Its named parameters are those that its groups repeat for.
+    Phase,
+    /// A query, an example, a default, the inside of `chance`, or one of the library's.
     #[default]
     Unnamed,
 }
@@ -90,6 +122,28 @@ pub enum Kind {
     Assumed(usize),
     /// Says whether `chance` and `mean` may answer from a loop that was cut off.
     AcceptCuts(bool),
+    /// Gives the places of the chosen options. The parts, in the order of [`DecisionPart`], have no
+    /// effects, and only those that the driver needs are evaluated.
+    Decide,
+    /// Gives its part, of which an umpire says nothing.
+    Quiet,
+    /// Gives its part, which must not roll, decide or change anything. Holds what it is.
+    Pure(&'static str),
+}
+
+#[derive(Clone, Copy)]
+pub enum DecisionPart {
+    /// The places that the built-in player takes.
+    Advice,
+    Side,
+    Options,
+    /// The range of how many may be taken.
+    HowMany,
+    /// From here on, the parts are only for a person.
+    Question,
+    Labels,
+    /// The units among its inputs.
+    About,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -146,10 +200,25 @@ pub enum LineEffect {
 pub enum Note {
     Enter(FunctionId),
     Leave,
-    /// The keys of the row that a table chose, as written.
-    Row(String),
+    /// The keys that a table chose, as written, and how many of them are the row's own.
+    Row(Vec<String>, usize),
     Line(String, LineEffect),
+    /// The text of a `Log` is worked out between this and it.
+    LogBegins,
     Log,
+    /// A secret of this side was read.
+    Secret,
+    /// Something is wrong with an order of battle: the code for it, and the rule that says so.
+    Objection(&'static str, Option<Span>),
+    Stage(Stage),
+}
+
+/// The points at which a battle's driver takes stock.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    Deployed,
+    TurnBegins,
+    TurnEnds,
 }
 
 /// An error in the making. A value goes after each piece of the message but the last.
@@ -160,6 +229,13 @@ pub struct Failure {
     pub help: Option<String>,
     /// Whether amounts are shown as decimals, and not as fractions.
     pub in_decimals: bool,
+}
+
+impl Function {
+    /// One that has no name and no inputs.
+    pub fn giving(body: Expr) -> Self {
+        Self { result: body.ty.clone(), body, ..Self::default() }
+    }
 }
 
 impl Expr {
@@ -206,6 +282,36 @@ impl Expr {
         let (ty, span) = (self.ty.clone(), self.span);
         parts.push(self);
         Self::new(Kind::Block, parts, ty, span)
+    }
+
+    pub fn text(parts: impl Into<Vec<Expr>>, span: Span) -> Self {
+        let parts = parts.into();
+        Self::op(
+            Op::Text(parts.iter().map(|part| part.ty.clone()).collect()),
+            parts,
+            Type::Text,
+            span,
+        )
+    }
+
+    /// This value, in words for a player.
+    pub fn title(self) -> Self {
+        let (ty, span) = (self.ty.clone(), self.span);
+        Self::op(Op::Title(ty), [self], Type::Text, span)
+    }
+
+    pub fn quiet(self) -> Self {
+        self.inside(Kind::Quiet)
+    }
+
+    /// `what` begins a sentence, should it turn out not to be.
+    pub fn pure(self, what: &'static str) -> Self {
+        self.inside(Kind::Pure(what))
+    }
+
+    fn inside(self, kind: Kind) -> Self {
+        let (ty, span) = (self.ty.clone(), self.span);
+        Self::new(kind, [self], ty, span)
     }
 
     pub fn choose(self, then: Expr, otherwise: Expr) -> Self {
@@ -268,6 +374,10 @@ impl Expr {
     /// The same word, taken as another type.
     pub fn typed(self, ty: Type) -> Self {
         Self { ty, ..self }
+    }
+
+    pub fn callee(&self) -> Option<FunctionId> {
+        if let Kind::Call(callee) = self.kind { Some(callee) } else { None }
     }
 
     /// Whether it is made of nothing but constants and operations on them.

@@ -28,8 +28,19 @@ const RESERVED: [(&str, &str); 23] = [
 ];
 
 /// Words that begin a declaration and nothing else, when a name or title follows them.
-pub const DECLARATIONS: [&str; 8] =
-    ["rule", "table", "modifiers", "enum", "record", "setting", "example", "measure"];
+pub const DECLARATIONS: [&str; 11] = [
+    "rule",
+    "table",
+    "modifiers",
+    "enum",
+    "record",
+    "setting",
+    "example",
+    "measure",
+    "unit",
+    "decision",
+    "sequence",
+];
 
 /// A name to use in place of `word`, if `word` is reserved.
 pub fn instead_of_reserved(word: &str) -> Option<String> {

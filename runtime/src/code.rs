@@ -5,7 +5,7 @@
 //! that could come round to its own routine first saves the slots that it still needs.
 
 use enfilade_compiler::Program;
-use enfilade_compiler::flow::{self, Origin, Purpose};
+use enfilade_compiler::flow::{self, Landmark, Origin, Purpose};
 use enfilade_compiler::program::{DiceOp, Failure, FunctionId, Note, Statistic};
 use enfilade_stdlib::number::Rounding;
 use enfilade_stdlib::{Heap, Op, Type, Word};
@@ -23,22 +23,27 @@ pub struct Code<'p> {
     pub(crate) origin_of: Vec<usize>,
     pub(crate) origins: Vec<Origin>,
     pub(crate) sites: Vec<Site>,
-    /// The first is the entry.
+    /// The first are the entries.
     pub(crate) routines: Vec<Routine>,
     /// The slots at the start of a run. The globals come first.
     pub(crate) slots: Vec<Word>,
     pub(crate) globals: usize,
     pub(crate) heap: Heap,
+    pub(crate) landmarks: Vec<Landmark>,
 }
 
 impl<'p> Code<'p> {
     pub fn new(program: &'p Program, entry: FunctionId, purpose: Purpose) -> Self {
-        crate::emit::emit(program, entry, flow::build(program, entry, purpose, true))
+        Self::with_entries(program, &[(entry, purpose)], true)
+    }
+
+    pub(crate) fn with_entries(program: &'p Program, entries: &[(FunctionId, Purpose)], optimise: bool) -> Self {
+        crate::emit::emit(program, entries, flow::build(program, entries, optimise))
     }
 
     /// The reference that the optimiser is tested against.
     pub fn unoptimised(program: &'p Program, entry: FunctionId, purpose: Purpose) -> Self {
-        crate::emit::emit(program, entry, flow::build(program, entry, purpose, false))
+        Self::with_entries(program, &[(entry, purpose)], false)
     }
 
     /// The slot that says whether `chance` may accept a cut.
@@ -85,6 +90,7 @@ pub(crate) enum Instruction {
     JumpIfAtMost(Slot, Slot, Address),
     Return(Slot),
     Assumed(u32),
+    Reached(u32),
     /// Each of the rest holds the index of its site.
     Apply(u32),
     Call(u32),
@@ -122,10 +128,12 @@ pub(crate) enum Task {
     Odds {
         statistic: Statistic,
         routine: usize,
-        ty: Type,
+        ty: Type, is_told: bool,
     },
     Note(Note, Vec<Type>),
     Fail(Failure, Vec<Type>),
+    /// The operands are in the order of `DecisionPart`.
+    Decide,
     /// The end of a lap of a counted loop.
     Lap,
     /// The head of an open loop, and the address just past it.

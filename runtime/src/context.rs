@@ -11,6 +11,8 @@ pub(crate) struct Context<'c> {
     pub heap: Heap,
     /// For each assumption, whether the run has used it.
     assumed: Vec<bool>,
+    /// Likewise for each landmark.
+    pub reached: Vec<bool>,
     /// Answers `chance` and `mean`, and remembers what it has solved.
     pub oracle: Oracle,
     /// Steps spent on reading values for a trace.
@@ -24,7 +26,7 @@ impl<'c> Context<'c> {
         Self {
             code,
             heap: code.heap.clone(),
-            assumed: Vec::new(),
+            assumed: Vec::new(), reached: vec![false; code.landmarks.len()],
             oracle: Oracle::default(),
             work_of_telling: 0,
             scratch: Vec::new(),

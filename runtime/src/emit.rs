@@ -12,11 +12,10 @@ use rustc_hash::FxHashMap;
 
 use crate::code::{Address, Code, Instruction, Routine, Site, Slot, Task};
 
-pub fn emit<'p>(program: &'p Program, entry: FunctionId, graph: Graph) -> Code<'p> {
-    let Graph { routines, origins, heap, globals } = graph;
+pub fn emit<'p>(program: &'p Program, entries: &[(FunctionId, Purpose)], graph: Graph) -> Code<'p> { let Graph { routines, origins, heap, globals, landmarks } = graph;
     let mut code = Code {
         program,
-        result: program.functions[entry].result.clone(),
+        result: program.functions[entries[0].0].result.clone(),
         instructions: Vec::new(),
         origin_of: Vec::new(),
         origins,
@@ -24,10 +23,10 @@ pub fn emit<'p>(program: &'p Program, entry: FunctionId, graph: Graph) -> Code<'
         routines: Vec::new(),
         globals: globals.len(),
         slots: globals,
-        heap,
+        heap, landmarks,
     };
     // Routines that were inlined everywhere are never asked for.
-    let mut wanted = IndexSet::from([0]);
+    let mut wanted: IndexSet<usize> = (0..entries.len()).collect();
     let mut constants = FxHashMap::default();
     while let Some(&id) = wanted.get_index(code.routines.len()) {
         let (routine, slots) = (&routines[id], FxHashMap::default());
@@ -259,6 +258,8 @@ impl Emitter<'_, '_> {
             (Action::Op(Op::DivideAndRound(rounding)), &[a, b]) => {
                 return self.push(Instruction::DivideAndRound(*rounding, result, a, b));
             }
+            (Action::Reached(landmark), _) => return self.push(Instruction::Reached(*landmark as u32)),
+            (Action::Decide, _) => Task::Decide,
             (Action::Op(op), _) => Task::Apply(op.clone()),
             (Action::Call(callee), _) => Task::Call {
                 routine: self.wanted.insert_full(*callee).0,
@@ -276,8 +277,7 @@ impl Emitter<'_, '_> {
                 };
                 Task::Dice { op: *op, face: face.clone(), kept: [0, 1].map(is_kept) }
             }
-            (Action::Odds(statistic, callee, ty), _) => Task::Odds {
-                statistic: *statistic,
+            (Action::Odds { statistic, callee, ty, is_told }, _) => Task::Odds { statistic: *statistic, is_told: *is_told,
                 routine: self.wanted.insert_full(*callee).0,
                 ty: ty.clone(),
             },

@@ -2,9 +2,11 @@
 //! interface.
 //!
 //! One step function, in `machine`, runs all code. It stops wherever chance comes in, and a driver
-//! settles what happens: [`roll`] with a generator or given dice, and [`exact`] with every outcome
-//! at once. So a roll, a sample and the exact odds cannot disagree about a rule.
+//! settles what happens: [`roll`] with a generator or given dice, [`exact`] with every outcome at
+//! once, and [`battle`] with players. So a roll, a battle and the exact odds cannot disagree about a
+//! rule.
 
+pub mod battle;
 mod code;
 mod context;
 pub mod dice;

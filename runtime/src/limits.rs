@@ -1,8 +1,14 @@
 //! Limits on running. They count steps and states, never time, so a result does not depend on the
 //! machine. They may grow in a later release, and never shrink.
 
-/// Steps in one roll: instructions, dice, and work on large values. A second or two.
+/// Steps in one roll, or in one turn of a battle: instructions, dice, and work on large values. A second or two.
 pub const STEPS: u64 = 400_000_000;
+
+/// Dice rolled and options taken in one battle.
+pub const BATTLE_MOVES: usize = 2_000_000;
+
+/// The account of one battle, with its workings.
+pub const ACCOUNT_BYTES: usize = 256 << 20;
 
 /// Rules calling rules.
 pub const CALL_DEPTH: usize = 5_000;

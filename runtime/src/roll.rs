@@ -1,6 +1,6 @@
 //! The driver that rolls: it settles each stop with one outcome.
 
-use enfilade_compiler::program::DiceOp;
+use enfilade_compiler::program::{DecisionPart, DiceOp};
 use enfilade_stdlib::dice::{Pool, PoolOp, dice_to_roll, explosion_limit};
 use enfilade_stdlib::{Fallible, Fault, Heap, Range, Type, Value, Word};
 
@@ -14,9 +14,9 @@ use crate::{Trouble, exact, limits};
 /// Rolls one piece of code, as many times as it is asked.
 pub struct Roller<'c> {
     pub(crate) context: Context<'c>,
-    machine: Machine,
+    pub(crate) machine: Machine,
     /// Steps left in this roll.
-    steps: i64,
+    pub(crate) steps: i64,
     pub(crate) step_limit: u64,
     /// Kept only if it is there to begin with.
     pub trace: Option<Trace>,
@@ -62,34 +62,43 @@ impl<'c> Roller<'c> {
         let code = self.context.code;
         self.machine.restart_at(0);
         self.machine.slots[..code.globals].copy_from_slice(&code.slots[..code.globals]);
-        self.steps = self.step_limit as i64;
-        self.context.oracle.begin_roll();
+        self.renew_limits();
         self.drive(dice).map_err(|trouble| trouble.at(&self.machine))
     }
 
-    fn drive(&mut self, dice: &mut impl Dice) -> Result<Word, Trouble> {
+    pub(crate) fn renew_limits(&mut self) {
+        self.steps = self.step_limit as i64;
+        self.context.oracle.begin_roll();
+    }
+
+    pub(crate) fn drive(&mut self, dice: &mut impl Dice) -> Result<Word, Trouble> {
         loop {
-            let site = match self
-                .machine
-                .step::<false>(&mut self.context, &mut self.steps)
-                .map_err(Trouble::new)?
-            {
-                Stop::At(site) => site,
+            match self.next_stop()? {
+                Stop::At(site) => self.settle(site, dice)?,
                 Stop::Finished(word) => return Ok(word),
-                Stop::OutOfSteps => return Err(Trouble::new(out_of_steps())),
-            };
-            match &site.task {
-                Task::Dice { op, face, .. } => {
-                    let result = self.settle_dice(site, *op, face, dice).map_err(Trouble::new)?;
-                    self.machine.resume(site, result);
-                }
-                _ => self.settle_other(site)?,
+                Stop::OutOfSteps => unreachable!("running out of steps is a fault"),
             }
         }
     }
 
+    #[inline(always)]
+    pub(crate) fn next_stop(&mut self) -> Result<Stop<'c>, Trouble> {
+        match self.machine.step::<false>(&mut self.context, &mut self.steps) {
+            Ok(Stop::OutOfSteps) => Err(Trouble::new(out_of_steps())),
+            stop => stop.map_err(Trouble::new),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn settle(&mut self, site: &Site, dice: &mut impl Dice) -> Result<(), Trouble> {
+        let Task::Dice { op, face, .. } = &site.task else { return self.settle_other(site) };
+        let result = self.settle_dice(site, *op, face, dice).map_err(Trouble::new)?;
+        self.machine.resume(site, result);
+        Ok(())
+    }
+
     #[cold]
-    fn settle_other(&mut self, site: &Site) -> Result<(), Trouble> {
+    pub(crate) fn settle_other(&mut self, site: &Site) -> Result<(), Trouble> {
         let operands = self.machine.read(&site.operands);
         match (&site.task, &mut self.trace) {
             (Task::Fail(failure, types), _) => {
@@ -98,12 +107,15 @@ impl<'c> Roller<'c> {
             (Task::Note(note, types), Some(trace)) => {
                 trace.note(&mut self.context, note, types, &operands.collect::<Vec<_>>())
             }
-            (Task::Odds { statistic, ty, .. }, trace) => {
+            (Task::Decide, _) => {
+                drop(operands);
+                self.machine.set(site.result, self.machine.get(site.operands[DecisionPart::Advice as usize]));
+            }
+            (Task::Odds { statistic, ty, is_told, .. }, trace) => {
                 drop(operands);
                 let result = exact::consult(&mut self.context, site, &self.machine)?;
-                trace
-                    .iter_mut()
-                    .for_each(|trace| trace.odds(&mut self.context, *statistic, ty, result));
+                // What a player works out while weighing a decision is nobody else's business.
+                trace.iter_mut().filter(|_| *is_told).for_each(|trace| trace.odds(&mut self.context, *statistic, ty, result));
                 self.machine.set(site.result, result);
             }
             _ => drop(operands),
@@ -114,7 +126,7 @@ impl<'c> Roller<'c> {
     }
 
     #[inline]
-    fn settle_dice(
+    pub(crate) fn settle_dice(
         &mut self,
         site: &Site,
         op: DiceOp,

@@ -1,6 +1,6 @@
 //! The record of one roll, for an umpire to read out.
 
-use enfilade_compiler::program::{DiceOp, LineEffect, Note, Role, Statistic};
+use enfilade_compiler::program::{DiceOp, LineEffect, Note, Role, Stage, Statistic};
 use enfilade_stdlib::dice::{Die, DieStyle, PoolOp};
 use enfilade_stdlib::{Type, Value, Word};
 
@@ -140,9 +140,11 @@ impl Trace {
                 call.into_iter().for_each(|call| call.result = Some(only(context)));
                 self.open.pop();
             }
-            Note::Row(keys) => {
-                self.current_call().into_iter().for_each(|call| call.row = Some(keys.clone()))
+            Note::Row(keys, _) => self.current_call().into_iter().for_each(|call| call.row = Some(keys.join(" | "))),
+            Note::Stage(Stage::TurnBegins) => {
+                self.record(context, |_| Event::Log(format!("Turn {}", words[0])));
             }
+            Note::LogBegins | Note::Secret | Note::Objection(..) | Note::Stage(_) => {}
             Note::Line(_, LineEffect::AlwaysAdds) if words[0] == 0 => {}
             Note::Line(title, effect) => {
                 self.record(context, |context| Event::Modifier {
@@ -221,6 +223,34 @@ impl Trace {
     ) {
         let ty = if ty.is_fraction() { ty } else { &Type::Number };
         self.record(context, |context| Event::Odds(statistic, value(context, ty, result)));
+    }
+
+    /// Takes the steps so far, and gives those that bear on the dice among them.
+    pub(crate) fn take_workings(&mut self, context: &mut Context) -> Trace {
+        let is_roll = |step: &Step| matches!(step.event, Event::Dice { .. });
+        let is_modifier = |step: &Step| matches!(step.event, Event::Modifier { .. });
+        let (steps, mut kept) = (std::mem::take(&mut self.steps), Vec::new());
+        let open: Vec<usize> = self.open.iter_mut().filter_map(Option::take).collect();
+        (self.left_out, context.work_of_telling) = (0, 0);
+        let Some(first_roll) = steps.iter().position(is_roll) else { return Trace::default() };
+        // The depth that each call being kept was at.
+        let mut outer: Vec<usize> = Vec::new();
+        let mut at = open.iter().copied().rfind(|&call| call < first_roll).unwrap_or(0);
+        while let Some(step) = steps.get(at) {
+            outer.retain(|&depth| depth < step.depth);
+            let mut inside = steps[at + 1..].iter().take_while(|inner| inner.depth > step.depth);
+            at += 1;
+            match &step.event {
+                _ if open.contains(&(at - 1)) => continue,
+                Event::Call(call) if matches!(call.role, Role::Rule | Role::Phase) && !inside.clone().any(|inner| is_roll(inner) || is_modifier(inner)) => {
+                    at += inside.by_ref().count();
+                    continue;
+                }
+                _ => kept.push(Step { depth: outer.len(), event: step.event.clone() }),
+            }
+            outer.push(step.depth);
+        }
+        Trace { steps: kept, ..Trace::default() }
     }
 
     /// Every face rolled, in order, as `--dice` takes them. `None` if some were left out.

@@ -45,6 +45,8 @@ impl Trouble {
             std::iter::successors(Some(first), |link: &Origin| Some(code.origins[link.inlined_at?]))
         };
         let mut chain: Vec<Origin> = self.addresses.iter().flat_map(origins).collect();
+        // The library's own lines would mean nothing to the reader.
+        chain.retain(|link| link.span.file.0 >= enfilade_stdlib::LIBRARY.len());
         chain.dedup_by_key(|link| link.span);
         if chain.len() > CALLS_SHOWN {
             chain.drain(CALLS_SHOWN - 1..chain.len() - 1);

@@ -23,11 +23,11 @@ pub use dashu::{Integer, Natural, Rational};
 pub use fault::{Fallible, Fault};
 pub use heap::{Heap, NONE, Word};
 pub use measure::{Dimension, Measure, Unit};
-pub use op::{ListOp, Op};
+pub use op::{ListOp, Op, UnitOp, UnitPart, Whose, how_many};
 pub use range::{Edge, Range};
 pub use rows::Rows;
 pub use types::{Case, Enum, Field, Record, Type, Types};
-pub use value::Value;
+pub use value::{Value, in_words};
 
 /// The parts of `dashu` that other crates need for its methods.
 pub mod arithmetic {
@@ -35,10 +35,15 @@ pub mod arithmetic {
 }
 
 /// The library's declarations, as file names and texts, in the order that the manual gives them.
-pub const LIBRARY: [(&str, &str); 5] = [
+pub const LIBRARY: [(&str, &str); 10] = [
     ("library/measures.rules", include_str!("../library/measures.rules")),
     ("library/numbers.rules", include_str!("../library/numbers.rules")),
     ("library/dice.rules", include_str!("../library/dice.rules")),
     ("library/odds.rules", include_str!("../library/odds.rules")),
     ("library/lists.rules", include_str!("../library/lists.rules")),
+    ("library/units.rules", include_str!("../library/units.rules")),
+    ("library/plane.rules", include_str!("../library/plane.rules")),
+    ("library/terrain.rules", include_str!("../library/terrain.rules")),
+    ("library/moving.rules", include_str!("../library/moving.rules")),
+    ("library/battles.rules", include_str!("../library/battles.rules")),
 ];

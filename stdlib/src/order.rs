@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use crate::{Edge, Field, Heap, NONE, Range, Type, Types, Word};
+use crate::{Edge, Field, Heap, NONE, Range, Type, Types, UnitPart, Word};
 
 impl Types {
     pub fn compare(&self, heap: &Heap, ty: &Type, left: Word, right: Word) -> Ordering {
@@ -26,6 +26,7 @@ impl Types {
             Type::Record(id) => {
                 by_fields(&self.records[*id].fields, heap.get(left), heap.get(right))
             }
+            Type::Unit(_) => UnitPart::Number.of(heap, left).cmp(&UnitPart::Number.of(heap, right)),
             Type::Tuple(parts) => {
                 self.compare_rows(heap, parts.iter(), heap.get(left), heap.get(right))
             }

@@ -16,6 +16,8 @@ pub enum Type {
     Text,
     Enum(usize),
     Record(usize),
+    /// A unit of one kind, or of any.
+    Unit(Option<usize>),
     Tuple(Arc<[Type]>),
     List(Arc<Type>),
     Optional(Arc<Type>),
@@ -109,6 +111,8 @@ pub struct Types {
     pub enums: Vec<Enum>,
     pub records: Vec<Record>,
     pub measures: Vec<Measure>,
+    /// The name of each kind of unit.
+    pub units: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -165,6 +169,7 @@ impl Types {
             Type::Text => "Text".into(),
             Type::Enum(id) => self.enums[*id].name.clone(),
             Type::Record(id) => self.records[*id].name.clone(),
+            Type::Unit(kind) => kind.map_or("Unit", |kind| &self.units[kind]).into(),
             Type::Tuple(parts) => {
                 let names: Vec<String> = parts.iter().map(|part| self.name(part)).collect();
                 format!("({})", names.join(", "))

@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter};
 use crate::dice::Pool;
 use crate::number::to_f64;
 use crate::{Dimension, Edge, Fallible, Fault, Field, Heap, NONE, Range, Rational, Type, Types};
-use crate::{Word, limits};
+use crate::{UnitPart, Word, limits};
 
 /// Values of one type that were read together sort in their natural order.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,6 +28,11 @@ pub enum Value {
     Record {
         name: String,
         fields: Vec<(String, Value)>,
+    },
+    /// `number` is its place among all units, from one.
+    Unit {
+        number: usize,
+        name: String,
     },
     Tuple(Vec<Value>),
     List(Vec<Value>),
@@ -55,6 +60,20 @@ impl Types {
             Some((end, _)) => format!("{} ...", &text[..end]),
             None => text,
         }
+    }
+
+    /// The value in words for a player: a case by its title, and a Bool as yes or no.
+    pub fn title(&self, heap: &mut Heap, ty: &Type, word: Word) -> Fallible<String> {
+        let value = self.read(heap, ty, word)?.off_the_tape();
+        Ok(match (&value, ty.present()) {
+            (Value::Bool(truth), _) => if *truth { "yes" } else { "no" }.to_owned(),
+            (Value::Case { position, name, .. }, Type::Enum(id)) => {
+                let title = self.enums[*id].cases[*position].title.clone();
+                let fields = value.to_string()[name.len()..].replacen('(', " (", 1);
+                title.unwrap_or_else(|| name.replace('_', " ")) + &fields
+            }
+            _ => value.to_string(),
+        })
     }
 
     /// Puts values that are in grains into units, the same for every measure of a kind.
@@ -125,6 +144,10 @@ impl Reader<'_> {
                 let fields = self.fields(&record.fields, self.heap.get(word).to_vec())?;
                 Value::Record { name: record.name.clone(), fields }
             }
+            Type::Unit(_) => Value::Unit {
+                number: UnitPart::Number.of(self.heap, word) as usize,
+                name: self.heap.text(UnitPart::Name.of(self.heap, word)),
+            },
             Type::Tuple(parts) => {
                 Value::Tuple(self.row(parts.iter(), self.heap.get(word).to_vec())?)
             }
@@ -213,6 +236,19 @@ impl Value {
         }
     }
 
+    /// With each measured amount, such as 79807/25400in, to two decimal places.
+    pub(crate) fn off_the_tape(mut self) -> Self {
+        let mut measures = Vec::new();
+        self.collect_measures(&mut measures);
+        for (amount, ..) in measures {
+            if *amount.denominator() > 100u8.into() && !(&*amount * Rational::from(1000)).is_int() {
+                *amount =
+                    Rational::from_parts((&*amount * Rational::from(100)).round(), 100u8.into());
+            }
+        }
+        self
+    }
+
     fn collect_measures<'a>(&'a mut self, found: &mut Vec<MeasureParts<'a>>) {
         match self {
             Value::Measure { amount, unit, dimension } => found.push((amount, unit, dimension)),
@@ -239,7 +275,7 @@ impl Display for Value {
             Value::Measure { amount, unit, .. } => {
                 write!(f, "{}", Value::with_unit(amount_of_measure(amount), unit))
             }
-            Value::Text(text) => write!(f, "{text}"),
+            Value::Text(text) | Value::Unit { name: text, .. } => write!(f, "{text}"),
             Value::Case { name, fields, .. } if fields.is_empty() => write!(f, "{name}"),
             Value::Case { name, fields, .. } | Value::Record { name, fields } => {
                 let fields: Vec<String> = fields
@@ -253,6 +289,12 @@ impl Display for Value {
             Value::Range(ends, prefix) => write!(f, "{prefix}{}", join(ends, "..")),
         }
     }
+}
+
+/// A name as a heading: `first_fire` is "First fire".
+pub fn in_words(name: &str) -> String {
+    let mut letters = name.chars().map(|c| if c == '_' { ' ' } else { c });
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 /// As it would be read off a tape: 7.25 and not 29/4, but 1/2.

@@ -55,6 +55,7 @@ impl Checker<'_> {
                 self.join(face, other)?
             }
             (Int, Number) | (Number, Int) => Number,
+            (Unit(_), Unit(_)) => Unit(None),
             (List(a), List(b)) => self.join(a, b)?.list(),
             (Range(a), Range(b)) => {
                 // The ends of a range can be widened to Numbers or made optional, and no more.
@@ -76,6 +77,7 @@ impl Checker<'_> {
     pub(super) fn converts(&self, from: &Type, to: &Type) -> bool {
         let to = to.unbounded();
         self.join(from, &to).is_some_and(|joined| joined == to || joined == Type::Error)
+            || self.has_footprint(from, to.present())
     }
 
     /// `value` as a `declared`, checked against any bounds in that type.
@@ -113,6 +115,7 @@ impl Checker<'_> {
                 Expr::new(Kind::Dice(DiceOp::Roll, from), value.parts, to.clone(), span)
             }
             _ if !self.converts(&from, to) => return Err(Box::new(value)),
+            _ if self.has_footprint(&from, to) => self.footprint_of(value),
             (Type::Optional(inner), Type::Optional(_)) => {
                 let mut steps = Vec::new();
                 let held = self.hold(value, &mut steps);
@@ -165,6 +168,7 @@ pub fn is_one_die(value: &Expr) -> bool {
 fn same_words(from: &Type, to: &Type) -> bool {
     from == to
         || matches!((from, to), (Type::Never | Type::Error, _) | (_, Type::Error))
+        || matches!((from, to), (Type::Unit(_), Type::Unit(None)))
         || (std::mem::discriminant(from) == std::mem::discriminant(to)
             && !from.parts().is_empty()
             && from.parts().len() == to.parts().len()

@@ -3,11 +3,14 @@
 use enfilade_grammar::tree::{Body, ExprKind};
 use enfilade_grammar::{Diagnostic, Span, parse_statements};
 use enfilade_stdlib::{Field, Type, Word};
+use indexmap::IndexSet;
 
+use super::battle::Hook;
 use super::scope::{Returns, Scope};
 use super::{Checker, Want};
 use crate::flatten::ItemId;
-use crate::program::{Expr, Function, FunctionId, Role};
+use crate::graph::{Components, components};
+use crate::program::{Expr, Function, FunctionId, Kind, LocalId, Role, Variable};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Key {
@@ -17,6 +20,7 @@ pub enum Key {
     /// The default of a parameter, given the parameters before it.
     Default(ItemId, usize),
     Example(usize),
+    Hook(Hook),
     /// Made and checked on the spot, as a query is. The number only tells them apart.
     Ready(usize),
 }
@@ -37,6 +41,34 @@ impl Checker<'_> {
         id
     }
 
+    /// Makes `function` one of its own, which is handed the `named` locals and any others that it
+    /// uses from among the first `outside`. Gives it, and the arguments for it.
+    pub(super) fn lift(
+        &mut self,
+        mut function: Function,
+        outside: LocalId,
+        named: &[LocalId],
+    ) -> (FunctionId, Vec<Expr>) {
+        let used = function.body.walk().filter_map(|part| match part.kind {
+            Kind::Get(Variable::Local(local)) if local < outside => Some(local),
+            _ => None,
+        });
+        let used: IndexSet<LocalId> = named.iter().copied().chain(used).collect();
+        for (at, &local) in used.iter().enumerate() {
+            let name = if at < named.len() { &self.scope.locals[local].name.text } else { "" };
+            function.parameters.push((name.to_owned(), self.scope.get(local, function.body.span)));
+        }
+        let arguments = function.parameters.iter().map(|(_, value)| value.clone()).collect();
+        (self.add_function(function), arguments)
+    }
+
+    /// The functions in groups that can all call one another. A group comes after those it calls.
+    pub(super) fn call_groups(&self) -> Components {
+        components(self.functions.len(), |caller| {
+            self.functions[caller].body.walk().filter_map(Expr::callee)
+        })
+    }
+
     pub(super) fn check_requested_functions(&mut self) {
         while let Some(&key) = self.keys.get_index(self.checked) {
             if !matches!(key, Key::Ready(_)) {
@@ -50,6 +82,10 @@ impl Checker<'_> {
     fn function(&mut self, key: Key) -> Function {
         let rules = self.rules;
         match key {
+            Key::Item(item) if matches!(rules.items[item].body, Body::Unit(_)) => {
+                self.unit_maker(item)
+            }
+            Key::Hook(hook) => self.hook(hook),
             Key::Item(item) => self.item_function(item, None),
             Key::Column(item, column) => self.item_function(item, Some(column)),
             Key::Default(item, index) => {
@@ -57,6 +93,10 @@ impl Checker<'_> {
                 let result = self.signature(item).parameters[index].ty.clone();
                 let default = self.written_parameters(item)[index].default.as_ref();
                 let body = default.map(|default| self.check(default, &result)).unwrap_or_default();
+                let body = match rules.items[item].body {
+                    Body::Unit(_) => body.pure("The default of a field"),
+                    _ => body,
+                };
                 Function { parameters, result: result.unbounded(), body, ..Function::default() }
             }
             Key::Example(index) => {
@@ -65,13 +105,14 @@ impl Checker<'_> {
                 };
                 self.scope.in_example = true;
                 self.scope.returns = Returns::Declared(Type::Nothing);
-                Function { body: self.expr(body, &Want::Effect), ..Function::default() }
+                let body = self.expr(body, &Want::Effect);
+                Function { body: self.after_deploying(body), ..Function::default() }
             }
             Key::Ready(_) => Function::default(),
         }
     }
 
-    fn declare_parameters(&mut self, item: ItemId, count: usize) -> Vec<(String, Expr)> {
+    pub(super) fn declare_parameters(&mut self, item: ItemId, count: usize) -> Vec<(String, Expr)> {
         let (signature, written) = (self.signature(item), self.written_parameters(item));
         let declared =
             written.iter().zip(&signature.parameters).take(count).map(|(written, field)| {
@@ -98,6 +139,10 @@ impl Checker<'_> {
             Body::Modifiers { within, lines, .. } => {
                 (Role::Modifiers, self.modifiers(&item.name, lines, within.as_ref(), &result))
             }
+            Body::Decision { lines, .. } => {
+                (Role::Rule, self.decision(item, lines, &parameters, &result))
+            }
+            Body::Sequence(members) => (Role::Rule, self.sequence(members, item.name.span)),
             Body::Rule { body: Some(body), .. } => {
                 self.scope.returns = Returns::Declared(result.clone());
                 let want = if result == Type::Nothing {
@@ -138,6 +183,7 @@ impl Checker<'_> {
         let result = if column.is_some() { body.ty.clone() } else { result.unbounded() };
         let body = body.after(Vec::from_iter(self.assumed(item.name.span)));
         let (name, title) = (item.name.text.clone(), item.about.title.clone());
+        let role = if self.is_in_library(item.name.span) { Role::Unnamed } else { role };
         Function { name, title, role, parameters, usual: self.constant_defaults(id), result, body }
     }
 
@@ -178,7 +224,8 @@ impl Checker<'_> {
         if !self.diagnostics.iter().any(Diagnostic::is_error) {
             self.report_unused_bindings(Span { file, start: 0, end: self.files.text(file).len() });
         }
-        self.add_function(Function { result: body.ty.clone(), body, ..Function::default() })
+        let body = self.after_deploying(body);
+        self.add_function(Function::giving(body))
     }
 
     fn report_unused_bindings(&mut self, query: Span) {

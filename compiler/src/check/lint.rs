@@ -5,8 +5,8 @@ use enfilade_stdlib::dice::{Die, PoolOp};
 use enfilade_stdlib::number::Arithmetic;
 use enfilade_stdlib::{Edge, ListOp, Op, Type};
 
-use super::Checker;
-use crate::graph::components;
+use super::{Checker, Global};
+
 use crate::program::{DiceOp, Expr, Kind, Statistic, Variable};
 
 fn rolls(expr: &Expr) -> bool {
@@ -45,17 +45,14 @@ impl Checker<'_> {
 
     pub(super) fn warn_of_chance_without_dice(&mut self) {
         let functions = &self.functions;
-        let callee =
-            |part: &Expr| if let Kind::Call(callee) = part.kind { Some(callee) } else { None };
-        let callees: Vec<Vec<usize>> =
-            functions.iter().map(|f| f.body.walk().filter_map(callee).collect()).collect();
-        let is_doubtful = |part: &Expr| rolls(part) || part.ty == Type::Error;
-        let mut may_roll: Vec<bool> =
-            functions.iter().map(|f| f.body.walk().any(is_doubtful)).collect();
-        for group in components(functions.len(), |caller| callees[caller].iter().copied()).iter() {
-            let any = group
-                .iter()
-                .any(|&f| may_roll[f] || callees[f].iter().any(|&callee| may_roll[callee]));
+        let mut may_roll = vec![false; functions.len()];
+        for group in self.call_groups().iter() {
+            let any =
+                group.iter().flat_map(|&function| functions[function].body.walk()).any(|part| {
+                    rolls(part)
+                        || part.ty == Type::Error
+                        || part.callee().is_some_and(|callee| may_roll[callee])
+                });
             group.iter().for_each(|&function| may_roll[function] = any);
         }
         for part in functions.iter().flat_map(|function| function.body.walk()) {
@@ -95,7 +92,8 @@ impl Checker<'_> {
                 local.extent.or_else(|| bounds(&local.declared))
             }
             Kind::Get(Variable::Global(global)) => {
-                bounds(&self.constants.get(self.globals.get_index(*global)?.0)?.as_ref()?.ty)
+                let Global::Var(item) = self.globals.get_index(*global)?.0 else { return None };
+                bounds(&self.constants.get(item)?.as_ref()?.ty)
             }
             Kind::Call(function) => match self.keys[*function] {
                 super::Key::Item(item) => bounds(&self.signatures.get(&item)?.result),

@@ -16,6 +16,8 @@ use crate::suggest::{did_you_mean, quoted_list};
 pub struct Measures {
     /// For each unit: its kind, its place in the kind, and where it is declared.
     units: IndexMap<String, (usize, usize, Span)>,
+    /// The same as the library sees them, with none hidden.
+    library_units: IndexMap<String, (usize, usize, Span)>,
     /// The library's kinds, which are declared first.
     in_library: usize,
     scales: Vec<Scale>,
@@ -47,6 +49,11 @@ impl Checker<'_> {
             let units = &mut self.types.measures[kind].units;
             let earlier =
                 self.measures.units.insert(name.text.clone(), (kind, units.len(), name.span));
+            if self.rules.layer_of(name.span.file) == 0 {
+                self.measures
+                    .library_units
+                    .insert(name.text.clone(), (kind, units.len(), name.span));
+            }
             units.push(Unit { name: name.text.clone(), grains });
             if let Some((_, _, span)) = earlier.filter(|earlier| !self.is_in_library(earlier.2)) {
                 self.report(
@@ -254,7 +261,12 @@ impl Checker<'_> {
     /// `amount unit`.
     pub(super) fn measure(&mut self, amount: &tree::Expr, unit: &Name, span: Span) -> Expr {
         let amount = self.infer(amount);
-        let Some(&(kind, index, declared)) = self.measures.units.get(&unit.text) else {
+        let units = if self.is_in_library(unit.span) {
+            &self.measures.library_units
+        } else {
+            &self.measures.units
+        };
+        let Some(&(kind, index, declared)) = units.get(&unit.text) else {
             return self.unknown_unit(unit);
         };
         let amount = self.convert(amount, &Type::Number);
@@ -264,7 +276,7 @@ impl Checker<'_> {
         if layer == self.rules.layers.len() {
             self.show_results_in(&unit.text);
         } else if let Some((factor, _)) =
-            self.measures.rescale.as_ref().filter(|_| self.is_rescaled(&ty))
+            self.measures.rescale.as_ref().filter(|_| layer > 0 && self.is_rescaled(&ty))
         {
             grains *= factor;
         }
@@ -332,8 +344,16 @@ impl Checker<'_> {
             );
             return self.reject(error.at(target.span).help(help));
         }
-        let ty = self.named_type(target, None);
+        match self.named_type(target, None) {
+            Type::Unit(Some(kind)) if matches!(value.ty.present(), Type::Unit(_)) => {
+                self.narrowed(value, kind)
+            }
+            ty => self.by_scale(value, ty, span),
+        }
+    }
 
+    /// `value` as a `ty`, by way of the game's scales if it is another kind of measure.
+    pub(super) fn by_scale(&mut self, value: Expr, ty: Type, span: Span) -> Expr {
         let (Some(from), Some(to)) = (kind_of(&value.ty), kind_of(&ty)) else {
             return self.convert(value, &ty);
         };

@@ -4,6 +4,7 @@
 //! Settings are evaluated and functions are checked on demand, so a query over rules that are known
 //! to be sound costs only what it calls.
 
+mod battle;
 mod constant;
 mod convert;
 mod expr;
@@ -67,9 +68,11 @@ pub fn check(rules: &Rules, job: Job) -> Checked {
     if rules.complete {
         if job.everything {
             program.examples = checker.request_everything();
+            program.battle = checker.request_battle();
         }
         program.query = job.query.map(|text| checker.query(text));
         checker.check_requested_functions();
+        checker.finish_battle(&mut program.battle);
         checker.warn_of_chance_without_dice();
     }
     if checker.has_given_up {
@@ -123,6 +126,18 @@ impl Want {
     }
 }
 
+/// One word of the game's state.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Global {
+    Var(ItemId),
+    /// How many units there are of a kind.
+    Rows(usize),
+    /// A field of a kind of unit, as a list with an item for each unit.
+    Column(usize, usize),
+    /// Likewise, whether a secret field is revealed.
+    Revealed(usize, usize),
+}
+
 struct Checker<'a> {
     rules: &'a Rules,
     files: Files,
@@ -137,7 +152,8 @@ struct Checker<'a> {
     /// The value of each setting and `var`; `None` while it is being worked out.
     constants: IndexMap<ItemId, Option<Constant>>,
     constant_steps: u64,
-    globals: IndexMap<ItemId, Word>,
+    globals: IndexMap<Global, Word>,
+    battle: battle::State<'a>,
     signatures: IndexMap<ItemId, Rc<signature::Signature>>,
     layouts: FxHashMap<ItemId, Option<Rc<table::Layout<'a>>>>,
     /// What each of `functions` is. Those from `checked` on are still empty.
@@ -163,6 +179,7 @@ impl<'a> Checker<'a> {
             constants: IndexMap::new(),
             constant_steps: 0,
             globals: IndexMap::new(),
+            battle: battle::State::default(),
             signatures: IndexMap::new(),
             layouts: FxHashMap::default(),
             keys: IndexSet::new(),
@@ -176,6 +193,7 @@ impl<'a> Checker<'a> {
             checker.declare_types();
             checker.declare_scales();
             checker.declare_fields();
+            checker.declare_forces();
         }
         checker
     }
@@ -187,7 +205,12 @@ impl<'a> Checker<'a> {
                 Body::Setting(_) | Body::Var(_) => {
                     drop(self.value_of(item, rules.items[item].name.span))
                 }
-                Body::Rule { .. } | Body::Table { .. } | Body::Modifiers { .. } => {
+                Body::Rule { .. }
+                | Body::Table { .. }
+                | Body::Modifiers { .. }
+                | Body::Decision { .. }
+                | Body::Sequence(_)
+                | Body::Unit(_) => {
                     self.request_with_defaults(item);
                 }
                 Body::Enum(_) | Body::Record(_) => self.check_field_defaults(item),

@@ -36,6 +36,13 @@ impl Checker<'_> {
             (Type::Optional(_), _) if !matches!(wanted, Type::Optional(_)) => {
                 format!("Say what happens when it is `none`: `({bracketed} otherwise ...)`.")
             }
+            (Type::Unit(None), to @ Type::Unit(Some(_))) => format!(
+                "Find out whether it is one: `if let it = {bracketed} as {} {{ ... }}`.",
+                self.types.name(to)
+            ),
+            (Type::Unit(_), to) if *to == self.point_type() => format!(
+                "Write `{bracketed}.position` for the middle of its front, or `centre({text})`."
+            ),
             (Type::Number, Type::Int) => format!(
                 "Say how to round it: `round_down({text})`, `round_up({text})` or `round({text})`."
             ),

@@ -21,6 +21,8 @@ pub struct Scope {
     pub innermost_loop: Option<bool>,
     /// The definition that `original` means.
     pub original: Option<ItemId>,
+    /// In a line of a `unit`, the local whose fields can be named bare.
+    pub this: Option<LocalId>,
     pub in_example: bool,
     pub in_query: bool,
     pub read_a_setting: bool,

@@ -24,13 +24,22 @@ impl<'a> Checker<'a> {
     pub(super) fn written_signature(&self, item: ItemId) -> Option<&'a tree::Signature> {
         match &self.rules.items[item].body {
             Body::Rule { signature, .. } => Some(signature),
-            Body::Table { signature, .. } | Body::Modifiers { signature, .. } => signature.as_ref(),
+            Body::Table { signature, .. }
+            | Body::Modifiers { signature, .. }
+            | Body::Decision { signature, .. } => signature.as_ref(),
             _ => None,
         }
     }
 
     pub(super) fn written_parameters(&self, item: ItemId) -> Vec<&'a Parameter> {
-        self.written_signature(item).into_iter().flat_map(|written| &written.parameters).collect()
+        match self.rules.items[item].body {
+            Body::Unit(_) => self.written_fields(item, 0),
+            _ => self
+                .written_signature(item)
+                .into_iter()
+                .flat_map(|written| &written.parameters)
+                .collect(),
+        }
     }
 
     pub(super) fn signature(&mut self, item: ItemId) -> Rc<Signature> {
@@ -72,7 +81,10 @@ impl<'a> Checker<'a> {
                 Type::Record(self.types.records.len() - 1)
             }
             Some(ty) => self.ty(ty),
-            None if matches!(item.body, Body::Rule { .. }) => Type::Nothing,
+            None if matches!(item.body, Body::Rule { .. } | Body::Sequence(_)) => Type::Nothing,
+            None if matches!(item.body, Body::Unit(_)) => {
+                self.declared.by_item.get(&id).cloned().unwrap_or(Type::Error)
+            }
             None if matches!(item.body, Body::Broken) => Type::Error,
             None => {
                 let (keyword, name) = (&item.keyword, &item.name.text);

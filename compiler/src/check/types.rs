@@ -13,11 +13,11 @@ use crate::limits;
 use crate::program::Expr;
 use crate::suggest::did_you_mean;
 
-const BUILT_IN: [&str; 6] = ["Int", "Number", "Bool", "Text", "Pool", "Range"];
+const BUILT_IN: [&str; 8] = ["Int", "Number", "Bool", "Text", "Pool", "Range", "Unit", "Point"];
 
 #[derive(Default)]
 pub struct Declared {
-    /// The type that each enum, record and measure declares.
+    /// The type that each enum, record, measure and unit declares.
     pub by_item: FxHashMap<ItemId, Type>,
     pub enum_items: Vec<ItemId>,
     /// The enums that have a case of each name.
@@ -50,6 +50,7 @@ impl<'a> Checker<'a> {
                     Type::Record(self.types.records.len() - 1)
                 }
                 Body::Measure(members) => self.declare_measure(item, members),
+                Body::Unit(members) => self.declare_kind(id, members),
                 _ => continue,
             };
             self.declared.by_item.insert(id, ty);
@@ -58,7 +59,7 @@ impl<'a> Checker<'a> {
 
     fn declare_enum(&mut self, item: ItemId, declared: Enum) -> Type {
         let id = self.types.enums.len();
-        if declared.cases.is_empty() {
+        if declared.cases.is_empty() && !self.is_in_library(self.rules.items[item].name.span) {
             let error =
                 Diagnostic::error("empty-declaration", format!("`{}` has no cases", declared.name));
             self.report(error.at(self.rules.items[item].name.span));
@@ -150,7 +151,7 @@ impl<'a> Checker<'a> {
     pub(super) fn written_fields(&self, item: ItemId, case: usize) -> Vec<&'a Parameter> {
         match &self.rules.items[item].body {
             Body::Enum(members) => case_fields(&members[case]),
-            Body::Record(members) => record_fields(members),
+            Body::Record(members) | Body::Unit(members) => record_fields(members),
             _ => Vec::new(),
         }
     }
@@ -209,10 +210,10 @@ impl<'a> Checker<'a> {
     /// The item that declares the type called `name`, if that is what it is.
     pub(super) fn type_item(&self, name: &Name) -> Option<ItemId> {
         let is_type = |item: &ItemId| {
-            ["enum", "record", "measure"].contains(&&*self.rules.items[*item].keyword)
+            ["enum", "record", "measure", "unit"].contains(&&*self.rules.items[*item].keyword)
         };
         let own = self.rules.declared(&name.text, name.span.file).filter(is_type);
-        own.or_else(|| self.rules.library.get(&name.text)?.first().copied().filter(is_type))
+        own.or_else(|| self.library_item(name).filter(is_type))
     }
 
     pub(super) fn named_type(&mut self, name: &Name, of: Option<&tree::Type>) -> Type {
@@ -228,11 +229,15 @@ impl<'a> Checker<'a> {
             (None, "Number", _) => Type::Number,
             (None, "Bool", _) => Type::Bool,
             (None, "Text", _) => Type::Text,
+            (None, "Unit", _) => Type::Unit(None),
+            (None, "Point", _) => self.point_type(),
             (None, text, _) => {
                 let items =
                     self.rules.live_items().filter(|item| self.declared.by_item.contains_key(item));
-                let names =
-                    items.map(|item| self.rules.items[item].name.text.as_str()).chain(BUILT_IN);
+                let names = items
+                    .map(|item| self.rules.items[item].name.text.as_str())
+                    .filter(|name| !name.starts_with('_'))
+                    .chain(BUILT_IN);
                 let guess = match text.to_lowercase().as_str() {
                     "string" | "str" => Some("Did you mean `Text`?".to_owned()),
                     "float" | "decimal" | "fraction" => Some("Did you mean `Number`?".to_owned()),
@@ -286,6 +291,7 @@ impl<'a> Checker<'a> {
             Type::List(item) if **item == Type::Never => "an empty list".to_owned(),
             Type::List(item) => format!("a list of {}", self.types.name(item)),
             Type::Tuple(_) => format!("a tuple {name}"),
+            Type::Unit(None) => "a unit of any kind".to_owned(),
             _ if name.starts_with(['A', 'E', 'I', 'O', 'U']) => format!("an {name}"),
             Type::Measure(_) if name.ends_with('s') || name == "Men" => {
                 format!("a number of {name}")
@@ -316,10 +322,13 @@ fn case_fields(member: &tree::Member) -> Vec<&Parameter> {
 }
 
 fn record_fields(members: &[tree::Member]) -> Vec<&Parameter> {
-    members
-        .iter()
-        .filter_map(|m| if let MemberBody::Field(field) = &m.body { Some(field) } else { None })
-        .collect()
+    let fields = members.iter().filter_map(|member| match &member.body {
+        MemberBody::Field(field) | MemberBody::UnitField(tree::UnitField { field, .. }) => {
+            Some(field)
+        }
+        _ => None,
+    });
+    fields.collect()
 }
 
 fn unresolved(fields: Vec<&Parameter>) -> Vec<Field> {

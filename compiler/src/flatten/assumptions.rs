@@ -1,10 +1,10 @@
 //! The list of everything marked `@assumed`.
 
 use enfilade_grammar::Span;
-use enfilade_grammar::tree::{About, Body, Chart};
+use enfilade_grammar::tree::{About, Body, Chart, MemberBody, all_members};
 use indexmap::IndexMap;
 
-use super::{Rules, members};
+use super::Rules;
 
 #[derive(Clone, Debug)]
 pub struct Assumption {
@@ -29,29 +29,24 @@ pub fn collect(rules: &Rules) -> IndexMap<Span, Assumption> {
             let (item, superseded) = (&rules.items[version], version != live);
             let owner = &item.name.text;
             add(item.name.span, owner.clone(), &item.about, superseded);
-            match &item.body {
-                Body::Enum(all)
-                | Body::Record(all)
-                | Body::Measure(all)
-                | Body::Modifiers { lines: all, .. } => {
-                    for member in members::every(all) {
-                        add(
-                            member.name.span,
-                            format!("{owner}.{}", member.name.text),
-                            &member.about,
-                            superseded,
-                        );
-                    }
+            for member in item.body.members().into_iter().flat_map(|all| all_members(all)) {
+                let name = match (member.name.text.as_str(), &member.body) {
+                    ("", MemberBody::Feature(feature)) => &feature.terrain.text,
+                    ("", MemberBody::Force(force)) => &force.kind.text,
+                    ("", MemberBody::Require(_)) => "require",
+                    ("", MemberBody::FirstOf(_)) => "first of",
+                    ("", _) => "phases",
+                    (name, _) => name.trim_end_matches(" ..."),
+                };
+                add(member.name.span, format!("{owner}.{name}"), &member.about, superseded);
+            }
+            if let Body::Table { chart, .. } = &item.body {
+                for row in
+                    std::iter::once(chart).chain(&item.amendments).flat_map(|c: &Chart| &c.rows)
+                {
+                    let key = row.cells.first().map_or("", |cell| &cell.text);
+                    add(row.span, format!("{owner}[{key}]"), &row.about, superseded);
                 }
-                Body::Table { chart, .. } => {
-                    for row in
-                        std::iter::once(chart).chain(&item.amendments).flat_map(|c: &Chart| &c.rows)
-                    {
-                        let key = row.cells.first().map_or("", |cell| &cell.text);
-                        add(row.span, format!("{owner}[{key}]"), &row.about, superseded);
-                    }
-                }
-                _ => {}
             }
         }
     }

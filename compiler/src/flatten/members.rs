@@ -1,6 +1,8 @@
 //! `amend`: adding, replacing and removing the members of a declaration.
 
-use enfilade_grammar::tree::{Action, Body, Declaration, Member, MemberBody, Name};
+use enfilade_grammar::tree::{
+    Action, Body, Declaration, Member, MemberBody, Name, all_members, clause_name,
+};
 use enfilade_grammar::{Diagnostic, Span};
 use indexmap::IndexMap;
 
@@ -12,8 +14,9 @@ impl Flattener {
     pub(super) fn amend(&mut self, declaration: Declaration) -> Outcome {
         let target = self.target(&declaration)?;
         let Declaration { name, about, mut body, span, .. } = declaration;
-        if let Body::Table { signature: Some(_), .. } | Body::Modifiers { signature: Some(_), .. } =
-            body
+        if let Body::Table { signature: Some(_), .. }
+        | Body::Modifiers { signature: Some(_), .. }
+        | Body::Decision { signature: Some(_), .. } = body
         {
             let error =
                 Diagnostic::error("wrong-change", "An amendment keeps the inputs and the result")
@@ -40,7 +43,13 @@ impl Flattener {
             *within = cap.take();
             self.record_change(&name.text, Some("within"), name.span)?;
         }
-        for mut change in members_of(&mut body).map(std::mem::take).unwrap_or_default() {
+        if let (Body::Map { size: new @ Some(_), .. }, Body::Map { size, .. }) =
+            (&mut body, &mut self.rules.items[target].body)
+        {
+            *size = new.take();
+            self.record_change(&name.text, Some("table"), name.span)?;
+        }
+        for mut change in body.members_mut().map(std::mem::take).unwrap_or_default() {
             change.about.assumed = change.about.assumed.or(about.assumed.clone());
             let outcome = self.change_member(target, change);
             self.rules.diagnostics.extend(outcome.err().map(|error| *error));
@@ -52,7 +61,7 @@ impl Flattener {
     pub(super) fn remember_members(&mut self, target: ItemId, change: Span) {
         let layer = self.rules.layer_of(change.file);
         let item = &mut self.rules.items[target];
-        if let Body::Enum(members) | Body::Record(members) = &item.body
+        if let Body::Enum(members) | Body::Record(members) | Body::Unit(members) = &item.body
             && item.earlier_members.last().is_none_or(|(last, _)| *last != layer)
         {
             item.earlier_members.push((layer, members.clone()));
@@ -61,8 +70,28 @@ impl Flattener {
 
     fn change_member(&mut self, target: ItemId, mut change: Member) -> Outcome {
         let owner = self.rules.items[target].name.clone();
+        let Some(members) = self.rules.items[target].body.members() else { return Ok(()) };
+        let called = |name: &str| every(members).filter(|member| member.name.text == name).count();
+        if called(&change.name.text) == 0
+            && called(&clause_name(&change.name.text)) > 0
+            && change.action == Action::Remove
+        {
+            change.name.text = clause_name(&change.name.text);
+        }
         let name = change.name.clone();
-        let Some(members) = members_of(&mut self.rules.items[target].body) else { return Ok(()) };
+        let changed = Some(&name).filter(|_| change.action != Action::Add);
+        let mut named =
+            changed.into_iter().chain(change.place.as_ref().map(|place| &place.neighbour));
+        if let Some(shared) = named.find(|name| called(&name.text) > 1) {
+            let message =
+                format!("More than one thing in `{}` is called `{}`", owner.text, shared.text);
+            let help =
+                "Replace what it is under, or give it a name there, as in `major = Officer`.";
+            return Err(Diagnostic::error("ambiguous-name", message)
+                .at(shared.span)
+                .help(help)
+                .into());
+        }
         let existing: Vec<(Name, bool)> = every(members)
             .map(|member| (member.name.clone(), member.about.since.is_some()))
             .collect();
@@ -102,16 +131,17 @@ impl Flattener {
         {
             return Err(missing(self, &place.neighbour));
         }
-        self.record_change(&owner.text, Some(&name.text), name.span)?;
-        if let (Action::Add, Some((earlier, false))) = (change.action, found) {
+        let may_share = change.action == Action::Add && change.is_named_by_title();
+        self.record_change(&owner.text, Some(if may_share { "" } else { &name.text }), name.span)?;
+        if let (Action::Add, Some((earlier, false)), false) = (change.action, found, may_share) {
             let help = format!("To change it, write `replace {}`.", name.text);
             return Err(already_declared(&name, earlier.span).help(help).into());
         }
-        if let MemberBody::FirstOf(lines) = &mut change.body {
-            for line in lines {
-                line.about.assumed = line.about.assumed.take().or(change.about.assumed.clone());
-            }
+        let assumed = change.about.assumed.clone();
+        for line in change.inner_mut().into_iter().flatten() {
+            line.about.assumed = line.about.assumed.take().or(assumed.clone());
         }
+        self.rules.diagnostics.extend(misplaced_changes(&owner, change.inner()));
         let item = &mut self.rules.items[target];
         if change.action == Action::Remove {
             item.about.assumed = item.about.assumed.take().or(change.about.assumed.clone());
@@ -119,66 +149,55 @@ impl Flattener {
                 self.rules.removed.insert(name.text, name.span);
             }
         }
-        members_of(&mut item.body).into_iter().for_each(|members| put(members, change.clone()));
-        let duplicate = members_of(&mut item.body).and_then(|members| first_duplicate(members));
+        item.body.members_mut().into_iter().for_each(|members| put(members, change.clone()));
+        let duplicate = item.body.members().and_then(|members| first_duplicate(members));
         duplicate.map_or(Ok(()), |error| Err(error.into()))
     }
 
     /// Reports what is wrong with the members of a declaration that is not an amendment.
     pub(super) fn check_new_members(&mut self, owner: &Name, body: &mut Body) {
-        let Some(members) = members_of(body) else { return };
+        let Some(members) = body.members() else { return };
         let diagnostics = &mut self.rules.diagnostics;
-        if every(members).count() > limits::MEMBERS {
+        if all_members(members).count() > limits::MEMBERS {
             diagnostics.push(too_many_members(owner));
             *body = Body::Broken;
             return;
         }
         diagnostics.extend(first_duplicate(members));
-        for member in every(members).filter(|m| m.action != Action::Declare || m.place.is_some()) {
-            let error =
-                Diagnostic::error("wrong-change", "This is a change, but it is not inside `amend`");
-            let help = format!(
-                "To change `{0}`, begin with `amend`. To declare it, just name each member.",
-                owner.text
-            );
-            diagnostics.push(error.at(member.name.span).help(help));
-        }
+        diagnostics.extend(misplaced_changes(owner, members));
     }
 }
 
-fn members_of(body: &mut Body) -> Option<&mut Vec<Member>> {
-    match body {
-        Body::Enum(members) | Body::Record(members) | Body::Measure(members) => Some(members),
-        Body::Modifiers { lines, .. } => Some(lines),
-        _ => None,
-    }
+fn misplaced_changes(owner: &Name, members: &[Member]) -> Vec<Diagnostic> {
+    let changes = all_members(members).filter(|m| m.action != Action::Declare || m.place.is_some());
+    let help = format!(
+        "To change `{0}`, begin with `amend`. To declare it, just name each member.",
+        owner.text
+    );
+    let error = Diagnostic::error("wrong-change", "This is a change, but it is not inside `amend`");
+    changes.map(|member| error.clone().at(member.name.span).help(&help)).collect()
 }
 
-/// The members that have names, including those inside `first of`.
-pub(super) fn every(members: &[Member]) -> impl Iterator<Item = &Member> {
-    fn with_inner(member: &Member) -> impl Iterator<Item = &Member> {
-        let inner = if let MemberBody::FirstOf(lines) = &member.body { &lines[..] } else { &[] };
-        std::iter::once(member).chain(inner)
-    }
-    members.iter().flat_map(with_inner).filter(|member| !member.name.text.is_empty())
+/// The members that have names, including those inside others.
+fn every(members: &[Member]) -> impl Iterator<Item = &Member> {
+    all_members(members).filter(|member| !member.name.text.is_empty())
 }
 
 /// The list that holds the member called `name`, and its place there.
 fn locate<'a>(members: &'a mut Vec<Member>, name: &str) -> Option<(&'a mut Vec<Member>, usize)> {
-    let position =
-        |members: &[Member]| members.iter().position(|m| m.name.text == name && !name.is_empty());
-    if let Some(at) = position(members) {
+    if let Some(at) = members.iter().position(|m| m.name.text == name && !name.is_empty()) {
         return Some((members, at));
     }
-    members.iter_mut().find_map(|member| match &mut member.body {
-        MemberBody::FirstOf(lines) => position(lines).map(|at| (lines, at)),
-        _ => None,
-    })
+    members.iter_mut().find_map(|member| locate(member.inner_mut()?, name))
 }
 
 fn put(members: &mut Vec<Member>, mut change: Member) {
-    if let Some((list, at)) = locate(members, &change.name.text) {
+    let may_share = change.action == Action::Add && change.is_named_by_title();
+    if let Some((list, at)) = locate(members, &change.name.text).filter(|_| !may_share) {
         let old = list.remove(at);
+        if let (MemberBody::Force(new), MemberBody::Force(old)) = (&mut change.body, old.body) {
+            new.subordinates = new.subordinates.take().or(old.subordinates);
+        }
         change.about.title = change.about.title.or(old.about.title);
         match (change.action, &change.place) {
             (Action::Remove, _) => return,
@@ -195,10 +214,12 @@ fn put(members: &mut Vec<Member>, mut change: Member) {
 
 fn first_duplicate(members: &[Member]) -> Option<Diagnostic> {
     let mut seen = IndexMap::new();
-    every(members).find_map(|Member { name, .. }| {
-        let earlier = seen.insert(name.text.as_str(), name.span)?;
-        Some(already_declared(name, earlier).help("Give one of them another name."))
-    })
+    every(members).filter(|member| !member.is_named_by_title()).find_map(
+        |Member { name, .. }| {
+            let earlier = seen.insert(name.text.as_str(), name.span)?;
+            Some(already_declared(name, earlier).help("Give one of them another name."))
+        },
+    )
 }
 
 fn too_many_members(owner: &Name) -> Diagnostic {

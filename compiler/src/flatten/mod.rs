@@ -23,12 +23,23 @@ pub struct Item {
     pub body: Body,
     /// The declaration, and then each amendment to it.
     pub texts: Vec<Span>,
-    /// For an enum or record, the members as they stood before each layer that changed them.
+    /// For an enum, record or unit, the members as they stood before each layer that changed them.
     pub(crate) earlier_members: Vec<(usize, Vec<Member>)>,
     /// The definition that this one replaced.
     pub(crate) previous: Option<ItemId>,
     /// A table's amendments wait for the checker, since rows are matched by their values.
     pub(crate) amendments: Vec<Chart>,
+}
+
+impl Item {
+    /// The words that declare it: `rule volley`, `side union`, `clock`.
+    pub fn heading(&self) -> String {
+        match self.name.text.strip_prefix("the ") {
+            Some(_) => self.keyword.clone(),
+            None if self.keyword == "side" => self.name.text.clone(),
+            None => format!("{} {}", self.keyword, self.name.text),
+        }
+    }
 }
 
 /// A rule set with its variants applied, not yet checked.
@@ -80,8 +91,7 @@ impl Rules {
 
     /// Whether `name` is a setting.
     pub fn has_setting(&self, name: &str) -> bool {
-        let item = self.names.get(name).and_then(|items| items.last());
-        item.is_some_and(|&item| self.items[item].keyword == "setting")
+        self.own("setting", name).is_some()
     }
 
     /// A file that is in no layer is from the command line, and sees all of them.
@@ -101,6 +111,17 @@ impl Rules {
         // A variant may take a name from the library, but its base goes on using the library's.
         let later = items.first().filter(|_| !self.library.contains_key(name));
         own.or(later).copied().filter(|_| layer > 0)
+    }
+
+    /// The library's items called `name`. Those that begin with `_` are for its own use.
+    pub(crate) fn in_library(&self, name: &Name) -> Option<&[ItemId]> {
+        let is_visible = !name.text.starts_with('_') || self.layer_of(name.span.file) == 0;
+        self.library.get(&name.text).filter(|_| is_visible).map(Vec::as_slice)
+    }
+
+    /// The program's own item called `name`, as the command line sees it, if `keyword` declares it.
+    pub(crate) fn own(&self, keyword: &str, name: &str) -> Option<ItemId> {
+        self.names.get(name)?.last().copied().filter(|&item| self.items[item].keyword == keyword)
     }
 
     /// The members of `item` that code in `file` was written for, if a variant has since changed
@@ -185,10 +206,9 @@ impl Flattener {
         let is_unnamed = is_scale || matches!(body, Body::Example { .. } | Body::Rescale(..));
         let help = match action {
             Action::Add => "`add` is only for members, inside `amend`. Leave it out.".to_owned(),
-            Action::Amend if !has_members(body) => "Only an enum, record, measure, table or list \
-                                                    of modifiers has members to amend. Write \
-                                                    `replace`."
-                .to_owned(),
+            Action::Amend if !has_members(body) => {
+                "It has no members to amend. Write `replace`.".to_owned()
+            }
             Action::Replace if is_unnamed && !is_scale => format!("Write just `{keyword} ...`."),
             _ if is_unnamed => {
                 self.rules.unnamed.push(declaration);
@@ -215,7 +235,7 @@ impl Flattener {
                 let help = match same_layer {
                     true => "Give one of them another name.".to_owned(),
                     false => {
-                        format!("To change it, write `replace {} {}`.", earlier.keyword, name.text)
+                        format!("To change it, write `replace {}`.", earlier.heading())
                     }
                 };
                 let error = conflict
@@ -279,7 +299,7 @@ impl Flattener {
     fn target(&mut self, change: &Declaration) -> Outcome<ItemId> {
         let Declaration { name, keyword, action, .. } = change;
         let rules = &self.rules;
-        let in_library = rules.library.get(&name.text).map(|items| items[0]);
+        let in_library = rules.in_library(name).map(|items| items[0]);
         let gains_units = in_library.filter(|_| *action == Action::Amend && keyword == "measure");
         let Some(target) = rules.declared(&name.text, name.span.file).or(gains_units) else {
             let help = match in_library {
@@ -352,8 +372,7 @@ impl Flattener {
 }
 
 fn has_members(body: &Body) -> bool {
-    use Body::*;
-    matches!(body, Enum(_) | Record(_) | Measure(_) | Modifiers { .. } | Table { .. })
+    body.members().is_some() || matches!(body, Body::Table { .. })
 }
 
 pub(crate) fn already_declared(name: &Name, earlier: Span) -> Diagnostic {

@@ -2,17 +2,21 @@
 
 use enfilade_grammar::{Span, with_stack_room};
 use enfilade_stdlib::{Op, Type};
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
-use super::{Action, Block, Graph, Instruction, Operand, Origin, Purpose, Register, Routine};
-use crate::program::{Expr, FunctionId, Kind, LocalId, Note, Program, Role, Variable};
+use super::{
+    Action, Block, Graph, Instruction, Landmark, Operand, Origin, Purpose, Register, Routine,
+};
+use crate::program::{
+    DecisionPart, Expr, FunctionId, Kind, LineEffect, LocalId, Note, Program, Role, Variable,
+};
 
 const NOTHING: Operand = Operand::Const(0);
 
-pub fn lower(program: &Program, entry: FunctionId, purpose: Purpose) -> Graph {
-    let mut wanted = IndexSet::from([(entry, purpose)]);
-    let (mut routines, mut origins) = (Vec::new(), Vec::new());
+pub fn lower(program: &Program, entries: &[(FunctionId, Purpose)]) -> Graph {
+    let mut wanted: IndexSet<_> = entries.iter().copied().collect();
+    let (mut routines, mut origins, mut landmarks) = (Vec::new(), Vec::new(), IndexMap::new());
     while let Some(&(function, purpose)) = wanted.get_index(routines.len()) {
         let routine = Routine {
             purpose,
@@ -29,6 +33,8 @@ pub fn lower(program: &Program, entry: FunctionId, purpose: Purpose) -> Graph {
             function,
             wanted: &mut wanted,
             origins: &mut origins,
+            landmarks: &mut landmarks,
+            purpose,
             routine,
             labels: Vec::new(),
             locals: FxHashMap::default(),
@@ -37,7 +43,8 @@ pub fn lower(program: &Program, entry: FunctionId, purpose: Purpose) -> Graph {
         routines.push(lowering.finish());
     }
     let globals = program.globals.iter().copied().chain([0]).collect();
-    Graph { routines, origins, heap: program.heap.clone(), globals }
+    let landmarks = landmarks.into_values().collect();
+    Graph { routines, origins, heap: program.heap.clone(), globals, landmarks }
 }
 
 fn pool_face(expr: &Expr) -> Option<Type> {
@@ -52,6 +59,9 @@ struct Lowering<'a> {
     function: FunctionId,
     wanted: &'a mut IndexSet<(FunctionId, Purpose)>,
     origins: &'a mut Vec<Origin>,
+    landmarks: &'a mut IndexMap<Span, Landmark>,
+    /// The routine's own, except in a quiet part of it.
+    purpose: Purpose,
     routine: Routine,
     /// The block of each label.
     labels: Vec<usize>,
@@ -133,9 +143,42 @@ impl Lowering<'_> {
     }
 
     fn note(&mut self, note: Note, types: Vec<Type>, operands: Vec<Operand>, span: Span) {
-        if self.routine.purpose == Purpose::Explain {
-            self.emit(Action::Note(note, types), operands, None, span);
-        }
+        let part = match (self.purpose, &note) {
+            (Purpose::Explain, _) | (Purpose::Playtest, Note::Stage(_)) => {
+                return self.emit(Action::Note(note, types), operands, None, span);
+            }
+            (Purpose::Playtest, Note::Enter(_)) => None,
+            (Purpose::Playtest, Note::Row(keys, own)) => Some(keys[..*own].join(" | ")),
+            (Purpose::Playtest, Note::Line(title, effect)) if *effect != LineEffect::Caps => {
+                Some(title.clone())
+            }
+            _ => return,
+        };
+        let owner = self.program.functions[self.function].name.clone();
+        let landmark = self.landmarks.insert_full(span, Landmark { span, owner, part }).0;
+        self.emit(Action::Reached(landmark), Vec::new(), None, span);
+    }
+
+    fn quietly(&mut self, expr: &Expr) -> Operand {
+        let outer = self.purpose;
+        self.purpose = if outer == Purpose::Solve { outer } else { Purpose::Roll };
+        let value = self.value(expr);
+        self.purpose = outer;
+        value
+    }
+
+    fn decide(&mut self, expr: &Expr) -> Operand {
+        let needed = match self.purpose {
+            Purpose::Roll | Purpose::Solve => {
+                return self.value(&expr.parts[DecisionPart::Advice as usize]);
+            }
+            Purpose::Playtest => DecisionPart::Question as usize,
+            Purpose::Explain => expr.parts.len(),
+        };
+        let operands = expr.parts[..needed].iter().map(|part| self.quietly(part)).collect();
+        let result = self.routine.new_register(None);
+        self.emit(Action::Decide, operands, Some(result), expr.span);
+        Operand::Register(result)
     }
 
     fn give(&mut self, value: Operand, span: Span) {
@@ -150,6 +193,8 @@ impl Lowering<'_> {
     fn value(&mut self, expr: &Expr) -> Operand {
         with_stack_room(|| match &expr.kind {
             Kind::If => self.choice(expr),
+            Kind::Quiet => self.quietly(&expr.parts[0]),
+            Kind::Decide => self.decide(expr),
             Kind::Loop(kind) => {
                 let [head, step, end] = [(); 3].map(|()| self.label());
                 self.begin(head, expr.span);
@@ -176,7 +221,7 @@ impl Lowering<'_> {
         let types = || expr.parts.iter().map(|part| part.ty.clone()).collect();
         let action = match &expr.kind {
             Kind::Const(word) => return Operand::Const(*word),
-            Kind::Block => return operands.pop().unwrap_or(NOTHING),
+            Kind::Block | Kind::Pure(_) => return operands.pop().unwrap_or(NOTHING),
             Kind::Get(Variable::Local(local)) => match self.local(*local) {
                 (register, ..=1) => return Operand::Register(register),
                 // It could be changed before the value read here is used.
@@ -189,11 +234,12 @@ impl Lowering<'_> {
             Kind::Op(op) => Action::Op(op.clone()),
             Kind::Dice(op, face) => Action::Dice(*op, face.clone()),
             Kind::Call(function) => {
-                Action::Call(self.wanted.insert_full((*function, self.routine.purpose)).0)
+                Action::Call(self.wanted.insert_full((*function, self.purpose)).0)
             }
             Kind::Odds(statistic, function) => {
-                let routine = self.wanted.insert_full((*function, Purpose::Solve)).0;
-                Action::Odds(*statistic, routine, self.program.functions[*function].result.clone())
+                let callee = self.wanted.insert_full((*function, Purpose::Solve)).0;
+let ty = self.program.functions[*function].result.clone();
+Action::Odds { statistic: *statistic, callee, ty, is_told: self.purpose == Purpose::Explain }
             }
             statement => {
                 self.statement(statement, operands, types(), span);

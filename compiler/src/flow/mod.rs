@@ -28,13 +28,15 @@ pub type Register = usize;
 pub enum Purpose {
     /// Keeps the notes that an umpire reads out.
     Explain,
+    /// Many battles. It stops at decisions and turns, and marks which rules and rows come up.
+    Playtest,
     /// Many rolls, as fast as may be.
     Roll,
     /// Exact odds. Rules that roll stay separate, so that their distributions can be reused.
     Solve,
 }
 
-/// Everything that one function can reach. That function is the first routine.
+/// Everything that some functions can reach. Those are the first routines.
 #[derive(Debug)]
 pub struct Graph {
     pub routines: Vec<Routine>,
@@ -42,6 +44,16 @@ pub struct Graph {
     pub heap: Heap,
     /// The program's `var`s, and then the flag that lets `chance` accept a cut.
     pub globals: Vec<Word>,
+    pub landmarks: Vec<Landmark>,
+}
+
+/// A rule, or a row or line of one, that a playtest may or may not come to.
+#[derive(Clone, Debug)]
+pub struct Landmark {
+    pub span: Span,
+    pub owner: String,
+    /// The keys of the row, or the title of the line. `None` for the whole.
+    pub part: Option<String>,
 }
 
 /// Where an instruction came from.
@@ -99,11 +111,14 @@ pub enum Action {
     Store(usize),
     Dice(DiceOp, Type),
     Call(usize),
-    /// Holds the type that the routine gives.
-    Odds(Statistic, usize, Type),
+    /// `ty` is the type that the routine gives.
+    Odds { statistic: Statistic, callee: usize, ty: Type, is_told: bool },
     /// Holds the types of the operands, as `Fail` does.
     Note(Note, Vec<Type>),
     Assumed(usize),
+    /// Holds the index of a landmark.
+    Reached(usize),
+    Decide,
     Jump(usize),
     /// To the first block if the operand is true, and otherwise to the second.
     Branch([usize; 2]),
@@ -190,15 +205,15 @@ impl Routine {
     /// The routines that it calls or solves.
     pub fn callees(&self) -> impl Iterator<Item = usize> {
         self.instructions().filter_map(|instruction| match instruction.action {
-            Action::Call(callee) | Action::Odds(_, callee, _) => Some(callee),
+            Action::Call(callee) | Action::Odds { callee, .. } => Some(callee),
             _ => None,
         })
     }
 }
 
-/// The graph for `entry`. Without `optimise`, it is lowered directly, as the tests' reference.
-pub fn build(program: &Program, entry: FunctionId, purpose: Purpose, optimise: bool) -> Graph {
-    let mut graph = lower::lower(program, entry, purpose);
+/// The graph for `entries`. Without `optimise`, it is lowered directly, as the tests' reference.
+pub fn build(program: &Program, entries: &[(FunctionId, Purpose)], optimise: bool) -> Graph {
+    let mut graph = lower::lower(program, entries);
     let mut folding_work = 0;
     let callees: Vec<Vec<usize>> =
         graph.routines.iter().map(|routine| routine.callees().collect()).collect();
@@ -256,7 +271,7 @@ fn gather_effects(graph: &mut Graph, group: &[usize]) {
                 is_uncertain |= graph.routines[callee].is_uncertain;
                 globals.extend(&graph.routines[callee].globals);
             }
-            Action::Odds(_, callee, _) => {
+            Action::Odds { callee, .. } => {
                 globals.extend(&graph.routines[callee].globals);
                 globals.push(graph.globals.len() - 1);
             }

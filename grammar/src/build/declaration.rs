@@ -23,6 +23,7 @@ impl<'a> Builder<'a> {
             let header = self.header(parts, about);
             return self.place_header(header, file);
         }
+        let called = |name: &str| Name { text: name.to_owned(), span: keyword_span };
         let (name, body) = match rule {
             Rule::use_module => {
                 let reference = self.reference(parts.required());
@@ -47,6 +48,13 @@ impl<'a> Builder<'a> {
                 (Name { span, ..keyword.clone() }, body(left, right))
             }
             Rule::example => self.example(parts),
+            Rule::sides_list => {
+                keyword.text = "enum".to_owned();
+                (called("Side"), Body::Enum(self.members(parts)))
+            }
+            Rule::clock => (called(CLOCK), self.clock(parts)),
+            Rule::map => (called(MAP), self.map(parts)),
+            Rule::forces => self.forces(parts, &mut about, &keyword),
             _ => {
                 let name = self.titled(&mut parts, &mut about);
                 (name, self.body(rule, parts))
@@ -70,6 +78,11 @@ impl<'a> Builder<'a> {
             (Rule::enumeration, _) => Body::Enum(self.members(parts)),
             (Rule::record, _) => Body::Record(self.members(parts)),
             (Rule::measure, _) => Body::Measure(self.members(parts)),
+            (Rule::unit_kind, _) => Body::Unit(self.game_members(parts)),
+            (Rule::sequence, _) => Body::Sequence(self.game_members(parts)),
+            (Rule::decision, signature) => {
+                Body::Decision { signature, lines: self.game_members(parts) }
+            }
             (Rule::table, signature) => Body::Table { signature, chart: self.chart(parts) },
             (Rule::procedure, Some(signature)) => {
                 Body::Rule { signature, body: parts.next().map(|block| self.block(block)) }
@@ -190,10 +203,10 @@ impl<'a> Builder<'a> {
         let name = Name { text: name.to_owned(), span };
         let about = About::default();
         if file_kind(keyword).is_some()
-            || keyword == "use"
+            || ["use", "sides", "side", "neutral", "clock"].contains(&keyword)
             || (file.header.is_none() && file.declarations.is_empty())
         {
-            // Without its header or a module, every name from another file would seem unknown.
+            // Without it, many other names and times would seem unknown.
             file.incomplete = true;
         } else if keyword == "var" || (DECLARATIONS.contains(&keyword) && keyword != "example") {
             let action = if changes { Action::Replace } else { Action::Declare };
@@ -207,6 +220,7 @@ fn file_kind(word: &str) -> Option<FileKind> {
     match word {
         "ruleset" => Some(FileKind::Ruleset),
         "variant" => Some(FileKind::Variant),
+        "scenario" => Some(FileKind::Scenario),
         "module" => Some(FileKind::Module),
         _ => None,
     }

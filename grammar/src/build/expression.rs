@@ -63,6 +63,7 @@ impl<'a> Builder<'a> {
             (Rule::text, _) => return self.text(pair),
             (Rule::block, _) => return self.block(pair),
             (Rule::if_, _) => return self.if_chain(pair),
+            (Rule::time_of_day, _) => self.time_of_day(&pair),
             (Rule::die, _) => ExprKind::Dice { count: None, die: self.die(pair) },
             (Rule::list, _) => ExprKind::List(self.exprs(&mut Parts::of(pair))),
             (Rule::brackets, _) => <[Expr; 1]>::try_from(self.exprs(&mut Parts::of(pair)))
@@ -162,16 +163,18 @@ impl<'a> Builder<'a> {
         Expr { kind: ExprKind::Call { receiver, name, arguments }, span }
     }
 
-    fn argument(&mut self, pair: Pair<'a>) -> Argument {
+    pub(super) fn argument(&mut self, pair: Pair<'a>) -> Argument {
         let mut parts = Parts::of(pair);
-        let label = parts.optional(Rule::label).map(|label| self.name(Parts::of(label).required()));
-        let Some(lambda) = parts.optional(Rule::lambda) else {
-            return Argument { label, value: self.expr(parts.required()) };
-        };
-        let span = self.span(&lambda);
-        let mut parts = Parts::of(lambda);
+        let label = parts.optional(Rule::label).map(|label| self.label(label));
+        let lambda = parts.optional(Rule::lambda).map(|lambda| self.lambda(lambda));
+        Argument { label, value: lambda.unwrap_or_else(|| self.expr(parts.required())) }
+    }
+
+    pub(super) fn lambda(&mut self, pair: Pair<'a>) -> Expr {
+        let span = self.span(&pair);
+        let mut parts = Parts::of(pair);
         let (binder, body) = (self.binder(parts.required()), self.expr(parts.required()));
-        Argument { label, value: Expr { kind: ExprKind::Lambda(binder, Box::new(body)), span } }
+        Expr { kind: ExprKind::Lambda(binder, Box::new(body)), span }
     }
 
     fn infix(&mut self, mut left: Expr, op: &Pair<'a>, right: Expr) -> Expr {

@@ -2,7 +2,7 @@
 
 use super::{Builder, Pair, Parts, Rule};
 use crate::Diagnostic;
-use crate::tree::{About, Action, Member, MemberBody, Name, Place};
+use crate::tree::{About, Action, Member, MemberBody, Name, Parameter, Place};
 
 impl<'a> Builder<'a> {
     pub(super) fn members(&mut self, parts: Parts<'a>) -> Vec<Member> {
@@ -24,9 +24,9 @@ impl<'a> Builder<'a> {
         let early_place = self.place(&mut parts);
         let body = match rule {
             _ if action == Action::Remove => MemberBody::Removal,
-            Rule::case => MemberBody::Case(self.parameters(&mut parts)),
+            Rule::case | Rule::side_case => MemberBody::Case(self.parameters(&mut parts)),
             Rule::unit_size => MemberBody::Unit(self.exprs(&mut parts).pop()),
-            Rule::field => self.field(&name, &about, &mut parts)?,
+            Rule::field => MemberBody::Field(self.field(&name, &about, &mut parts)?),
             _ => self.line(&name, &mut parts)?,
         };
         if let Some(title) = parts.optional(Rule::title) {
@@ -36,17 +36,22 @@ impl<'a> Builder<'a> {
         Some(Member { action, name, about, place, body })
     }
 
-    fn place(&mut self, parts: &mut Parts<'a>) -> Option<Place> {
+    pub(super) fn place(&mut self, parts: &mut Parts<'a>) -> Option<Place> {
         let mut place = Parts::of(parts.optional(Rule::place)?);
         let after = place.required().as_rule() == Rule::after;
         Some(Place { after, neighbour: self.name(place.required()) })
     }
 
-    fn field(&mut self, name: &Name, about: &About, parts: &mut Parts<'a>) -> Option<MemberBody> {
+    pub(super) fn field(
+        &mut self,
+        name: &Name,
+        about: &About,
+        parts: &mut Parts<'a>,
+    ) -> Option<Parameter> {
         let Some(ty) = parts.optional(Rule::type_) else {
             return self.unfinished(name, "a type", "Int");
         };
-        Some(MemberBody::Field(self.typed(name.clone(), about.clone(), ty, parts)))
+        Some(self.typed(name.clone(), about.clone(), ty, parts))
     }
 
     fn line(&mut self, name: &Name, parts: &mut Parts<'a>) -> Option<MemberBody> {
@@ -62,7 +67,7 @@ impl<'a> Builder<'a> {
         Some(MemberBody::Line { times, value, condition })
     }
 
-    fn unfinished(&mut self, name: &Name, missing: &str, example: &str) -> Option<MemberBody> {
+    fn unfinished<T>(&mut self, name: &Name, missing: &str, example: &str) -> Option<T> {
         let error =
             Diagnostic::error("unfinished-member", format!("`{}` needs {missing}", name.text));
         let help = format!("Write it like `{}: {example}`.", name.text);

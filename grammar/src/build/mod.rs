@@ -2,8 +2,10 @@
 
 mod declaration;
 mod expression;
+mod game;
 mod literal;
 mod member;
+mod scenario;
 mod statement;
 mod table;
 mod types;
@@ -143,6 +145,11 @@ impl<'a> Builder<'a> {
         Name { text: pair.as_str().trim_end().to_owned(), span: self.span(&pair) }
     }
 
+    /// The name before a `:` or an `=`.
+    fn label(&self, pair: Pair<'a>) -> Name {
+        self.name(Parts::of(pair).required())
+    }
+
     /// Builds an expression that adds up to `levels` to the depth of the tree, if there is room.
     fn deeper(&mut self, levels: usize, span: Span, build: impl FnOnce(&mut Self) -> Expr) -> Expr {
         if self.depth + levels > limits::EXPRESSION_DEPTH {
@@ -201,6 +208,7 @@ impl<'a> Iterator for Parts<'a> {
 fn is_punctuation(rule: Rule) -> bool {
     use Rule::*;
     matches!(rule, EOI | of | with | dice_word | in_word | else_word | end_statement)
+        || matches!(rule, by_word | to_word | every_word | table_word)
         || matches!(rule, open_round | close_round | close_square | open_curly | close_curly)
         || matches!(rule, close_quote | comma | colon | equals | arrow | fat_arrow | bar)
 }

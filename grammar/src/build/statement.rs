@@ -25,7 +25,7 @@ impl<'a> Builder<'a> {
         })
     }
 
-    fn statement(&mut self, pair: Pair<'a>) -> Expr {
+    pub(super) fn statement(&mut self, pair: Pair<'a>) -> Expr {
         let (rule, span) = (pair.as_rule(), self.span(&pair));
         let mut parts = Parts::of(pair);
         let kind = match rule {
@@ -67,7 +67,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn condition(&mut self, pair: Pair<'a>) -> Expr {
+    pub(super) fn condition(&mut self, pair: Pair<'a>) -> Expr {
         if pair.as_rule() != Rule::unwrap {
             return self.expr(pair);
         }

@@ -145,6 +145,22 @@ fn describe(rule: Rule) -> Option<&'static str> {
     Some(match rule {
         declaration | file_kind | setting => "a declaration",
         name | binder | parameter | case | field | unit_size | line => "a name",
+        side_case | unit_line | unit_field => "a name",
+        decision_line | decision_clause => {
+            "`by`, `from`, `prefer`, `ask`, `label`, `choose` or `let`"
+        }
+        sequence_line | phase => "`phase`, or a `for`, `while` or `if` group of phases,",
+        map_line | feature => "a kind of terrain",
+        force_line | force => "a kind of unit",
+        deployment | standing => "`at`, `facing` or `arrives`",
+        moment | hour => "a time, such as `14:00`,",
+        shape => "`area` or `line`",
+        lambda => "something like `x => ...`",
+        by_word => "`by`",
+        to_word => "`to`",
+        every_word => "`every`",
+        table_word => "`table`",
+        troops => "`{`",
         expr | number | argument | arm | assignment | effect | program | bound => "a value",
         type_ | named_type | result_type => "a type, such as `Int`,",
         face | replaced => "a value",

@@ -39,7 +39,7 @@ pub(crate) fn consult(
     site: &Site,
     machine: &Machine,
 ) -> Result<Word, Trouble> {
-    let Task::Odds { statistic, routine, ty } = &site.task else {
+    let Task::Odds { statistic, routine, ty, .. } = &site.task else {
         unreachable!("only `Odds` sites ask")
     };
     let code = context.code;

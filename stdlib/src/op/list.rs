@@ -3,11 +3,14 @@
 use rustc_hash::FxHashMap;
 
 use crate::heap::check_list_length;
+use crate::number::Arithmetic;
 use crate::{Fallible, Fault, Heap, NONE, Range, Type, Types, Word};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ListOp {
     FromRange(Type),
+    /// From one Number or measure, in steps, as far as another.
+    Stepped,
     Join,
     /// Takes out the first occurrence of each item of the second list.
     Without,
@@ -40,6 +43,7 @@ impl ListOp {
                 return Ok(Word::from(found));
             }
             ListOp::FromRange(ty) => Range::load(heap, args[0]).items(types, ty)?,
+            ListOp::Stepped => stepped(heap, args[0], args[1], args[2])?,
             ListOp::Join => [list(0), list(1)].concat(),
             ListOp::Without => {
                 let (items, work) = (without(list(0), list(1)), list(0).len() + list(1).len());
@@ -87,6 +91,19 @@ impl ListOp {
     }
 }
 
+fn stepped(heap: &mut Heap, first: Word, last: Word, step: Word) -> Fallible<Vec<Word>> {
+    if heap.compare_numbers(step, 0).is_le() {
+        return Err(Fault::new("bad-step", "A step must be more than zero"));
+    }
+    let (mut items, mut next) = (Vec::new(), first);
+    while heap.compare_numbers(next, last).is_le() {
+        items.push(next);
+        check_list_length(items.len())?;
+        next = heap.calculate(Arithmetic::Add, next, step)?;
+    }
+    Ok(items)
+}
+
 fn position(items: &[Word], place: Word) -> Fallible<usize> {
     if (1..=items.len() as Word).contains(&place) {
         return Ok(place as usize - 1);
@@ -104,6 +121,11 @@ fn count(word: Word, action: &str, things: &str) -> Fallible<usize> {
 }
 
 fn without(items: &[Word], unwanted: &[Word]) -> Vec<Word> {
+    // Taking one unit out of a list is a large part of moving it.
+    if let [only] = unwanted {
+        let at = items.iter().position(|item| item == only);
+        return at.map_or_else(|| items.to_vec(), |at| [&items[..at], &items[at + 1..]].concat());
+    }
     let mut owed = FxHashMap::<Word, usize>::default();
     unwanted.iter().for_each(|&item| *owed.entry(item).or_default() += 1);
     let mut kept = items.to_vec();

@@ -2,8 +2,10 @@
 
 mod bounds;
 mod list;
+mod unit;
 
 pub use list::ListOp;
+pub use unit::{UnitOp, UnitPart, Whose, how_many};
 
 use crate::dice::{Die, DieStyle};
 use crate::number::{Arithmetic, Rounding};
@@ -51,6 +53,9 @@ pub enum Op {
     Die(Type, DieStyle),
     /// The values of these types, written one after another.
     Text(Vec<Type>),
+    /// A value of the type, in words for a player.
+    Title(Type),
+    Unit(UnitOp),
     /// Gives its operand back if every Int in it is inside the type's bounds. Says what is checked.
     CheckBounds(Type, String),
     List(ListOp),
@@ -66,7 +71,10 @@ impl Op {
                 self,
                 ToNumber | Same | Not | Equal | Less(_) | LessOrEqual(_) | Min(_) | Max(_)
             ) || matches!(self, Build | Part(_) | CasePosition | Shift(_) | Range(..) | Within(_))
-                || matches!(self, WidenRange | Text(_) | List(ListOp::Size | ListOp::Contains));
+                || matches!(
+                    self,
+                    WidenRange | Text(_) | Title(_) | List(ListOp::Size | ListOp::Contains)
+                );
         !total
     }
 
@@ -138,11 +146,16 @@ impl Op {
                 let mut text = String::new();
                 for (ty, &word) in parts.iter().zip(args) {
                     if text.len() <= crate::limits::TEXT_BYTES {
-                        text += &types.read(heap, ty, word)?.to_string();
+                        text += &types.read(heap, ty, word)?.off_the_tape().to_string();
                     }
                 }
                 heap.store_text(&text)?
             }
+            Op::Title(ty) => {
+                let title = types.title(heap, ty, args[0])?;
+                heap.store_text(&title)?
+            }
+            Op::Unit(op) => op.apply(types, heap, args)?,
             Op::CheckBounds(ty, what) => bounds::check(types, heap, ty, what, args[0])?,
             Op::List(op) => op.apply(types, heap, args)?,
         })

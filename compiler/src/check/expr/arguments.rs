@@ -20,6 +20,11 @@ pub enum Value<'t> {
 }
 
 impl<'t> Argument<'t> {
+    pub fn of(written: &'t tree::Argument) -> Self {
+        let tree::Argument { label, value } = written;
+        Self { label: label.as_ref(), value: Value::Written(value), span: value.span }
+    }
+
     pub fn written(&self) -> Option<&'t tree::Expr> {
         if let Value::Written(written) = self.value { Some(written) } else { None }
     }
@@ -89,7 +94,7 @@ pub fn places(
 impl Checker<'_> {
     /// Checks `arguments`, and gives the steps that evaluate them as written, then any defaults,
     /// with a value for each parameter.
-    pub(super) fn bind(
+    pub(in crate::check) fn bind(
         &mut self,
         callee: &Name,
         written: &[&Parameter],

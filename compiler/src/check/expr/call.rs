@@ -6,13 +6,14 @@ use enfilade_stdlib::{Field, Op, Type, Word};
 
 use super::name::{CaseId, NO_RULES, special_advice};
 use super::{Argument, Value};
+use crate::check::battle::is_about_units;
 use crate::check::function::Key;
 use crate::check::{Checker, Want};
 use crate::flatten::ItemId;
 use crate::program::{Expr, Kind};
 use crate::suggest::did_you_mean;
 
-const CALLED: [&str; 4] = ["rule", "table", "modifiers", "record"];
+const CALLED: [&str; 7] = ["rule", "table", "modifiers", "record", "unit", "decision", "sequence"];
 
 impl Checker<'_> {
     pub(super) fn written_call(
@@ -24,14 +25,12 @@ impl Checker<'_> {
         span: Span,
     ) -> Expr {
         let owner = receiver.and_then(|receiver| self.named_enum(receiver));
-        let receiver = receiver.filter(|_| owner.is_none()).map(|receiver| (None, receiver));
-        let all =
-            receiver.into_iter().chain(arguments.iter().map(|a| (a.label.as_ref(), &a.value)));
-        let all = all.map(|(label, value)| Argument {
-            label,
-            value: Value::Written(value),
-            span: value.span,
+        let receiver = receiver.filter(|_| owner.is_none()).map(|receiver| Argument {
+            label: None,
+            value: Value::Written(receiver),
+            span: receiver.span,
         });
+        let all = receiver.into_iter().chain(arguments.iter().map(Argument::of));
         match owner {
             Some(id) => self.qualified_case(id, name, all.collect(), span),
             None => self.call(name, all.collect(), want, span),
@@ -43,12 +42,13 @@ impl Checker<'_> {
     }
 
     pub(super) fn is_callable(&self, name: &Name) -> bool {
-        let in_library = || self.rules.library.get(&name.text).map(|items| items[0]);
+        let in_library = || self.rules.in_library(name).map(|items| items[0]);
         self.declaration(name).into_iter().chain(in_library()).any(|item| self.is_called(item))
     }
 
-    pub(super) fn callable_names(&self) -> impl Iterator<Item = &str> {
-        let all = self.rules.names.iter().chain(&self.rules.library);
+    pub(in crate::check) fn callable_names(&self) -> impl Iterator<Item = &str> {
+        let public = self.rules.library.iter().filter(|(name, _)| !name.starts_with('_'));
+        let all = self.rules.names.iter().chain(public);
         all.filter(|(_, items)| self.is_called(items[0])).map(|(name, _)| name.as_str())
     }
 
@@ -64,8 +64,7 @@ impl Checker<'_> {
             |checker: &Self, (id, at): CaseId| !checker.types.enums[id].cases[at].fields.is_empty();
         let expected = self.expected_case(&name.text, want).filter(|&case| has_fields(self, case));
         let declared = self.declaration(name);
-        let in_library =
-            self.rules.library.get(&name.text).filter(|items| self.is_called(items[0]));
+        let in_library = self.rules.in_library(name).filter(|items| self.is_called(items[0]));
         let only = self.only_case(name);
         let item = match (expected, declared.filter(|&item| self.is_called(item)), only, in_library)
         {
@@ -75,6 +74,10 @@ impl Checker<'_> {
                 return self.construct_case(case, name, arguments, span);
             }
             (.., Some(items)) if self.rules.items[items[0]].keyword == "record" => items[0],
+            (.., Some(&[item])) if self.has_plain_types(item) => item,
+            (.., Some(items)) if is_about_units(&name.text) => {
+                return self.call_about_units(items, name, arguments, span);
+            }
             (.., Some(items)) => return self.library_call(items, name, arguments, want, span),
             (_, _, only, None) => {
                 let error =
@@ -88,6 +91,7 @@ impl Checker<'_> {
                 let fields = self.types.records[id].fields.clone();
                 self.construct(item, None, &fields, name, arguments, span)
             }
+            (_, Some(&Type::Unit(Some(kind)))) => self.make_unit(kind, name, arguments, span),
             (Body::Broken, _) => {
                 self.skim(arguments);
                 Expr::error(span)
@@ -117,7 +121,7 @@ impl Checker<'_> {
         )
     }
 
-    fn call_item(
+    pub(in crate::check) fn call_item(
         &mut self,
         item: ItemId,
         name: &Name,
@@ -126,7 +130,8 @@ impl Checker<'_> {
     ) -> Expr {
         let (signature, written) = (self.signature(item), self.written_parameters(item));
         let result = signature.result.unbounded();
-        let function = self.request(Key::Item(item));
+        let is_bound = self.is_bound_by_name(item);
+        let function = (!is_bound).then(|| self.request(Key::Item(item)));
         if signature.is_disputed {
             self.skim(arguments);
             return Expr::error(span);
@@ -136,23 +141,28 @@ impl Checker<'_> {
             &written,
             &signature.parameters,
             arguments,
-            |checker, place, mut earlier| {
-                let default = checker.request(Key::Default(item, place));
-                earlier.truncate(checker.inputs_of_default(item, place));
-                Expr::new(
-                    Kind::Call(default),
-                    earlier,
-                    signature.parameters[place].ty.unbounded(),
-                    span,
-                )
-            },
+            |checker, place, earlier| checker.default_of(item, place, earlier, span),
         );
-        match bound {
-            Some((steps, values)) => {
-                Expr::new(Kind::Call(function), values, result, span).after(steps)
-            }
-            None => Expr::error(span),
+        let Some((steps, values)) = bound else { return Expr::error(span) };
+        match function {
+            Some(function) => Expr::new(Kind::Call(function), values, result, span),
+            None => self.primitive(&name.text, values, result, span),
         }
+        .after(steps)
+    }
+
+    /// The default of a parameter, given the values of those before it.
+    pub(in crate::check) fn default_of(
+        &mut self,
+        item: ItemId,
+        place: usize,
+        mut earlier: Vec<Expr>,
+        span: Span,
+    ) -> Expr {
+        let default = self.request(Key::Default(item, place));
+        earlier.truncate(self.inputs_of_default(item, place));
+        let ty = self.signature(item).parameters[place].ty.unbounded();
+        Expr::new(Kind::Call(default), earlier, ty, span)
     }
 
     /// How many of the parameters before it a default may need.

@@ -16,6 +16,16 @@ impl Checker<'_> {
         items: &tree::Expr,
         body: &tree::Expr,
     ) -> Expr {
+        self.go_through(binder, items, |checker| checker.loop_body(body).0)
+    }
+
+    /// A loop that names each of `items` for its `body`.
+    pub(in crate::check) fn go_through(
+        &mut self,
+        binder: &Binder,
+        items: &tree::Expr,
+        body: impl FnOnce(&mut Self) -> Expr,
+    ) -> Expr {
         let items = self.value(items, &Want::Anything);
         let mut items = self.faces_of(items);
         let span = items.span;
@@ -46,7 +56,7 @@ impl Checker<'_> {
                 if let (Binder::Name(_), Some(local)) = (binder, checker.scope.locals.last_mut()) {
                     local.extent = extent;
                 }
-                checker.loop_body(body).0.after(naming)
+                body(checker).after(naming)
             })
         })
     }

@@ -122,7 +122,8 @@ impl Checker<'_> {
             ExprKind::Break => self.leave_lap(Kind::Break, span),
             ExprKind::Continue => self.leave_lap(Kind::Continue, span),
             ExprKind::Return(value) => self.return_value(value.as_deref(), span),
-            ExprKind::Log(text) => Expr::statement(Kind::Note(Note::Log), [self.infer(text)], span),
+            ExprKind::Log(text) => Expr::statement(Kind::Note(Note::Log), [self.infer(text)], span)
+                .after([Expr::statement(Kind::Note(Note::LogBegins), [], span)]),
             ExprKind::Expect(claim) => self.expect(claim),
             ExprKind::Block(_) | ExprKind::If(..) | ExprKind::Match(..) => self.expr(written, want),
             ExprKind::Unwrap(..) | ExprKind::Error => Expr::error(span),
@@ -153,13 +154,7 @@ impl Checker<'_> {
                 self.summed(value)
             }
         });
-        let parts: Vec<Expr> = parts.collect();
-        Expr::op(
-            Op::Text(parts.iter().map(|part| part.ty.clone()).collect()),
-            parts,
-            Type::Text,
-            span,
-        )
+        Expr::text(parts.collect::<Vec<_>>(), span)
     }
 
     /// An expression that must give something.

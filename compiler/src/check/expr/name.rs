@@ -7,7 +7,7 @@ use enfilade_stdlib::Type;
 use super::{Argument, Value};
 use crate::check::function::Key;
 use crate::check::library::SPECIAL_NAMES;
-use crate::check::{Checker, Want};
+use crate::check::{Checker, Global, Want};
 use crate::flatten::ItemId;
 use crate::program::{Expr, Kind, Variable};
 use crate::suggest::{did_you_mean, guess_or_list, quoted_list};
@@ -29,6 +29,9 @@ impl Checker<'_> {
                 declared_at,
                 expected,
             );
+        }
+        if let Some((value, declared_at)) = self.own_field(name) {
+            return self.unless_also_a_case(value, name, declared_at, expected);
         }
         if let Some((value, used)) = self.bindings.get_mut(text).filter(|_| self.scope.in_query) {
             *used = true;
@@ -55,12 +58,16 @@ impl Checker<'_> {
         if let Some(case) = expected {
             return self.construct_case(case, name, Vec::new(), span);
         }
+        if let Some(unit) = self.named_unit(name) {
+            return unit;
+        }
         if let Some(item) = declared {
             return self.not_a_value(item, name);
         }
-        match (self.only_case(name), self.rules.library.get(text)) {
+        match (self.only_case(name), self.rules.in_library(name)) {
             (Err(error), _) => self.reject(*error),
             (Ok(Some(case)), _) => self.construct_case(case, name, Vec::new(), span),
+            (Ok(None), Some(&[item])) if self.is_value(item) => self.read_item(item, span),
             (Ok(None), Some(items)) => self.not_a_value(items[0], name),
             (Ok(None), None) => self.unknown_name(name, want),
         }
@@ -76,14 +83,14 @@ impl Checker<'_> {
         ["setting", "var"].contains(&self.rules.items[item].keyword.as_str())
     }
 
-    fn read_item(&mut self, item: ItemId, span: Span) -> Expr {
+    pub(in crate::check) fn read_item(&mut self, item: ItemId, span: Span) -> Expr {
         let constant = self.value_of(item, span);
         let is_state = self.rules.items[item].keyword == "var" && self.scope.original != Some(item);
         if !is_state {
             self.scope.read_a_setting = true;
             return constant.at(span);
         }
-        let global = Variable::Global(self.globals.insert_full(item, constant.word).0);
+        let global = Variable::Global(self.globals.insert_full(Global::Var(item), constant.word).0);
         Expr::new(Kind::Get(global), [], constant.ty.unbounded(), span).after(constant.assumptions)
     }
 
@@ -94,6 +101,7 @@ impl Checker<'_> {
         declared: Span,
         case: Option<CaseId>,
     ) -> Expr {
+        let case = case.filter(|_| !self.is_in_library(name.span));
         let Some((id, _)) = case.filter(|case| *value.ty.present() == Type::Enum(case.0)) else {
             return value;
         };
@@ -116,6 +124,11 @@ impl Checker<'_> {
     /// The case called `name`, if just one enum has it. The program's enums hide the library's.
     pub(super) fn only_case(&self, name: &Name) -> Result<Option<CaseId>, Box<Diagnostic>> {
         let mut enums = self.declared.by_case.get(&name.text).cloned().unwrap_or_default();
+        if self.is_in_library(name.span) {
+            enums.retain(|&id| {
+                self.is_in_library(self.rules.items[self.declared.enum_items[id]].name.span)
+            });
+        }
         let case = |id: usize| Some((id, self.types.enums[id].position(&name.text)?));
         // A case that a later release added must not make an older file ambiguous.
         let rank = |&id: &usize| {
@@ -145,6 +158,8 @@ impl Checker<'_> {
             let name = Name { text: text.to_owned(), span: written.span };
             self.declared.by_case.contains_key(text)
                 && self.scope.find(text).is_none()
+                && !self.is_own_field(text)
+                && !self.is_unit_name(text, written.span)
                 && self.declaration(&name).is_none_or(|item| !self.is_value(item))
         })
     }
@@ -162,6 +177,9 @@ impl Checker<'_> {
             (_, Some(owner)) => format!("For the case, write `{owner}.{text}`."),
             ("enum", _) => {
                 format!("Name one of its cases, or write `all({text})` for a list of them.")
+            }
+            ("unit", _) => {
+                format!("For those in play, write `units({text})`; to make one, `{text}(...)`.")
             }
             ("measure", _) => "Write an amount with its unit.".to_owned(),
             _ if self.written_parameters(item).is_empty() && keyword != "record" => {
@@ -184,13 +202,18 @@ impl Checker<'_> {
             return Expr::error(name.span);
         }
         let values = self.rules.names.iter().filter(|(_, items)| self.is_value(items[0]));
-        let values = self.scope.names().chain(values.map(|(name, _)| name.as_str()));
+        let values = self
+            .scope
+            .names()
+            .chain(values.map(|(name, _)| name.as_str()))
+            .chain(self.unit_names());
         let (message, help) = match hint {
             Some(&Type::Enum(id)) => {
                 let declared = &self.types.enums[id];
                 let cases = declared.cases.iter().map(|case| case.name.as_str());
                 let help = did_you_mean(text, cases.clone().chain(values))
-                    .or_else(|| guess_or_list(text, cases));
+                    .or_else(|| guess_or_list(text, cases))
+                    .or_else(|| how_to_declare(&declared.name, text));
                 (format!("`{}` has no case called `{text}`", declared.name), help)
             }
             _ => {
@@ -226,7 +249,7 @@ impl Checker<'_> {
         if let Type::Enum(id) = self.declared.by_item.get(&item)? { Some(*id) } else { None }
     }
 
-    pub(super) fn qualified_case(
+    pub(in crate::check) fn qualified_case(
         &mut self,
         id: usize,
         name: &Name,
@@ -257,6 +280,9 @@ impl Checker<'_> {
             return self.written_call(Some(receiver), name, &[], want, span);
         }
         let mut value = self.value(receiver, &Want::Anything);
+        if let Some(field) = self.unit_field(value.clone(), name, span) {
+            return field;
+        }
         let fields = if let Type::Record(id) = value.ty.present() {
             &self.types.records[*id].fields[..]
         } else {
@@ -281,6 +307,9 @@ impl Checker<'_> {
                 let argument =
                     Argument { label: None, span: receiver.span, value: Value::Checked(value) };
                 return self.call(name, vec![argument], want, span);
+            }
+            (_, ty) if matches!(ty.present(), Type::Unit(_)) => {
+                return self.no_such_field(&value, name);
             }
             (_, &Type::Enum(id)) if self.types.enums[id].has_fields() => Some(
                 "Take a case apart with `match` or `is`, as in `order is advance(by)`.".to_owned(),
@@ -332,6 +361,15 @@ impl Checker<'_> {
             call.ty = ty.clone();
         }
         changed
+    }
+}
+
+/// The library's `Side` and `Terrain` have no cases, and only stand in for the rules' own.
+fn how_to_declare(owner: &str, case: &str) -> Option<String> {
+    match owner {
+        "Side" => Some(format!("The rules name no sides. Write `sides {case}, ...` in them.")),
+        "Terrain" => Some(format!("The rules name no terrain. Write `enum Terrain {{ {case} }}`.")),
+        _ => None,
     }
 }
 

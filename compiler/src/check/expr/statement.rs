@@ -5,8 +5,15 @@ use enfilade_grammar::{Diagnostic, Span};
 use enfilade_stdlib::number::Rounding;
 use enfilade_stdlib::{ListOp, Op, Rational, Type};
 
-use crate::check::{Checker, Want};
+use crate::check::battle::FieldOf;
+use crate::check::{Checker, Global, Want};
 use crate::program::{Expr, Failure, Kind, Variable};
+
+/// What an assignment changes.
+enum Holder {
+    Variable(Variable),
+    Field(FieldOf),
+}
 
 impl Checker<'_> {
     pub(super) fn let_binding(
@@ -160,8 +167,8 @@ impl Checker<'_> {
             if let Kind::Get(variable) = part.kind { Some(variable) } else { None }
         });
         match global {
-            Some(Variable::Global(index)) => {
-                let item = *self.globals.get_index(index)?.0;
+            Some(Variable::Global(index)) if !self.is_unit_name(name, target.span) => {
+                let Global::Var(item) = *self.globals.get_index(index)?.0 else { return None };
                 Some((Variable::Global(index), self.value_of(item, target.span).ty))
             }
             _ => {
@@ -184,13 +191,12 @@ impl Checker<'_> {
             ExprKind::Index(list, place) => (&**list, Some(place)),
             _ => (target, None),
         };
-        let Some((variable, declared)) = self.variable(whole) else {
+        let mut steps = Vec::new();
+        let Some((holder, all, declared)) = self.holder(whole, &mut steps) else {
             self.expr(value, &Want::Like(Type::Error));
             return Expr::nothing(span);
         };
         let what = format!("`{}`", self.excerpt(whole.span));
-        let all = Expr::new(Kind::Get(variable), [], declared.unbounded(), whole.span);
-        let mut steps = Vec::new();
         let place = place.map(|place| {
             let place = self.check(place, &Type::Int);
             self.hold(place, &mut steps)
@@ -229,8 +235,37 @@ impl Checker<'_> {
                 target.span,
             );
         }
-        Expr::statement(Kind::Set(variable), [self.convert_for(new, &declared, &what)], span)
-            .after(steps)
+        let new = self.convert_for(new, &declared, &what);
+        match holder {
+            Holder::Variable(variable) => Expr::statement(Kind::Set(variable), [new], span),
+            Holder::Field(field) => self.write_field(field, new, span),
+        }
+        .after(steps)
+    }
+
+    /// What `target` names, an expression that reads it, and its declared type.
+    fn holder(
+        &mut self,
+        target: &tree::Expr,
+        steps: &mut Vec<Expr>,
+    ) -> Option<(Holder, Expr, Type)> {
+        if let ExprKind::Field(receiver, name) = &target.kind
+            && self.named_enum(receiver).is_none()
+        {
+            let unit = self.value(receiver, &Want::Anything);
+            if matches!(unit.ty.present(), Type::Unit(_) | Type::Error) {
+                let unit = self.hold(unit, steps);
+                let (field, declared) = self.field_to_change(unit.clone(), name)?;
+                return Some((
+                    Holder::Field(field),
+                    self.unit_field(unit, name, target.span)?,
+                    declared,
+                ));
+            }
+        }
+        let (variable, declared) = self.variable(target)?;
+        let value = Expr::new(Kind::Get(variable), [], declared.unbounded(), target.span);
+        Some((Holder::Variable(variable), value, declared))
     }
 
     pub(super) fn discard(&mut self, value: Expr, written: &tree::Expr) -> Expr {

@@ -5,11 +5,10 @@ use enfilade_grammar::tree;
 use enfilade_grammar::{Diagnostic, Span};
 use enfilade_stdlib::dice::DieStyle;
 use enfilade_stdlib::{ListOp, Op, Type, Word};
-use indexmap::IndexSet;
 
 use crate::check::expr::{Argument, Value};
 use crate::check::{Checker, Want};
-use crate::program::{DiceOp, Expr, Function, Kind, Statistic, Variable};
+use crate::program::{DiceOp, Expr, Function, Kind, Statistic};
 
 pub const SPECIAL_NAMES: [&str; 4] = ["all", "draw", "chance", "mean"];
 
@@ -100,16 +99,9 @@ impl Checker<'_> {
         if body.ty == Type::Error {
             return body;
         }
-        let used = body.walk().filter_map(|part| match part.kind {
-            Kind::Get(Variable::Local(local)) if local < outside => Some(local),
-            _ => None,
-        });
-        let used: IndexSet<usize> = used.collect();
-        let arguments: Vec<Expr> = used.iter().map(|&local| self.scope.get(local, span)).collect();
+
         let ty = if matches!(body.ty, Type::Measure(_)) { body.ty.clone() } else { Type::Number };
-        let parameters = arguments.iter().map(|local| (String::new(), local.clone())).collect();
-        let function =
-            Function { parameters, result: body.ty.clone(), body, ..Function::default() };
-        Expr::new(Kind::Odds(statistic, self.add_function(function)), arguments, ty, span)
+        let (function, arguments) = self.lift(Function::giving(body), outside, &[]);
+        Expr::new(Kind::Odds(statistic, function), arguments, ty, span)
     }
 }

@@ -34,6 +34,10 @@ impl Checker<'_> {
     }
 
     pub(in crate::check) fn matches(&mut self, subject: Expr, written: &tree::Expr) -> Expr {
+        if let (Type::Unit(_), Some(Some(kind))) = (subject.ty.present(), self.named_kind(written))
+        {
+            return self.narrowed(subject, kind).is_none().negated();
+        }
         let pattern = self.alternatives(std::slice::from_ref(written), &subject.ty);
         self.test_on_basis(&pattern, &subject)
     }

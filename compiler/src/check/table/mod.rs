@@ -111,9 +111,12 @@ impl<'a> Checker<'a> {
         for row in &layout.rows {
             let mut inside = Vec::new();
             for entry in &row.entries {
-                let keys: Vec<&str> = row.keys_of(entry).map(|key| key.text.as_str()).collect();
-                let mut before =
-                    vec![Expr::statement(Kind::Note(Note::Row(keys.join(" | "))), [], row.span)];
+                let keys = row.keys_of(entry).map(|key| key.text.clone()).collect();
+                let mut before = vec![Expr::statement(
+                    Kind::Note(Note::Row(keys, row.keys.len())),
+                    [],
+                    row.span,
+                )];
                 before.extend(self.assumed(entry.written_in));
                 let value = self.read_entry(entry, &results, column, &ty).after(before);
                 let give = Expr::statement(Kind::Return, [value], row.span);

@@ -1,5 +1,11 @@
 //! The syntax tree: what was written, with no names resolved.
 
+mod battle;
+mod members;
+
+pub use battle::*;
+pub use members::all_members;
+
 use crate::Span;
 
 #[derive(Clone, Debug, Default)]
@@ -44,6 +50,7 @@ pub struct Header {
 pub enum FileKind {
     Ruleset,
     Variant,
+    Scenario,
     Module,
 }
 
@@ -103,6 +110,22 @@ pub enum Body {
     },
     Scale(Expr, Expr),
     Rescale(Expr, Expr),
+    Unit(Vec<Member>),
+    Decision {
+        signature: Option<Signature>,
+        lines: Vec<Member>,
+    },
+    Sequence(Vec<Member>),
+    Clock(Box<Clock>),
+    Map {
+        size: Option<[Expr; 2]>,
+        features: Vec<Member>,
+    },
+    /// The order of battle of one side, or of the units that have none.
+    Forces {
+        side: Option<Name>,
+        forces: Vec<Member>,
+    },
     Removal,
     /// It did not parse. The name is kept, so that its uses raise no further errors.
     Broken,
@@ -142,6 +165,16 @@ pub enum MemberBody {
         condition: Option<Expr>,
     },
     FirstOf(Vec<Member>),
+    UnitField(UnitField),
+    /// A line such as `footprint` or `prefer`, which is named by [`clause_name`].
+    Clause(Vec<Expr>),
+    /// The condition and the complaint.
+    Require(Box<[Expr; 2]>),
+    Let(Expr),
+    Phase(Expr),
+    Group(Box<Repetition>, Vec<Member>),
+    Feature(Box<Feature>),
+    Force(Box<Force>),
     Removal,
 }
 

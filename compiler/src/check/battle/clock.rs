@@ -1,0 +1,286 @@
+//! A scenario's clock, as a list of turns. Times are minutes since the midnight before the battle.
+
+use chrono::{Days, NaiveDate};
+use enfilade_grammar::tree::{self, Arrival, Body, CLOCK, Clock, Moment};
+use enfilade_grammar::{Diagnostic, Span};
+use enfilade_stdlib::{NONE, Op, Rational, Type};
+
+use crate::check::{Checker, Want};
+use crate::limits;
+use crate::program::Expr;
+
+const DAY: i64 = 24 * 60;
+
+/// There are none if there is no clock, or if it is at fault.
+#[derive(Clone, Default)]
+pub struct Turns {
+    first_day: Option<NaiveDate>,
+    turns: Vec<Turn>,
+    end: i64,
+    assumptions: Vec<Expr>,
+    declared: Option<Span>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Turn {
+    start: Option<i64>,
+    is_night: bool,
+}
+
+type Read<T> = Result<T, Box<Diagnostic>>;
+
+fn bad_clock(message: impl Into<String>, span: Span) -> Diagnostic {
+    Diagnostic::error("bad-clock", message).at(span)
+}
+
+fn too_many_turns(span: Span) -> Box<Diagnostic> {
+    bad_clock(format!("This is too many turns: the limit is {}", limits::TURNS), span).into()
+}
+
+fn date_of(moment: &Moment) -> Read<Option<NaiveDate>> {
+    let date = moment.date.map(|[year, month, day]| {
+        NaiveDate::from_ymd_opt(year as i32, month, day).ok_or_else(|| {
+            bad_clock("There is no such day", moment.span)
+                .help("Write the year, month and day, as in `1863-09-18`.")
+                .into()
+        })
+    });
+    date.transpose()
+}
+
+fn time_of_day(moment: &Moment) -> Read<i64> {
+    let minutes = i64::from(moment.hour * 60 + moment.minute);
+    if moment.minute >= 60 || minutes > DAY {
+        return Err(bad_clock("There is no such time", moment.span)
+            .help("A day runs from 00:00 to 24:00.")
+            .into());
+    }
+    Ok(minutes)
+}
+
+impl Turns {
+    fn time(&self, moment: &Moment) -> Read<i64> {
+        let days = match (date_of(moment)?, self.first_day) {
+            (None, _) => 0,
+            (Some(day), Some(first)) => (day - first).num_days(),
+            (Some(_), None) => {
+                let error =
+                    bad_clock("This has a date, and the start of the clock does not", moment.span);
+                return Err(error.help("Write it like `clock 1863-09-18 14:00 to ...`.").into());
+            }
+        };
+        Ok(days * DAY + time_of_day(moment)?)
+    }
+
+    fn count_off(
+        &mut self,
+        [start, end]: [&Moment; 2],
+        every: i64,
+        night: Option<&[Moment; 2]>,
+    ) -> Read<()> {
+        self.first_day = date_of(start)?;
+        let mut now = self.time(start)?;
+        self.end = self.time(end)?;
+        if self.end <= now {
+            let help =
+                "Two in the afternoon is 14:00. To run past midnight, give both ends a date.";
+            return Err(bad_clock("The clock must end after it starts", end.span)
+                .help(help)
+                .into());
+        }
+        let night = night.map(dusk_and_dawn).transpose()?;
+        while now < self.end {
+            let until = |hour: i64| (hour - now - 1).rem_euclid(DAY) + 1;
+            let is_night = night.is_some_and(|[dusk, dawn]| until(dawn) < until(dusk));
+            self.turns.push(Turn { start: Some(now), is_night });
+            if self.turns.len() > limits::TURNS {
+                return Err(too_many_turns(end.span));
+            }
+            now = now.saturating_add(match night {
+                Some([_, dawn]) if is_night => until(dawn),
+                Some([dusk, _]) => every.min(until(dusk)),
+                None => every,
+            });
+        }
+        Ok(())
+    }
+
+    pub fn labels(&self) -> Vec<String> {
+        self.turns.iter().map(|&turn| self.label(turn)).collect()
+    }
+
+    fn label(&self, Turn { start, is_night }: Turn) -> String {
+        let Some(start) = start else { return String::new() };
+        let day = self
+            .first_day
+            .and_then(|first| first.checked_add_days(Days::new((start / DAY) as u64)));
+        let hour = format!("{:02}:{:02}", start % DAY / 60, start % 60);
+        match (day.map(|day| day.format("%-d %B %Y")), is_night) {
+            (Some(day), true) => format!("Night of {day}"),
+            (Some(day), false) => format!("{day}, {hour}"),
+            (None, true) => "Night".to_owned(),
+            (None, false) => hour,
+        }
+    }
+
+    /// The first turn that begins at `moment` or later.
+    fn turn_at(&self, moment: &Moment) -> Read<i64> {
+        let Some(first) = self.turns.first().and_then(|turn| turn.start) else {
+            let error = Diagnostic::error("bad-arrival", "There is no time of day to arrive at")
+                .at(moment.span);
+            return Err(error
+                .help("Give the scenario a `clock` with hours, or write `arrives turn 3`.")
+                .into());
+        };
+        if moment.date.is_none() && self.end > DAY {
+            let error = Diagnostic::error(
+                "bad-arrival",
+                "The clock runs over several days, so this needs a date",
+            );
+            return Err(error
+                .at(moment.span)
+                .help("Write it like `arrives 1863-09-19 09:00`.")
+                .into());
+        }
+        let time = self.time(moment)?;
+        match self.turns.iter().position(|turn| turn.start >= Some(time)) {
+            Some(turn) if time >= first => Ok(turn as i64 + 1),
+            _ => Err(self.outside(moment.span)),
+        }
+    }
+
+    fn outside(&self, span: Span) -> Box<Diagnostic> {
+        let help = match self.turns[..] {
+            [] => "The first turn is 1.".to_owned(),
+            [Turn { start: None, .. }, ..] => format!("The turns are 1 to {}.", self.turns.len()),
+            [first, ..] => {
+                let [first, last] = [first, self.turns[self.turns.len() - 1]]
+                    .map(|turn| self.label(Turn { is_night: false, ..turn }));
+                format!(
+                    "Turn 1 begins at {first}. The last, turn {}, begins at {last}.",
+                    self.turns.len()
+                )
+            }
+        };
+        let error = Diagnostic::error("bad-arrival", "This arrival is outside the clock")
+            .at(span)
+            .help(help);
+        self.declared.into_iter().fold(error, |error, at| error.label(at, "the clock")).into()
+    }
+}
+
+fn dusk_and_dawn([dusk, dawn]: &[Moment; 2]) -> Read<[i64; 2]> {
+    let hours = [time_of_day(dusk)? % DAY, time_of_day(dawn)? % DAY];
+    if dusk.date.or(dawn.date).is_some() || hours[0] == hours[1] {
+        let error = bad_clock(
+            "The night needs two different times of day, with no dates",
+            dusk.span.to(dawn.span),
+        );
+        return Err(error.help("Write it like `night 19:00 to 06:00`.").into());
+    }
+    Ok(hours)
+}
+
+impl Checker<'_> {
+    pub(super) fn turns(&mut self) -> &Turns {
+        let turns = self.battle.clock.take().unwrap_or_else(|| self.read_clock());
+        self.battle.clock.insert(turns)
+    }
+
+    fn read_clock(&mut self) -> Turns {
+        let Some(item) = self.rules.own("clock", CLOCK).map(|item| &self.rules.items[item]) else {
+            return Turns::default();
+        };
+        let mut turns = Turns { declared: Some(item.name.span), ..Turns::default() };
+        turns.assumptions.extend(self.assumed(item.name.span));
+        let Body::Clock(clock) = &item.body else { return turns };
+        let outcome = match &**clock {
+            Clock::Turns(written) => self
+                .whole(written, "The number of turns", &mut turns.assumptions)
+                .map(|count| match count {
+                    ..1 => Err(bad_clock("A battle needs at least one turn", written.span).into()),
+                    _ if count > limits::TURNS as i64 => Err(too_many_turns(written.span)),
+                    _ => {
+                        turns.turns = vec![Turn::default(); count as usize];
+                        Ok(())
+                    }
+                }),
+            Clock::Hours { start, end, every, night } => self
+                .minutes(every, &mut turns.assumptions)
+                .map(|every| turns.count_off([start, end], every, night.as_ref())),
+        };
+        if let Some(Err(error)) = outcome {
+            self.report(*error);
+            turns.turns.clear();
+        }
+        turns
+    }
+
+    fn whole(&mut self, written: &tree::Expr, what: &str, marks: &mut Vec<Expr>) -> Option<i64> {
+        let constant = self.constant(written, &Want::Exactly(Type::Int), what)?;
+        marks.extend(constant.assumptions);
+        Some(constant.word)
+    }
+
+    fn one_minute(&self) -> Rational {
+        let mut units = self.types.measures.iter().flat_map(|measure| &measure.units);
+        units.find(|unit| unit.name == "min").map_or(Rational::ONE, |unit| unit.grains.clone())
+    }
+
+    fn minutes(&mut self, every: &tree::Expr, marks: &mut Vec<Expr>) -> Option<i64> {
+        let constant = self.constant(
+            every,
+            &Want::Exactly(self.library_type("Duration")),
+            "The length of a turn",
+        )?;
+        marks.extend(constant.assumptions);
+        let minutes = self.heap.number(constant.word) / self.one_minute();
+        let whole =
+            i64::try_from(minutes.numerator()).ok().filter(|&whole| whole > 0 && minutes.is_int());
+        if whole.is_none() {
+            let error =
+                bad_clock("A turn must last a whole number of minutes, above zero", every.span);
+            self.report(error.help("For shorter turns, count them: `clock 12 turns`."));
+        }
+        whole
+    }
+
+    pub(super) fn set_clock(&mut self) -> Option<Expr> {
+        let Turns { turns, assumptions, declared, .. } = self.turns().clone();
+        let (span, minute) = (declared?, self.one_minute());
+        let turns = turns.iter().map(|turn| {
+            let start = match turn.start {
+                Some(start) => self.number(&(Rational::from(start) * &minute), Type::Number, span),
+                None => Expr::constant(NONE, Type::Number, span),
+            };
+            Expr::op(Op::Build, [start, Expr::truth(turn.is_night, span)], Type::Int, span)
+        });
+        let turns = Expr::op(Op::Build, turns.collect::<Vec<_>>(), Type::Int.list(), span);
+        let turns = self.evaluate(&turns).ok()?.at(span);
+        Some(self.set_library_value("_turns", turns).after(assumptions))
+    }
+
+    /// The turn that a reinforcement is due on.
+    pub(super) fn arrival(&mut self, arrival: &Arrival, marks: &mut Vec<Expr>) -> Option<i64> {
+        let due = match arrival {
+            Arrival::Turn(written) => {
+                let (turn, clock) =
+                    (self.whole(written, "The turn of an arrival", marks)?, self.turns());
+                let last = if clock.turns.is_empty() { limits::TURNS } else { clock.turns.len() };
+                if (1..=last as i64).contains(&turn) {
+                    Ok(turn)
+                } else {
+                    Err(clock.outside(written.span))
+                }
+            }
+            Arrival::At(moment) => {
+                let clock = self.turns();
+                if clock.declared.is_some() && clock.turns.is_empty() {
+                    return None;
+                }
+                clock.turn_at(moment)
+            }
+        };
+        due.map_err(|error| self.report(*error)).ok()
+    }
+}

@@ -1,0 +1,245 @@
+//! Orders of battle: making their units, naming them, and objecting to them.
+
+use enfilade_grammar::tree::{self, Arrival, Body, Force, Member, MemberBody, Name};
+use enfilade_grammar::{Diagnostic, Span};
+use enfilade_stdlib::{ListOp, NONE, Op, Type, Word};
+
+use super::Hook;
+use crate::check::Checker;
+use crate::check::expr::Argument;
+use crate::flatten::{ItemId, already_declared};
+use crate::program::{Expr, Function, Kind, Note};
+
+const WHAT: &str = "An order of battle";
+
+/// A line of an order of battle, with what it takes from those that it is under.
+#[derive(Clone, Copy)]
+pub struct Listed<'a> {
+    member: &'a Member,
+    force: &'a Force,
+    /// Its `side`, or `neutral`.
+    army: ItemId,
+    parent: Option<usize>,
+    facing: Option<&'a tree::Expr>,
+    arrives: Option<&'a Arrival>,
+}
+
+impl<'a> Checker<'a> {
+    pub(in crate::check) fn declare_forces(&mut self) {
+        let rules = self.rules;
+        for &army in rules.names.values().flatten() {
+            if let Body::Forces { forces, .. } = &rules.items[army].body {
+                self.list_forces(forces, army, None);
+            }
+        }
+    }
+
+    fn list_forces(&mut self, members: &'a [Member], army: ItemId, parent: Option<usize>) {
+        for member in members {
+            let MemberBody::Force(force) = &member.body else { continue };
+            let (place, above) =
+                (self.battle.forces.len(), parent.map(|parent| self.battle.forces[parent]));
+            let facing = force.facing.as_ref().or(above.and_then(|above| above.facing));
+            let arrives = force.arrives.as_ref().or(above.and_then(|above| above.arrives));
+            self.battle.forces.push(Listed { member, force, army, parent, facing, arrives });
+            if let Some(name) = &force.known_as {
+                let unit = self
+                    .battle
+                    .names
+                    .insert(&name.text, place)
+                    .map(|other| self.battle.forces[other].member.name.span);
+                let other = self
+                    .declaration(name)
+                    .map(|item| &self.rules.items[item])
+                    .filter(|item| item.about.since.is_none());
+                if let Some(earlier) = unit.or(other.map(|item| item.name.span)) {
+                    self.report(
+                        already_declared(name, earlier).help("Give this unit another name."),
+                    );
+                }
+            }
+            self.list_forces(member.inner(), army, Some(place));
+        }
+    }
+
+    /// A scenario's names mean nothing to the rules that it is of.
+    fn place_of_unit(&self, name: &str, at: Span) -> Option<usize> {
+        let place = *self.battle.names.get(name)?;
+        let declared = self.rules.first_version(self.battle.forces[place].army).name.span;
+        (self.rules.layer_of(declared.file) <= self.rules.layer_of(at.file)).then_some(place)
+    }
+
+    pub(in crate::check) fn is_unit_name(&self, name: &str, at: Span) -> bool {
+        self.place_of_unit(name, at).is_some()
+    }
+
+    pub(in crate::check) fn unit_names(&self) -> impl Iterator<Item = &str> {
+        self.battle.names.keys().copied()
+    }
+
+    pub(in crate::check) fn named_unit(&mut self, name: &Name) -> Option<Expr> {
+        let place = self.place_of_unit(&name.text, name.span)?;
+        if self.battle.made_so_far.is_some_and(|made| place >= made) {
+            let error = Diagnostic::error(
+                "unit-not-yet-made",
+                format!("`{}` has not been made yet", name.text),
+            )
+            .at(name.span)
+            .label(self.battle.forces[place].member.name.span, "it is made here");
+            return Some(self.reject(
+                error.help("Move it higher up, or give it to this unit in `sequence setup`."),
+            ));
+        }
+        Some(self.listed_unit(place, name.span))
+    }
+
+    fn kind_of_listed(&self, place: usize) -> Option<usize> {
+        self.kind_called(&self.battle.forces[place].force.kind).flatten()
+    }
+
+    fn listed_unit(&mut self, place: usize, span: Span) -> Expr {
+        let Some(kind) = self.kind_of_listed(place) else { return Expr::error(span) };
+        let parts = [
+            self.library_value("_roster", span),
+            Expr::constant(place as Word + 1, Type::Int, span),
+        ];
+        Expr::op(Op::List(ListOp::Item), parts, Type::Unit(Some(kind)), span)
+    }
+
+    /// A function for each line keeps every one small, however long the scenario is.
+    pub(super) fn on_its_own(&mut self, check: impl FnOnce(&mut Self) -> Expr) -> Expr {
+        let body = self.in_new_scope(check);
+        let span = body.span;
+        let function = self.add_function(Function::giving(Expr::nothing(span).after([body])));
+        Expr::new(Kind::Call(function), [], Type::Nothing, span)
+    }
+
+    fn side_of(&mut self, army: ItemId, span: Span) -> Expr {
+        let sides = self.library_enum("Side");
+        match &self.rules.items[army].body {
+            Body::Forces { side: Some(side), .. } => {
+                self.qualified_case(sides, side, Vec::new(), side.span)
+            }
+            _ => Expr::constant(NONE, Type::Enum(sides).optional(), span),
+        }
+    }
+
+    /// For each side, the title of its order of battle.
+    pub(super) fn armies(&mut self) -> Vec<Option<String>> {
+        let rules = self.rules;
+        for &army in rules.names.values().flatten() {
+            self.side_of(army, Span::default());
+        }
+        let sides = self.types.enums[self.library_enum("Side")].cases.iter();
+        sides
+            .map(|side| {
+                rules.items[rules.own("side", &format!("side {}", side.name))?].about.title.clone()
+            })
+            .collect()
+    }
+
+    pub(super) fn make_forces(&mut self) -> Vec<Expr> {
+        let steps = (0..self.battle.forces.len()).map(|place| {
+            self.battle.made_so_far = Some(place);
+            self.on_its_own(|checker| {
+                checker.make_listed(place).unwrap_or(Expr::error(Span::default()))
+            })
+        });
+        let steps = steps.collect();
+        self.battle.made_so_far = None;
+        steps
+    }
+
+    fn make_listed(&mut self, place: usize) -> Option<Expr> {
+        let Listed { member, force, army, parent, facing, arrives } = self.battle.forces[place];
+        let span = force.span;
+        let none = || Expr::constant(NONE, Type::Never.optional(), span);
+        let names = [&self.rules.items[army].name, &member.name];
+        let mut steps: Vec<Expr> =
+            names.iter().filter_map(|name| self.assumed(name.span)).collect();
+        let at = force.at.as_ref().map_or_else(none, |at| self.point(at));
+        let angle = self.library_type("Angle");
+        let facing = facing
+            .map_or(Expr::constant(0, angle.clone(), span), |facing| self.check(facing, &angle));
+        let due = arrives.and_then(|arrival| self.arrival(arrival, &mut steps));
+        let due = due.map_or_else(none, |turn| Expr::constant(turn, Type::Int, span));
+
+        let Some(kind) = self.kind_of_listed(place) else {
+            self.unknown_kind(&force.kind);
+            return None;
+        };
+        let arguments = force.arguments.iter().map(Argument::of).collect();
+        let (fields, mut values) = self.bind_fields(kind, &force.kind, arguments, false, span)?;
+        steps.push(Expr::nothing(span).after(fields).pure(WHAT));
+        let title = member
+            .about
+            .title
+            .clone()
+            .or(force.known_as.as_ref().map(|name| enfilade_stdlib::in_words(&name.text)));
+        values.push(self.side_of(army, span));
+        values.push(title.map_or_else(none, |title| self.plain_text(&title, span)));
+        values.push(parent.map_or_else(none, |parent| self.listed_unit(parent, span)));
+        let unit = self.enlist(kind, values, span);
+        Some(
+            self.call_library("_deploy", [unit, at.pure(WHAT), facing.pure(WHAT), due], span)
+                .after(steps),
+        )
+    }
+
+    /// Notes `complaint`, an optional text, if there is one.
+    pub(super) fn object(
+        &mut self,
+        complaint: Expr,
+        code: &'static str,
+        rule: Option<Span>,
+    ) -> Expr {
+        let (mut steps, span) = (Vec::new(), complaint.span);
+        let complaint = self.hold(complaint.quiet(), &mut steps);
+        let note =
+            Expr::statement(Kind::Note(Note::Objection(code, rule)), [complaint.clone()], span);
+        complaint.is_none().negated().then(note).after(steps)
+    }
+
+    pub(super) fn inspect_forces(&mut self) -> Vec<Expr> {
+        (0..self.battle.forces.len())
+            .map(|place| self.on_its_own(|checker| checker.inspect_listed(place)))
+            .collect()
+    }
+
+    fn inspect_listed(&mut self, place: usize) -> Expr {
+        let Listed { force, .. } = self.battle.forces[place];
+        let (mut steps, unit) = (Vec::new(), self.listed_unit(place, force.span));
+        let Some(kind) = self.kind_of_listed(place) else { return unit };
+        for (member, rule) in self.requirements(kind) {
+            let complaint = self.call_hook(
+                Hook::Requirement(kind, member),
+                vec![unit.clone()],
+                Type::Text.optional(),
+                force.span,
+            );
+            steps.push(self.object(complaint, "broken-requirement", Some(rule)));
+        }
+        if let Some(at) = &force.at {
+            let point = self.point(at);
+            let complaint = self.call_library("_off_the_map", [unit.clone(), point], at.span);
+            steps.push(self.object(complaint, "off-the-map", None));
+            let complaint = self.call_library("_on_top", [unit], at.span);
+            steps.push(self.object(complaint, "on-top", None));
+        } else if self.battle.kinds[kind].clause("footprint").is_some() {
+            self.warn_unless_placed_later(place);
+        }
+        Expr::nothing(force.span).after(steps)
+    }
+
+    fn warn_unless_placed_later(&mut self, place: usize) {
+        let (rules, Listed { force, army, .. }) = (self.rules, self.battle.forces[place]);
+        let scenario = rules.layer_of(rules.first_version(army).name.span.file);
+        let mut setup =
+            rules.own("sequence", "setup").into_iter().flat_map(|item| &rules.items[item].texts);
+        if force.known_as.is_none() && !setup.any(|text| rules.layer_of(text.file) >= scenario) {
+            let warning = Diagnostic::warning("not-placed", "This unit is not put on the table")
+                .at(force.span);
+            self.report(warning.help("Say where it stands, as in `at (30in, 10in) facing north`. If a rule places it later, give it a name."));
+        }
+    }
+}

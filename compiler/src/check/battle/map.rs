@@ -1,0 +1,109 @@
+//! A scenario's map, as calls to the library's functions for laying one.
+
+use enfilade_grammar::tree::{self, Body, ExprKind, Feature, MAP, Member, MemberBody};
+use enfilade_stdlib::{Op, Type};
+
+use crate::check::{Checker, Want};
+use crate::flatten::Item;
+use crate::program::Expr;
+
+const WHAT: &str = "A map";
+
+impl<'a> Checker<'a> {
+    fn map(&self) -> Option<&'a Item> {
+        self.rules.own("map", MAP).map(|item| &self.rules.items[item])
+    }
+
+    fn features(&self) -> Vec<(&'a Member, &'a Feature)> {
+        let members = self.map().and_then(|map| map.body.members()).into_iter().flatten();
+        let features = members.filter_map(|member| match &member.body {
+            MemberBody::Feature(feature) => Some((member, &**feature)),
+            _ => None,
+        });
+        features.collect()
+    }
+
+    pub(super) fn lay_map(&mut self) -> Vec<Expr> {
+        let Some(map) = self.map() else { return Vec::new() };
+        let mut steps = Vec::from_iter(self.assumed(map.name.span));
+        if let Body::Map { size: Some(size), .. } = &map.body {
+            let sides = size.each_ref().map(|side| self.on_the_table(side).pure(WHAT));
+            steps.push(self.call_library("lay_table", sides, size[0].span.to(size[1].span)));
+        }
+        for (member, feature) in self.features() {
+            steps.extend(self.assumed(member.name.span));
+            steps.push(self.on_its_own(|checker| checker.lay_feature(member, feature)));
+        }
+        steps
+    }
+
+    fn lay_feature(&mut self, member: &Member, feature: &Feature) -> Expr {
+        let (span, length) = (feature.terrain.span, self.library_type("Length"));
+        let terrain =
+            self.qualified_case(self.library_enum("Terrain"), &feature.terrain, Vec::new(), span);
+        let (points, title) = (self.points(feature), self.plain_text(&member.name.text, span));
+        if feature.is_area {
+            if let Some(width) = &feature.width {
+                let error = enfilade_grammar::Diagnostic::error("bad-map", "An area has no width");
+                self.report(
+                    error.at(width.span).help("For a strip along the points, write `line`."),
+                );
+            }
+            return self.call_library("lay_area", [terrain, points, title], span);
+        }
+        let width = feature
+            .width
+            .as_ref()
+            .map_or(Expr::constant(0, length, span), |width| self.on_the_table(width).pure(WHAT));
+        self.call_library("lay_line", [terrain, points, width, title], span)
+    }
+
+    fn points(&mut self, feature: &Feature) -> Expr {
+        let points: Vec<Expr> = feature.points.iter().map(|point| self.point(point)).collect();
+        Expr::op(Op::Build, points, self.point_type().list(), feature.terrain.span).pure(WHAT)
+    }
+
+    pub(super) fn inspect_map(&mut self) -> Vec<Expr> {
+        let features = self.features().into_iter().map(|(_, feature)| {
+            self.on_its_own(|checker| {
+                let points = checker.points(feature);
+                let complaint = checker.call_library("_strays", [points], feature.terrain.span);
+                checker.object(complaint, "terrain-off-map", None)
+            })
+        });
+        features.collect()
+    }
+
+    /// A length, which may be written as a distance on the ground.
+    fn on_the_table(&mut self, written: &tree::Expr) -> Expr {
+        let value = self.value(written, &Want::Anything);
+        self.as_length(value)
+    }
+
+    fn as_length(&mut self, value: Expr) -> Expr {
+        let (length, span) = (self.library_type("Length"), value.span);
+        if self.is_measure(&value.ty, "Distance") {
+            self.by_scale(value, length, span)
+        } else {
+            self.convert(value, &length)
+        }
+    }
+
+    pub(super) fn point(&mut self, written: &tree::Expr) -> Expr {
+        let (mut steps, ty) = (Vec::new(), self.point_type());
+        let parts = match &written.kind {
+            ExprKind::Tuple(parts) if parts.len() == 2 => {
+                [0, 1].map(|at| self.on_the_table(&parts[at]))
+            }
+            _ => {
+                let value = self.value(written, &Want::Anything);
+                let Type::Tuple(parts) = value.ty.clone() else { return self.convert(value, &ty) };
+                let [x, y] = &parts[..] else { return self.convert(value, &ty) };
+                let value = self.hold(value, &mut steps);
+                [(0, x), (1, y)]
+                    .map(|(at, part)| self.as_length(value.clone().part(at, part.clone())))
+            }
+        };
+        Expr::op(Op::Build, parts, ty, written.span).after(steps)
+    }
+}

@@ -1,0 +1,150 @@
+//! Units, decisions, sequences and scenarios.
+//!
+//! The library keeps the state of a battle in `var`s of its own, and is mostly written in the
+//! language. What it cannot write, since that depends on the rules' own declarations, is a
+//! [`Hook`].
+
+mod clock;
+mod decision;
+mod effects;
+mod fields;
+mod forces;
+mod kinds;
+mod library;
+mod lines;
+mod map;
+mod sequence;
+
+use enfilade_grammar::Span;
+use enfilade_grammar::tree::{CLOCK, MAP};
+use enfilade_stdlib::Type;
+use indexmap::IndexMap;
+
+pub use fields::FieldOf;
+pub use library::is_about_units;
+
+use super::Checker;
+use super::function::Key;
+use crate::program::{Battle, Expr, Function, FunctionId, Kind, Note, Play, Stage};
+use lines::Line;
+
+#[derive(Default)]
+pub struct State<'a> {
+    kinds: Vec<kinds::UnitKind<'a>>,
+    /// The order of battle, in the order that its units are made.
+    forces: Vec<forces::Listed<'a>>,
+    /// The place in `forces` of each unit that has a name.
+    names: IndexMap<&'a str, usize>,
+    /// While a line of the order of battle is checked, how many units come before it.
+    made_so_far: Option<usize>,
+    clock: Option<clock::Turns>,
+    /// Each `strength` line, and whether it counts men.
+    strengths: Vec<(Span, bool)>,
+}
+
+/// A function that nobody wrote as one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Hook {
+    /// Sets the clock, lays the map and makes the forces.
+    Deploy,
+    /// What one kind says of a unit.
+    Line(usize, Line),
+    /// The same, for a unit of any kind.
+    Dispatch(Line),
+    /// A kind's complaint against a unit, by the place of the `require` among its members.
+    Requirement(usize, usize),
+    /// Follows each change to a field of a kind.
+    Changed(usize, usize),
+}
+
+impl Checker<'_> {
+    pub(super) fn hook(&mut self, hook: Hook) -> Function {
+        match hook {
+            Hook::Deploy => {
+                let mut steps = Vec::from_iter(self.set_clock());
+                steps.extend(self.lay_map());
+                steps.extend(self.make_forces());
+                Function::giving(Expr::nothing(Span::default()).after(steps))
+            }
+            Hook::Line(kind, line) => self.unit_line(kind, line),
+            Hook::Dispatch(line) => self.dispatch(line),
+            Hook::Requirement(kind, place) => self.requirement(kind, place),
+            Hook::Changed(kind, _) => self.after_change(kind),
+        }
+    }
+
+    fn call_hook(&mut self, hook: Hook, values: Vec<Expr>, result: Type, span: Span) -> Expr {
+        Expr::new(Kind::Call(self.request(Key::Hook(hook))), values, result, span)
+    }
+
+    fn has_scenario(&self) -> bool {
+        let is_declared = |name| self.rules.names.contains_key(name);
+        !self.battle.forces.is_empty() || is_declared(CLOCK) || is_declared(MAP)
+    }
+
+    /// `body`, run on the table as the scenario lays it out.
+    pub(super) fn after_deploying(&mut self, body: Expr) -> Expr {
+        if !self.has_scenario() {
+            return body;
+        }
+        let deploy = self.call_hook(Hook::Deploy, Vec::new(), Type::Nothing, Span::default());
+        body.after([deploy.quiet()])
+    }
+
+    pub(super) fn request_battle(&mut self) -> Battle {
+        self.request_unit_lines();
+        let (armies, turns) = (self.armies(), self.turns().labels());
+        let inspect = self.has_scenario().then(|| {
+            let objections = self.in_new_scope(|checker| {
+                let mut steps = checker.inspect_map();
+                steps.extend(checker.inspect_forces());
+                Expr::nothing(Span::default()).after(steps)
+            });
+            self.add_entry(objections)
+        });
+        let length = match self.library_type("Length") {
+            Type::Measure(dimension) => dimension.kind().unwrap_or_default(),
+            _ => 0,
+        };
+        let (sides, terrain) = (self.library_enum("Side"), self.library_enum("Terrain"));
+        let play = self.rules.own("sequence", "turn").map(|_| self.request_play());
+        let has_forces = !self.battle.forces.is_empty();
+        Battle {
+            sides,
+            terrain,
+            length,
+            armies,
+            turns,
+            has_forces,
+            inspect,
+            play,
+            ..Battle::default()
+        }
+    }
+
+    fn request_play(&mut self) -> Play {
+        self.warn_of_setup_that_is_not_played();
+        let span = Span::default();
+        let deployed = Expr::statement(Kind::Note(Note::Stage(Stage::Deployed)), [], span);
+        let battle =
+            self.call_library("_battle", [Expr::truth(true, span)], span).after([deployed]);
+        let [scene, strengths] =
+            ["_scene", "_strengths"].map(|name| self.request(Key::Item(self.library(name))));
+        Play { battle: self.add_entry(battle), scene, strengths }
+    }
+
+    fn add_entry(&mut self, body: Expr) -> FunctionId {
+        let body = self.after_deploying(body);
+        self.add_function(Function::giving(body))
+    }
+
+    fn in_new_scope<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        self.apart(Default::default(), check).0
+    }
+
+    /// What can be settled only when every function has been checked.
+    pub(super) fn finish_battle(&mut self, battle: &mut Battle) {
+        self.check_effects();
+        battle.counts_men = self.counts_men();
+    }
+}

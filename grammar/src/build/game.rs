@@ -1,0 +1,96 @@
+//! The members of units, decisions and sequences.
+
+use super::{Builder, Pair, Parts, Rule};
+use crate::Span;
+use crate::tree::*;
+
+impl<'a> Builder<'a> {
+    pub(super) fn game_members(&mut self, parts: Parts<'a>) -> Vec<Member> {
+        parts.filter_map(|pair| self.game_member(pair)).collect()
+    }
+
+    fn game_member(&mut self, pair: Pair<'a>) -> Option<Member> {
+        let (rule, span) = (pair.as_rule(), self.span(&pair));
+        let mut parts = Parts::of(pair);
+        let mut about = self.annotations(span.start, &mut parts);
+        let mut action = self.action(&mut parts);
+        let pair = parts.required();
+        let (kind, span) = (pair.as_rule(), self.span(&pair));
+        let unnamed = Name { text: String::new(), span: Span { end: span.start + 1, ..span } };
+        let mut place = self.place(&mut parts);
+        let (name, body) = match kind {
+            Rule::removed => {
+                action = Action::Remove;
+                let name = Parts::of(pair).required();
+                let is_title = name.as_rule() == Rule::title;
+                (if is_title { self.quoted(name) } else { self.name(name) }, MemberBody::Removal)
+            }
+            Rule::unit_field => self.unit_field(Parts::of(pair), &mut about)?,
+            Rule::unit_clause | Rule::decision_clause => self.clause(Parts::of(pair)),
+            Rule::requirement => {
+                let mut parts = Parts::of(pair);
+                let name = parts.optional(Rule::label).map(|label| self.label(label));
+                let (condition, message) =
+                    (self.expr(parts.required()), self.text(parts.required()));
+                (name.unwrap_or(unnamed), MemberBody::Require(Box::new([condition, message])))
+            }
+            Rule::let_ => {
+                let statement = self.statement(pair);
+                // Each group of a sequence has its own names, so they cannot name members.
+                let name = match (&statement.kind, rule) {
+                    (ExprKind::Let { binder: Binder::Name(name), .. }, Rule::decision_line) => {
+                        name.clone()
+                    }
+                    _ => unnamed,
+                };
+                (name, MemberBody::Let(statement))
+            }
+            Rule::phase => {
+                let mut parts = Parts::of(pair);
+                let name = self.titled(&mut parts, &mut about);
+                place = place.or(self.place(&mut parts));
+                (name, MemberBody::Phase(self.block(parts.required())))
+            }
+            Rule::group => (unnamed, self.group(Parts::of(pair))),
+            Rule::feature => self.feature(Parts::of(pair), &mut about),
+            _ => self.force(Parts::of(pair), &mut about, &mut place),
+        };
+        Some(Member { action, name, about, place, body })
+    }
+
+    fn unit_field(
+        &mut self,
+        mut parts: Parts<'a>,
+        about: &mut About,
+    ) -> Option<(Name, MemberBody)> {
+        let is_secret = parts.optional(Rule::secret).is_some();
+        let is_var = parts.optional(Rule::mutable).is_some();
+        let name = self.titled(&mut parts, about);
+        let field = self.field(&name, about, &mut parts)?;
+        Some((name, MemberBody::UnitField(UnitField { field, is_var, is_secret })))
+    }
+
+    fn clause(&mut self, mut parts: Parts<'a>) -> (Name, MemberBody) {
+        let keyword = self.name(parts.required());
+        let values = parts.map(|part| match part.as_rule() {
+            Rule::lambda => self.lambda(part),
+            Rule::step => self.inner_expr(part),
+            _ => self.expr(part),
+        });
+        let body = MemberBody::Clause(values.collect());
+        (Name { text: clause_name(&keyword.text), ..keyword }, body)
+    }
+
+    fn group(&mut self, mut parts: Parts<'a>) -> MemberBody {
+        let head = parts.required();
+        let (rule, mut head) = (head.as_rule(), Parts::of(head));
+        let repetition = match rule {
+            Rule::for_each => {
+                Repetition::For(self.binder(head.required()), self.expr(head.required()))
+            }
+            Rule::as_long_as => Repetition::While(self.condition(head.required())),
+            _ => Repetition::If(self.condition(head.required())),
+        };
+        MemberBody::Group(Box::new(repetition), self.game_members(parts))
+    }
+}

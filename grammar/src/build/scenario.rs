@@ -1,0 +1,118 @@
+//! The clock, the map and the orders of battle.
+
+use super::{Builder, Pair, Parts, Rule};
+use crate::Diagnostic;
+use crate::tree::*;
+
+/// The numbers in a date or an hour, which the grammar keeps short.
+fn numbers<const N: usize>(text: &str) -> [u32; N] {
+    let mut numbers = text.split([':', '-']).map(|digits| digits.parse().unwrap_or_default());
+    [(); N].map(|()| numbers.next().unwrap_or_default())
+}
+
+impl<'a> Builder<'a> {
+    pub(super) fn clock(&mut self, mut parts: Parts<'a>) -> Body {
+        if let Some(count) = parts.optional(Rule::bound) {
+            return Body::Clock(Box::new(Clock::Turns(self.expr(count))));
+        }
+        let [start, end] = self.moments(&mut parts);
+        let every = self.expr(parts.required());
+        let night = parts.next().map(|night| self.moments(&mut Parts::of(night)));
+        Body::Clock(Box::new(Clock::Hours { start, end, every, night }))
+    }
+
+    fn moments(&self, parts: &mut Parts<'a>) -> [Moment; 2] {
+        [(); 2].map(|()| self.moment(parts.required()))
+    }
+
+    fn moment(&self, pair: Pair<'a>) -> Moment {
+        let span = self.span(&pair);
+        let mut parts = Parts::of(pair);
+        let date = parts.optional(Rule::date).map(|date| numbers(date.as_str()));
+        let [hour, minute] = numbers(parts.required().as_str());
+        Moment { date, hour, minute, span }
+    }
+
+    /// `14:30`, as the time since midnight.
+    pub(super) fn time_of_day(&self, pair: &Pair<'a>) -> ExprKind {
+        let ([hour, minute], span) = (numbers(pair.as_str()), self.span(pair));
+        let top = (hour * 60 + minute).to_string();
+        let minutes = ExprKind::Number(Numeral { top, bottom: "1".to_owned(), whole: true });
+        let unit = Name { text: "min".to_owned(), span };
+        ExprKind::Measure(Box::new(Expr { kind: minutes, span }), unit)
+    }
+
+    pub(super) fn map(&mut self, mut parts: Parts<'a>) -> Body {
+        let size = <[Expr; 2]>::try_from(self.exprs(&mut parts)).ok();
+        Body::Map { size, features: self.game_members(parts) }
+    }
+
+    pub(super) fn feature(
+        &mut self,
+        mut parts: Parts<'a>,
+        about: &mut About,
+    ) -> (Name, MemberBody) {
+        let terrain = self.titled(&mut parts, about);
+        let is_area = parts.required().as_str() == "area";
+        let points = self.exprs(&mut parts);
+        let width = parts.next().map(|width| self.inner_expr(width));
+        let name = Name { text: about.title.clone().unwrap_or_default(), span: terrain.span };
+        (name, MemberBody::Feature(Box::new(Feature { terrain, is_area, points, width })))
+    }
+
+    pub(super) fn forces(
+        &mut self,
+        mut parts: Parts<'a>,
+        about: &mut About,
+        keyword: &Name,
+    ) -> (Name, Body) {
+        let side = (keyword.text == "side").then(|| self.titled(&mut parts, about));
+        let name = match &side {
+            Some(side) => Name { text: format!("side {}", side.text), span: side.span },
+            None => Name { text: NEUTRAL_FORCES.to_owned(), span: keyword.span },
+        };
+        let forces = self.game_members(Parts::of(parts.required()));
+        (name, Body::Forces { side, forces })
+    }
+
+    pub(super) fn force(
+        &mut self,
+        mut parts: Parts<'a>,
+        about: &mut About,
+        place: &mut Option<Place>,
+    ) -> (Name, MemberBody) {
+        let known_as = parts.optional(Rule::known_as).map(|label| self.label(label));
+        let kind = self.name(parts.required());
+        let title = parts.optional(Rule::title).map(|title| self.quoted(title));
+        let span = title.as_ref().map_or(kind.span, |title| kind.span.to(title.span));
+        about.title = title.map(|title| title.text);
+        let arguments = parts.optional(Rule::call).into_iter().flat_map(Parts::of);
+        let arguments = arguments.map(|argument| self.argument(argument)).collect();
+        let name = Name { text: about.title.clone().unwrap_or_default(), span };
+        let name = known_as.clone().unwrap_or(name);
+        let (at, facing, arrives, subordinates) = (None, None, None, None);
+        let mut force =
+            Force { known_as, kind, arguments, at, facing, arrives, subordinates, span };
+        while let Some(part) = parts.optional(Rule::deployment) {
+            self.deployment(Parts::of(part).required(), &mut force);
+        }
+        *place = self.place(&mut parts).or(place.take());
+        force.subordinates = parts.next().map(|troops| self.game_members(Parts::of(troops)));
+        (name, MemberBody::Force(Box::new(force)))
+    }
+
+    fn deployment(&mut self, pair: Pair<'a>, force: &mut Force) {
+        let (rule, span) = (pair.as_rule(), self.span(&pair));
+        let value = Parts::of(pair).required();
+        let was_given = match (rule, value.as_rule()) {
+            (Rule::standing, _) => force.at.replace(self.expr(value)).is_some(),
+            (Rule::facing, _) => force.facing.replace(self.expr(value)).is_some(),
+            (_, Rule::moment) => force.arrives.replace(Arrival::At(self.moment(value))).is_some(),
+            _ => force.arrives.replace(Arrival::Turn(self.expr(value))).is_some(),
+        };
+        if was_given {
+            let error = Diagnostic::error("syntax", "This line already says that");
+            self.diagnostics.push(error.at(span).help("Keep one."));
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! The parts of the tree that only units, sequences and scenarios have.
+
+use super::{Argument, Binder, Expr, Member, Name, Parameter};
+use crate::Span;
+
+/// The names of declarations that are written without one. Each has a space, so no name of an
+/// author's can be the same.
+pub const CLOCK: &str = "the clock";
+pub const MAP: &str = "the map";
+pub const NEUTRAL_FORCES: &str = "the neutral units";
+
+/// The name of the member that begins with `keyword`, which a field or a `let` may share.
+pub fn clause_name(keyword: &str) -> String {
+    format!("{keyword} ...")
+}
+
+#[derive(Clone, Debug)]
+pub struct UnitField {
+    pub field: Parameter,
+    pub is_var: bool,
+    pub is_secret: bool,
+}
+
+/// When a group of phases is played.
+#[derive(Clone, Debug)]
+pub enum Repetition {
+    For(Binder, Expr),
+    While(Expr),
+    If(Expr),
+}
+
+#[derive(Clone, Debug)]
+pub enum Clock {
+    Turns(Expr),
+    Hours { start: Moment, end: Moment, every: Expr, night: Option<[Moment; 2]> },
+}
+
+/// As it is written: whether there is such a day or hour is for the checker to say.
+#[derive(Clone, Debug)]
+pub struct Moment {
+    /// Year, month and day.
+    pub date: Option<[u32; 3]>,
+    pub hour: u32,
+    pub minute: u32,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Feature {
+    pub terrain: Name,
+    pub is_area: bool,
+    pub points: Vec<Expr>,
+    pub width: Option<Expr>,
+}
+
+/// One line of an order of battle.
+#[derive(Clone, Debug)]
+pub struct Force {
+    /// The name by which rules can speak of it.
+    pub known_as: Option<Name>,
+    pub kind: Name,
+    pub arguments: Vec<Argument>,
+    pub at: Option<Expr>,
+    pub facing: Option<Expr>,
+    pub arrives: Option<Arrival>,
+    /// `None` if it has no braces, so that a replacement can keep those of the original.
+    pub subordinates: Option<Vec<Member>>,
+    /// Its kind and title.
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum Arrival {
+    Turn(Expr),
+    At(Moment),
+}

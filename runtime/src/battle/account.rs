@@ -1,0 +1,103 @@
+//! The account of a battle: its turns, its phases, and what the rules log.
+
+use enfilade_compiler::program::{FunctionId, Note, Role, Stage};
+use enfilade_stdlib::{Fallible, Fault, Type, UnitPart, Word, in_words};
+
+use crate::context::Context;
+use crate::limits;
+use crate::roll::Roller;
+use crate::trace::Trace;
+
+#[derive(Clone, Debug)]
+pub enum Entry {
+    Turn(usize),
+    /// Its title, with what its groups repeat for.
+    Phase(String),
+    Log {
+        text: String,
+        /// The sides whose secrets the text reads, which alone may be shown it. The secret of a unit
+        /// that has no side is `usize::MAX`.
+        secret_of: Vec<usize>,
+        /// What led to it since the last, if any dice were rolled.
+        workings: Trace,
+        workings_secret_of: Vec<usize>,
+    },
+}
+
+#[derive(Default)]
+pub struct Account {
+    pub entries: Vec<Entry>,
+    /// Bytes told so far, roughly.
+    size: usize,
+    /// Each rule under way, with the units among its inputs.
+    calls: Vec<(FunctionId, Vec<Word>)>,
+    /// The sides whose secrets have been read: since the last log, and in each text under way.
+    secrets: Vec<usize>,
+    secrets_in_texts: Vec<Vec<usize>>,
+}
+
+impl Account {
+    pub fn note(&mut self, roller: &mut Roller, note: &Note, types: &[Type], words: &[Word]) -> Fallible<()> {
+        roller.steps -= 20;
+        let Roller { trace: Some(trace), context, .. } = roller else { return Ok(()) };
+        let program = context.code.program;
+        match note {
+            Note::Log => {
+                let (text, workings) = (context.heap.text(words[0]), trace.take_workings(context));
+                let secret_of = self.secrets_in_texts.pop().unwrap_or_default();
+                let workings_secret_of = std::mem::take(&mut self.secrets);
+                return self.add(Entry::Log { text, secret_of, workings, workings_secret_of });
+            }
+            Note::Stage(Stage::TurnBegins) => return self.add(Entry::Turn(words[0] as usize)),
+            Note::LogBegins => self.secrets_in_texts.push(Vec::new()),
+            Note::Secret => {
+                let side = usize::try_from(words[0]).unwrap_or(usize::MAX);
+                for sides in self.secrets_in_texts.last_mut().into_iter().chain([&mut self.secrets]) {
+                    sides.extend((!sides.contains(&side)).then_some(side));
+                }
+            }
+            Note::Leave => drop(self.calls.pop()),
+            Note::Enter(id) => {
+                let units = types.iter().zip(words).filter(|(ty, _)| matches!(ty, Type::Unit(_)));
+                self.calls.push((*id, units.map(|(_, &unit)| unit).collect()));
+                let function = &program.functions[*id];
+                if function.role == Role::Phase {
+                    let repeats = types.iter().zip(words).take(function.usual.len());
+                    let repeats = repeats.map(|(ty, &word)| program.types.title(&mut context.heap, ty, word).map(|title| in_words(&title)));
+                    self.add(Entry::Phase(heading(function.title.as_deref().unwrap_or_default(), repeats.collect::<Fallible<_>>()?)))?;
+                    trace.take_workings(context);
+                    (self.secrets, self.secrets_in_texts) = Default::default();
+                }
+            }
+            _ => {}
+        }
+        trace.note(context, note, types, words);
+        Ok(())
+    }
+
+    fn add(&mut self, entry: Entry) -> Fallible<()> {
+        const LINE: usize = 200;
+        self.size += match &entry {
+            Entry::Log { text, workings, .. } => LINE * (1 + workings.steps.len()) + text.len(),
+            Entry::Phase(title) => LINE + title.len(),
+            Entry::Turn(_) => LINE,
+        };
+        if self.size > limits::ACCOUNT_BYTES {
+            return Err(Fault::too_large("The account of this battle", limits::ACCOUNT_BYTES >> 20, "MB"));
+        }
+        self.entries.push(entry);
+        Ok(())
+    }
+
+    /// What dice are being rolled for: the innermost rule, and the last units that were handed on.
+    pub fn reason(&self, context: &Context) -> String {
+        let Some(function) = self.calls.last().map(|call| &context.code.program.functions[call.0]) else { return String::new() };
+        let units = self.calls.iter().rfind(|call| !call.1.is_empty()).map_or(&[][..], |call| &call.1);
+        let names = units.iter().map(|&unit| context.heap.text(UnitPart::Name.of(&context.heap, unit)));
+        heading(&function.title.clone().unwrap_or_else(|| in_words(&function.name)), names.collect())
+    }
+}
+
+fn heading(title: &str, subjects: Vec<String>) -> String {
+    if subjects.is_empty() { title.to_owned() } else { format!("{title}: {}", subjects.join(", ")) }
+}

@@ -1,0 +1,225 @@
+//! The driver that plays battles. It is pulled along by its caller, and stops wherever a person may
+//! have something to say; the command, a playtest and a replay all use this one driver.
+
+mod account;
+mod choice;
+mod inspect;
+mod moves;
+mod playtest;
+mod scene;
+mod survey;
+
+use enfilade_compiler::Program;
+use enfilade_compiler::flow::{Landmark, Purpose};
+use enfilade_compiler::program::{DiceOp, Note, Stage};
+use enfilade_grammar::Diagnostic;
+use enfilade_stdlib::dice::{Die, DieStyle};
+use enfilade_stdlib::{NONE, Type};
+
+pub use account::Entry;
+pub use choice::{Player, Question};
+pub use inspect::inspect;
+pub use moves::Move;
+pub use playtest::{Fate, Outcome, battle_seed, playtest};
+pub use scene::{Feature, Outline, Piece, Presence, Scene, Secret, Side};
+
+use crate::code::{Site, Task};
+use crate::machine::Stop;
+use crate::roll::Roller;
+use crate::{Code, Trouble};
+use account::Account;
+use choice::Offer;
+use moves::Record;
+
+/// A scenario that is ready to be played. Threads share it.
+pub struct Game<'p> {
+    pub outline: Outline,
+    code: Code<'p>,
+    is_told: bool,
+}
+
+impl<'p> Game<'p> {
+    /// For a battle with an account. `None` if the rules have no `sequence turn`.
+    pub fn told(program: &'p Program) -> Option<Self> {
+        Self::new(program, Purpose::Explain)
+    }
+
+    /// For playtests. The same seed and players give the same battle as one that is told.
+    pub fn silent(program: &'p Program) -> Option<Self> {
+        Self::new(program, Purpose::Playtest)
+    }
+
+    fn new(program: &'p Program, purpose: Purpose) -> Option<Self> {
+        let play = program.battle.play?;
+        let entries = [(play.battle, purpose), (play.scene, Purpose::Roll), (play.strengths, Purpose::Roll)];
+        let code = Code::with_entries(program, &entries, true);
+        Some(Self { outline: survey::outline(program), code, is_told: purpose == Purpose::Explain })
+    }
+
+    /// The rules, rows and lines that a silent battle could come to, outside its decisions.
+    pub fn landmarks(&self) -> &[Landmark] {
+        &self.code.landmarks
+    }
+
+    pub fn diagnostic(&self, trouble: &Trouble) -> Diagnostic {
+        trouble.diagnostic(&self.code)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Pause {
+    /// The forces are placed, and `sequence setup` comes next.
+    Deployed,
+    TurnEnded,
+    Question(Question),
+    Dice(DiceWanted),
+    /// The moves that the battle was given have all been replayed.
+    CaughtUp,
+    /// Holds the winner.
+    Ended(Option<usize>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct DiceWanted {
+    pub count: usize,
+    pub die: String,
+    /// Whether it comes out of a bag.
+    pub is_draw: bool,
+    pub reason: String,
+}
+
+pub struct Battle<'g> {
+    roller: Roller<'g>,
+    players: Vec<Player>,
+    record: Record,
+    account: Account,
+    /// The decision that a person has been asked.
+    offer: Option<Offer>,
+    is_catching_up: bool,
+    turn: usize,
+}
+
+impl<'g> Battle<'g> {
+    /// `moves` are replayed first, whoever the `players` are. The generators keep in step meanwhile,
+    /// so a battle that is resumed goes on just as an unbroken one would.
+    pub fn new(game: &'g Game, seed: u64, players: &[Player], moves: Vec<Move>) -> Self {
+        let mut roller = if game.is_told { Roller::tracing(&game.code) } else { Roller::new(&game.code) };
+        roller.renew_limits();
+        let is_catching_up = !moves.is_empty();
+        let (record, account) = (Record::new(seed, moves), Account::default());
+        Self { roller, players: players.to_vec(), record, account, offer: None, is_catching_up, turn: 0 }
+    }
+
+    /// Whether to stop at each roll from now on.
+    pub fn roll_by_hand(&mut self, by_hand: bool) {
+        self.record.by_hand = by_hand;
+    }
+
+    /// Every roll and choice so far, and those that are still to be replayed.
+    pub fn moves(&self) -> &[Move] {
+        &self.record.moves
+    }
+
+    /// What has happened since this was last called.
+    pub fn take_account(&mut self) -> Vec<Entry> {
+        std::mem::take(&mut self.account.entries)
+    }
+
+    /// It is 0 before the first.
+    pub fn turn(&self) -> usize {
+        self.turn
+    }
+
+    pub fn assumptions(&self) -> Vec<usize> {
+        self.roller.assumptions()
+    }
+
+    /// Runs to the next pause. A question, or a roll by hand, comes again until it is answered.
+    pub fn advance(&mut self) -> Result<Pause, Trouble> {
+        loop {
+            match self.step() {
+                Ok(Some(pause)) => return Ok(pause),
+                Ok(None) => {}
+                Err(trouble) => return Err(trouble.at(&self.roller.machine)),
+            }
+        }
+    }
+
+    fn step(&mut self) -> Result<Option<Pause>, Trouble> {
+        let stop = self.roller.next_stop()?;
+        if self.is_catching_up && self.record.is_spent() && !goes_on_by_itself(&stop) {
+            self.is_catching_up = false;
+            return Ok(Some(Pause::CaughtUp));
+        }
+        let Stop::At(site) = stop else {
+            self.record.finish().map_err(Trouble::new)?;
+            let winner = if let Stop::Finished(winner) = stop { winner } else { NONE };
+            return Ok(Some(Pause::Ended(usize::try_from(winner).ok())));
+        };
+        match &site.task {
+            Task::Dice { op, face, .. } => self.roll(site, *op, face),
+            Task::Decide => self.decide(site).map_err(Trouble::new),
+            Task::Note(note, types) => {
+                let words: Vec<_> = self.roller.machine.read(&site.operands).collect();
+                self.account.note(&mut self.roller, note, types, &words).map_err(Trouble::new)?;
+                self.roller.machine.next += 1;
+                Ok(if let Note::Stage(stage) = note { self.reach(*stage, &words) } else { None })
+            }
+            _ => self.roller.settle_other(site).map(|()| None),
+        }
+    }
+
+    fn reach(&mut self, stage: Stage, words: &[i64]) -> Option<Pause> {
+        match stage {
+            Stage::Deployed => Some(Pause::Deployed),
+            Stage::TurnBegins => {
+                self.turn = words[0] as usize;
+                None
+            }
+            Stage::TurnEnds => {
+                self.roller.renew_limits();
+                Some(Pause::TurnEnded)
+            }
+        }
+    }
+
+    fn roll(&mut self, site: &Site, op: DiceOp, face: &Type) -> Result<Option<Pause>, Trouble> {
+        // Dice that explode are rolled in rounds, and a person may be asked for any of them.
+        let (mark, told) = (self.record.mark(), self.roller.trace.as_ref().map_or(0, |trace| trace.steps.len()));
+        let rolled = self.roller.settle_dice(site, op, face, &mut self.record);
+        let Some(wanted) = &self.record.wanted else {
+            self.roller.machine.resume(site, rolled.map_err(Trouble::new)?);
+            return Ok(None);
+        };
+        let (types, heap) = (&self.roller.context.code.program.types, &mut self.roller.context.heap);
+        let wanted = DiceWanted {
+            count: wanted.faces.len(),
+            die: Die::name(types, heap, face, wanted.die),
+            is_draw: Die::load(heap, wanted.die).style == DieStyle::Bag,
+            reason: self.account.reason(&self.roller.context),
+        };
+        self.record.go_back(mark);
+        self.roller.trace.iter_mut().for_each(|trace| trace.steps.truncate(told));
+        Ok(Some(Pause::Dice(wanted)))
+    }
+
+    /// Answers [`Pause::Dice`] with faces as `--dice` takes them. `Err` says what is wrong.
+    pub fn give_dice(&mut self, faces: &[String]) -> Result<(), String> {
+        let context = &mut self.roller.context;
+        self.record.give(&context.code.program.types, &mut context.heap, faces)
+    }
+
+    /// Answers [`Pause::Dice`] from the seed.
+    pub fn roll_for_me(&mut self) {
+        self.record.accept_own_roll();
+    }
+}
+
+/// Whether the battle passes this stop with no roll or choice.
+fn goes_on_by_itself(stop: &Stop) -> bool {
+    let Stop::At(site) = stop else { return false };
+    match site.task {
+        Task::Dice { op, .. } => matches!(op, DiceOp::Read(_) | DiceOp::Deal),
+        _ => !matches!(site.task, Task::Decide),
+    }
+}

@@ -1,0 +1,65 @@
+//! One battle of many, with nobody watching.
+
+use enfilade_stdlib::dice::Generator;
+
+use super::{Battle, Game, Pause, Player};
+use crate::Trouble;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Outcome {
+    pub winner: Option<usize>,
+    pub turns: usize,
+    /// The units of the order of battle, which are the same in every run.
+    pub units: Vec<Fate>,
+    /// For each side, its strength at the start, and how much less is in play or still to come at
+    /// the end. Units that were made along the way count, so detaching some loses nothing.
+    pub sides: Vec<(f64, f64)>,
+    /// For each of the game's landmarks, whether the battle came to it.
+    pub reached: Vec<bool>,
+    pub assumed: Vec<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fate {
+    pub name: String,
+    pub kind: String,
+    pub side: Option<usize>,
+    /// At the start and at the end, as its kind declares it, even if it was removed.
+    pub strength: Option<(f64, f64)>,
+    pub is_removed: bool,
+}
+
+/// The seed of one run of a playtest. Those of one playtest are all different, and short enough to
+/// type; two playtests are most unlikely to share any.
+pub fn battle_seed(seed: u64, run: u64) -> u64 {
+    const MILLION: usize = 1_000_000;
+    let mut generator = Generator::new(seed, u64::MAX);
+    let first = (0..2).fold(0, |first, _| first * MILLION as u64 + generator.below(MILLION) as u64);
+    first.wrapping_add(run)
+}
+
+/// The built-in player stands in for any person among the `players`.
+pub fn playtest(game: &Game, seed: u64, players: &[Player]) -> Result<Outcome, Trouble> {
+    let players: Vec<Player> = players.iter().map(|&player| if player == Player::Human { Player::Builtin } else { player }).collect();
+    let mut battle = Battle::new(game, seed, &players, Vec::new());
+    let mut units = Vec::new();
+    let winner = loop {
+        match battle.advance()? {
+            Pause::Deployed => units = battle.muster()?,
+            Pause::Ended(winner) => break winner,
+            _ => {}
+        }
+    };
+    let survivors = battle.muster()?;
+    let total = |fates: &[Fate], side: usize| -> f64 {
+        let own = fates.iter().filter(|fate| fate.side == Some(side) && !fate.is_removed);
+        own.filter_map(|fate| fate.strength).fold(0.0, |sum, (strength, _)| sum + strength)
+    };
+    let sides = (0..game.outline.sides.len()).map(|side| (total(&units, side), total(&units, side) - total(&survivors, side))).collect();
+    for (unit, end) in units.iter_mut().zip(survivors) {
+        unit.strength = unit.strength.zip(end.strength).map(|(first, last)| (first.0, last.1));
+        unit.is_removed = end.is_removed;
+    }
+    let (turns, assumed) = (battle.turn, battle.assumptions());
+    Ok(Outcome { winner, turns, units, sides, reached: battle.roller.context.reached, assumed })
+}

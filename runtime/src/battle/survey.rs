@@ -1,0 +1,130 @@
+//! Reading the state of a battle, by way of the library's `_scene` and `_strengths`.
+
+use enfilade_compiler::Program;
+use enfilade_stdlib::dice::Generator;
+use enfilade_stdlib::number::to_f64;
+use enfilade_stdlib::plane::{Footprint, Point};
+use enfilade_stdlib::{Fallible, Heap, NONE, UnitPart, Word, in_words};
+
+use super::{Battle, Fate, Feature, Outline, Piece, Presence, Scene, Secret, Side};
+use crate::Trouble;
+
+/// The entries of a game's code, after the battle itself.
+const SCENE: usize = 1;
+const STRENGTHS: usize = 2;
+
+pub fn outline(Program { types, battle, .. }: &Program) -> Outline {
+    let sides = types.enums[battle.sides].cases.iter().zip(&battle.armies).map(|(side, army)| Side {
+        name: side.name.clone(),
+        title: side.title.clone().unwrap_or_else(|| in_words(&side.name)),
+        army: army.clone(),
+    });
+    let length = &types.measures[battle.length];
+    let unit = &length.units[length.shown_in.first().copied().unwrap_or(0)];
+    Outline {
+        sides: sides.collect(),
+        turns: battle.turns.clone(),
+        strength_unit: if battle.counts_men { "men" } else { "" }.to_owned(),
+        length_unit: (unit.name.clone(), to_f64(&unit.grains)),
+    }
+}
+
+fn parts<const N: usize>(heap: &Heap, word: Word) -> [Word; N] {
+    std::array::from_fn(|at| heap.get(word)[at])
+}
+
+fn present(word: Word) -> Option<Word> {
+    (word != NONE).then_some(word)
+}
+
+fn each<T>(heap: &mut Heap, list: Word, mut read: impl FnMut(&mut Heap, Word) -> Fallible<T>) -> Fallible<Vec<T>> {
+    let items = heap.get(list).to_vec();
+    items.into_iter().map(|item| read(heap, item)).collect()
+}
+
+/// Its name, the name of its kind, and its side.
+fn identity(program: &Program, heap: &Heap, unit: Word) -> (String, String, Option<usize>) {
+    let [name, kind, side] = [UnitPart::Name, UnitPart::Kind, UnitPart::Side].map(|part| part.of(heap, unit));
+    (heap.text(name), program.types.units[kind as usize].clone(), present(side).map(|side| side as usize))
+}
+
+fn feature(program: &Program, heap: &mut Heap, word: Word) -> Fallible<Feature> {
+    let [terrain, points, is_area, width, title] = parts(heap, word);
+    Ok(Feature {
+        terrain: program.types.enums[program.battle.terrain].cases[terrain as usize].name.clone(),
+        title: heap.text(title),
+        points: each(heap, points, Point::load)?,
+        is_area: is_area != 0,
+        width: to_f64(&heap.number(width)) as i64,
+    })
+}
+
+fn piece(program: &Program, heap: &mut Heap, word: Word) -> Fallible<Piece> {
+    let [unit, parent, due, in_play, footprint, is_solid, strength, status, secrets] = parts(heap, word);
+    let (name, kind, side) = identity(program, heap, unit);
+    let secret = |heap: &mut Heap, word| {
+        let [field, value, is_revealed] = parts(heap, word);
+        Ok(Secret { field: heap.text(field), value: heap.text(value), is_revealed: is_revealed != 0 })
+    };
+    Ok(Piece {
+        name,
+        kind,
+        side,
+        parent: present(parent).map(|parent| UnitPart::Number.of(heap, parent) as usize - 1),
+        presence: match present(due) {
+            Some(turn) => Presence::Expected(turn as usize),
+            None if in_play != 0 => Presence::InPlay,
+            None => Presence::Removed,
+        },
+        footprint: present(footprint).map(|word| Footprint::load(heap, word)).transpose()?,
+        is_solid: is_solid != 0,
+        strength: present(strength).map(|word| to_f64(&heap.number(word))),
+        status: heap.text(status),
+        secrets: each(heap, secrets, secret)?,
+    })
+}
+
+impl Battle<'_> {
+    /// Runs another entry on a copy of the state.
+    fn aside(&mut self, entry: usize) -> Result<Word, Trouble> {
+        let roller = &mut self.roller;
+        let (machine, steps) = (roller.machine.clone(), roller.steps);
+        roller.machine.restart_at(roller.context.code.routines[entry].start);
+        roller.steps = roller.step_limit as i64;
+        // These entries are pure, so no dice are drawn from this.
+        let result = roller.drive(&mut Generator::new(0, 0)).map_err(|trouble| trouble.at(&roller.machine));
+        (roller.machine, roller.steps) = (machine, steps);
+        result
+    }
+
+    /// It holds every secret: the caller shows each only to its own side.
+    pub fn scene(&mut self) -> Result<Scene, Trouble> {
+        let scene = self.aside(SCENE)?;
+        let (program, heap) = (self.roller.context.code.program, &mut self.roller.context.heap);
+        let [table, features, pieces] = parts(heap, scene);
+        let mut read = || {
+            Ok(Scene {
+                table: present(table).map(|corner| Point::load(heap, corner)).transpose()?,
+                features: each(heap, features, |heap, word| feature(program, heap, word))?,
+                pieces: each(heap, pieces, |heap, word| piece(program, heap, word))?,
+            })
+        };
+        let scene = read().map_err(Trouble::new);
+        // Looking at a battle must not change how far it gets.
+        heap.take_work();
+        scene
+    }
+
+    /// Every unit so far, with its present strength for both its first and its last.
+    pub(super) fn muster(&mut self) -> Result<Vec<Fate>, Trouble> {
+        let all = self.aside(STRENGTHS)?;
+        let (program, heap) = (self.roller.context.code.program, &self.roller.context.heap);
+        let fates = heap.get(all).iter().map(|&word| {
+            let [unit, strength, is_removed] = parts(heap, word);
+            let (name, kind, side) = identity(program, heap, unit);
+            let strength = present(strength).map(|word| to_f64(&heap.number(word)));
+            Fate { name, kind, side, strength: strength.zip(strength), is_removed: is_removed != 0 }
+        });
+        Ok(fates.collect())
+    }
+}
