@@ -25,3 +25,14 @@ pub const HEAP_WORDS: usize = 24_000_000;
 /// Parts of one value that is shown or checked. Lists share their items, so a small heap can hold
 /// a value that is enormous when written out.
 pub const VALUE_PARTS: usize = 1_000_000;
+
+/// A length or a coordinate on the tabletop, in kilometres. Floating point is still good to a
+/// hundredth of a micrometre out there.
+pub const PLANE_KILOMETRES: usize = 10;
+
+/// Corners and bends in all of the terrain together.
+pub const TERRAIN_POINTS: usize = 100_000;
+
+/// Comparisons in one search for a place where a footprint fits. A table that is packed with a
+/// thousand units takes well under half of this.
+pub const SEARCH_STEPS: usize = 100_000_000;

@@ -65,6 +65,12 @@ fn parts(word: Word) -> Option<(i64, i64)> {
     }
 }
 
+/// The number, if it is whole and needs no heap.
+#[inline]
+pub(crate) fn small_whole(word: Word) -> Option<i64> {
+    (word & 0b11 == 0).then_some(word >> 2)
+}
+
 /// The word for a fraction in its lowest terms, if it is small enough to need no heap.
 #[inline]
 fn inline(top: i64, bottom: i64) -> Option<Word> {

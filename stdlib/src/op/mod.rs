@@ -7,6 +7,7 @@ pub use list::ListOp;
 
 use crate::dice::{Die, DieStyle};
 use crate::number::{Arithmetic, Rounding};
+use crate::plane::PlaneOp;
 use crate::{Edge, Fallible, Fault, Heap, NONE, Range, Type, Types, Word};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -54,6 +55,7 @@ pub enum Op {
     /// Gives its operand back if every Int in it is inside the type's bounds. Says what is checked.
     CheckBounds(Type, String),
     List(ListOp),
+    Plane(PlaneOp),
 }
 
 impl Op {
@@ -145,6 +147,7 @@ impl Op {
             }
             Op::CheckBounds(ty, what) => bounds::check(types, heap, ty, what, args[0])?,
             Op::List(op) => op.apply(types, heap, args)?,
+            Op::Plane(op) => op.apply(heap, args)?,
         })
     }
 }

@@ -1,4 +1,27 @@
 //! Geometry on a tabletop.
+//!
+//! Results must be the same on every machine, so this uses only the operations that IEEE 754
+//! defines exactly, and `libm` for trigonometry. Whatever is handed back is a whole number of
+//! micrometres or millidegrees, and `tolerance` says how that rounding is kept harmless.
+
+mod angle;
+mod arcs;
+mod clear;
+mod footprint;
+mod ground;
+mod op;
+mod rectangle;
+mod room;
+mod slide;
+mod swing;
+mod terrain;
+#[cfg(test)]
+mod tests;
+mod tolerance;
+mod vector;
+mod words;
+
+pub use op::PlaneOp;
 
 /// In thousandths of a millimetre, east and north of the table's south-west corner.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

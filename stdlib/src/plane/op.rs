@@ -1,0 +1,223 @@
+//! The library's geometry, as operations on words.
+
+use super::angle::turn_between;
+use super::arcs::{aspect, in_arc};
+use super::clear::nearest_clear;
+use super::footprint::{crossed, point_from};
+use super::ground::{clear_view, ground_along};
+use super::room::{Effort, Room};
+use super::slide::slide;
+use super::swing::swing;
+use super::{Footprint, Point, words};
+use crate::{Fallible, Heap, NONE, Word};
+
+/// Each is declared in `library/plane.rules` or `library/terrain.rules`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PlaneOp {
+    Distance,
+    InContact,
+    Overlaps,
+    Centre,
+    NearestPoint,
+    Bearing,
+    AngleTo,
+    TurnBetween,
+    PointFrom,
+    InArc,
+    Aspect,
+    Shifted,
+    Wheeled,
+    WheelDistance,
+    Pivoted,
+    Fits,
+    Slide,
+    Swing,
+    NearestClear,
+    ToEdge,
+    Crossed,
+    TerrainAt,
+    TerrainNear,
+    NearestTerrain,
+    GroundAlong,
+    ClearView,
+}
+
+impl PlaneOp {
+    pub fn named(name: &str) -> Option<Self> {
+        Some(match name {
+            "distance" => Self::Distance,
+            "in_contact" => Self::InContact,
+            "overlaps" => Self::Overlaps,
+            "centre" => Self::Centre,
+            "nearest_point" => Self::NearestPoint,
+            "bearing" => Self::Bearing,
+            "angle_to" => Self::AngleTo,
+            "turn_between" => Self::TurnBetween,
+            "point_from" => Self::PointFrom,
+            "in_arc" => Self::InArc,
+            "aspect" => Self::Aspect,
+            "shifted" => Self::Shifted,
+            "wheeled" => Self::Wheeled,
+            "wheel_distance" => Self::WheelDistance,
+            "pivoted" => Self::Pivoted,
+            "_fits" => Self::Fits,
+            "_slide" => Self::Slide,
+            "_swing" => Self::Swing,
+            "_nearest_clear" => Self::NearestClear,
+            "_to_edge" => Self::ToEdge,
+            "_crossed" => Self::Crossed,
+            "_terrain_at" => Self::TerrainAt,
+            "_terrain_near" => Self::TerrainNear,
+            "_nearest_terrain" => Self::NearestTerrain,
+            "_ground_along" => Self::GroundAlong,
+            "_clear_view" => Self::ClearView,
+            _ => return None,
+        })
+    }
+
+    /// `args` are all of the declared parameters, in order.
+    pub fn apply(self, heap: &mut Heap, args: &[Word]) -> Fallible<Word> {
+        heap.charge(Effort::COMPARISON);
+        let place = |heap: &mut Heap, arg: usize| Footprint::load(heap, args[arg]);
+        let point = |heap: &mut Heap, arg: usize| Point::load(heap, args[arg]);
+        let pair = |heap: &mut Heap| Fallible::Ok((place(heap, 0)?, place(heap, 1)?));
+        match self {
+            Self::Distance => {
+                let (a, b) = pair(heap)?;
+                heap.whole_number(a.distance(&b))
+            }
+            Self::InContact => pair(heap).map(|(a, b)| a.in_contact(&b).into()),
+            Self::Overlaps => pair(heap).map(|(a, b)| a.overlaps(&b).into()),
+            Self::Centre => place(heap, 0)?.centre().store(heap),
+            Self::NearestPoint => {
+                let (place, to) = pair(heap)?;
+                place.nearest_point(to.position).store(heap)
+            }
+            Self::Bearing => {
+                let (from, to) = pair(heap)?;
+                heap.whole_number(from.bearing(&to))
+            }
+            Self::AngleTo => {
+                let (from, to) = pair(heap)?;
+                heap.whole_number(turn_between(from.facing, from.bearing(&to)))
+            }
+            Self::TurnBetween => {
+                let (from, to) = (words::angle(heap, args[0]), words::angle(heap, args[1]));
+                heap.whole_number(turn_between(from, to))
+            }
+            Self::PointFrom => {
+                let (start, bearing) = (point(heap, 0)?, words::angle(heap, args[1]));
+                point_from(start, bearing, words::length(heap, args[2])?).store(heap)
+            }
+            Self::InArc => {
+                let (from, to) = pair(heap)?;
+                Ok(in_arc(&from, &to, words::arc(heap, args[2])?).into())
+            }
+            Self::Aspect => {
+                let (target, from) = pair(heap)?;
+                Ok(aspect(&target, from.position, words::arc(heap, args[2])?) as Word)
+            }
+            Self::Shifted => {
+                let (distance, angle) =
+                    (words::length(heap, args[1])?, words::angle(heap, args[2]));
+                place(heap, 0)?.shifted(distance, angle).store(heap)
+            }
+            Self::Wheeled => place(heap, 0)?.wheeled(words::wheel(heap, args[1])?).store(heap),
+            Self::WheelDistance => {
+                let distance = place(heap, 0)?.wheel_distance(words::wheel(heap, args[1])?);
+                heap.whole_number(distance)
+            }
+            Self::Pivoted => place(heap, 0)?.pivoted(words::angle(heap, args[1])).store(heap),
+            Self::Fits => {
+                let place = place(heap, 0)?;
+                in_room(heap, args[1], args[2], |room, _| Ok(room.fits(&place).into()))
+            }
+            Self::Slide => {
+                let (place, angle) = (place(heap, 0)?, words::angle(heap, args[1]));
+                let limit = words::size(heap, args[2], "The length of a move")?;
+                let passable = words::footprints(heap, args[4])?;
+                let gone = in_room(heap, args[3], args[5], |room, _| {
+                    Ok(slide(&place, angle, limit, room, &passable))
+                })?;
+                if gone == limit { Ok(args[2]) } else { heap.whole_number(gone) }
+            }
+            Self::Swing => {
+                let (place, angle) = (place(heap, 0)?, words::wheel(heap, args[1])?);
+                let turned = in_room(heap, args[2], args[3], |room, effort| {
+                    swing(&place, angle, room, effort)
+                })?;
+                if turned == angle { Ok(args[1]) } else { heap.whole_number(turned) }
+            }
+            Self::NearestClear => {
+                let place = place(heap, 0)?;
+                let clear = in_room(heap, args[1], args[2], |room, effort| {
+                    nearest_clear(&place, room, effort)
+                })?;
+                match clear {
+                    Some(clear) if clear == place => Ok(args[0]),
+                    Some(clear) => clear.store(heap),
+                    None => Ok(NONE),
+                }
+            }
+            Self::ToEdge => {
+                let distance = place(heap, 0)?.distance_to_edge(point(heap, 1)?);
+                heap.whole_number(distance)
+            }
+            Self::Crossed => {
+                let (from, to) = (point(heap, 0)?, point(heap, 1)?);
+                let indices = crossed(from, to, &words::footprints(heap, args[2])?);
+                let places: Vec<Word> =
+                    indices.into_iter().map(|index| index as Word + 1).collect();
+                heap.list(&places)
+            }
+            Self::TerrainAt => {
+                let kinds = words::map(heap, args[1], |_| true)?.terrain_at(point(heap, 0)?);
+                heap.list(&kinds)
+            }
+            Self::TerrainNear => {
+                let place = place(heap, 0)?;
+                let within = words::size(heap, args[1], "The distance to look for terrain")?;
+                let kinds = words::map(heap, args[2], |_| true)?.terrain_near(&place, within);
+                heap.list(&kinds)
+            }
+            Self::NearestTerrain => {
+                let map = words::map(heap, args[2], |terrain| terrain == args[1])?;
+                map.nearest_point(point(heap, 0)?).map_or(Ok(NONE), |nearest| nearest.store(heap))
+            }
+            Self::GroundAlong => {
+                let (from, to) = (point(heap, 0)?, point(heap, 1)?);
+                let (map, mut stretches) = (words::map(heap, args[2], |_| true)?, Vec::new());
+                ground_along(from, to, &map, |length, terrain| {
+                    let stretch = [heap.whole_number(length)?, heap.list(terrain)?];
+                    stretches.push(heap.store(&stretch)?);
+                    Ok(())
+                })?;
+                heap.list(&stretches)
+            }
+            Self::ClearView => {
+                let (from, to) = (point(heap, 0)?, point(heap, 1)?);
+                let depth = words::size(heap, args[3], "The depth that can be seen through")?;
+                let mut blocking = heap.get(args[2]).to_vec();
+                heap.charge(blocking.len());
+                blocking.sort_unstable();
+                let map = words::map(heap, args[4], |kind| blocking.binary_search(&kind).is_ok())?;
+                clear_view(from, to, &map, depth).map(Word::from)
+            }
+        }
+    }
+}
+
+/// Runs a search among obstacles, and charges for it.
+fn in_room<T>(
+    heap: &mut Heap,
+    obstacles: Word,
+    table: Word,
+    search: impl FnOnce(Room, &mut Effort) -> Fallible<T>,
+) -> Fallible<T> {
+    let obstacles = words::footprints(heap, obstacles)?;
+    let room = Room { obstacles: &obstacles, table: words::table(heap, table)? };
+    let mut effort = Effort::default();
+    let found = search(room, &mut effort);
+    heap.charge(effort.steps);
+    found
+}

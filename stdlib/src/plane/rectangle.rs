@@ -1,0 +1,136 @@
+//! A footprint with its trigonometry done.
+
+use super::angle::heading;
+use super::tolerance::OVERLAP;
+use super::vector::{Vector, span_within};
+use super::{Footprint, Point};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Rectangle {
+    pub centre: Vector,
+    pub forward: Vector,
+    pub half_width: f64,
+    pub half_depth: f64,
+}
+
+impl Rectangle {
+    pub fn of(place: &Footprint) -> Self {
+        let (forward, half_depth) = (heading(place.facing), place.depth as f64 / 2.0);
+        let centre = place.position.vector() - forward * half_depth;
+        Self { centre, forward, half_width: place.width as f64 / 2.0, half_depth }
+    }
+
+    pub fn table(corner: Point) -> Self {
+        let centre = corner.vector() * 0.5;
+        Self { centre, forward: Vector::NORTH, half_width: centre.x, half_depth: centre.y }
+    }
+
+    /// One with no width, that runs from `start` to `end`.
+    pub fn segment(start: Vector, end: Vector) -> Self {
+        let half = (end - start) * 0.5;
+        let (forward, half_depth) = (half.unit(), half.length());
+        Self { centre: start + half, forward, half_width: 0.0, half_depth }
+    }
+
+    pub fn right(&self) -> Vector {
+        self.forward.right()
+    }
+
+    /// How far a point is to the right of the centre, and ahead of it.
+    pub fn local(&self, point: Vector) -> Vector {
+        let offset = point - self.centre;
+        Vector::new(offset.dot(self.right()), offset.dot(self.forward))
+    }
+
+    fn at(&self, right: f64, ahead: f64) -> Vector {
+        self.centre + self.right() * right + self.forward * ahead
+    }
+
+    /// Clockwise from the front left.
+    pub fn corners(&self) -> [Vector; 4] {
+        [(-1.0, 1.0), (1.0, 1.0), (1.0, -1.0), (-1.0, -1.0)]
+            .map(|(right, ahead)| self.at(right * self.half_width, ahead * self.half_depth))
+    }
+
+    /// With each edge moved in by `margin`, but not past the centre.
+    pub fn shrunk(&self, margin: f64) -> Self {
+        let [half_width, half_depth] =
+            [self.half_width, self.half_depth].map(|half| (half - margin).max(0.0));
+        Self { half_width, half_depth, ..*self }
+    }
+
+    /// How far it extends from its centre along a unit vector.
+    pub fn reach(&self, axis: Vector) -> f64 {
+        self.half_width * self.right().dot(axis).abs()
+            + self.half_depth * self.forward.dot(axis).abs()
+    }
+
+    /// If two rectangles are apart, there is a gap between them along one of these.
+    pub fn separating_axes(&self, other: &Self) -> [Vector; 4] {
+        [self.forward, self.right(), other.forward, other.right()]
+    }
+
+    /// The shortest move that would part the two. It is negative if they are apart already.
+    pub fn penetration(&self, other: &Self) -> f64 {
+        let offset = other.centre - self.centre;
+        let along = |axis| self.reach(axis) + other.reach(axis) - offset.dot(axis).abs();
+        self.separating_axes(other).map(along).into_iter().fold(f64::INFINITY, f64::min)
+    }
+
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.penetration(other) > OVERLAP
+    }
+
+    pub fn distance(&self, other: &Self) -> f64 {
+        if self.penetration(other) >= 0.0 {
+            return 0.0;
+        }
+        let ours = self.corners().map(|corner| other.squared_distance(corner));
+        let theirs = other.corners().map(|corner| self.squared_distance(corner));
+        ours.into_iter().chain(theirs).fold(f64::INFINITY, f64::min).sqrt()
+    }
+
+    fn squared_distance(&self, point: Vector) -> f64 {
+        let Vector { x, y } = self.local(point);
+        let (x, y) = ((x.abs() - self.half_width).max(0.0), (y.abs() - self.half_depth).max(0.0));
+        x * x + y * y
+    }
+
+    pub fn nearest_point(&self, point: Vector) -> Vector {
+        let Vector { x, y } = self.local(point);
+        self.at(
+            x.max(-self.half_width).min(self.half_width),
+            y.max(-self.half_depth).min(self.half_depth),
+        )
+    }
+
+    /// The first and last `t` at which `start + direction * t` is at least `margin` inside it.
+    pub fn span_of_line(
+        &self,
+        start: Vector,
+        direction: Vector,
+        margin: f64,
+    ) -> Option<(f64, f64)> {
+        let start = self.local(start);
+        let across = span_within(start.x, direction.dot(self.right()), self.half_width - margin)?;
+        let along = span_within(start.y, direction.dot(self.forward), self.half_depth - margin)?;
+        let (enters, leaves) = (across.0.max(along.0), across.1.min(along.1));
+        (enters <= leaves).then_some((enters, leaves))
+    }
+
+    /// For each edge of the table, the way off it, and how far this sticks out that way.
+    pub fn overhangs(&self, table: Point) -> [(Vector, f64); 4] {
+        let edges = [
+            (Vector::NORTH, table.y),
+            (Vector::EAST, table.x),
+            (-Vector::NORTH, 0),
+            (-Vector::EAST, 0),
+        ];
+        edges.map(|(out, edge)| (out, self.centre.dot(out) + self.reach(out) - edge as f64))
+    }
+
+    /// How far it sticks out from the table. It is negative if it is clear of every edge.
+    pub fn overhang(&self, table: Point) -> f64 {
+        self.overhangs(table).into_iter().fold(f64::NEG_INFINITY, |most, edge| most.max(edge.1))
+    }
+}

@@ -1,0 +1,125 @@
+//! Points and directions before they are rounded.
+
+use std::ops::{Add, Mul, Neg, Sub};
+
+use super::Point;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Vector {
+    pub x: f64,
+    pub y: f64,
+}
+
+impl Vector {
+    pub const EAST: Self = Self::new(1.0, 0.0);
+    pub const NORTH: Self = Self::new(0.0, 1.0);
+
+    pub const fn new(x: f64, y: f64) -> Self {
+        Self { x, y }
+    }
+
+    pub fn dot(self, other: Self) -> f64 {
+        self.x * other.x + self.y * other.y
+    }
+
+    /// Positive if `other` points to the left of this.
+    pub fn cross(self, other: Self) -> f64 {
+        self.x * other.y - self.y * other.x
+    }
+
+    pub fn length(self) -> f64 {
+        self.dot(self).sqrt()
+    }
+
+    /// A quarter turn clockwise.
+    pub fn right(self) -> Self {
+        Self::new(self.y, -self.x)
+    }
+
+    /// The same direction with a length of one, or north if it has no direction.
+    pub fn unit(self) -> Self {
+        let length = self.length();
+        if length == 0.0 { Self::NORTH } else { Self::new(self.x / length, self.y / length) }
+    }
+
+    pub fn rounded(self) -> Point {
+        Point { x: whole(self.x), y: whole(self.y) }
+    }
+
+    pub fn nearest_on_segment(self, start: Self, end: Self) -> Self {
+        let span = end - start;
+        if span == Self::default() {
+            return start;
+        }
+        start + span * ((self - start).dot(span) / span.dot(span)).clamp(0.0, 1.0)
+    }
+
+    pub fn distance_to_segment(self, start: Self, end: Self) -> f64 {
+        (self - self.nearest_on_segment(start, end)).length()
+    }
+}
+
+pub fn whole(number: f64) -> i64 {
+    number.round() as i64
+}
+
+/// The first and last `t` at which `start + t * speed` is within `reach` of zero.
+pub fn span_within(start: f64, speed: f64, reach: f64) -> Option<(f64, f64)> {
+    if speed == 0.0 {
+        return (start.abs() <= reach).then_some((f64::NEG_INFINITY, f64::INFINITY));
+    }
+    let (middle, half) = (-start / speed, reach / speed.abs());
+    (reach >= 0.0).then_some((middle - half, middle + half))
+}
+
+impl Point {
+    pub(super) fn vector(self) -> Vector {
+        Vector::new(self.x as f64, self.y as f64)
+    }
+
+    pub(super) fn distance(self, other: Self) -> i64 {
+        whole((other - self).vector().length())
+    }
+}
+
+impl Add for Point {
+    type Output = Self;
+    fn add(self, other: Self) -> Self {
+        Self { x: self.x + other.x, y: self.y + other.y }
+    }
+}
+
+impl Sub for Point {
+    type Output = Self;
+    fn sub(self, other: Self) -> Self {
+        Self { x: self.x - other.x, y: self.y - other.y }
+    }
+}
+
+impl Add for Vector {
+    type Output = Self;
+    fn add(self, other: Self) -> Self {
+        Self::new(self.x + other.x, self.y + other.y)
+    }
+}
+
+impl Sub for Vector {
+    type Output = Self;
+    fn sub(self, other: Self) -> Self {
+        Self::new(self.x - other.x, self.y - other.y)
+    }
+}
+
+impl Mul<f64> for Vector {
+    type Output = Self;
+    fn mul(self, factor: f64) -> Self {
+        Self::new(self.x * factor, self.y * factor)
+    }
+}
+
+impl Neg for Vector {
+    type Output = Self;
+    fn neg(self) -> Self {
+        Self::new(-self.x, -self.y)
+    }
+}
