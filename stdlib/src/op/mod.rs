@@ -9,6 +9,7 @@ pub use unit::{UnitOp, UnitPart, Whose, how_many};
 
 use crate::dice::{Die, DieStyle};
 use crate::number::{Arithmetic, Rounding};
+use crate::plane::PlaneOp;
 use crate::{Edge, Fallible, Fault, Heap, NONE, Range, Type, Types, Word};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -59,6 +60,7 @@ pub enum Op {
     /// Gives its operand back if every Int in it is inside the type's bounds. Says what is checked.
     CheckBounds(Type, String),
     List(ListOp),
+    Plane(PlaneOp),
 }
 
 impl Op {
@@ -158,6 +160,7 @@ impl Op {
             Op::Unit(op) => op.apply(types, heap, args)?,
             Op::CheckBounds(ty, what) => bounds::check(types, heap, ty, what, args[0])?,
             Op::List(op) => op.apply(types, heap, args)?,
+            Op::Plane(op) => op.apply(heap, args)?,
         })
     }
 }
