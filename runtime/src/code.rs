@@ -37,7 +37,11 @@ impl<'p> Code<'p> {
         Self::with_entries(program, &[(entry, purpose)], true)
     }
 
-    pub(crate) fn with_entries(program: &'p Program, entries: &[(FunctionId, Purpose)], optimise: bool) -> Self {
+    pub(crate) fn with_entries(
+        program: &'p Program,
+        entries: &[(FunctionId, Purpose)],
+        optimise: bool,
+    ) -> Self {
         crate::emit::emit(program, entries, flow::build(program, entries, optimise))
     }
 
@@ -128,7 +132,8 @@ pub(crate) enum Task {
     Odds {
         statistic: Statistic,
         routine: usize,
-        ty: Type, is_told: bool,
+        ty: Type,
+        is_told: bool,
     },
     Note(Note, Vec<Type>),
     Fail(Failure, Vec<Type>),

@@ -26,7 +26,8 @@ impl<'c> Context<'c> {
         Self {
             code,
             heap: code.heap.clone(),
-            assumed: Vec::new(), reached: vec![false; code.landmarks.len()],
+            assumed: Vec::new(),
+            reached: vec![false; code.landmarks.len()],
             oracle: Oracle::default(),
             work_of_telling: 0,
             scratch: Vec::new(),

@@ -12,7 +12,8 @@ use rustc_hash::FxHashMap;
 
 use crate::code::{Address, Code, Instruction, Routine, Site, Slot, Task};
 
-pub fn emit<'p>(program: &'p Program, entries: &[(FunctionId, Purpose)], graph: Graph) -> Code<'p> { let Graph { routines, origins, heap, globals, landmarks } = graph;
+pub fn emit<'p>(program: &'p Program, entries: &[(FunctionId, Purpose)], graph: Graph) -> Code<'p> {
+    let Graph { routines, origins, heap, globals, landmarks } = graph;
     let mut code = Code {
         program,
         result: program.functions[entries[0].0].result.clone(),
@@ -23,7 +24,8 @@ pub fn emit<'p>(program: &'p Program, entries: &[(FunctionId, Purpose)], graph: 
         routines: Vec::new(),
         globals: globals.len(),
         slots: globals,
-        heap, landmarks,
+        heap,
+        landmarks,
     };
     // Routines that were inlined everywhere are never asked for.
     let mut wanted: IndexSet<usize> = (0..entries.len()).collect();
@@ -258,7 +260,9 @@ impl Emitter<'_, '_> {
             (Action::Op(Op::DivideAndRound(rounding)), &[a, b]) => {
                 return self.push(Instruction::DivideAndRound(*rounding, result, a, b));
             }
-            (Action::Reached(landmark), _) => return self.push(Instruction::Reached(*landmark as u32)),
+            (Action::Reached(landmark), _) => {
+                return self.push(Instruction::Reached(*landmark as u32));
+            }
             (Action::Decide, _) => Task::Decide,
             (Action::Op(op), _) => Task::Apply(op.clone()),
             (Action::Call(callee), _) => Task::Call {
@@ -277,7 +281,9 @@ impl Emitter<'_, '_> {
                 };
                 Task::Dice { op: *op, face: face.clone(), kept: [0, 1].map(is_kept) }
             }
-            (Action::Odds { statistic, callee, ty, is_told }, _) => Task::Odds { statistic: *statistic, is_told: *is_told,
+            (Action::Odds { statistic, callee, ty, is_told }, _) => Task::Odds {
+                statistic: *statistic,
+                is_told: *is_told,
                 routine: self.wanted.insert_full(*callee).0,
                 ty: ty.clone(),
             },

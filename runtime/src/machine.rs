@@ -112,8 +112,11 @@ impl Machine {
                             context.note_assumption(assumption);
                             here + 1
                         }
-                        Reached(landmark) => { context.reached[landmark as usize] = true; here + 1 }
-Merge(_) if !SOLVING => here + 1,
+                        Reached(landmark) => {
+                            context.reached[landmark as usize] = true;
+                            here + 1
+                        }
+                        Merge(_) if !SOLVING => here + 1,
                         Merge(site) | Stop(site) => {
                             return Ok(self::Stop::At(&code.sites[site as usize]));
                         }

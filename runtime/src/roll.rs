@@ -109,13 +109,19 @@ impl<'c> Roller<'c> {
             }
             (Task::Decide, _) => {
                 drop(operands);
-                self.machine.set(site.result, self.machine.get(site.operands[DecisionPart::Advice as usize]));
+                self.machine.set(
+                    site.result,
+                    self.machine.get(site.operands[DecisionPart::Advice as usize]),
+                );
             }
             (Task::Odds { statistic, ty, is_told, .. }, trace) => {
                 drop(operands);
                 let result = exact::consult(&mut self.context, site, &self.machine)?;
                 // What a player works out while weighing a decision is nobody else's business.
-                trace.iter_mut().filter(|_| *is_told).for_each(|trace| trace.odds(&mut self.context, *statistic, ty, result));
+                trace
+                    .iter_mut()
+                    .filter(|_| *is_told)
+                    .for_each(|trace| trace.odds(&mut self.context, *statistic, ty, result));
                 self.machine.set(site.result, result);
             }
             _ => drop(operands),

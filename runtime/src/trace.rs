@@ -140,7 +140,9 @@ impl Trace {
                 call.into_iter().for_each(|call| call.result = Some(only(context)));
                 self.open.pop();
             }
-            Note::Row(keys, _) => self.current_call().into_iter().for_each(|call| call.row = Some(keys.join(" | "))),
+            Note::Row(keys, _) => {
+                self.current_call().into_iter().for_each(|call| call.row = Some(keys.join(" | ")))
+            }
             Note::Stage(Stage::TurnBegins) => {
                 self.record(context, |_| Event::Log(format!("Turn {}", words[0])));
             }
@@ -242,7 +244,10 @@ impl Trace {
             at += 1;
             match &step.event {
                 _ if open.contains(&(at - 1)) => continue,
-                Event::Call(call) if matches!(call.role, Role::Rule | Role::Phase) && !inside.clone().any(|inner| is_roll(inner) || is_modifier(inner)) => {
+                Event::Call(call)
+                    if matches!(call.role, Role::Rule | Role::Phase)
+                        && !inside.clone().any(|inner| is_roll(inner) || is_modifier(inner)) =>
+                {
                     at += inside.by_ref().count();
                     continue;
                 }

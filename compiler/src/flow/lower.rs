@@ -238,8 +238,13 @@ impl Lowering<'_> {
             }
             Kind::Odds(statistic, function) => {
                 let callee = self.wanted.insert_full((*function, Purpose::Solve)).0;
-let ty = self.program.functions[*function].result.clone();
-Action::Odds { statistic: *statistic, callee, ty, is_told: self.purpose == Purpose::Explain }
+                let ty = self.program.functions[*function].result.clone();
+                Action::Odds {
+                    statistic: *statistic,
+                    callee,
+                    ty,
+                    is_told: self.purpose == Purpose::Explain,
+                }
             }
             statement => {
                 self.statement(statement, operands, types(), span);

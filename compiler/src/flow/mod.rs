@@ -112,7 +112,12 @@ pub enum Action {
     Dice(DiceOp, Type),
     Call(usize),
     /// `ty` is the type that the routine gives.
-    Odds { statistic: Statistic, callee: usize, ty: Type, is_told: bool },
+    Odds {
+        statistic: Statistic,
+        callee: usize,
+        ty: Type,
+        is_told: bool,
+    },
     /// Holds the types of the operands, as `Fail` does.
     Note(Note, Vec<Type>),
     Assumed(usize),

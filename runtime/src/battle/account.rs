@@ -37,7 +37,13 @@ pub struct Account {
 }
 
 impl Account {
-    pub fn note(&mut self, roller: &mut Roller, note: &Note, types: &[Type], words: &[Word]) -> Fallible<()> {
+    pub fn note(
+        &mut self,
+        roller: &mut Roller,
+        note: &Note,
+        types: &[Type],
+        words: &[Word],
+    ) -> Fallible<()> {
         roller.steps -= 20;
         let Roller { trace: Some(trace), context, .. } = roller else { return Ok(()) };
         let program = context.code.program;
@@ -52,7 +58,8 @@ impl Account {
             Note::LogBegins => self.secrets_in_texts.push(Vec::new()),
             Note::Secret => {
                 let side = usize::try_from(words[0]).unwrap_or(usize::MAX);
-                for sides in self.secrets_in_texts.last_mut().into_iter().chain([&mut self.secrets]) {
+                for sides in self.secrets_in_texts.last_mut().into_iter().chain([&mut self.secrets])
+                {
                     sides.extend((!sides.contains(&side)).then_some(side));
                 }
             }
@@ -63,8 +70,16 @@ impl Account {
                 let function = &program.functions[*id];
                 if function.role == Role::Phase {
                     let repeats = types.iter().zip(words).take(function.usual.len());
-                    let repeats = repeats.map(|(ty, &word)| program.types.title(&mut context.heap, ty, word).map(|title| in_words(&title)));
-                    self.add(Entry::Phase(heading(function.title.as_deref().unwrap_or_default(), repeats.collect::<Fallible<_>>()?)))?;
+                    let repeats = repeats.map(|(ty, &word)| {
+                        program
+                            .types
+                            .title(&mut context.heap, ty, word)
+                            .map(|title| in_words(&title))
+                    });
+                    self.add(Entry::Phase(heading(
+                        function.title.as_deref().unwrap_or_default(),
+                        repeats.collect::<Fallible<_>>()?,
+                    )))?;
                     trace.take_workings(context);
                     (self.secrets, self.secrets_in_texts) = Default::default();
                 }
@@ -83,7 +98,11 @@ impl Account {
             Entry::Turn(_) => LINE,
         };
         if self.size > limits::ACCOUNT_BYTES {
-            return Err(Fault::too_large("The account of this battle", limits::ACCOUNT_BYTES >> 20, "MB"));
+            return Err(Fault::too_large(
+                "The account of this battle",
+                limits::ACCOUNT_BYTES >> 20,
+                "MB",
+            ));
         }
         self.entries.push(entry);
         Ok(())
@@ -91,10 +110,18 @@ impl Account {
 
     /// What dice are being rolled for: the innermost rule, and the last units that were handed on.
     pub fn reason(&self, context: &Context) -> String {
-        let Some(function) = self.calls.last().map(|call| &context.code.program.functions[call.0]) else { return String::new() };
-        let units = self.calls.iter().rfind(|call| !call.1.is_empty()).map_or(&[][..], |call| &call.1);
-        let names = units.iter().map(|&unit| context.heap.text(UnitPart::Name.of(&context.heap, unit)));
-        heading(&function.title.clone().unwrap_or_else(|| in_words(&function.name)), names.collect())
+        let Some(function) = self.calls.last().map(|call| &context.code.program.functions[call.0])
+        else {
+            return String::new();
+        };
+        let units =
+            self.calls.iter().rfind(|call| !call.1.is_empty()).map_or(&[][..], |call| &call.1);
+        let names =
+            units.iter().map(|&unit| context.heap.text(UnitPart::Name.of(&context.heap, unit)));
+        heading(
+            &function.title.clone().unwrap_or_else(|| in_words(&function.name)),
+            names.collect(),
+        )
     }
 }
 

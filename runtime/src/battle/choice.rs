@@ -52,7 +52,11 @@ impl Offer {
         } else if let Some(pair) = sorted.windows(2).find(|pair| pair[0] == pair[1]) {
             Some(format!("Option {} is given twice.", pair[0] + 1))
         } else if !(fewest..=most).contains(&chosen.len()) {
-            Some(if fewest == most { format!("Choose {most} of them.") } else { format!("Choose from {fewest} to {most} of them.") })
+            Some(if fewest == most {
+                format!("Choose {most} of them.")
+            } else {
+                format!("Choose from {fewest} to {most} of them.")
+            })
         } else {
             None
         }
@@ -83,8 +87,14 @@ impl Battle<'_> {
     }
 
     pub(super) fn decide(&mut self, site: &Site) -> Fallible<Option<Pause>> {
-        let (side, options) = (self.part(site, DecisionPart::Side) as usize, self.items(site, DecisionPart::Options).len());
-        let (fewest, most) = how_many(Range::load(&self.roller.context.heap, self.part(site, DecisionPart::HowMany)), options)?;
+        let (side, options) = (
+            self.part(site, DecisionPart::Side) as usize,
+            self.items(site, DecisionPart::Options).len(),
+        );
+        let (fewest, most) = how_many(
+            Range::load(&self.roller.context.heap, self.part(site, DecisionPart::HowMany)),
+            options,
+        )?;
         let offer = Offer { side, options, fewest, most };
         self.roller.steps -= 50;
         if offer.has_one_answer() {
@@ -104,7 +114,9 @@ impl Battle<'_> {
             self.record.moves.push(Move::Choice { side, options, chosen, by_hand: false });
         }
         let places: Vec<Word> = match self.record.play()? {
-            (_, Move::Choice { side: by, options: among, chosen, .. }) if (*by, *among) == (side, options) && offer.objection(chosen).is_none() => {
+            (_, Move::Choice { side: by, options: among, chosen, .. })
+                if (*by, *among) == (side, options) && offer.objection(chosen).is_none() =>
+            {
                 chosen.iter().map(|&place| place as Word + 1).collect()
             }
             (place, _) => return Err(misfit(place)),
@@ -120,7 +132,11 @@ impl Battle<'_> {
         Question {
             side,
             text: heap.text(self.part(site, DecisionPart::Question)),
-            options: self.items(site, DecisionPart::Labels).iter().map(|&label| heap.text(label)).collect(),
+            options: self
+                .items(site, DecisionPart::Labels)
+                .iter()
+                .map(|&label| heap.text(label))
+                .collect(),
             fewest,
             most,
             advice: self.advice(site),
@@ -134,7 +150,12 @@ impl Battle<'_> {
         let offer = self.offer.ok_or("There is nothing to choose now.")?;
         offer.objection(places).map_or(Ok(()), Err)?;
         let Offer { side, options, .. } = offer;
-        self.record.moves.push(Move::Choice { side, options, chosen: places.to_vec(), by_hand: true });
+        self.record.moves.push(Move::Choice {
+            side,
+            options,
+            chosen: places.to_vec(),
+            by_hand: true,
+        });
         self.offer = None;
         Ok(())
     }

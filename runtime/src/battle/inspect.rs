@@ -24,11 +24,17 @@ pub fn inspect(program: &Program) -> Vec<Diagnostic> {
         };
         if let Task::Note(Note::Objection(kind, rule), _) = site.task {
             let message = roller.context.heap.text(roller.machine.get(site.operands[0]));
-            let object = if kind == "terrain-off-map" { Diagnostic::warning } else { Diagnostic::error };
-            let objection = object(kind, message).at(code.origins[code.origin_of[roller.machine.next as usize]].span);
-            found.push(rule.into_iter().fold(objection, |objection, at| objection.label(at, "the rules require this")));
+            let object =
+                if kind == "terrain-off-map" { Diagnostic::warning } else { Diagnostic::error };
+            let objection = object(kind, message)
+                .at(code.origins[code.origin_of[roller.machine.next as usize]].span);
+            found
+                .push(rule.into_iter().fold(objection, |objection, at| {
+                    objection.label(at, "the rules require this")
+                }));
         }
-        if let Err(trouble) = roller.settle(site, &mut enfilade_stdlib::dice::Generator::new(0, 0)) {
+        if let Err(trouble) = roller.settle(site, &mut enfilade_stdlib::dice::Generator::new(0, 0))
+        {
             break trouble;
         }
     };

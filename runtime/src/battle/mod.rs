@@ -51,7 +51,8 @@ impl<'p> Game<'p> {
 
     fn new(program: &'p Program, purpose: Purpose) -> Option<Self> {
         let play = program.battle.play?;
-        let entries = [(play.battle, purpose), (play.scene, Purpose::Roll), (play.strengths, Purpose::Roll)];
+        let entries =
+            [(play.battle, purpose), (play.scene, Purpose::Roll), (play.strengths, Purpose::Roll)];
         let code = Code::with_entries(program, &entries, true);
         Some(Self { outline: survey::outline(program), code, is_told: purpose == Purpose::Explain })
     }
@@ -103,11 +104,20 @@ impl<'g> Battle<'g> {
     /// `moves` are replayed first, whoever the `players` are. The generators keep in step meanwhile,
     /// so a battle that is resumed goes on just as an unbroken one would.
     pub fn new(game: &'g Game, seed: u64, players: &[Player], moves: Vec<Move>) -> Self {
-        let mut roller = if game.is_told { Roller::tracing(&game.code) } else { Roller::new(&game.code) };
+        let mut roller =
+            if game.is_told { Roller::tracing(&game.code) } else { Roller::new(&game.code) };
         roller.renew_limits();
         let is_catching_up = !moves.is_empty();
         let (record, account) = (Record::new(seed, moves), Account::default());
-        Self { roller, players: players.to_vec(), record, account, offer: None, is_catching_up, turn: 0 }
+        Self {
+            roller,
+            players: players.to_vec(),
+            record,
+            account,
+            offer: None,
+            is_catching_up,
+            turn: 0,
+        }
     }
 
     /// Whether to stop at each roll from now on.
@@ -185,13 +195,15 @@ impl<'g> Battle<'g> {
 
     fn roll(&mut self, site: &Site, op: DiceOp, face: &Type) -> Result<Option<Pause>, Trouble> {
         // Dice that explode are rolled in rounds, and a person may be asked for any of them.
-        let (mark, told) = (self.record.mark(), self.roller.trace.as_ref().map_or(0, |trace| trace.steps.len()));
+        let (mark, told) =
+            (self.record.mark(), self.roller.trace.as_ref().map_or(0, |trace| trace.steps.len()));
         let rolled = self.roller.settle_dice(site, op, face, &mut self.record);
         let Some(wanted) = &self.record.wanted else {
             self.roller.machine.resume(site, rolled.map_err(Trouble::new)?);
             return Ok(None);
         };
-        let (types, heap) = (&self.roller.context.code.program.types, &mut self.roller.context.heap);
+        let (types, heap) =
+            (&self.roller.context.code.program.types, &mut self.roller.context.heap);
         let wanted = DiceWanted {
             count: wanted.faces.len(),
             die: Die::name(types, heap, face, wanted.die),

@@ -39,7 +39,10 @@ pub struct Wanted {
 pub struct Mark(usize, usize, Generator);
 
 pub fn misfit(place: usize) -> Box<Fault> {
-    Fault::new("damaged-save", format!("Move {} of the saved battle does not fit its rules", place + 1))
+    Fault::new(
+        "damaged-save",
+        format!("Move {} of the saved battle does not fit its rules", place + 1),
+    )
 }
 
 impl Record {
@@ -58,7 +61,8 @@ impl Record {
 
     /// Plays the next move, which must be there. Gives its place too.
     pub fn play(&mut self) -> Fallible<(usize, &Move)> {
-        let played @ (Move::Roll { faces: parts, .. } | Move::Choice { chosen: parts, .. }) = &self.moves[self.next];
+        let played @ (Move::Roll { faces: parts, .. } | Move::Choice { chosen: parts, .. }) =
+            &self.moves[self.next];
         (self.next, self.size) = (self.next + 1, self.size + parts.len().max(1));
         if self.size > limits::BATTLE_MOVES {
             return Err(Fault::too_large("This battle", limits::BATTLE_MOVES, "dice and choices"));
@@ -76,7 +80,11 @@ impl Record {
     }
 
     pub fn accept_own_roll(&mut self) {
-        let roll = self.wanted.take().map(|Wanted { sides, faces, .. }| Move::Roll { sides, faces, by_hand: false });
+        let roll = self.wanted.take().map(|Wanted { sides, faces, .. }| Move::Roll {
+            sides,
+            faces,
+            by_hand: false,
+        });
         self.moves.extend(roll);
     }
 
@@ -84,12 +92,20 @@ impl Record {
         let wanted = self.wanted.as_ref().ok_or("No dice are wanted now.")?;
         let (mut given, mut words, count) = (Given::new(texts), Vec::new(), wanted.faces.len());
         let throw = Throw { types, face: &wanted.face, die: wanted.die };
-        given.roll(heap, throw, count, |face| words.push(face)).and_then(|()| given.finish()).map_err(|fault| match fault.code {
-            "impossible-die" => format!("{}.", fault.message),
-            _ => format!("This needs {count} {}, and that is {}.", if count == 1 { "face" } else { "faces" }, texts.len()),
-        })?;
+        given
+            .roll(heap, throw, count, |face| words.push(face))
+            .and_then(|()| given.finish())
+            .map_err(|fault| match fault.code {
+                "impossible-die" => format!("{}.", fault.message),
+                _ => format!(
+                    "This needs {count} {}, and that is {}.",
+                    if count == 1 { "face" } else { "faces" },
+                    texts.len()
+                ),
+            })?;
         let all = Die::load(heap, wanted.die).faces;
-        let faces = words.iter().filter_map(|word| all.iter().position(|face| face == word)).collect();
+        let faces =
+            words.iter().filter_map(|word| all.iter().position(|face| face == word)).collect();
         self.moves.push(Move::Roll { sides: wanted.sides, faces, by_hand: true });
         self.wanted = None;
         Ok(())
@@ -97,7 +113,13 @@ impl Record {
 }
 
 impl Dice for Record {
-    fn roll(&mut self, heap: &mut Heap, throw: Throw, count: usize, take: impl FnMut(Word)) -> Fallible<()> {
+    fn roll(
+        &mut self,
+        heap: &mut Heap,
+        throw: Throw,
+        count: usize,
+        take: impl FnMut(Word),
+    ) -> Fallible<()> {
         if count == 0 {
             return Ok(());
         }
@@ -105,13 +127,18 @@ impl Dice for Record {
         let (sides, faces) = (all.len(), (0..count).map(|_| self.dice.below(all.len())).collect());
         if self.is_spent() {
             if self.by_hand && all[0] != all[sides - 1] {
-                self.wanted = Some(Wanted { die: throw.die, face: throw.face.clone(), sides, faces });
+                self.wanted =
+                    Some(Wanted { die: throw.die, face: throw.face.clone(), sides, faces });
                 return Err(Fault::new("too-few-dice", "The dice have yet to be rolled"));
             }
             self.moves.push(Move::Roll { sides, faces, by_hand: false });
         }
         match self.play()? {
-            (_, Move::Roll { sides: saved, faces, .. }) if *saved == sides && faces.len() == count && faces.iter().all(|&face| face < sides) => {
+            (_, Move::Roll { sides: saved, faces, .. })
+                if *saved == sides
+                    && faces.len() == count
+                    && faces.iter().all(|&face| face < sides) =>
+            {
                 faces.iter().map(|&face| all[face]).for_each(take);
                 Ok(())
             }

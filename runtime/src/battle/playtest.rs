@@ -40,7 +40,10 @@ pub fn battle_seed(seed: u64, run: u64) -> u64 {
 
 /// The built-in player stands in for any person among the `players`.
 pub fn playtest(game: &Game, seed: u64, players: &[Player]) -> Result<Outcome, Trouble> {
-    let players: Vec<Player> = players.iter().map(|&player| if player == Player::Human { Player::Builtin } else { player }).collect();
+    let players: Vec<Player> = players
+        .iter()
+        .map(|&player| if player == Player::Human { Player::Builtin } else { player })
+        .collect();
     let mut battle = Battle::new(game, seed, &players, Vec::new());
     let mut units = Vec::new();
     let winner = loop {
@@ -55,7 +58,9 @@ pub fn playtest(game: &Game, seed: u64, players: &[Player]) -> Result<Outcome, T
         let own = fates.iter().filter(|fate| fate.side == Some(side) && !fate.is_removed);
         own.filter_map(|fate| fate.strength).fold(0.0, |sum, (strength, _)| sum + strength)
     };
-    let sides = (0..game.outline.sides.len()).map(|side| (total(&units, side), total(&units, side) - total(&survivors, side))).collect();
+    let sides = (0..game.outline.sides.len())
+        .map(|side| (total(&units, side), total(&units, side) - total(&survivors, side)))
+        .collect();
     for (unit, end) in units.iter_mut().zip(survivors) {
         unit.strength = unit.strength.zip(end.strength).map(|(first, last)| (first.0, last.1));
         unit.is_removed = end.is_removed;

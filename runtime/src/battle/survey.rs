@@ -14,11 +14,12 @@ const SCENE: usize = 1;
 const STRENGTHS: usize = 2;
 
 pub fn outline(Program { types, battle, .. }: &Program) -> Outline {
-    let sides = types.enums[battle.sides].cases.iter().zip(&battle.armies).map(|(side, army)| Side {
-        name: side.name.clone(),
-        title: side.title.clone().unwrap_or_else(|| in_words(&side.name)),
-        army: army.clone(),
-    });
+    let sides =
+        types.enums[battle.sides].cases.iter().zip(&battle.armies).map(|(side, army)| Side {
+            name: side.name.clone(),
+            title: side.title.clone().unwrap_or_else(|| in_words(&side.name)),
+            army: army.clone(),
+        });
     let length = &types.measures[battle.length];
     let unit = &length.units[length.shown_in.first().copied().unwrap_or(0)];
     Outline {
@@ -37,15 +38,24 @@ fn present(word: Word) -> Option<Word> {
     (word != NONE).then_some(word)
 }
 
-fn each<T>(heap: &mut Heap, list: Word, mut read: impl FnMut(&mut Heap, Word) -> Fallible<T>) -> Fallible<Vec<T>> {
+fn each<T>(
+    heap: &mut Heap,
+    list: Word,
+    mut read: impl FnMut(&mut Heap, Word) -> Fallible<T>,
+) -> Fallible<Vec<T>> {
     let items = heap.get(list).to_vec();
     items.into_iter().map(|item| read(heap, item)).collect()
 }
 
 /// Its name, the name of its kind, and its side.
 fn identity(program: &Program, heap: &Heap, unit: Word) -> (String, String, Option<usize>) {
-    let [name, kind, side] = [UnitPart::Name, UnitPart::Kind, UnitPart::Side].map(|part| part.of(heap, unit));
-    (heap.text(name), program.types.units[kind as usize].clone(), present(side).map(|side| side as usize))
+    let [name, kind, side] =
+        [UnitPart::Name, UnitPart::Kind, UnitPart::Side].map(|part| part.of(heap, unit));
+    (
+        heap.text(name),
+        program.types.units[kind as usize].clone(),
+        present(side).map(|side| side as usize),
+    )
 }
 
 fn feature(program: &Program, heap: &mut Heap, word: Word) -> Fallible<Feature> {
@@ -60,11 +70,16 @@ fn feature(program: &Program, heap: &mut Heap, word: Word) -> Fallible<Feature> 
 }
 
 fn piece(program: &Program, heap: &mut Heap, word: Word) -> Fallible<Piece> {
-    let [unit, parent, due, in_play, footprint, is_solid, strength, status, secrets] = parts(heap, word);
+    let [unit, parent, due, in_play, footprint, is_solid, strength, status, secrets] =
+        parts(heap, word);
     let (name, kind, side) = identity(program, heap, unit);
     let secret = |heap: &mut Heap, word| {
         let [field, value, is_revealed] = parts(heap, word);
-        Ok(Secret { field: heap.text(field), value: heap.text(value), is_revealed: is_revealed != 0 })
+        Ok(Secret {
+            field: heap.text(field),
+            value: heap.text(value),
+            is_revealed: is_revealed != 0,
+        })
     };
     Ok(Piece {
         name,
@@ -92,7 +107,8 @@ impl Battle<'_> {
         roller.machine.restart_at(roller.context.code.routines[entry].start);
         roller.steps = roller.step_limit as i64;
         // These entries are pure, so no dice are drawn from this.
-        let result = roller.drive(&mut Generator::new(0, 0)).map_err(|trouble| trouble.at(&roller.machine));
+        let result =
+            roller.drive(&mut Generator::new(0, 0)).map_err(|trouble| trouble.at(&roller.machine));
         (roller.machine, roller.steps) = (machine, steps);
         result
     }

@@ -147,7 +147,8 @@ impl Checker<'_> {
             (Some((kind, field)), Some(seen)) => (kind, field, seen),
             _ if unit.ty == Type::Error => return unit,
             _ => {
-                return self.reject(error.help("Declare it like `secret var order: Order = hold`."));
+                return self
+                    .reject(error.help("Declare it like `secret var order: Order = hold`."));
             }
         };
         // Inside a side's `chance`, revealing a secret must not be a way to learn it.
