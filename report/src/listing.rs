@@ -1,7 +1,9 @@
 //! What is bundled, and what one rule set holds.
 
 use enfilade_compiler::{Item, Rules};
-use enfilade_grammar::tree::{Body, FileKind, Header, Member, MemberBody, Parameter, Signature};
+use enfilade_grammar::tree::{
+    Body, FileKind, Header, Member, MemberBody, Parameter, Repetition, Signature, UnitField,
+};
 use enfilade_grammar::{Files, Span};
 use serde::Serialize;
 use serde_json::json;
@@ -27,12 +29,17 @@ pub fn bundled(headers: &[Header], format: Format) -> String {
     let games =
         headers.iter().filter(|header| header.kind != FileKind::Module).map(|header| Game {
             name: &header.name.text,
-            kind: if header.kind == FileKind::Variant { "variant" } else { "ruleset" },
+            kind: match header.kind {
+                FileKind::Variant => "variant",
+                FileKind::Scenario => "scenario",
+                _ => "ruleset",
+            },
             title: header.about.title.as_deref().unwrap_or_default(),
             base: header.bases.first().map(|base| base.name.text.as_str()),
             description: summary(header.about.docs.as_deref()),
         });
-    let games: Vec<Game> = games.collect();
+    let mut games: Vec<Game> = games.collect();
+    games.sort_by_key(|game| game.kind == "scenario");
     match format {
         Format::Text(ink) => {
             let column = |heading, cell: fn(&Game) -> String| {
@@ -40,7 +47,8 @@ pub fn bundled(headers: &[Header], format: Format) -> String {
             };
             let columns = [
                 Column { style: STRONG, ..column("name", |game| game.name.to_owned()) },
-                column("variant of", |game| game.base.unwrap_or_default().to_owned()),
+                column("kind", |game| game.kind.to_owned()),
+                column("of", |game| game.base.unwrap_or_default().to_owned()),
                 column("title", |game| game.title.to_owned()),
             ];
             table(&columns, ink)
@@ -99,8 +107,15 @@ pub fn signature(files: &Files, signature: &Signature) -> String {
     parameters(files, &signature.parameters) + &result.unwrap_or_default()
 }
 
-fn member(files: &Files, Member { name, body, .. }: &Member) -> String {
-    let name = &name.text;
+fn member(files: &Files, Member { name, about, body, .. }: &Member) -> String {
+    let (name, title) =
+        (&name.text, about.title.as_ref().map(|title| format!(" \"{title}\"")).unwrap_or_default());
+    let braced = |inner: &[Member]| {
+        format!(
+            "{{ {} }}",
+            inner.iter().map(|line| member(files, line)).collect::<Vec<_>>().join(", ")
+        )
+    };
     match body {
         MemberBody::Case(fields) if !fields.is_empty() => {
             format!("{name}{}", parameters(files, fields))
@@ -110,14 +125,46 @@ fn member(files: &Files, Member { name, body, .. }: &Member) -> String {
             let extent = value.span.to(condition.as_ref().unwrap_or(value).span);
             format!("{name}: {}{}", if *times { "times " } else { "" }, written(files, extent))
         }
-        MemberBody::FirstOf(lines) => {
-            format!(
-                "first of {{ {} }}",
-                lines.iter().map(|line| member(files, line)).collect::<Vec<_>>().join(", ")
-            )
+        MemberBody::FirstOf(lines) => format!("first of {}", braced(lines)),
+        MemberBody::UnitField(UnitField { field, is_var, is_secret }) => {
+            let [secret, var] = [(is_secret, "secret "), (is_var, "var ")]
+                .map(|(is, word)| if *is { word } else { "" });
+            format!("{secret}{var}{}", parameter(files, field))
+        }
+        MemberBody::Clause(values) => {
+            let extent = values[0].span.to(values[values.len() - 1].span);
+            format!("{}{}", name.trim_end_matches('.'), written(files, extent))
+        }
+        MemberBody::Require(parts) => {
+            let label = if name.is_empty() { String::new() } else { format!("{name}: ") };
+            format!("require {label}{}", written(files, parts[0].span))
+        }
+        MemberBody::Let(statement) => written(files, statement.span),
+        MemberBody::Phase(_) => format!("phase {name}{title}"),
+        MemberBody::Group(repetition, phases) => {
+            let (word, span) = match &**repetition {
+                Repetition::For(_, items) => ("for each of", items.span),
+                Repetition::While(test) => ("while", test.span),
+                Repetition::If(test) => ("if", test.span),
+            };
+            format!("{word} {} {}", written(files, span), braced(phases))
+        }
+        MemberBody::Feature(feature) => format!("{}{title}", feature.terrain.text),
+        MemberBody::Force(force) => {
+            let known_as = force.known_as.as_ref().map(|name| format!("{} = ", name.text));
+            format!("{}{}{title}", known_as.unwrap_or_default(), force.kind.text)
         }
         _ => name.clone(),
     }
+}
+
+fn chain_of_command(files: &Files, forces: &[Member]) -> Vec<String> {
+    let lines = forces.iter().flat_map(|force| {
+        let below =
+            chain_of_command(files, force.inner()).into_iter().map(|line| format!("  {line}"));
+        std::iter::once(member(files, force)).chain(below)
+    });
+    lines.collect()
 }
 
 fn declaration<'a>(files: &Files, item: &'a Item) -> Declaration<'a> {
@@ -129,17 +176,19 @@ fn declaration<'a>(files: &Files, item: &'a Item) -> Declaration<'a> {
             (signature(files, own), &[][..])
         }
         Body::Modifiers { signature: Some(own), lines, .. } => (signature(files, own), &lines[..]),
-        Body::Enum(members) | Body::Record(members) | Body::Measure(members) => {
-            (String::new(), &members[..])
-        }
-        _ => (String::new(), &[][..]),
+        Body::Decision { signature: Some(own), .. } => (signature(files, own), &[][..]),
+        other => (String::new(), other.members().map_or(&[][..], Vec::as_slice)),
+    };
+    let members = match item.body {
+        Body::Forces { .. } => chain_of_command(files, members),
+        _ => members.iter().map(|one| member(files, one)).collect(),
     };
     Declaration {
         kind: &item.keyword,
         name: &item.name.text,
         title: item.about.title.as_deref(),
-        declaration: format!("{} {}{rest}", item.keyword, item.name.text),
-        members: members.iter().map(|one| member(files, one)).collect(),
+        declaration: item.heading() + &rest,
+        members,
         description: summary(item.about.docs.as_deref()),
         assumed: item.about.assumed.as_deref(),
     }
@@ -147,8 +196,23 @@ fn declaration<'a>(files: &Files, item: &'a Item) -> Declaration<'a> {
 
 /// Everything in `rules` that can be asked about or changed.
 pub fn contents(rules: &Rules, format: Format) -> String {
-    const ORDER: [&str; 8] =
-        ["setting", "var", "measure", "enum", "record", "table", "modifiers", "rule"];
+    const ORDER: [&str; 15] = [
+        "setting",
+        "var",
+        "measure",
+        "enum",
+        "record",
+        "unit",
+        "table",
+        "modifiers",
+        "rule",
+        "decision",
+        "sequence",
+        "clock",
+        "map",
+        "side",
+        "neutral",
+    ];
     let mut all: Vec<Declaration> =
         rules.declarations().map(|item| declaration(&rules.files, item)).collect();
     all.sort_by_key(|one| ORDER.iter().position(|kind| *kind == one.kind));

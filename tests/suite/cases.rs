@@ -50,11 +50,15 @@ fn bundled_rules_pass_their_examples_with_no_warning() {
         |path: &&std::path::PathBuf| text_of(path).lines().any(|line| line.starts_with("module "));
     assert_eq!(
         games.len(),
-        files_in("rulesets", "rules").iter().filter(|path| !is_module(path)).count()
+        [files_in("rulesets", "rules"), files_in("scenarios", "rules")]
+            .concat()
+            .iter()
+            .filter(|path| !is_module(path))
+            .count()
     );
-    for game in games {
+    games.par_iter().for_each(|game| {
         let ran = folder.run(&["test", game["name"].as_str().unwrap(), "--format=json"]);
         assert_eq!((ran.status, ran.err.as_str()), (Some(0), ""), "{game}");
         assert!(ran.json()["passed"].as_u64().unwrap() > 0, "{game} has no examples");
-    }
+    });
 }

@@ -3,6 +3,7 @@
 //! A `rules` block with a header begins a file, and one without goes on the end of the last file.
 //! The file must then pass its examples with no warning or, for `rules broken`, fail to check. A
 //! `console` block holds commands with their output, in which `...` stands for any lines.
+//! A page with `<!-- continues OTHER.md -->` in it starts with the files of that page.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -24,7 +25,9 @@ impl Page {
             self.folder.write(name, text);
         }
         let header = block.lines().find_map(|line| {
-            ["ruleset ", "variant ", "module "].iter().find_map(|word| line.strip_prefix(word))
+            ["ruleset ", "variant ", "scenario ", "module "]
+                .iter()
+                .find_map(|word| line.strip_prefix(word))
         });
         let (name, text) = match header.and_then(|rest| rest.split(' ').next()) {
             Some(name) => (format!("{name}.rules"), block.to_owned()),
@@ -74,12 +77,16 @@ fn matches(wanted: &[&str], found: &[&str]) -> bool {
 }
 
 fn failures(path: &Path) -> Vec<String> {
-    let (text, current) = (text_of(path), "scratch.rules".to_owned());
-    let mut page = Page {
-        folder: Folder::empty(),
-        files: [(current.clone(), "ruleset scratch\n".into())].into(),
-        current,
-    };
+    let current = "scratch.rules".to_owned();
+    let files = [(current.clone(), "ruleset scratch\n".into())].into();
+    run(&mut Page { folder: Folder::empty(), files, current }, path)
+}
+
+fn run(page: &mut Page, path: &Path) -> Vec<String> {
+    let text = text_of(path);
+    for rest in text.split("<!-- continues ").skip(1) {
+        run(page, &path.with_file_name(rest.split(' ').next().unwrap()));
+    }
     let (mut failures, mut line) = (Vec::new(), 1);
     for (index, piece) in text.split("\n```").enumerate() {
         let (kind, block) = piece.split_once('\n').unwrap_or((piece, ""));

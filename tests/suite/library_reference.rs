@@ -26,6 +26,37 @@ Some types below stand in for others, and mean the same type throughout one call
 | `Counted` | an Int or a `Case` |
 ";
 
+/// The rules that the examples of a module are read in, from that module on.
+const STAGES: [(&str, &str); 2] = [
+    (
+        "units",
+        "\
+ruleset drill
+
+sides blue, red
+enum Terrain { woods, fence }
+enum Order { stand_fast, forward }
+
+unit Command {}
+unit Troops {
+  secret var order: Order = stand_fast
+  footprint 4in by 1in
+}
+
+sequence turn { phase wait {} }
+",
+    ),
+    (
+        "battles",
+        "\
+scenario dusk of drill
+
+clock 17:00 to 20:00 every 1h night 19:00 to 06:00
+side blue { Troops at (5in, 5in) arrives 18:00 }
+",
+    ),
+];
+
 fn one_line(docs: Option<&str>) -> String {
     docs.unwrap_or_default().replace('\n', " ")
 }
@@ -54,6 +85,7 @@ fn entry(files: &Files, Declaration { keyword, name, about, body, .. }: &Declara
                 members.iter().map(member).collect::<String>()
             )
         }
+        Body::Setting(_) => format!("- `{}`: {docs}\n", name.text),
         Body::Example { body, .. } => {
             let example = files.slice(Span { start: name.span.start, ..body.span });
             format!("\n```rules\nexample {example}\n```\n\n")
@@ -68,15 +100,24 @@ fn reference() -> String {
         let (file, mut diagnostics) = (files.add(name, text), Vec::new());
         let tree = parse_file(&files, file, &mut diagnostics);
         assert_eq!(diagnostics, []);
-        let about = tree.header.unwrap().about;
+        let header = tree.header.unwrap();
+        let about = header.about;
         page = format!(
             "{}\n\n## {}\n\n{}\n\n",
             page.trim_end(),
             about.title.unwrap(),
             about.docs.unwrap()
         );
+        for (_, rules) in STAGES.iter().filter(|(module, _)| *module == header.name.text) {
+            page += &format!(
+                "The examples from here on are read in these rules:\n\n```rules\n{rules}```\n\n"
+            );
+        }
         for declaration in &tree.declarations {
             let name = &declaration.name.text;
+            if name.starts_with('_') || ["Side", "Terrain"].contains(&name.as_str()) {
+                continue;
+            }
             let is_shown = text.matches(name.as_str()).count() > 1 || declaration.keyword != "rule";
             assert!(
                 declaration.keyword == "example" || declaration.about.docs.is_some(),

@@ -75,10 +75,15 @@ impl Rules {
 
     /// The declaration called `name`, or an error that guesses what was meant.
     pub fn declaration(&self, name: &str) -> Result<&Item, Diagnostic> {
-        self.declarations().find(|item| item.name.text == name).ok_or_else(|| {
-            Diagnostic::error("unknown-name", format!("These rules have nothing called `{name}`"))
+        self.declarations()
+            .find(|item| item.name.text == name || item.heading() == name)
+            .ok_or_else(|| {
+                Diagnostic::error(
+                    "unknown-name",
+                    format!("These rules have nothing called `{name}`"),
+                )
                 .maybe_help(did_you_mean(name, self.names.keys().map(String::as_str)))
-        })
+            })
     }
 
     /// Where lengths are rescaled, if they are.
