@@ -1,5 +1,6 @@
 //! The home of every value that does not fit in a word.
 
+use crate::plane::LastMap;
 use crate::{Fallible, Fault, Rows, limits};
 
 /// One value, of a type that the code knows and the word does not say.
@@ -17,6 +18,8 @@ pub struct Heap {
     objects: Rows,
     /// Work done on large values since [`Heap::take_work`], which the step limit must count.
     work: u64,
+    /// Known by its handle, which is safe because no handle is ever used for a second object.
+    pub(crate) last_map: LastMap,
 }
 
 impl Heap {

@@ -33,6 +33,6 @@ pub const PLANE_KILOMETRES: usize = 10;
 /// Corners and bends in all of the terrain together.
 pub const TERRAIN_POINTS: usize = 100_000;
 
-/// Comparisons in one search for a place where a footprint fits. A table that is packed with a
-/// thousand units takes well under half of this.
+/// Steps in one search of the table, as for a place where a footprint fits. Finding one outside a
+/// solid block of a thousand units takes less than half of this.
 pub const SEARCH_STEPS: usize = 100_000_000;

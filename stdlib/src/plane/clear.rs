@@ -8,8 +8,9 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use super::effort::Effort;
 use super::rectangle::Rectangle;
-use super::room::{Effort, Room};
+use super::room::Room;
 use super::tolerance::{ON_LINE, OVERLAP, PARALLEL};
 use super::vector::{Vector, whole};
 use super::{Footprint, Point};
@@ -106,7 +107,7 @@ pub fn nearest_clear(
     room: Room,
     effort: &mut Effort,
 ) -> Fallible<Option<Footprint>> {
-    if room.fits(place) {
+    if room.fits(place, effort) {
         return Ok(Some(*place));
     }
     let shape = Rectangle::of(place);

@@ -2,7 +2,7 @@
 
 use super::angle::{compass, direction, heading, radians};
 use super::rectangle::Rectangle;
-use super::tolerance::{CONTACT, LANE, OVERLAP};
+use super::tolerance::{CONTACT, LANE};
 use super::vector::{Vector, whole};
 use super::{Footprint, Point};
 
@@ -76,11 +76,14 @@ impl Footprint {
         Self { position: self.position + offset, ..*self }
     }
 
+    pub(super) fn shifted(&self, distance: i64, angle: i64) -> Self {
+        self.shifted_along(heading(self.facing + angle), distance)
+    }
+
     /// Equal shifts round the same way each time, and would add up to a drift into a neighbour. So
     /// the table is ruled into lanes along the move, and a shift that would be rounded out of its
     /// lane is rounded the other way.
-    pub(super) fn shifted(&self, distance: i64, angle: i64) -> Self {
-        let along = heading(self.facing + angle);
+    pub(super) fn shifted_along(&self, along: Vector, distance: i64) -> Self {
         let across = along.right();
         let lane = |point: Point| whole(point.vector().dot(across) / LANE);
         let mut step = (along * distance as f64).rounded();
@@ -121,13 +124,12 @@ pub fn point_from(start: Point, bearing: i64, distance: i64) -> Point {
 /// The indices of the places whose insides the line passes through, nearest first.
 pub fn crossed(from: Point, to: Point, places: &[Footprint]) -> Vec<usize> {
     let (along, length) = ((to - from).vector().unit(), from.distance(to));
-    let entry = |place: &Footprint| {
-        let (enters, leaves) = Rectangle::of(place).span_of_line(from.vector(), along, OVERLAP)?;
-        (enters < length as f64 && leaves > 0.0).then(|| whole(enters).max(0))
-    };
+    let line = Rectangle::segment(from.vector(), to.vector());
     let mut entries: Vec<(i64, usize)> = (places.iter().enumerate())
         .filter(|(_, place)| place.may_be_near_line(from, along, length, 0))
-        .filter_map(|(index, place)| Some((entry(place)?, index)))
+        .map(|(index, place)| (index, Rectangle::of(place)))
+        .filter(|(_, shape)| shape.overlaps(&line))
+        .map(|(index, shape)| (whole(shape.entry(from.vector(), along)), index))
         .collect();
     entries.sort_unstable();
     entries.into_iter().map(|(_, index)| index).collect()

@@ -6,9 +6,12 @@
 
 mod angle;
 mod arcs;
+mod bounds;
 mod clear;
+mod effort;
 mod footprint;
 mod ground;
+mod line;
 mod op;
 mod rectangle;
 mod room;
@@ -22,6 +25,7 @@ mod vector;
 mod words;
 
 pub use op::PlaneOp;
+pub(crate) use words::LastMap;
 
 /// In thousandths of a millimetre, east and north of the table's south-west corner.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

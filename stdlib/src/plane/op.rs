@@ -3,12 +3,15 @@
 use super::angle::turn_between;
 use super::arcs::{aspect, in_arc};
 use super::clear::nearest_clear;
+use super::effort::Effort;
 use super::footprint::{crossed, point_from};
 use super::ground::{clear_view, ground_along};
-use super::room::{Effort, Room};
+use super::room::Room;
 use super::slide::slide;
 use super::swing::swing;
-use super::{Footprint, Point, words};
+use super::terrain::Map;
+use super::words::{self, with_map};
+use super::{Footprint, Point};
 use crate::{Fallible, Heap, NONE, Word};
 
 /// Each is declared in `library/plane.rules` or `library/terrain.rules`.
@@ -77,7 +80,13 @@ impl PlaneOp {
 
     /// `args` are all of the declared parameters, in order.
     pub fn apply(self, heap: &mut Heap, args: &[Word]) -> Fallible<Word> {
-        heap.charge(Effort::COMPARISON);
+        let mut effort = Effort { steps: Effort::COMPARISON };
+        let result = self.run(heap, args, &mut effort);
+        heap.charge(effort.steps);
+        result
+    }
+
+    fn run(self, heap: &mut Heap, args: &[Word], effort: &mut Effort) -> Fallible<Word> {
         let place = |heap: &mut Heap, arg: usize| Footprint::load(heap, args[arg]);
         let point = |heap: &mut Heap, arg: usize| Point::load(heap, args[arg]);
         let pair = |heap: &mut Heap| Fallible::Ok((place(heap, 0)?, place(heap, 1)?));
@@ -130,29 +139,27 @@ impl PlaneOp {
             Self::Pivoted => place(heap, 0)?.pivoted(words::angle(heap, args[1])).store(heap),
             Self::Fits => {
                 let place = place(heap, 0)?;
-                in_room(heap, args[1], args[2], |room, _| Ok(room.fits(&place).into()))
+                in_room(heap, args[1], args[2], |room| Ok(room.fits(&place, effort).into()))
             }
             Self::Slide => {
                 let (place, angle) = (place(heap, 0)?, words::angle(heap, args[1]));
                 let limit = words::size(heap, args[2], "The length of a move")?;
                 let passable = words::footprints(heap, args[4])?;
-                let gone = in_room(heap, args[3], args[5], |room, _| {
-                    Ok(slide(&place, angle, limit, room, &passable))
+                let gone = in_room(heap, args[3], args[5], |room| {
+                    Ok(slide(&place, angle, limit, room, &passable, effort))
                 })?;
                 if gone == limit { Ok(args[2]) } else { heap.whole_number(gone) }
             }
             Self::Swing => {
                 let (place, angle) = (place(heap, 0)?, words::wheel(heap, args[1])?);
-                let turned = in_room(heap, args[2], args[3], |room, effort| {
-                    swing(&place, angle, room, effort)
-                })?;
+                let turned =
+                    in_room(heap, args[2], args[3], |room| swing(&place, angle, room, effort))?;
                 if turned == angle { Ok(args[1]) } else { heap.whole_number(turned) }
             }
             Self::NearestClear => {
                 let place = place(heap, 0)?;
-                let clear = in_room(heap, args[1], args[2], |room, effort| {
-                    nearest_clear(&place, room, effort)
-                })?;
+                let clear =
+                    in_room(heap, args[1], args[2], |room| nearest_clear(&place, room, effort))?;
                 match clear {
                     Some(clear) if clear == place => Ok(args[0]),
                     Some(clear) => clear.store(heap),
@@ -171,53 +178,62 @@ impl PlaneOp {
                 heap.list(&places)
             }
             Self::TerrainAt => {
-                let kinds = words::map(heap, args[1], |_| true)?.terrain_at(point(heap, 0)?);
-                heap.list(&kinds)
+                let point = point(heap, 0)?;
+                with_map(heap, args[1], |heap, map| heap.list(&map.terrain_at(point, effort)))
             }
             Self::TerrainNear => {
                 let place = place(heap, 0)?;
                 let within = words::size(heap, args[1], "The distance to look for terrain")?;
-                let kinds = words::map(heap, args[2], |_| true)?.terrain_near(&place, within);
-                heap.list(&kinds)
+                with_map(heap, args[2], |heap, map| {
+                    heap.list(&map.terrain_near(&place, within, effort))
+                })
             }
             Self::NearestTerrain => {
-                let map = words::map(heap, args[2], |terrain| terrain == args[1])?;
-                map.nearest_point(point(heap, 0)?).map_or(Ok(NONE), |nearest| nearest.store(heap))
+                let point = point(heap, 0)?;
+                with_map(heap, args[2], |heap, map| {
+                    let nearest = map.nearest_point(point, args[1], effort);
+                    nearest.map_or(Ok(NONE), |nearest| nearest.store(heap))
+                })
             }
             Self::GroundAlong => {
-                let (from, to) = (point(heap, 0)?, point(heap, 1)?);
-                let (map, mut stretches) = (words::map(heap, args[2], |_| true)?, Vec::new());
-                ground_along(from, to, &map, |length, terrain| {
-                    let stretch = [heap.whole_number(length)?, heap.list(terrain)?];
-                    stretches.push(heap.store(&stretch)?);
-                    Ok(())
-                })?;
-                heap.list(&stretches)
+                let ends = (point(heap, 0)?, point(heap, 1)?);
+                with_map(heap, args[2], |heap, map| stretches(heap, ends, map, effort))
             }
             Self::ClearView => {
-                let (from, to) = (point(heap, 0)?, point(heap, 1)?);
+                let ends = (point(heap, 0)?, point(heap, 1)?);
                 let depth = words::size(heap, args[3], "The depth that can be seen through")?;
-                let mut blocking = heap.get(args[2]).to_vec();
-                heap.charge(blocking.len());
-                blocking.sort_unstable();
-                let map = words::map(heap, args[4], |kind| blocking.binary_search(&kind).is_ok())?;
-                clear_view(from, to, &map, depth).map(Word::from)
+                with_map(heap, args[4], |heap, map| {
+                    clear_view(ends, map, heap.get(args[2]), depth, effort).map(Word::from)
+                })
             }
         }
     }
 }
 
-/// Runs a search among obstacles, and charges for it.
 fn in_room<T>(
     heap: &mut Heap,
     obstacles: Word,
     table: Word,
-    search: impl FnOnce(Room, &mut Effort) -> Fallible<T>,
+    search: impl FnOnce(Room) -> Fallible<T>,
 ) -> Fallible<T> {
     let obstacles = words::footprints(heap, obstacles)?;
-    let room = Room { obstacles: &obstacles, table: words::table(heap, table)? };
-    let mut effort = Effort::default();
-    let found = search(room, &mut effort);
-    heap.charge(effort.steps);
-    found
+    search(Room { obstacles: &obstacles, table: words::table(heap, table)? })
+}
+
+/// The list of `Stretch` records along a line.
+fn stretches(
+    heap: &mut Heap,
+    ends: (Point, Point),
+    map: &Map,
+    effort: &mut Effort,
+) -> Fallible<Word> {
+    let (mut stretches, mut kinds) = (Vec::new(), Vec::new());
+    ground_along(ends, map, effort, |length, terrain| {
+        kinds.clear();
+        kinds.extend(terrain.iter().map(|terrain| terrain.word));
+        let stretch = [heap.whole_number(length)?, heap.list(&kinds)?];
+        stretches.push(heap.store(&stretch)?);
+        Ok(())
+    })?;
+    heap.list(&stretches)
 }

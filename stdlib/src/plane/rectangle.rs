@@ -1,8 +1,8 @@
 //! A footprint with its trigonometry done.
 
 use super::angle::heading;
-use super::tolerance::OVERLAP;
-use super::vector::{Vector, span_within};
+use super::tolerance::{OVERLAP, PARALLEL};
+use super::vector::Vector;
 use super::{Footprint, Point};
 
 #[derive(Clone, Copy, Debug)]
@@ -15,7 +15,12 @@ pub struct Rectangle {
 
 impl Rectangle {
     pub fn of(place: &Footprint) -> Self {
-        let (forward, half_depth) = (heading(place.facing), place.depth as f64 / 2.0);
+        Self::facing(heading(place.facing), place)
+    }
+
+    /// For a footprint whose heading is known already.
+    pub fn facing(forward: Vector, place: &Footprint) -> Self {
+        let half_depth = place.depth as f64 / 2.0;
         let centre = place.position.vector() - forward * half_depth;
         Self { centre, forward, half_width: place.width as f64 / 2.0, half_depth }
     }
@@ -72,9 +77,15 @@ impl Rectangle {
 
     /// The shortest move that would part the two. It is negative if they are apart already.
     pub fn penetration(&self, other: &Self) -> f64 {
-        let offset = other.centre - self.centre;
-        let along = |axis| self.reach(axis) + other.reach(axis) - offset.dot(axis).abs();
-        self.separating_axes(other).map(along).into_iter().fold(f64::INFINITY, f64::min)
+        let (sine, cosine) =
+            (self.forward.cross(other.forward).abs(), self.forward.dot(other.forward).abs());
+        let on_axes_of = |own: &Self, other: &Self| {
+            let Vector { x, y } = own.local(other.centre);
+            let across = other.half_width * cosine + other.half_depth * sine;
+            let along = other.half_width * sine + other.half_depth * cosine;
+            (own.half_width + across - x.abs()).min(own.half_depth + along - y.abs())
+        };
+        on_axes_of(self, other).min(on_axes_of(other, self))
     }
 
     pub fn overlaps(&self, other: &Self) -> bool {
@@ -104,18 +115,14 @@ impl Rectangle {
         )
     }
 
-    /// The first and last `t` at which `start + direction * t` is at least `margin` inside it.
-    pub fn span_of_line(
-        &self,
-        start: Vector,
-        direction: Vector,
-        margin: f64,
-    ) -> Option<(f64, f64)> {
-        let start = self.local(start);
-        let across = span_within(start.x, direction.dot(self.right()), self.half_width - margin)?;
-        let along = span_within(start.y, direction.dot(self.forward), self.half_depth - margin)?;
-        let (enters, leaves) = (across.0.max(along.0), across.1.min(along.1));
-        (enters <= leaves).then_some((enters, leaves))
+    /// How far a line goes along a unit vector before it reaches this, given that it does.
+    pub fn entry(&self, start: Vector, along: Vector) -> f64 {
+        let axes = [(self.forward, self.half_depth), (self.right(), self.half_width)];
+        let entries = axes.into_iter().filter_map(|(axis, half)| {
+            let (speed, ahead) = (along.dot(axis), (self.centre - start).dot(axis));
+            (speed.abs() >= PARALLEL).then(|| (ahead - half.copysign(speed)) / speed)
+        });
+        entries.fold(0.0, f64::max)
     }
 
     /// For each edge of the table, the way off it, and how far this sticks out that way.

@@ -2,12 +2,13 @@
 
 use std::cmp::Reverse;
 
-use super::Footprint;
 use super::angle::heading;
+use super::effort::Effort;
 use super::rectangle::Rectangle;
 use super::room::Room;
-use super::tolerance::{GRAZE, OVERLAP, PARALLEL};
+use super::tolerance::{GRAZE, OVERLAP, PARALLEL, STAND_OFF};
 use super::vector::{Vector, whole};
+use super::{Footprint, Point};
 
 /// How a moving rectangle meets a still one, as distances along its way.
 struct Meeting {
@@ -18,56 +19,58 @@ struct Meeting {
 }
 
 impl Meeting {
-    /// `None` if it passes alongside, or if the two overlap from the start.
-    fn of(mover: &Rectangle, along: Vector, other: &Rectangle) -> Option<Self> {
-        if mover.overlaps(other) {
-            return None;
-        }
-        let (mut touches, mut enters, mut leaves) = (0.0_f64, f64::NEG_INFINITY, f64::INFINITY);
+    fn of(mover: &Rectangle, along: Vector, other: &Rectangle) -> Self {
+        let (mut touches, mut enters, mut leaves) = (0.0_f64, 0.0_f64, f64::INFINITY);
         for axis in mover.separating_axes(other) {
             let axis = if along.dot(axis) < 0.0 { -axis } else { axis };
             let (speed, ahead) = (along.dot(axis), (other.centre - mover.centre).dot(axis));
-            let reach = mover.reach(axis) + other.reach(axis);
+            let reach = (mover.reach(axis) + other.reach(axis)).max(STAND_OFF.min(ahead.abs()));
             let depth = reach - ahead.abs();
             if speed < PARALLEL {
                 if depth <= OVERLAP {
-                    return None;
+                    enters = f64::INFINITY;
                 }
                 continue;
             }
             // Whatever depth rounding has left it at, it may keep, but not add to.
-            let allowed = if depth <= OVERLAP { depth.max(GRAZE) } else { GRAZE };
-            let solid = if allowed == depth { ahead.abs() } else { reach - allowed };
+            let solid =
+                if (GRAZE..=OVERLAP).contains(&depth) { ahead.abs() } else { reach - GRAZE };
             touches = touches.max((ahead - reach) / speed);
             enters = enters.max((ahead - solid) / speed);
             leaves = leaves.min((ahead + solid) / speed);
         }
-        Some(Self { touches: whole(touches), enters, leaves })
+        Self { touches: whole(touches), enters, leaves }
     }
 
     fn blocks(&self, limit: i64) -> bool {
-        self.enters.max(0.0) < self.leaves.min(limit as f64)
+        self.enters < self.leaves.min(limit as f64)
     }
 }
 
-pub fn slide(place: &Footprint, angle: i64, limit: i64, room: Room, passable: &[Footprint]) -> i64 {
+/// What it overlaps from the start does not hold it back.
+pub fn slide(
+    place: &Footprint,
+    angle: i64,
+    limit: i64,
+    room: Room,
+    passable: &[Footprint],
+    effort: &mut Effort,
+) -> i64 {
     let (shape, along) = (Rectangle::of(place), heading(place.facing + angle));
-    let mut distance = limit;
-    for (out, overhang) in room.table.iter().flat_map(|&table| shape.overhangs(table)) {
-        let speed = along.dot(out);
-        if speed > PARALLEL && overhang + speed * limit as f64 > GRAZE {
-            distance = distance.min(whole(-overhang / speed).max(0));
-        }
-    }
-
+    let mut distance = room.table.map_or(limit, |table| to_edge(&shape, along, limit, table));
     let mut not_to_end_on = Vec::new();
     for (others, are_solid) in [(room.obstacles, true), (passable, false)] {
         for other in others {
-            if !other.may_be_near_line(place.position, along, distance, place.radius()) {
+            let gap = place.radius() + STAND_OFF as i64;
+            if !other.may_be_near_line(place.position, along, distance, gap) {
                 continue;
             }
+            effort.steps += 2 * Effort::COMPARISON;
             let other = Rectangle::of(other);
-            let Some(meeting) = Meeting::of(&shape, along, &other) else { continue };
+            if shape.overlaps(&other) {
+                continue;
+            }
+            let meeting = Meeting::of(&shape, along, &other);
             if are_solid && meeting.blocks(limit) {
                 distance = distance.min(meeting.touches);
             } else if meeting.touches < distance {
@@ -78,11 +81,22 @@ pub fn slide(place: &Footprint, angle: i64, limit: i64, room: Room, passable: &[
 
     // The end is tested as it will be rounded. Furthest first, so that backing off from one can
     // never land on another that has been tested already.
+    let end_at = |distance| Rectangle::facing(shape.forward, &place.shifted_along(along, distance));
     not_to_end_on.sort_by_key(|&(touches, _)| Reverse(touches));
     for (touches, other) in not_to_end_on {
-        if touches < distance && Rectangle::of(&place.shifted(distance, angle)).overlaps(&other) {
+        if touches < distance && end_at(distance).overlaps(&other) {
             distance = touches;
         }
     }
-    distance
+    if room.is_on_table(&end_at(distance)) || !room.is_on_table(&shape) { distance } else { 0 }
+}
+
+/// How far it can go, up to `limit`, before the edge of the table stops it.
+fn to_edge(shape: &Rectangle, along: Vector, limit: i64, table: Point) -> i64 {
+    let stops = shape.overhangs(table).into_iter().filter_map(|(out, overhang)| {
+        let speed = along.dot(out);
+        let goes_over = speed > PARALLEL && overhang + speed * limit as f64 > GRAZE;
+        goes_over.then(|| whole(-overhang / speed).max(0))
+    });
+    stops.fold(limit, i64::min)
 }

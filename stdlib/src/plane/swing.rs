@@ -5,8 +5,9 @@
 
 use super::Footprint;
 use super::angle::{FULL_TURN, direction};
+use super::effort::Effort;
 use super::rectangle::Rectangle;
-use super::room::{Effort, Room};
+use super::room::Room;
 use super::tolerance::{ON_LINE, OVERLAP};
 use super::vector::Vector;
 use crate::Fallible;
@@ -58,10 +59,12 @@ impl Wheel {
     /// Each angle at which a corner of one is on an edge of the other.
     fn contacts(&self, other: &Rectangle) -> impl Iterator<Item = f64> + use<> {
         let (ours, theirs) = (self.outline, self.view(other));
-        let our_corners = ours.into_iter().skip(1).flat_map(move |corner| {
+        // The direction of a corner that is at the pivot is only an accident of rounding.
+        let is_off_pivot = |corner: &Vector| corner.length() > OVERLAP;
+        let our_corners = ours.into_iter().filter(is_off_pivot).flat_map(move |corner| {
             circle_crossings(corner.length(), theirs).map(move |at| clockwise(corner, at))
         });
-        let their_corners = theirs.into_iter().flat_map(move |corner| {
+        let their_corners = theirs.into_iter().filter(is_off_pivot).flat_map(move |corner| {
             circle_crossings(corner.length(), ours).map(move |at| clockwise(at, corner))
         });
         our_corners.chain(their_corners)
@@ -105,7 +108,7 @@ pub fn swing(place: &Footprint, angle: i64, room: Room, effort: &mut Effort) -> 
         .map(|other| wheel.sweeps_into(&other))
         .fold(f64::INFINITY, f64::min);
     let wanted = angle.abs() as f64;
-    if wanted <= swept + ANGLE_SLACK && room.fits(&place.wheeled(angle)) {
+    if wanted <= swept + ANGLE_SLACK && room.fits(&place.wheeled(angle), effort) {
         return Ok(angle);
     }
 
@@ -120,8 +123,8 @@ pub fn swing(place: &Footprint, angle: i64, room: Room, effort: &mut Effort) -> 
     stops.sort_unstable();
     stops.dedup();
     for stop in stops.into_iter().rev().map(|stop| stop * angle.signum()) {
-        effort.spend(Effort::COMPARISON * (near.len() + 1))?;
-        if room.fits(&place.wheeled(stop)) {
+        effort.spend(Effort::COMPARISON)?;
+        if room.fits(&place.wheeled(stop), effort) {
             return Ok(stop);
         }
     }

@@ -1,137 +1,156 @@
 //! What terrain is at or near a place.
 
-use std::ops::Range;
-
+use super::bounds::Bounds;
+use super::effort::Effort;
 use super::rectangle::Rectangle;
-use super::tolerance::ROUNDING;
+use super::tolerance::ON_LINE;
 use super::vector::Vector;
 use super::{Footprint, Point};
 use crate::Word;
 
-/// A case of the rules' own enum.
-pub type Terrain = Word;
+/// A value of the rules' own enum. Sorting puts these in the order that the cases were declared.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Terrain {
+    pub case: usize,
+    /// The first feature that has it, which settles the order of cases that have fields.
+    pub first_laid: usize,
+    pub word: Word,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Form {
+    /// Where its border crosses itself, ground that is enclosed twice is outside.
     Area,
-    /// A line with some width.
-    Strip {
-        half_width: f64,
-    },
-    /// A line with none.
+    /// A line with some width, and round ends.
+    Strip { half_width: f64 },
+    /// A line with no width.
     Fence,
 }
 
-/// Features, with all their points in one list so that loading them allocates little.
-#[derive(Debug, Default)]
-pub struct Map {
-    pub points: Vec<Point>,
-    /// No range is empty.
-    pub features: Vec<(Terrain, Form, Range<usize>)>,
-}
-
-pub struct Feature<'a> {
+#[derive(Clone, Debug)]
+pub struct Feature {
     pub terrain: Terrain,
     pub form: Form,
-    pub points: &'a [Point],
+    /// At least two. The last point of an area is its first again.
+    pub points: Vec<Vector>,
+    bounds: Bounds,
 }
 
-impl Feature<'_> {
-    pub fn edges(&self) -> impl Iterator<Item = (Point, Point)> {
-        let is_closed = self.form == Form::Area || self.points.len() == 1;
-        let closing = is_closed.then(|| (self.points[self.points.len() - 1], self.points[0]));
-        self.points.windows(2).map(|pair| (pair[0], pair[1])).chain(closing)
+impl Feature {
+    /// `None` if it has no points.
+    pub fn new(terrain: Terrain, points: &[Point], is_area: bool, width: i64) -> Option<Self> {
+        let first = points.first()?;
+        let (form, margin) = match width {
+            _ if is_area => (Form::Area, 0),
+            0 => (Form::Fence, 0),
+            _ => (Form::Strip { half_width: width as f64 / 2.0 }, width / 2 + 1),
+        };
+        let bounds = points.iter().copied().fold(Bounds::at(*first), Bounds::including);
+        let closing = (is_area || points.len() == 1).then_some(first);
+        let points = points.iter().chain(closing).map(|point| point.vector()).collect();
+        Some(Self { terrain, form, points, bounds: bounds.grown(margin + ON_LINE as i64) })
+    }
+
+    pub fn edges(&self) -> impl Iterator<Item = (Vector, Vector)> {
+        self.points.windows(2).map(|pair| (pair[0], pair[1]))
+    }
+
+    /// Whether it is worth a closer look, whose cost is then counted.
+    pub fn may_meet(&self, bounds: Bounds, effort: &mut Effort) -> bool {
+        let may_meet = self.bounds.meets(bounds);
+        effort.steps += if may_meet { Effort::LOAD * self.points.len() } else { 1 };
+        may_meet
     }
 
     fn half_width(&self) -> f64 {
         if let Form::Strip { half_width } = self.form { half_width } else { 0.0 }
     }
 
-    /// A quick test, which is false only if it is further than `gap` from the box with these two
-    /// points for opposite corners.
-    pub fn may_be_within(&self, a: Point, b: Point, gap: i64) -> bool {
-        let gap = gap + self.half_width() as i64 + 2;
-        let meets = |of: fn(&Point) -> i64| {
-            let (low, high) = (of(&a).min(of(&b)) - gap, of(&a).max(of(&b)) + gap);
-            self.points.iter().any(|it| of(it) >= low)
-                && self.points.iter().any(|it| of(it) <= high)
-        };
-        meets(|point| point.x) && meets(|point| point.y)
-    }
-
-    /// Whether it is an area with the point inside. On the boundary, this may say either.
-    fn surrounds(&self, point: Point) -> bool {
-        let passes_east = |&(start, end): &(Point, Point)| {
+    /// Whether it is an area with the point inside. On the border, this may say either.
+    fn surrounds(&self, point: Vector) -> bool {
+        let passes_east = |&(start, end): &(Vector, Vector)| {
             (start.y > point.y) != (end.y > point.y)
-                && (side(start, end, point) > 0) == (end.y > start.y)
+                && ((end - start).cross(point - start) > 0.0) == (end.y > start.y)
         };
         self.form == Form::Area && self.edges().filter(passes_east).count() % 2 == 1
     }
 
-    fn nearest_point(&self, to: Point) -> Vector {
-        let point = to.vector();
+    fn covers(&self, point: Vector) -> bool {
+        let reach = self.half_width() + ON_LINE;
+        let is_near = |(start, end)| point.is_near_segment(start, end, reach);
+        self.form != Form::Fence && (self.surrounds(point) || self.edges().any(is_near))
+    }
+
+    fn is_near(&self, shape: &Rectangle, within: f64) -> bool {
+        let reach = within + self.half_width() + ON_LINE;
+        let radius = shape.half_width + shape.half_depth;
+        let is_near = |(start, end)| {
+            shape.centre.is_near_segment(start, end, reach + radius)
+                && shape.distance(&Rectangle::segment(start, end)) <= reach
+        };
+        self.surrounds(shape.centre) || self.edges().any(is_near)
+    }
+
+    fn nearest_point(&self, to: Vector) -> Vector {
         if self.surrounds(to) {
-            return point;
+            return to;
         }
-        let on_edges = self.edges().map(|(a, b)| point.nearest_on_segment(a.vector(), b.vector()));
-        let on_edge = nearest(point, on_edges).unwrap_or(point);
-        let offset = point - on_edge;
-        on_edge + offset.unit() * offset.length().min(self.half_width())
-    }
-
-    fn covers(&self, point: Point) -> bool {
-        self.form != Form::Fence
-            && self.may_be_within(point, point, 0)
-            && (self.nearest_point(point) - point.vector()).length() <= ROUNDING
+        let on_edges = self.edges().map(|(start, end)| to.nearest_on_segment(start, end));
+        let squared_gap = |point: &Vector| (*point - to).dot(*point - to);
+        let on_edge = on_edges.min_by(|a, b| squared_gap(a).total_cmp(&squared_gap(b)));
+        let offset = on_edge.unwrap_or(to) - to;
+        to + offset.unit() * (offset.length() - self.half_width()).max(0.0)
     }
 }
 
-/// Positive if `point` is to the left of the line from `start` to `end`, and zero exactly on it.
-pub fn side(start: Point, end: Point, point: Point) -> i128 {
-    let (line, offset) = (end - start, point - start);
-    i128::from(line.x) * i128::from(offset.y) - i128::from(line.y) * i128::from(offset.x)
-}
-
-fn nearest(to: Vector, points: impl Iterator<Item = Vector>) -> Option<Vector> {
-    let squared_distance = |point: Vector| (point - to).dot(point - to);
-    points.min_by(|&a, &b| squared_distance(a).total_cmp(&squared_distance(b)))
+/// All of the terrain on the table.
+#[derive(Clone, Debug, Default)]
+pub struct Map {
+    /// In order of terrain.
+    features: Vec<Feature>,
 }
 
 impl Map {
-    pub fn features(&self) -> impl Iterator<Item = Feature<'_>> {
-        self.features.iter().map(|(terrain, form, points)| Feature {
-            terrain: *terrain,
-            form: *form,
-            points: &self.points[points.clone()],
-        })
+    pub fn new(mut features: Vec<Feature>) -> Self {
+        features.sort_by_key(|feature| feature.terrain);
+        Self { features }
     }
 
-    fn kinds_where(&self, test: impl Fn(&Feature) -> bool) -> Vec<Terrain> {
-        let mut kinds: Vec<Terrain> = self.features().filter(test).map(|it| it.terrain).collect();
-        kinds.sort_unstable();
-        kinds.dedup();
+    pub fn features(&self) -> &[Feature] {
+        &self.features
+    }
+
+    fn kinds_where(&self, mut test: impl FnMut(&Feature) -> bool) -> Vec<Word> {
+        let mut kinds = Vec::new();
+        for feature in &self.features {
+            if kinds.last() != Some(&feature.terrain.word) && test(feature) {
+                kinds.push(feature.terrain.word);
+            }
+        }
         kinds
     }
 
-    pub fn terrain_at(&self, point: Point) -> Vec<Terrain> {
-        self.kinds_where(|feature| feature.covers(point))
+    pub fn terrain_at(&self, point: Point, effort: &mut Effort) -> Vec<Word> {
+        self.kinds_where(|it| it.may_meet(Bounds::at(point), effort) && it.covers(point.vector()))
     }
 
-    pub fn terrain_near(&self, place: &Footprint, within: i64) -> Vec<Terrain> {
+    pub fn terrain_near(&self, place: &Footprint, within: i64, effort: &mut Effort) -> Vec<Word> {
         let shape = Rectangle::of(place);
-        self.kinds_where(|feature| {
-            let reach = within as f64 + feature.half_width() + ROUNDING;
-            let is_near = |(start, end): (Point, Point)| {
-                shape.distance(&Rectangle::segment(start.vector(), end.vector())) <= reach
-            };
-            feature.may_be_within(place.position, place.position, place.radius() + within)
-                && (feature.surrounds(place.position) || feature.edges().any(is_near))
-        })
+        let bounds = Bounds::at(place.position).grown(place.radius() + within);
+        self.kinds_where(|it| it.may_meet(bounds, effort) && it.is_near(&shape, within as f64))
     }
 
-    /// The nearest point of any feature.
-    pub fn nearest_point(&self, to: Point) -> Option<Point> {
-        let points = self.features().map(|feature| feature.nearest_point(to));
-        nearest(to.vector(), points).map(Vector::rounded)
+    /// Of two features that are equally near, the one that was laid first wins.
+    pub fn nearest_point(&self, to: Point, terrain: Word, effort: &mut Effort) -> Option<Point> {
+        let (mut nearest, mut least) = (None, i64::MAX / 2);
+        for feature in self.features.iter().filter(|it| it.terrain.word == terrain) {
+            if feature.may_meet(Bounds::at(to).grown(least), effort) {
+                let point = feature.nearest_point(to.vector()).rounded();
+                if to.distance(point) < least {
+                    (nearest, least) = (Some(point), to.distance(point));
+                }
+            }
+        }
+        nearest
     }
 }

@@ -18,8 +18,9 @@ pub const LANE: f64 = 6.0;
 /// A point this near to a line is on it, since both may have come from rounded positions.
 pub const ON_LINE: f64 = 2.0;
 
-/// A little more than the furthest that a point moves when it is rounded.
-pub const ROUNDING: f64 = 0.75;
+/// Two things with no thickness stop this far apart, since otherwise nothing would tell which side
+/// each is on. They are still in contact.
+pub const STAND_OFF: f64 = 40.0;
 
 /// The sine below which two directions are the same. That of a millidegree is far larger.
 pub const PARALLEL: f64 = 1e-9;

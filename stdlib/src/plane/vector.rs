@@ -54,22 +54,19 @@ impl Vector {
         start + span * ((self - start).dot(span) / span.dot(span)).clamp(0.0, 1.0)
     }
 
-    pub fn distance_to_segment(self, start: Self, end: Self) -> f64 {
-        (self - self.nearest_on_segment(start, end)).length()
+    pub fn is_near_segment(self, start: Self, end: Self, gap: f64) -> bool {
+        let (span, offset) = (end - start, self - start);
+        let aside = span.cross(offset);
+        // Most segments are ruled out by their whole line, which takes no division.
+        aside * aside <= gap * gap * span.dot(span) && {
+            let miss = self - self.nearest_on_segment(start, end);
+            miss.dot(miss) <= gap * gap
+        }
     }
 }
 
 pub fn whole(number: f64) -> i64 {
     number.round() as i64
-}
-
-/// The first and last `t` at which `start + t * speed` is within `reach` of zero.
-pub fn span_within(start: f64, speed: f64, reach: f64) -> Option<(f64, f64)> {
-    if speed == 0.0 {
-        return (start.abs() <= reach).then_some((f64::NEG_INFINITY, f64::INFINITY));
-    }
-    let (middle, half) = (-start / speed, reach / speed.abs());
-    (reach >= 0.0).then_some((middle - half, middle + half))
 }
 
 impl Point {

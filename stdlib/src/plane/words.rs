@@ -1,28 +1,27 @@
 //! Geometry as words in the heap.
 
 use dashu::base::RemEuclid;
+use rustc_hash::FxHashMap;
 
 use super::angle::{FULL_TURN, HALF_TURN, compass};
-use super::terrain::{Form, Map, Terrain};
+use super::effort::Effort;
+use super::terrain::{Feature, Map, Terrain};
 use super::{Footprint, Point};
-use crate::number::Rounding;
+use crate::number::{Rounding, small_whole};
 use crate::{Fallible, Fault, Heap, Integer, NONE, Word, limits};
 
 const LONGEST: i64 = limits::PLANE_KILOMETRES as i64 * 1_000_000_000;
 
-/// The work of loading a footprint and finding that it is too far off to matter.
-const FOOTPRINT_WORK: usize = 8;
-
-/// The work of loading a point of terrain and testing its edge.
-const POINT_WORK: usize = 8;
-
 /// The nearest whole number, or the nearest that an `i64` can hold.
 #[inline]
 fn saturated(heap: &mut Heap, word: Word) -> i64 {
-    crate::number::small_whole(word).unwrap_or_else(|| {
-        heap.round(Rounding::Nearest, word).unwrap_or_else(|_| {
-            if heap.compare_numbers(word, 0).is_lt() { -i64::MAX } else { i64::MAX }
-        })
+    small_whole(word).unwrap_or_else(|| rounded(heap, word))
+}
+
+#[cold]
+fn rounded(heap: &mut Heap, word: Word) -> i64 {
+    heap.round(Rounding::Nearest, word).unwrap_or_else(|_| {
+        if heap.compare_numbers(word, 0).is_lt() { -i64::MAX } else { i64::MAX }
     })
 }
 
@@ -80,11 +79,12 @@ pub fn arc(heap: &mut Heap, word: Word) -> Fallible<i64> {
 
 #[inline]
 fn fields<const N: usize>(heap: &Heap, word: Word) -> [Word; N] {
-    let object = heap.get(word);
+    let object = &heap.get(word)[..N];
     std::array::from_fn(|index| object[index])
 }
 
 impl Point {
+    /// Reads a `Point`, rounded. Fails if it is beyond the limit.
     #[inline]
     pub fn load(heap: &mut Heap, word: Word) -> Fallible<Self> {
         let [x, y] = fields(heap, word);
@@ -99,6 +99,8 @@ impl Point {
 }
 
 impl Footprint {
+    /// Reads a `Footprint`, rounded, with a facing from zero to just under a full turn. Fails if it
+    /// is beyond the limit, or has a size below zero.
     #[inline]
     pub fn load(heap: &mut Heap, word: Word) -> Fallible<Self> {
         let [position, facing, width, depth] = fields(heap, word);
@@ -122,40 +124,58 @@ pub fn table(heap: &mut Heap, word: Word) -> Fallible<Option<Point>> {
     (word != NONE).then(|| Point::load(heap, word)).transpose()
 }
 
-pub fn footprints(heap: &mut Heap, list: Word) -> Fallible<Vec<Footprint>> {
+fn items<T>(
+    heap: &mut Heap,
+    list: Word,
+    load: impl Fn(&mut Heap, Word) -> Fallible<T>,
+) -> Fallible<Vec<T>> {
     let count = heap.get(list).len();
-    heap.charge(FOOTPRINT_WORK * count);
-    let mut places = Vec::with_capacity(count);
+    heap.charge(Effort::LOAD * count);
+    let mut items = Vec::with_capacity(count);
     for index in 0..count {
-        places.push(Footprint::load(heap, heap.get(list)[index])?);
+        items.push(load(heap, heap.get(list)[index])?);
     }
-    Ok(places)
+    Ok(items)
 }
 
-/// The features in a list whose terrain is `wanted`.
-pub fn map(heap: &mut Heap, list: Word, wanted: impl Fn(Terrain) -> bool) -> Fallible<Map> {
-    let count = heap.get(list).len();
-    let mut map =
-        Map { points: Vec::with_capacity(8 * count), features: Vec::with_capacity(count) };
-    for index in 0..count {
-        let [terrain, points, is_area, width] = fields(heap, heap.get(list)[index]);
-        let (start, corners) = (map.points.len(), heap.get(points).len());
-        if corners == 0 || !wanted(terrain) {
-            continue;
-        }
-        if start + corners > limits::TERRAIN_POINTS {
+pub fn footprints(heap: &mut Heap, list: Word) -> Fallible<Vec<Footprint>> {
+    items(heap, list, Footprint::load)
+}
+
+/// The list of features that was last asked about, and its map. A battle asks about one list
+/// thousands of times, and loading it takes far longer than answering.
+#[derive(Clone, Debug, Default)]
+pub struct LastMap(Option<(Word, Map)>);
+
+pub fn with_map<T>(
+    heap: &mut Heap,
+    list: Word,
+    ask: impl FnOnce(&mut Heap, &Map) -> Fallible<T>,
+) -> Fallible<T> {
+    let map = match heap.last_map.0.take() {
+        Some((known, map)) if known == list => map,
+        _ => load_map(heap, list)?,
+    };
+    heap.charge(map.features().len());
+    let answer = ask(heap, &map);
+    heap.last_map.0 = Some((list, map));
+    answer
+}
+
+fn load_map(heap: &mut Heap, list: Word) -> Fallible<Map> {
+    let (mut features, mut firsts, mut point_count) = (Vec::new(), FxHashMap::default(), 0);
+    for index in 0..heap.get(list).len() {
+        let [word, points, is_area, width] = fields(heap, heap.get(list)[index]);
+        point_count += heap.get(points).len();
+        if point_count > limits::TERRAIN_POINTS {
             return Err(Fault::too_large("The terrain", limits::TERRAIN_POINTS, "points"));
         }
-        for corner in 0..corners {
-            map.points.push(Point::load(heap, heap.get(points)[corner])?);
-        }
-        let form = match size(heap, width, "The width of a line")? {
-            _ if is_area != 0 => Form::Area,
-            0 => Form::Fence,
-            width => Form::Strip { half_width: width as f64 / 2.0 },
-        };
-        map.features.push((terrain, form, start..start + corners));
+        let first_laid = *firsts.entry(word).or_insert(index);
+        let terrain = Terrain { case: heap.case(word).0, first_laid, word };
+        let points = items(heap, points, Point::load)?;
+        let width = size(heap, width, "The width of a line")?;
+        heap.charge(Effort::COMPARISON);
+        features.extend(Feature::new(terrain, &points, is_area != 0, width));
     }
-    heap.charge(count + POINT_WORK * map.points.len());
-    Ok(map)
+    Ok(Map::new(features))
 }
