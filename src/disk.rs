@@ -1,11 +1,13 @@
-//! Reading rules and writing results.
+//! Reading rules and saves, and writing files.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use enfilade_compiler::{Bytes, Sources};
 use enfilade_grammar::limits::FILE_BYTES;
+use enfilade_report::save::Save;
+use tempfile::NamedTempFile;
 
 pub const BUNDLED: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/bundled.rs"));
 
@@ -13,26 +15,17 @@ pub struct Disk;
 
 impl Sources for Disk {
     fn read(&self, path: &Path) -> Result<Option<Bytes>, String> {
-        match fs::metadata(path) {
-            Ok(found) if found.is_dir() => return Err("it is a folder".to_owned()),
-            // Reading a pipe or a device could wait for ever.
-            Ok(found) if !found.is_file() => return Err("it is not an ordinary file".to_owned()),
+        let found = read(path, FILE_BYTES + 1).and_then(|content| {
+            Ok(Bytes { identity: fs::canonicalize(path)?.to_string_lossy().into_owned(), content })
+        });
+        match found {
             Err(error)
                 if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
             {
-                return Ok(None);
+                Ok(None)
             }
-            _ => {}
+            found => found.map(Some).map_err(|error| reason(&error)),
         }
-        let read = || {
-            let mut content = Vec::new();
-            File::open(path)?.take(FILE_BYTES as u64 + 1).read_to_end(&mut content)?;
-            Ok(Some(Bytes {
-                identity: fs::canonicalize(path)?.to_string_lossy().into_owned(),
-                content,
-            }))
-        };
-        read().map_err(|error: io::Error| reason(&error))
     }
 
     fn names_in(&self, folder: &Path) -> Vec<String> {
@@ -56,21 +49,64 @@ pub fn reason(error: &io::Error) -> String {
     error.to_string().split(" (os error").next().unwrap_or_default().to_lowercase()
 }
 
+/// Up to `most` bytes from the start of a file.
+pub fn read(path: &Path, most: usize) -> io::Result<Vec<u8>> {
+    match fs::metadata(path)? {
+        found if found.is_dir() => return Err(io::Error::other("it is a folder")),
+        // Reading a pipe or a device could wait for ever.
+        found if !found.is_file() => return Err(io::Error::other("it is not an ordinary file")),
+        _ => {}
+    }
+    let mut content = Vec::new();
+    File::open(path)?.take(most as u64).read_to_end(&mut content)?;
+    Ok(content)
+}
+
+pub fn is_save(path: &Path) -> bool {
+    read(path, Save::COVER_BYTES).is_ok_and(|start| Save::is_begun_by(&start))
+}
+
+/// Whether two paths lead to the same file, or would once it was made.
+pub fn is_same_place(one: &Path, other: &Path) -> bool {
+    resolved(one) == resolved(other)
+}
+
+fn resolved(path: &Path) -> PathBuf {
+    let path = Path::new(".").join(path);
+    let by_folder = || Some(fs::canonicalize(path.parent()?).ok()?.join(path.file_name()?));
+    fs::canonicalize(&path).ok().or_else(by_folder).unwrap_or(path)
+}
+
 /// Writes the file whole or not at all.
 pub fn write(path: &Path, text: &str) -> io::Result<()> {
     let existing = fs::metadata(path).ok();
     if existing.as_ref().is_some_and(|found| !found.is_file()) {
         return fs::write(path, text);
     }
-    let path = fs::canonicalize(path).unwrap_or_else(|_| Path::new(".").join(path));
+    let path = resolved(path);
+    let draft = draft(&path, text)?;
+    if let Some(existing) = existing {
+        draft.as_file().set_permissions(existing.permissions())?;
+    }
+    draft.persist(path).map(drop).map_err(|failure| failure.error)
+}
+
+/// As [`write`], but only where there is nothing yet.
+pub fn create(path: &Path, text: &str) -> io::Result<()> {
+    if fs::symlink_metadata(path).is_ok() {
+        return Err(ErrorKind::AlreadyExists.into());
+    }
+    let path = resolved(path);
+    draft(&path, text)?.persist_noclobber(path).map(drop).map_err(|failure| failure.error)
+}
+
+/// The text, safely on disk beside `path` under another name.
+fn draft(path: &Path, text: &str) -> io::Result<NamedTempFile> {
     let folder = path.parent().unwrap_or(Path::new("."));
     fs::metadata(folder)?;
     // Made by hand so that it gets the usual permissions, and not a temporary file's.
     let mut draft = tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))?;
     draft.write_all(text.as_bytes())?;
-    if let Some(existing) = existing {
-        draft.as_file().set_permissions(existing.permissions())?;
-    }
     draft.as_file().sync_all()?;
-    draft.persist(path).map(drop).map_err(|failure| failure.error)
+    Ok(draft)
 }

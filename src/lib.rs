@@ -1,4 +1,5 @@
-//! A rules language for tabletop wargames. One text is checked, rolled and solved for exact odds.
+//! A rules language for tabletop wargames. One text is checked, rolled, solved for exact odds, and
+//! played.
 //!
 //! ```
 //! let rules = enfilade::load("ccc")?;
@@ -15,6 +16,7 @@
 
 mod command;
 mod disk;
+mod scenario;
 mod solve;
 mod sweep;
 mod work;
@@ -22,32 +24,39 @@ mod work;
 use std::fmt;
 
 use enfilade_compiler::Inputs;
+use enfilade_report::battle::{Audience, Ending, Form, Report, Sitting, Title};
 use enfilade_report::diagnostics::{self, Manner};
 use enfilade_report::{Ink, odds::assumed_names, roll::account};
+use enfilade_runtime::battle::Player;
 use enfilade_runtime::odds::Method;
+
+use scenario::{Entrant, Scenario};
 
 #[doc(hidden)]
 pub use command::run_command;
 
 /// Loads and checks rules: a path or a bundled name, or several joined by `+`.
 pub fn load(rules: &str) -> Result<Rules, Error> {
+    let name = rules.to_owned();
     let rules = enfilade_compiler::load(&disk::Disk, Some(rules));
     let compiled = work::compile(&rules, &Inputs::default(), None, true)?;
     let warnings =
         diagnostics::text(&compiled.files, &compiled.warnings, Manner::Drawn(Ink::Plain));
-    Ok(Rules { rules, warnings })
+    Ok(Rules { name, rules, warnings })
 }
 
 /// Rules that have been checked. The default is the library alone.
 #[derive(Debug)]
 pub struct Rules {
+    name: String,
     rules: enfilade_compiler::Rules,
     warnings: String,
 }
 
 impl Default for Rules {
     fn default() -> Self {
-        Self { rules: enfilade_compiler::load(&disk::Disk, None), warnings: String::new() }
+        let rules = enfilade_compiler::load(&disk::Disk, None);
+        Self { name: "the library".to_owned(), rules, warnings: String::new() }
     }
 }
 
@@ -73,6 +82,83 @@ impl Rules {
         let assumed =
             assumed_names(&assumptions, &odds.assumed).into_iter().map(str::to_owned).collect();
         Ok(Odds { odds, assumed })
+    }
+
+    /// Fights a scenario once, between built-in players. It is the battle that `enfilade play`
+    /// gives for the same seed.
+    pub fn play(&self, seed: u64) -> Result<Battle, Error> {
+        let inputs = Inputs::default();
+        let scenario = Scenario::new(&self.name, &self.rules, &inputs)?;
+        let game = scenario.told()?;
+        let terms = scenario.terms(seed, vec![Player::Builtin; game.outline.sides.len()]);
+        let mut sitting = Sitting::new(&game, &terms, Vec::new(), false);
+        sitting
+            .run()
+            .map_err(|trouble| scenario.fault(&game, trouble, &terms.command(&game.outline)))?;
+        let report = Report {
+            title: &Title::of(&self.rules),
+            terms: &terms,
+            chronicle: &sitting.chronicle,
+            audience: Audience::Umpire,
+            explains: false,
+            assumptions: &work::assumptions(&self.rules),
+        };
+        let winner = match sitting.chronicle.ending {
+            Some(Ending::Won(side)) => Some(game.outline.sides[side].name.clone()),
+            _ => None,
+        };
+        Ok(Battle { winner, account: report.write(Form::Text(Ink::Plain)) })
+    }
+
+    /// Fights a scenario `runs` times, between built-in players and on every core. The result
+    /// depends only on `seed`. If any battle meets a fault, that is the error.
+    pub fn simulate(&self, runs: u64, seed: u64) -> Result<Simulation, Error> {
+        let inputs = Inputs::default();
+        let scenario = Scenario::new(&self.name, &self.rules, &inputs)?;
+        let game = scenario.silent()?;
+        let terms = scenario.terms(seed, vec![Player::Builtin; game.outline.sides.len()]);
+        let entrants = [Entrant { scenario: &scenario, game, terms }];
+        let tally = &scenario::playtest(&entrants, runs, || ())?.tallies[0];
+        let names = tally.subject.outline.sides.iter().map(|side| side.name.clone());
+        Ok(Simulation { wins: names.zip(tally.wins.iter().copied()).collect(), draws: tally.draws })
+    }
+}
+
+/// One battle, fought to its end.
+#[derive(Clone, Debug)]
+pub struct Battle {
+    winner: Option<String>,
+    account: String,
+}
+
+impl Battle {
+    /// The name of the side that won. `None` is a draw.
+    pub fn winner(&self) -> Option<&str> {
+        self.winner.as_deref()
+    }
+
+    /// What happened, turn by turn, ready to print. The wording may change between releases.
+    pub fn account(&self) -> &str {
+        &self.account
+    }
+}
+
+/// How many battles ended each way.
+#[derive(Clone, Debug)]
+pub struct Simulation {
+    wins: Vec<(String, u64)>,
+    draws: u64,
+}
+
+impl Simulation {
+    /// The name of each side, in the rules' order, with the number of battles that it won.
+    pub fn wins(&self) -> impl Iterator<Item = (&str, u64)> {
+        self.wins.iter().map(|(side, wins)| (side.as_str(), *wins))
+    }
+
+    /// The number that nobody won.
+    pub fn draws(&self) -> u64 {
+        self.draws
     }
 }
 

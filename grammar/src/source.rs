@@ -52,6 +52,10 @@ impl Files {
         &self.0[file.0].name
     }
 
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|file| file.name.as_str())
+    }
+
     pub fn text(&self, file: FileId) -> &str {
         &self.0[file.0].text
     }

@@ -135,3 +135,38 @@ pub(crate) fn readable(value: &Value) -> String {
         None => value.to_string(),
     }
 }
+
+/// To `places` decimal places, with no trailing zeros, and commas between the thousands.
+pub(crate) fn figure(number: f64, places: usize) -> String {
+    let text = format!("{:.places$}", number.abs());
+    let (whole, fraction) = text.split_once('.').unwrap_or((&text, ""));
+    let mut grouped = String::new();
+    for (at, digit) in whole.chars().enumerate() {
+        grouped.extend((at > 0 && (whole.len() - at) % 3 == 0).then_some(','));
+        grouped.push(digit);
+    }
+    let digits = format!("{grouped}.{fraction}");
+    let digits = digits.trim_end_matches('0').trim_end_matches('.');
+    format!("{}{digits}", if number < 0.0 && digits != "0" { "-" } else { "" })
+}
+
+/// "1,250 men", or a bare "7.5".
+pub(crate) fn amount(number: f64, unit: &str) -> String {
+    let places = if number.abs() < 100.0 { 1 } else { 0 };
+    format!("{} {unit}", figure(number, places)).trim_end().to_owned()
+}
+
+/// The items, parted by `gap`, on as few lines of `width` as will hold them.
+pub(crate) fn wrapped(items: &[String], gap: &str, width: usize) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for item in items {
+        match lines.last_mut() {
+            Some(line) if line.width() + gap.len() + item.width() <= width => {
+                *line += gap;
+                *line += item;
+            }
+            _ => lines.push(item.clone()),
+        }
+    }
+    lines
+}

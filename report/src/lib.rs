@@ -1,15 +1,21 @@
-//! Results as text, JSON and CSV. Internal to Enfilade: nothing here is a stable interface.
+//! Results as text, JSON, CSV, HTML and SVG, and saved battles. Internal to Enfilade: nothing here
+//! is a stable interface.
 //!
-//! Whatever came from a user's file passes through [`plain`] on its way to a terminal, and through
-//! `data` on its way to JSON or a spreadsheet.
+//! Whatever came from a user's file passes through [`plain`] on its way to a terminal, through
+//! `data` on its way to JSON or a spreadsheet, and through `maud` on its way to a page.
 
+pub mod battle;
 pub mod checks;
 mod data;
 pub mod diagnostics;
 mod layout;
+pub mod limits;
 pub mod listing;
+pub mod map;
 pub mod odds;
+pub mod playtest;
 pub mod roll;
+pub mod save;
 
 pub use layout::{Ink, plain};
 

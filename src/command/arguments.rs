@@ -3,12 +3,15 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
+use enfilade_report::limits::RUNS;
 use enfilade_runtime::limits::SAMPLE_ROLLS;
+
+use super::players::Players;
 
 /// More threads than any machine has cores, and few enough that starting them cannot fail.
 const THREADS: i64 = 256;
 
-/// Check, roll and solve the rules of tabletop wargames.
+/// Check, roll, solve and play the rules of tabletop wargames.
 #[derive(Parser)]
 #[command(
     name = "enfilade",
@@ -41,6 +44,7 @@ pub enum Format {
     Text,
     Json,
     Csv,
+    Html,
 }
 
 #[derive(Subcommand)]
@@ -96,6 +100,18 @@ pub enum Command {
         #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=SAMPLE_ROLLS))]
         sample: Option<u64>,
     },
+
+    /// Fight one battle, by people or built-in players
+    #[command(after_help = "Example: enfilade play cowpens -o battle.html")]
+    Play(Play),
+
+    /// Show a saved battle, or go on with it
+    #[command(after_help = "Example: enfilade replay cowpens.battle")]
+    Replay(Replay),
+
+    /// Fight many battles: who wins, how often, and at what cost
+    #[command(after_help = "Example: enfilade simulate cowpens --runs 1000")]
+    Simulate(Simulate),
 
     /// List the bundled games, or what one set of rules holds
     #[command(after_help = "Example: enfilade list ccc stick")]
@@ -161,6 +177,79 @@ impl Query {
             };
         Some(format!("`{stray}` is left over. {advice}"))
     }
+}
+
+#[derive(Args)]
+pub struct Play {
+    /// A file or a bundled name; A+B stacks variant B on A
+    pub scenario: String,
+
+    #[command(flatten)]
+    pub manner: Manner,
+
+    #[command(flatten)]
+    pub settings: Settings,
+
+    /// The same seed gives the same battle [default: a fresh one]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+}
+
+#[derive(Args)]
+pub struct Replay {
+    /// A battle that `play` saved
+    pub file: PathBuf,
+
+    /// Only show the battle so far, and do not go on with it
+    #[arg(long, conflicts_with_all = ["player", "real_dice", "save"])]
+    pub show: bool,
+
+    /// Only show it, with this side's secrets
+    #[arg(long, conflicts_with_all = ["player", "real_dice", "save"])]
+    pub side: Option<String>,
+
+    #[command(flatten)]
+    pub manner: Manner,
+}
+
+/// How a battle is fought, whether it is new or resumed.
+#[derive(Args)]
+pub struct Manner {
+    #[command(flatten)]
+    pub players: Players,
+
+    /// Ask for each roll, so that real dice can be used
+    #[arg(long)]
+    pub real_dice: bool,
+
+    /// Show the dice, tables and modifiers behind each line of the account
+    #[arg(long)]
+    pub explain: bool,
+
+    /// Save the battle in this new file [a person's battle is always saved somewhere]
+    #[arg(long, value_name = "FILE")]
+    pub save: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Simulate {
+    /// Files or bundled names; A+B stacks variant B on A; each is compared with the first
+    #[arg(required = true, value_name = "SCENARIO")]
+    pub scenarios: Vec<String>,
+
+    /// How many battles of each to fight
+    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u64).range(1..=RUNS))]
+    pub runs: u64,
+
+    #[command(flatten)]
+    pub players: Players,
+
+    #[command(flatten)]
+    pub settings: Settings,
+
+    /// The same seed gives the same result [default: a fresh one]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
 }
 
 #[derive(Args)]

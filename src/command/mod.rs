@@ -2,6 +2,9 @@
 
 mod arguments;
 mod output;
+mod play;
+mod players;
+mod simulate;
 
 use std::collections::BTreeSet;
 use std::process::ExitCode;
@@ -44,9 +47,12 @@ pub fn run_command() -> ExitCode {
         Command::Odds { query, vary, fractions, sample } => odds(
             query,
             vary,
-            Way { in_fractions: *fractions, rolls: *sample, seed: seed(query) },
+            Way { in_fractions: *fractions, rolls: *sample, seed: seed(query.seed) },
             &output,
         ),
+        Command::Play(arguments) => play::play(arguments, &output),
+        Command::Replay(arguments) => play::replay(arguments, &output),
+        Command::Simulate(arguments) => simulate::simulate(arguments, &output),
         Command::List { rules: Some(rules), name } => contents(rules, name.as_deref(), &output),
         Command::List { .. } => bundled(&output),
     };
@@ -64,8 +70,8 @@ fn wrong_command_line(message: &str) -> ! {
 }
 
 /// A fresh seed is short enough to type.
-fn seed(query: &Query) -> u64 {
-    query.seed.unwrap_or_else(|| getrandom::u64().unwrap_or_default() % 1_000_000_000)
+fn seed(given: Option<u64>) -> u64 {
+    given.unwrap_or_else(|| getrandom::u64().unwrap_or_default() % 1_000_000_000)
 }
 
 fn inputs(settings: &Settings, varied: &[(String, String)]) -> Inputs {
@@ -143,7 +149,7 @@ fn roll(query: &Query, dice: Option<&str>, output: &Output) -> Result<(), Proble
     let rules = load(&Disk, query.rules());
     let compiled = compile(&rules, &inputs(&query.settings, &[]), Some(&query.expression), true)?;
     output.diagnostics(&compiled.files, &compiled.warnings);
-    let (given, seed) = (dice.map(split_faces), seed(query));
+    let (given, seed) = (dice.map(split_faces), seed(query.seed));
     let rolled = compiled.roll(given.as_deref().map_or(Faces::Seed(seed), Faces::Given));
     let value = rolled.value.inspect_err(|_| {
         // The way to an endless loop is too long to be of any help.

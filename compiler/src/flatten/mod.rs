@@ -68,6 +68,11 @@ impl Rules {
         self.layers.last()?.header.as_ref()
     }
 
+    /// The header of the rule set, and then of each variant or scenario on top of it.
+    pub fn headers(&self) -> impl Iterator<Item = &Header> {
+        self.layers.iter().filter_map(|layer| layer.header.as_ref())
+    }
+
     /// The program's own declarations, in the order that they were first made.
     pub fn declarations(&self) -> impl Iterator<Item = &Item> {
         self.names.values().filter_map(|items| Some(&self.items[*items.last()?]))

@@ -1,0 +1,204 @@
+//! What has happened in a battle, secrets and all, and who may be told of it.
+
+use std::rc::Rc;
+
+use enfilade_runtime::battle::{Entry, Outline, Piece, Presence, Scene};
+
+use crate::limits::{ACCOUNT_BYTES, MAP_PARTS};
+use crate::map::{Marks, View};
+use crate::{Ink, roll};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Audience {
+    /// Sees no secret.
+    Public,
+    Side(usize),
+    /// Sees them all.
+    Umpire,
+}
+
+impl Audience {
+    /// Whether it may see what gives away the secrets of all of `sides`.
+    pub(crate) fn may_see(self, sides: &[usize]) -> bool {
+        self == Self::Umpire || sides.iter().all(|&side| self == Self::Side(side))
+    }
+
+    /// Each of the piece's secret fields that it may see, with its value.
+    pub(crate) fn secrets(self, piece: &Piece) -> impl Iterator<Item = (&str, &str)> {
+        let is_trusted = self == Self::Umpire || piece.side.map(Self::Side) == Some(self);
+        let seen = piece.secrets.iter().filter(move |secret| is_trusted || secret.is_revealed);
+        seen.map(|secret| (secret.field.as_str(), secret.value.as_str()))
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Moment {
+    /// 0 before the first.
+    pub turn: usize,
+    /// Tells a phase from an earlier one with the same title.
+    pub phases_begun: usize,
+    pub phase: Option<Rc<str>>,
+}
+
+pub(crate) struct Log {
+    pub moment: Moment,
+    pub text: String,
+    secret_of: Vec<usize>,
+    workings: String,
+    workings_secret_of: Vec<usize>,
+}
+
+impl Log {
+    pub fn is_for(&self, audience: Audience) -> bool {
+        audience.may_see(&self.secret_of)
+    }
+
+    pub fn is_secret(&self) -> bool {
+        !self.secret_of.is_empty()
+    }
+
+    pub fn workings(&self, audience: Audience) -> Option<&str> {
+        let is_shown = !self.workings.is_empty() && audience.may_see(&self.workings_secret_of);
+        is_shown.then(|| self.workings.trim_end())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Won(usize),
+    Drawn,
+}
+
+/// A side's strength as it was deployed, with its reinforcements, and how much of that is gone.
+pub(crate) struct Toll {
+    pub strength: f64,
+    pub lost: f64,
+}
+
+/// A unit that has been removed is lost whole, however many men it took with it.
+pub(crate) fn strength_left(piece: &Piece) -> Option<f64> {
+    piece.strength.map(|strength| if piece.presence == Presence::Removed { 0.0 } else { strength })
+}
+
+pub struct Chronicle {
+    pub outline: Outline,
+    pub ending: Option<Ending>,
+    pub(crate) now: Moment,
+    pub(crate) logs: Vec<Log>,
+    /// The table as deployed and as each turn ended; then, part of the way through a turn, as it is.
+    pub(crate) views: Vec<View>,
+    pub(crate) assumed: Vec<usize>,
+    is_last_view_passing: bool,
+    marks: Marks,
+    keeps_workings: bool,
+    account_bytes: usize,
+    map_parts: usize,
+}
+
+impl Chronicle {
+    pub(crate) fn new(outline: Outline, keeps_workings: bool) -> Self {
+        Self {
+            outline,
+            ending: None,
+            now: Moment::default(),
+            logs: Vec::new(),
+            views: Vec::new(),
+            assumed: Vec::new(),
+            is_last_view_passing: false,
+            marks: Marks::default(),
+            keeps_workings,
+            account_bytes: 0,
+            map_parts: 0,
+        }
+    }
+
+    pub(crate) fn record(&mut self, entry: Entry) {
+        match entry {
+            Entry::Turn(turn) => self.now = Moment { turn, phase: None, ..self.now },
+            Entry::Phase(title) => {
+                self.now.phases_begun += 1;
+                self.now.phase = Some(title.into());
+            }
+            Entry::Log { .. } if self.account_bytes > ACCOUNT_BYTES => {}
+            Entry::Log { mut text, mut secret_of, workings, workings_secret_of } => {
+                let mut workings = match self.keeps_workings {
+                    true => roll::account(&workings, Ink::Plain),
+                    false => String::new(),
+                };
+                self.account_bytes += size_of::<Log>() + text.len() + workings.len();
+                if self.account_bytes > ACCOUNT_BYTES {
+                    text =
+                        format!("The account stops here, at its limit of {ACCOUNT_BYTES} bytes.");
+                    (secret_of, workings) = Default::default();
+                }
+                let moment = self.now.clone();
+                self.logs.push(Log { moment, text, secret_of, workings, workings_secret_of });
+            }
+        }
+    }
+
+    /// A scene that `is_passing` is kept only until the next.
+    pub(crate) fn see(&mut self, scene: Scene, is_passing: bool) {
+        if self.is_last_view_passing {
+            self.views.pop();
+        }
+        // Only lasting scenes settle the marks, so they do not depend on who was asked what.
+        let marks = self.marks.extended(&scene);
+        if !is_passing {
+            let corners: usize = scene.features.iter().map(|feature| feature.points.len()).sum();
+            self.map_parts += scene.pieces.len() + corners;
+            self.marks = marks.clone();
+        }
+        self.is_last_view_passing =
+            is_passing || (self.map_parts > MAP_PARTS && !self.views.is_empty());
+        self.views.push(View { turn: self.now.turn, scene, marks });
+    }
+
+    /// The table as it was last seen.
+    pub fn view(&self) -> Option<&View> {
+        self.views.last()
+    }
+
+    pub fn turn(&self) -> usize {
+        self.now.turn
+    }
+
+    /// Counts up with every phase of the battle.
+    pub fn phases_begun(&self) -> usize {
+        self.now.phases_begun
+    }
+
+    pub fn has_secrets(&self) -> bool {
+        let pieces = self.view().into_iter().flat_map(|view| &view.scene.pieces);
+        pieces.flat_map(|piece| &piece.secrets).next().is_some()
+    }
+
+    /// "Turn 2", and the time if the clock gives one.
+    pub(crate) fn heading(&self, turn: usize) -> (String, Option<&str>) {
+        let Some(index) = turn.checked_sub(1) else { return ("Deployment".to_owned(), None) };
+        let time = self.outline.turns.get(index).map(String::as_str);
+        (format!("Turn {turn}"), time.filter(|time| !time.is_empty()))
+    }
+
+    pub(crate) fn verdict(&self) -> String {
+        let turn = self.turn();
+        match self.ending {
+            Some(Ending::Won(side)) => {
+                format!("Victory to {} on turn {turn}.", self.outline.sides[side].title)
+            }
+            Some(Ending::Drawn) => format!("A draw: nobody has won by the end of turn {turn}."),
+            None if turn == 0 => "The battle has not begun.".to_owned(),
+            None => format!("The battle is unfinished, on turn {turn}."),
+        }
+    }
+
+    /// `None` if none of the side's units has a strength.
+    pub(crate) fn toll(&self, side: usize, view: &View) -> Option<Toll> {
+        let total = |view: &View| {
+            let own = view.scene.pieces.iter().filter(|piece| piece.side == Some(side));
+            own.filter_map(strength_left).reduce(|sum, strength| sum + strength)
+        };
+        let strength = total(self.views.first()?)?;
+        Some(Toll { strength, lost: strength - total(view)? })
+    }
+}

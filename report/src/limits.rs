@@ -1,0 +1,19 @@
+//! The limits on playing, saving and playtesting. `docs/playing.md` gives each its value.
+
+/// Bytes in a save. One is read whole, so a film given by mistake must not be.
+pub const SAVE_BYTES: usize = 268_435_456;
+
+/// Bytes of logs and workings in one battle's account, which is held until the battle ends.
+pub const ACCOUNT_BYTES: usize = 50_000_000;
+
+/// Units and corners of terrain in all of one battle's maps. Past it, each map replaces the last.
+pub const MAP_PARTS: usize = 500_000;
+
+/// Bytes in a line that a player types. More than a terminal can send, so it is not a player.
+pub const ANSWER_BYTES: usize = 100_000;
+
+/// Answers in a row that make no move. A program stuck in a loop would otherwise be asked for ever.
+pub const IDLE_ANSWERS: usize = 200;
+
+/// Battles of each scenario in one playtest.
+pub const RUNS: u64 = 100_000_000;

@@ -1,0 +1,53 @@
+//! Finding room on a drawing for names.
+
+use unicode_width::UnicodeWidthStr;
+
+use super::shapes::{Bounds, Spot, spot};
+
+/// The size of a name's letters in the style sheet.
+const HEIGHT: f64 = 12.0;
+
+/// No font is at hand to measure, so this errs on the wide side.
+const LETTER_WIDTH: f64 = 0.54 * HEIGHT;
+
+pub struct Room {
+    page: Bounds,
+    taken: Vec<Bounds>,
+}
+
+impl Room {
+    pub fn new(size: Spot) -> Self {
+        Self { page: Bounds { low: Spot::default(), high: size }, taken: Vec::new() }
+    }
+
+    pub fn take(&mut self, area: Bounds) {
+        self.taken.push(area);
+    }
+
+    /// The middle of a free place for `text` beside `body`, as nearly towards `away` as may be.
+    pub fn beside(&mut self, text: &str, body: &[Spot], away: Spot) -> Option<Spot> {
+        const GAP: f64 = 3.0;
+        let (size, middle) = (size(text), Bounds::around(body.iter().copied())?.middle());
+        let mut ways = [away, spot(0.0, 1.0), spot(0.0, -1.0), spot(1.0, 0.0), spot(-1.0, 0.0)];
+        ways.sort_by(|a, b| b.dot(away).total_cmp(&a.dot(away)));
+        let places = ways.map(|way| {
+            let body = body.iter().map(|&corner| (corner - middle).dot(way)).fold(0.0, f64::max);
+            let half = (way.x.abs() * size.x + way.y.abs() * size.y) / 2.0;
+            middle + way * (body + GAP + half)
+        });
+        self.among(text, places)
+    }
+
+    /// The first of `places` at which there is room for `text`.
+    pub fn among(&mut self, text: &str, places: impl IntoIterator<Item = Spot>) -> Option<Spot> {
+        let size = Some(size(text)).filter(|size| size.x < self.page.size().x / 3.0)?;
+        let mut areas = places.into_iter().map(|at| Bounds::centred(at, size).within(self.page));
+        let free = areas.find(|area| !self.taken.iter().any(|taken| taken.overlaps(*area)))?;
+        self.take(free);
+        Some(free.middle())
+    }
+}
+
+fn size(text: &str) -> Spot {
+    spot(text.width() as f64 * LETTER_WIDTH + 4.0, HEIGHT + 1.0)
+}

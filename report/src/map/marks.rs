@@ -1,0 +1,41 @@
+//! The letter that a unit goes by, from when it first stands on the table.
+
+use enfilade_runtime::battle::Scene;
+
+use super::looks::is_haze;
+
+/// Sides take capitals and small letters by turns, so two armies can be told apart without colour.
+/// What belongs to no side gets a number.
+#[derive(Clone, Debug, Default)]
+pub struct Marks {
+    by_place: Vec<Option<String>>,
+    /// How many capitals, small letters and numbers have been given out.
+    given: [usize; 3],
+}
+
+impl Marks {
+    pub fn of(&self, place: usize) -> Option<&str> {
+        self.by_place.get(place)?.as_deref()
+    }
+
+    /// With a mark for each piece that is new to the table.
+    pub fn extended(&self, scene: &Scene) -> Self {
+        let Self { mut by_place, mut given } = self.clone();
+        by_place.resize(scene.pieces.len(), None);
+        for (mark, piece) in by_place.iter_mut().zip(&scene.pieces) {
+            if mark.is_none() && piece.footprint.is_some() && !is_haze(piece) {
+                let series = piece.side.map_or(2, |side| side % 2);
+                *mark = Some(nth(series, given[series]));
+                given[series] += 1;
+            }
+        }
+        Self { by_place, given }
+    }
+}
+
+/// After `Z` comes `A2`.
+fn nth(series: usize, count: usize) -> String {
+    let Some(first) = b"Aa".get(series) else { return (count + 1).to_string() };
+    let letter = char::from(first + (count % 26) as u8);
+    if count < 26 { letter.to_string() } else { format!("{letter}{}", count / 26 + 1) }
+}

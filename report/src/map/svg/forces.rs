@@ -1,0 +1,185 @@
+//! Units as SVG: where they stand, where they came from, and where they fell.
+
+use enfilade_runtime::battle::{Piece, Presence};
+use enfilade_stdlib::plane::Footprint;
+use maud::{Markup, html};
+
+use super::{Atlas, path, short};
+use crate::map::labels::Room;
+use crate::map::looks::{hue, is_haze};
+use crate::map::shapes::{Bounds, Spot, ahead, centre, degrees, spot};
+use crate::map::{View, key};
+use crate::plain;
+
+/// However small a unit is, it is drawn large enough to be seen.
+const SMALLEST: f64 = 7.0;
+
+/// The radius of a unit that has no footprint.
+const DOT: f64 = 7.5;
+
+/// On a map more crowded than this, only letters can be read.
+const MOST_NAMED: usize = 150;
+
+pub struct Forces<'a> {
+    pub atlas: &'a Atlas<'a>,
+    pub view: &'a View,
+    pub earlier: Option<&'a View>,
+}
+
+/// A footprint as it is drawn.
+struct Block {
+    middle: Spot,
+    size: Spot,
+    ahead: Spot,
+    degrees: f64,
+    is_dot: bool,
+}
+
+impl Block {
+    fn corners(&self) -> [Spot; 4] {
+        let (ahead, right) =
+            (self.ahead * self.size.y, spot(-self.ahead.y, self.ahead.x) * self.size.x);
+        [(-0.5, 0.5), (0.5, 0.5), (0.5, -0.5), (-0.5, -0.5)]
+            .map(|(across, forward)| self.middle + right * across + ahead * forward)
+    }
+
+    /// Small squares that cover it, since one box round a slanting line would take too much room.
+    fn tiles(&self) -> impl Iterator<Item = Bounds> {
+        let [front_left, front_right, _, back_left] = self.corners();
+        let [across, down] = [self.size.x, self.size.y].map(|side| (side / 10.0).ceil().min(12.0));
+        let side = (self.size.x / across).max(self.size.y / down);
+        (0..(across * down) as usize).map(move |tile| {
+            let (column, row) = (tile as f64 % across + 0.5, (tile as f64 / across).floor() + 0.5);
+            let step = (front_right - front_left) * (column / across)
+                + (back_left - front_left) * (row / down);
+            Bounds::centred(front_left + step, spot(side, side))
+        })
+    }
+
+    fn outline(&self) -> Markup {
+        html! {
+            @if self.is_dot {
+                circle.body cx=(short(self.middle.x)) cy=(short(self.middle.y)) r=(DOT) {}
+            } @else {
+                path.body d=(path(self.corners(), true)) {}
+            }
+        }
+    }
+
+    /// A heavy line along the front, with a point in its middle.
+    fn front(&self) -> Markup {
+        let [left, right, ..] = self.corners();
+        let (middle, aside) = ((left + right) * 0.5, spot(-self.ahead.y, self.ahead.x) * 3.5);
+        html! {
+            path.front d=(path([left, right], false)) {}
+            path.point d=(path([middle - aside, middle + self.ahead * 5.0, middle + aside], true)) {}
+        }
+    }
+}
+
+impl Forces<'_> {
+    fn block(&self, footprint: Footprint) -> Block {
+        let (frame, ahead) = (self.atlas.frame, ahead(footprint));
+        let is_dot = footprint.width == 0 && footprint.depth == 0;
+        let smallest = if is_dot { 2.0 * DOT } else { SMALLEST };
+        let [width, depth] =
+            [footprint.width, footprint.depth].map(|side| frame.across(side as f64).max(smallest));
+        Block {
+            middle: frame.place(centre(footprint)),
+            size: spot(width, depth),
+            ahead: spot(ahead.x, -ahead.y),
+            degrees: degrees(footprint),
+            is_dot,
+        }
+    }
+
+    fn hue(&self, piece: &Piece) -> &'static str {
+        hue(self.atlas.outline, piece.side).0
+    }
+
+    fn title(&self, place: usize) -> Markup {
+        let summary = key::summary(self.view, self.atlas.outline, place, self.atlas.audience);
+        html! { title { (plain(&summary.unwrap_or_default())) } }
+    }
+
+    pub fn pieces(&self) -> Markup {
+        let (haze, mut units): (Vec<_>, Vec<_>) =
+            self.view.standing().partition(|(_, piece, _)| is_haze(piece));
+        // An officer may stand on his regiment, and must not vanish under it.
+        units.sort_by_key(|(_, piece, footprint)| (footprint.width == 0, !piece.is_solid));
+        html! {
+            @for (place, _, footprint) in haze { (self.haze(place, footprint)) }
+            @for (place, _, before) in self.earlier.into_iter().flat_map(View::standing) {
+                (self.trace(place, before).unwrap_or_default())
+            }
+            @for (place, piece, footprint) in units { (self.unit(place, piece, footprint)) }
+        }
+    }
+
+    fn haze(&self, place: usize, footprint: Footprint) -> Markup {
+        let Block { middle, size, degrees, .. } = self.block(footprint);
+        let (x, y) = (short(middle.x), short(middle.y));
+        html! {
+            rect.smoke x=(short(-size.x / 2.0)) y=(short(-size.y / 2.0))
+                width=(short(size.x)) height=(short(size.y)) rx=(short(size.x.min(size.y) / 2.0))
+                transform={ "translate(" (x) " " (y) ") rotate(" (short(degrees)) ")" } {
+                (self.title(place))
+            }
+        }
+    }
+
+    /// A line from where a unit stood before, or a cross if it has since been removed.
+    fn trace(&self, place: usize, before: Footprint) -> Option<Markup> {
+        const SHORTEST: f64 = 6.0;
+        let piece = self.view.scene.pieces.get(place).filter(|piece| !is_haze(piece))?;
+        let (before, now) = (self.block(before), self.block(piece.footprint?));
+        let [a, b, c, d] = now.corners();
+        Some(html! {
+            @if (now.middle - before.middle).length() > SHORTEST && !now.is_dot {
+                g class={ "trail " (self.hue(piece)) } {
+                    (before.outline())
+                    path.way d=(path([before.middle, now.middle], false)) {}
+                }
+            }
+            @if piece.presence == Presence::Removed {
+                g class={ "fallen " (self.hue(piece)) } {
+                    (self.title(place))
+                    (now.outline())
+                    path.cross d={ (path([a, c], false)) (path([b, d], false)) } {}
+                }
+            }
+        })
+    }
+
+    fn unit(&self, place: usize, piece: &Piece, footprint: Footprint) -> Markup {
+        let block = self.block(footprint);
+        let manner = if piece.is_solid && !block.is_dot { "solid" } else { "loose" };
+        html! {
+            g class={ "unit " (manner) " " (self.hue(piece)) } {
+                (self.title(place))
+                (block.outline())
+                @if !block.is_dot && piece.side.is_some() { (block.front()) }
+                text.mark x=(short(block.middle.x)) y=(short(block.middle.y)) {
+                    (self.view.marks.of(place).unwrap_or_default())
+                }
+            }
+        }
+    }
+
+    /// The name of each unit that has room for one. The larger units have first choice.
+    pub fn names(&self, room: &mut Room) -> Markup {
+        let units = self.view.standing().filter(|(_, piece, _)| !is_haze(piece));
+        let mut units: Vec<_> = units.map(|(_, piece, at)| (piece, self.block(at))).collect();
+        units.iter().flat_map(|(_, block)| block.tiles()).for_each(|tile| room.take(tile));
+        units.sort_by_key(|(piece, block)| (block.is_dot, !piece.is_solid));
+        html! {
+            @for (piece, block) in units.iter().filter(|_| units.len() <= MOST_NAMED) {
+                @if let Some(at) = room.beside(&piece.name, &block.corners(), block.ahead * -1.0) {
+                    text class={ "name " (self.hue(piece)) } x=(short(at.x)) y=(short(at.y)) {
+                        (plain(&piece.name))
+                    }
+                }
+            }
+        }
+    }
+}

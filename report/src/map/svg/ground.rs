@@ -1,0 +1,122 @@
+//! Terrain as SVG. The style sheet gives each look its colours.
+
+use enfilade_runtime::battle::{Feature, Scene};
+use maud::{Markup, html};
+
+use super::{path, short};
+use crate::map::labels::Room;
+use crate::map::looks::{Kind, Legend};
+use crate::map::shapes::{Bounds, Frame, Spot, spot};
+use crate::plain;
+
+/// The style sheet has this many ways to set apart kinds that share a look.
+const SHADES: usize = 4;
+
+/// Each look that has a texture, with the side of its tile and what is drawn on it.
+const PATTERNS: [(&str, u8, &str); 11] = [
+    ("woods", 26, "M3 8a4 4 0 1 1 8 0zM7 8v3M15 21a4 4 0 1 1 8 0zM19 21v3"),
+    ("orchard", 14, "M5 7a2 2 0 1 0 4 0a2 2 0 1 0-4 0"),
+    ("brush", 18, "M2 4l2 3 2-3M4 7v-4M11 13l2 3 2-3M13 16v-4"),
+    ("marsh", 24, "M2 8h10M7 8v-4M5 8l-1-3M9 8l1-3M14 20h8"),
+    ("field", 7, "M0 3.5h7"),
+    ("rough", 20, "M2 7l3-4 3 4M12 17l2-3 3 3M14 5h1M5 15h1"),
+    ("water", 28, "M2 8q3-3 6 0t6 0M15 21q3-3 6 0t6 0"),
+    ("town", 12, "M3 3h6v5h-6z"),
+    ("works", 6, "M0 0l6 6M6 0l-6 6"),
+    ("wall", 6, "M0 0l6 6M6 0l-6 6"),
+    ("other", 9, "M0 9l9-9"),
+];
+
+pub fn patterns() -> Markup {
+    html! {
+        svg.patterns aria-hidden="true" {
+            @for (class, side, drawing) in PATTERNS {
+                pattern id={ "pattern-" (class) } width=(side) height=(side) patternUnits="userSpaceOnUse" {
+                    path class={ "motif " (class) } d=(drawing) {}
+                }
+            }
+        }
+    }
+}
+
+pub fn terrain(scene: &Scene, frame: &Frame) -> Markup {
+    html! {
+        rect.ground width=(short(frame.size.x)) height=(short(frame.size.y)) {}
+        @for (feature, kind) in Legend::of(scene).features() {
+            @let outline = path(feature.points.iter().map(|&at| frame.place(at)), feature.is_area);
+            g {
+                title { (plain(&name(feature, kind))) }
+                (shape(kind, feature, &outline, frame.across(feature.width as f64)))
+            }
+        }
+    }
+}
+
+fn name(feature: &Feature, kind: &Kind) -> String {
+    match feature.title.as_str() {
+        "" => kind.title(),
+        title => format!("{title} ({})", kind.title()),
+    }
+}
+
+/// A line is drawn twice, as its verge and its middle; an area as its colour and its texture.
+fn shape(kind: &Kind, feature: &Feature, outline: &str, width: f64) -> Markup {
+    const THINNEST: f64 = 3.0;
+    let look = kind.look().class;
+    let has_pattern = PATTERNS.iter().any(|(class, ..)| *class == look);
+    let width = width.max(THINNEST);
+    html! {
+        g class={ "terrain " (look) " shade-" (kind.shade % SHADES) } {
+            @if feature.is_area {
+                path.area d=(outline) {}
+                @if has_pattern { path d=(outline) fill={ "url(#pattern-" (look) ")" } {} }
+            } @else {
+                path.verge d=(outline) stroke-width=(short(width + 1.6)) {}
+                path.line d=(outline) stroke-width=(short(width)) {}
+            }
+        }
+    }
+}
+
+/// The names of places, wherever units have left room for them.
+pub fn titles(scene: &Scene, frame: &Frame, room: &mut Room) -> Markup {
+    html! {
+        @for feature in scene.features.iter().filter(|feature| !feature.title.is_empty()) {
+            @if let Some(at) = room.among(&feature.title, places(feature, frame)) {
+                text.place x=(short(at.x)) y=(short(at.y)) { (plain(&feature.title)) }
+            }
+        }
+    }
+}
+
+/// Where a feature's name might go, best first.
+fn places(feature: &Feature, frame: &Frame) -> Vec<Spot> {
+    let points: Vec<Spot> = feature.points.iter().map(|&at| frame.place(at)).collect();
+    let Some(bounds) = Bounds::around(points.iter().copied()) else { return Vec::new() };
+    if !feature.is_area {
+        let along = |leg: &[Spot]| [0.5, 0.2, 0.8].map(|share| leg[0] + (leg[1] - leg[0]) * share);
+        return points.windows(2).take(20).flat_map(along).collect();
+    }
+    let (middle, height) = (bounds.middle(), bounds.size().y);
+    let inside = [0.0, -0.2, 0.2, -0.35, 0.35].map(|share| middle + spot(0.0, height * share));
+    let inside = inside.into_iter().filter(|at| at.is_inside(&points));
+    inside
+        .chain([spot(middle.x, bounds.high.y + 8.0), spot(middle.x, bounds.low.y - 8.0)])
+        .collect()
+}
+
+/// A swatch and a name for each kind of terrain.
+pub fn legend(scene: &Scene) -> Markup {
+    html! {
+        @for kind in &Legend::of(scene).kinds {
+            li {
+                svg.swatch viewBox="0 0 34 20" aria-hidden="true" {
+                    rect.ground width="34" height="20" {}
+                    @let outline = if kind.sample.is_area { "M0 0H34V20H0Z" } else { "M0 10H34" };
+                    (shape(kind, kind.sample, outline, if kind.sample.width > 0 { 7.0 } else { 0.0 }))
+                }
+                (plain(&kind.title()))
+            }
+        }
+    }
+}

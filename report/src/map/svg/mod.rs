@@ -1,0 +1,94 @@
+//! Maps as SVG, for a page that also holds [`STYLE`] and, once, [`patterns`].
+
+mod forces;
+mod ground;
+
+use enfilade_runtime::battle::{Outline, Scene};
+use maud::{Markup, html};
+
+use super::View;
+use super::labels::Room;
+use super::shapes::{Bounds, Frame, Spot, round_length, spot};
+use crate::battle::Audience;
+use crate::layout::figure;
+pub use ground::{legend, patterns};
+
+pub const STYLE: &str = include_str!("map.css");
+
+/// A drawing fits inside this. The style sheet's lengths are in the same units.
+const LARGEST: Spot = spot(900.0, 760.0);
+
+/// Below the table, for the scale.
+const FOOT: f64 = 24.0;
+
+/// Draws the maps of one battle, all to the same scale.
+pub struct Atlas<'a> {
+    outline: &'a Outline,
+    audience: Audience,
+    frame: Frame,
+    /// The scene whose terrain was drawn last, and how many have been.
+    ground: Option<&'a Scene>,
+    grounds: usize,
+}
+
+impl<'a> Atlas<'a> {
+    /// `None` if nothing in any of the views has a place.
+    pub fn new(views: &'a [View], outline: &'a Outline, audience: Audience) -> Option<Self> {
+        let bounds = Bounds::of(views.iter().map(|view| &view.scene))?;
+        let size = bounds.size();
+        let frame = Frame { bounds, size: size * (LARGEST.x / size.x).min(LARGEST.y / size.y) };
+        Some(Self { outline, audience, frame, ground: None, grounds: 0 })
+    }
+
+    /// It shows where units have come from since `earlier`. Terrain that has not changed is taken
+    /// from the map before, so they must go on the same page.
+    pub fn map(&mut self, view: &'a View, earlier: Option<&View>, description: &str) -> Markup {
+        let is_new =
+            self.ground.replace(&view.scene).is_none_or(|it| it.features != view.scene.features);
+        self.grounds += usize::from(is_new);
+        let (id, size) = (format!("ground-{}", self.grounds), self.frame.size);
+        let mut room = Room::new(size);
+        let forces = forces::Forces { atlas: self, view, earlier };
+        let (pieces, names) = (forces.pieces(), forces.names(&mut room));
+        html! {
+            svg.map viewBox={ "0 0 " (short(size.x)) " " (short(size.y + FOOT)) }
+                role="img" aria-label=(description) {
+                // An inner drawing cuts off whatever hangs over the table's edge.
+                svg width=(short(size.x)) height=(short(size.y)) {
+                    @if is_new {
+                        g id=(id) { (ground::terrain(&view.scene, &self.frame)) }
+                    } @else {
+                        use href={ "#" (id) } {}
+                    }
+                    (ground::titles(&view.scene, &self.frame, &mut room))
+                    (pieces)
+                    (names)
+                    rect.edge width=(short(size.x)) height=(short(size.y)) {}
+                }
+                (self.scale())
+            }
+        }
+    }
+
+    fn scale(&self) -> Markup {
+        let ((unit, size), page) = (&self.outline.length_unit, self.frame.size);
+        let length = round_length(self.frame.bounds.size().x / size / 5.0);
+        let (width, line) = (self.frame.across(length * size), page.y + 16.0);
+        html! {
+            path.scale d={ "M1 " (short(line - 5.0)) "v5h" (short(width)) "v-5" } {}
+            text.note x=(short(width + 8.0)) y=(short(line + 1.0)) { (figure(length, 4)) (unit) }
+            text.note x=(short(page.x - 1.0)) y=(short(line + 1.0)) text-anchor="end" { "North ↑" }
+        }
+    }
+}
+
+/// A tenth of a unit is finer than the eye can see.
+pub(crate) fn short(number: f64) -> String {
+    ((number * 10.0).round() / 10.0 + 0.0).to_string()
+}
+
+fn path(spots: impl IntoIterator<Item = Spot>, is_closed: bool) -> String {
+    let spots: Vec<String> =
+        spots.into_iter().map(|at| format!("{} {}", short(at.x), short(at.y))).collect();
+    format!("M{}{}", spots.join("L"), if is_closed { "Z" } else { "" })
+}

@@ -1,0 +1,170 @@
+//! The map for a terminal, with its key.
+
+use anstyle::Style;
+use enfilade_runtime::battle::{Outline, Presence};
+use enfilade_stdlib::plane::Footprint;
+
+use super::grid::{Cell, Grid, Layer};
+use super::looks::{HAZE_GLYPH, Legend, hue, is_haze};
+use super::shapes::{Bounds, Spot, centre, corners};
+use super::{View, key};
+use crate::battle::Audience;
+use crate::layout::{Align, Column, FAINT, amount, figure, table, wrapped};
+use crate::{Ink, plain};
+
+const MOST_COLUMNS: usize = 120;
+const MOST_ROWS: usize = 32;
+const CLOSE_UP: f64 = 3.0;
+
+pub struct TextMap<'a> {
+    pub view: &'a View,
+    pub outline: &'a Outline,
+    pub audience: Audience,
+    /// The width of the screen.
+    pub columns: usize,
+    /// The place of a piece to look at closely.
+    pub focus: Option<usize>,
+}
+
+impl TextMap<'_> {
+    pub fn write(&self, ink: Ink) -> String {
+        let Some(whole) = Bounds::of([&self.view.scene].into_iter()) else {
+            return format!("\n{}", self.key(None, ink));
+        };
+        let focus = self.focus.and_then(|place| self.view.scene.pieces.get(place)?.footprint);
+        let bounds = focus.map_or(whole, |focus| {
+            Bounds::centred(centre(focus), whole.size() * (1.0 / CLOSE_UP)).within(whole)
+        });
+        let columns = self.columns.saturating_sub(2).clamp(20, MOST_COLUMNS);
+        let (mut grid, legend) =
+            (Grid::new(bounds, columns, MOST_ROWS), Legend::of(&self.view.scene));
+        self.draw_ground(&mut grid, &legend);
+        self.draw_forces(&mut grid);
+        let key = self.key(focus.map(|_| &grid), ink);
+        format!("\n{}{}{key}", grid.boxed(ink), self.caption(bounds, &legend, ink))
+    }
+
+    fn draw_ground(&self, grid: &mut Grid, legend: &Legend) {
+        for (feature, kind) in legend.features() {
+            let style = kind.look().colour.on_default().dimmed();
+            let cell = Cell { glyph: kind.glyph, style, layer: Layer::Ground };
+            let points: Vec<Spot> = feature.points.iter().map(|&point| point.into()).collect();
+            if !feature.is_area {
+                grid.stroke(&points, feature.width as f64, cell);
+                continue;
+            }
+            grid.fill(&points, cell);
+            // A house can fall between the cells.
+            let middle = Bounds::around(points.clone()).map(Bounds::middle);
+            let middle = middle.filter(|middle| middle.is_inside(&points));
+            if let Some(under) = middle.and_then(|at| grid.locate(at)).and_then(|at| grid.cell(at))
+            {
+                *under = cell;
+            }
+        }
+        for (.., footprint) in self.view.standing().filter(|(_, piece, _)| is_haze(piece)) {
+            cover(grid, footprint, Cell { glyph: HAZE_GLYPH, style: FAINT, layer: Layer::Ground });
+        }
+    }
+
+    fn draw_forces(&self, grid: &mut Grid) {
+        let marked = self.view.standing().filter_map(|(place, piece, footprint)| {
+            Some((self.view.marks.of(place)?, self.style(piece.side), footprint))
+        });
+        let marked: Vec<(&str, Style, Footprint)> = marked.collect();
+        for &(mark, style, footprint) in marked.iter().filter(|(.., at)| at.width > 0) {
+            let glyph = mark.chars().next().unwrap_or(' ');
+            cover(grid, footprint, Cell { glyph, style, layer: Layer::Body });
+        }
+        for &(mark, style, footprint) in &marked {
+            if let Some(at) = grid.locate(centre(footprint)) {
+                grid.mark(at, mark, style);
+            }
+        }
+        for &(mark, style, footprint) in &marked {
+            point_ahead(grid, footprint, mark, style);
+        }
+    }
+
+    fn style(&self, side: Option<usize>) -> Style {
+        hue(self.outline, side).1.on_default().bold()
+    }
+
+    fn caption(&self, bounds: Bounds, legend: &Legend, ink: Ink) -> String {
+        let (unit, size) = &self.outline.length_unit;
+        let [width, depth] = [bounds.size().x, bounds.size().y].map(|side| figure(side / size, 1));
+        let mut items = vec![format!("{width}{unit} by {depth}{unit}, north at the top")];
+        items.extend(legend.kinds.iter().map(|kind| format!("{} {}", kind.glyph, kind.title())));
+        let haze = self.view.standing().find(|(_, piece, _)| is_haze(piece));
+        items.extend(
+            haze.map(|(_, piece, _)| format!("{HAZE_GLYPH} {}", piece.kind.to_lowercase())),
+        );
+        let lines = wrapped(&items, "   ", self.columns.saturating_sub(1));
+        lines.iter().map(|line| format!(" {}\n", ink.paint(FAINT, line))).collect()
+    }
+
+    /// Each side's units; in a close-up, only those in sight.
+    fn key(&self, close_up: Option<&Grid>, ink: Ink) -> String {
+        let pieces = &self.view.scene.pieces;
+        let is_listed = |&place: &usize| {
+            let piece = &pieces[place];
+            let is_worth_a_line = self.view.marks.of(place).is_some()
+                || piece.strength.is_some()
+                || !key::condition(piece, self.audience).is_empty();
+            let is_in_sight = close_up.is_none_or(|grid| {
+                piece.footprint.is_some_and(|at| grid.locate(centre(at)).is_some())
+            });
+            piece.presence != Presence::Removed && !is_haze(piece) && is_worth_a_line && is_in_sight
+        };
+        let mut places: Vec<usize> = (0..pieces.len()).filter(is_listed).collect();
+        places.sort_by_key(|&place| pieces[place].side.unwrap_or(usize::MAX));
+        let column = |align, cell: &dyn Fn(usize) -> String| {
+            Column::new("", align, places.iter().map(|&place| cell(place)))
+        };
+        let strength = |strength| amount(strength, &self.outline.strength_unit);
+        let columns = [
+            column(Align::Left, &|place| key::badge(self.view, place)),
+            column(Align::Left, &|place| plain(&pieces[place].name)),
+            column(Align::Right, &|place| pieces[place].strength.map(strength).unwrap_or_default()),
+            column(Align::Left, &|place| key::condition(&pieces[place], self.audience)),
+        ];
+        let (mut text, mut last_side) = (String::new(), None);
+        for (line, &place) in table(&columns, ink).lines().zip(&places) {
+            let side = pieces[place].side;
+            if last_side.replace(side) != Some(side) {
+                let title = side.map_or("Neutral", |side| &self.outline.sides[side].title);
+                text += &format!(" {}\n", ink.paint(self.style(side), title));
+            }
+            text += &format!("{line}\n");
+        }
+        text
+    }
+}
+
+fn cover(grid: &mut Grid, footprint: Footprint, cell: Cell) {
+    let corners @ [front_left, front_right, back_right, back_left] = corners(footprint);
+    grid.fill(&corners, cell);
+    // Its long axis, drawn as a line, keeps a thin unit from falling between the cells.
+    let ends = match footprint.width >= footprint.depth {
+        true => [front_left + back_left, front_right + back_right],
+        false => [front_left + front_right, back_left + back_right],
+    };
+    let [start, end] = ends.map(|twice| twice * 0.5);
+    let inset = (end - start) * 0.1;
+    grid.stroke(&[start + inset, end - inset], 0.0, cell);
+}
+
+/// Puts an arrow in the first cell in front of a unit, unless another unit is there.
+fn point_ahead(grid: &mut Grid, footprint: Footprint, mark: &str, style: Style) -> Option<()> {
+    const STEPS: [(isize, isize); 8] =
+        [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
+    let (glyph, (across, down)) = (key::arrow(footprint)?, STEPS[key::compass_point(footprint)]);
+    let mut at = grid.locate(centre(footprint))?;
+    while grid.cell(at).is_some_and(|cell| cell.layer > Layer::Ground && mark.contains(cell.glyph))
+    {
+        at = (at.0 + across, at.1 + down);
+    }
+    let cell = grid.cell(at).filter(|cell| cell.layer == Layer::Ground)?;
+    *cell = Cell { glyph, style, layer: Layer::Body };
+    Some(())
+}

@@ -1,0 +1,178 @@
+//! A playtest for programs and spreadsheets.
+
+use serde_json::{Value as Json, json};
+
+use super::statistics::{Estimate, chance};
+use super::{Contrast, Losses, Playtest, SideContrast, Tally, UnitTally};
+use crate::battle::player_name;
+use crate::data;
+
+pub fn json(playtest: &Playtest) -> String {
+    let Playtest { runs, tallies, contrasts } = playtest;
+    let results: Vec<Json> = tallies.iter().map(|tally| result(tally, *runs)).collect();
+    let [first, others @ ..] = &tallies[..] else { return data::json(&results) };
+    if others.is_empty() {
+        return data::json(&results[0]);
+    }
+    let differences = others
+        .iter()
+        .zip(contrasts)
+        .map(|(other, contrast)| difference(first, other, contrast, *runs));
+    data::json(&json!({
+        "runs": runs,
+        "seed": first.subject.terms.seed,
+        "results": results,
+        "differences": differences.collect::<Json>(),
+    }))
+}
+
+fn estimate(name: &str, estimate: Estimate) -> Json {
+    json!({ name: estimate.value, "interval": estimate.interval })
+}
+
+fn losses(losses: &Losses) -> Json {
+    let lost = losses.lost.estimate();
+    json!({ "strength": losses.strength, "mean": lost.value, "interval": lost.interval })
+}
+
+fn result(tally: &Tally, runs: u64) -> Json {
+    let (subject, outline) = (&tally.subject, tally.subject.outline);
+    let names = || outline.sides.iter().map(|side| side.name.clone());
+    let chances = tally.wins.iter().map(|&wins| estimate("probability", chance(wins, runs)));
+    let (turns, (shortest, longest)) = (tally.turns.estimate(), tally.range_of_turns());
+    let lengths =
+        tally.lengths.iter().map(|(turns, count)| json!({ "turns": turns, "count": count }));
+    let unit = |unit: &UnitTally| {
+        json!({
+            "name": unit.name,
+            "kind": unit.kind,
+            "side": unit.side.map(|side| &outline.sides[side].name),
+            "losses": unit.losses.as_ref().map(losses),
+            "removed": unit.removed,
+        })
+    };
+    let never = tally.never_reached().map(|landmark| {
+        let (file, line) =
+            (subject.files.name(landmark.span.file), subject.files.position(landmark.span).0);
+        json!({ "name": landmark.owner, "part": landmark.part, "file": file, "line": line })
+    });
+    json!({
+        "scenario": subject.terms.scenario,
+        "title": subject.title.name,
+        "runs": runs,
+        "seed": subject.terms.seed,
+        "settings": subject.terms.settings.iter().cloned().collect::<Json>(),
+        "players": subject.terms.players_as_json(outline),
+        "wins": names().zip(tally.wins.iter().copied()).collect::<Json>(),
+        "draws": tally.draws,
+        "win_chances": names().zip(chances).collect::<Json>(),
+        "draw_chance": estimate("probability", chance(tally.draws, runs)),
+        "turns": {
+            "mean": turns.value,
+            "interval": turns.interval,
+            "shortest": shortest,
+            "longest": longest,
+            "counts": lengths.collect::<Json>(),
+        },
+        "strength_unit": outline.strength_unit,
+        "losses": names().zip(tally.sides.iter().map(losses)).collect::<Json>(),
+        "units": tally.units.iter().map(unit).collect::<Json>(),
+        "never_reached": never.collect::<Json>(),
+        "assumed": tally.assumed_names(),
+    })
+}
+
+fn difference(first: &Tally, other: &Tally, contrast: &Contrast, runs: u64) -> Json {
+    let change = |change: Estimate| estimate("change", change);
+    let name = |side: &SideContrast| first.subject.outline.sides[side.in_first].name.clone();
+    let wins = contrast.sides.iter().map(|side| (name(side), change(side.wins.estimate(runs))));
+    let losses =
+        contrast.sides.iter().filter_map(|side| Some((name(side), change(side.lost?.estimate()))));
+    json!({
+        "scenario": other.subject.terms.scenario,
+        "against": first.subject.terms.scenario,
+        "win_chances": wins.collect::<Json>(),
+        "draw_chance": change(contrast.draws.estimate(runs)),
+        "turns": change(contrast.turns.estimate()),
+        "losses": losses.collect::<Json>(),
+    })
+}
+
+/// One figure to a row, so that a spreadsheet can filter or pivot on any column.
+pub fn csv(playtest: &Playtest) -> String {
+    let mut rows = Vec::new();
+    for (index, tally) in playtest.tallies.iter().enumerate() {
+        let mut sheet = Sheet { scenario: &tally.subject.terms.scenario, rows: &mut rows };
+        sheet.tally(tally, playtest.runs);
+        if let Some(contrast) = index.checked_sub(1) {
+            sheet.contrast(tally, &playtest.contrasts[contrast], playtest.runs);
+        }
+    }
+    data::csv(&["scenario", "figure", "side", "name", "value", "low", "high"], rows)
+}
+
+struct Sheet<'a> {
+    scenario: &'a str,
+    rows: &'a mut Vec<Vec<String>>,
+}
+
+impl Sheet<'_> {
+    fn fact(&mut self, figure: &str, side: &str, name: &str, value: impl ToString) {
+        let cells = [self.scenario, figure, side, name, &value.to_string(), "", ""];
+        self.rows.push(cells.map(str::to_owned).into());
+    }
+
+    fn estimate(&mut self, figure: &str, side: &str, name: &str, estimate: Estimate) {
+        let (low, high) = estimate.interval.unzip();
+        let numbers = [Some(estimate.value), low, high]
+            .map(|number| number.map(|number| number.to_string()).unwrap_or_default());
+        let words = [self.scenario, figure, side, name].map(str::to_owned);
+        self.rows.push(words.into_iter().chain(numbers).collect());
+    }
+
+    fn losses(&mut self, side: &str, name: &str, losses: &Losses) {
+        let prefix = if name.is_empty() { "" } else { "unit_" };
+        self.fact(&format!("{prefix}strength"), side, name, losses.strength);
+        self.estimate(&format!("{prefix}losses"), side, name, losses.lost.estimate());
+    }
+
+    fn tally(&mut self, tally: &Tally, runs: u64) {
+        let (terms, sides) = (&tally.subject.terms, &tally.subject.outline.sides);
+        self.fact("runs", "", "", runs);
+        self.fact("seed", "", "", terms.seed);
+        for (name, value) in &terms.settings {
+            self.fact("setting", "", name, value);
+        }
+        for (index, side) in sides.iter().enumerate() {
+            self.fact("player", &side.name, "", player_name(terms.players[index]));
+            self.fact("wins", &side.name, "", tally.wins[index]);
+            self.estimate("win_chance", &side.name, "", chance(tally.wins[index], runs));
+            self.losses(&side.name, "", &tally.sides[index]);
+        }
+        self.fact("draws", "", "", tally.draws);
+        self.estimate("draw_chance", "", "", chance(tally.draws, runs));
+        self.estimate("turns", "", "", tally.turns.estimate());
+        for unit in &tally.units {
+            let side = unit.side.map_or("", |side| &sides[side].name);
+            if let Some(losses) = &unit.losses {
+                self.losses(side, &unit.name, losses);
+            }
+            self.estimate("removed_chance", side, &unit.name, chance(unit.removed, runs));
+        }
+        for landmark in tally.never_reached() {
+            self.fact("never_reached", "", &landmark.owner, landmark.part.as_deref().unwrap_or(""));
+        }
+    }
+
+    fn contrast(&mut self, other: &Tally, contrast: &Contrast, runs: u64) {
+        for side in &contrast.sides {
+            let name = &other.subject.outline.sides[side.in_other].name;
+            self.estimate("win_chance_change", name, "", side.wins.estimate(runs));
+            if let Some(lost) = side.lost {
+                self.estimate("losses_change", name, "", lost.estimate());
+            }
+        }
+        self.estimate("draw_chance_change", "", "", contrast.draws.estimate(runs));
+        self.estimate("turns_change", "", "", contrast.turns.estimate());
+    }
+}

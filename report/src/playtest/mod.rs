@@ -1,0 +1,205 @@
+//! Many battles, added up: who wins, at what cost, and what never happens.
+//!
+//! Nothing here grows with the number of battles. They must be added in the order of their runs,
+//! since a sum in floating point depends on its order.
+
+mod data;
+mod statistics;
+mod text;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use enfilade_compiler::Assumption;
+use enfilade_compiler::flow::Landmark;
+use enfilade_grammar::Files;
+use enfilade_runtime::battle::{Fate, Outcome, Outline};
+
+use crate::Format;
+use crate::battle::{Terms, Title};
+use statistics::{Mean, Shift};
+
+/// A scenario that is put to the test.
+pub struct Subject<'a> {
+    pub title: Title,
+    /// Its seed is the playtest's, from which each battle's is made.
+    pub terms: Terms,
+    pub outline: &'a Outline,
+    pub landmarks: &'a [Landmark],
+    pub files: &'a Files,
+    pub assumptions: Vec<Assumption>,
+}
+
+pub struct Playtest<'a> {
+    pub runs: u64,
+    pub tallies: Vec<Tally<'a>>,
+    /// Each scenario after the first, against the first.
+    contrasts: Vec<Contrast>,
+}
+
+impl<'a> Playtest<'a> {
+    pub fn new(subjects: Vec<Subject<'a>>) -> Self {
+        let contrasts = subjects.iter().skip(1);
+        let contrasts = contrasts.map(|other| Contrast::new(subjects[0].outline, other.outline));
+        let contrasts = contrasts.collect();
+        Self { runs: 0, tallies: subjects.into_iter().map(Tally::new).collect(), contrasts }
+    }
+
+    /// Adds one battle of each scenario, all from the same seed.
+    pub fn add(&mut self, outcomes: &[Outcome]) {
+        self.runs += 1;
+        for (tally, outcome) in self.tallies.iter_mut().zip(outcomes) {
+            tally.add(outcome);
+        }
+        for (contrast, other) in self.contrasts.iter_mut().zip(outcomes.iter().skip(1)) {
+            contrast.add(&outcomes[0], other);
+        }
+    }
+
+    pub fn write(&self, format: Format) -> String {
+        match format {
+            Format::Text(ink) => text::write(self, ink),
+            Format::Json => data::json(self),
+            Format::Csv => data::csv(self),
+        }
+    }
+}
+
+pub struct Tally<'a> {
+    pub subject: Subject<'a>,
+    /// By side.
+    pub wins: Vec<u64>,
+    pub draws: u64,
+    turns: Mean,
+    /// How many battles lasted each number of turns.
+    lengths: BTreeMap<usize, u64>,
+    sides: Vec<Losses>,
+    units: Vec<UnitTally>,
+    reached: Vec<bool>,
+    assumed: BTreeSet<usize>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Losses {
+    strength: f64,
+    lost: Mean,
+}
+
+struct UnitTally {
+    name: String,
+    kind: String,
+    side: Option<usize>,
+    losses: Option<Losses>,
+    removed: u64,
+}
+
+impl UnitTally {
+    fn new(fate: &Fate) -> Self {
+        let losses = fate.strength.map(|(strength, _)| Losses { strength, lost: Mean::default() });
+        Self {
+            name: fate.name.clone(),
+            kind: fate.kind.clone(),
+            side: fate.side,
+            losses,
+            removed: 0,
+        }
+    }
+}
+
+impl<'a> Tally<'a> {
+    fn new(subject: Subject<'a>) -> Self {
+        let sides = subject.outline.sides.len();
+        Self {
+            wins: vec![0; sides],
+            draws: 0,
+            turns: Mean::default(),
+            lengths: BTreeMap::new(),
+            sides: vec![Losses::default(); sides],
+            units: Vec::new(),
+            reached: vec![false; subject.landmarks.len()],
+            assumed: BTreeSet::new(),
+            subject,
+        }
+    }
+
+    fn add(&mut self, outcome: &Outcome) {
+        *outcome.winner.map_or(&mut self.draws, |side| &mut self.wins[side]) += 1;
+        self.turns.add(outcome.turns as f64);
+        *self.lengths.entry(outcome.turns).or_default() += 1;
+        for (losses, &(strength, lost)) in self.sides.iter_mut().zip(&outcome.sides) {
+            losses.strength = strength;
+            losses.lost.add(lost);
+        }
+        if self.units.is_empty() {
+            self.units = outcome.units.iter().map(UnitTally::new).collect();
+        }
+        for (unit, fate) in self.units.iter_mut().zip(&outcome.units) {
+            unit.removed += u64::from(fate.is_removed);
+            if let (Some(losses), Some((start, end))) = (&mut unit.losses, fate.strength) {
+                // As in a side's losses, a unit that is removed is lost whole.
+                losses.lost.add(if fate.is_removed { start } else { start - end });
+            }
+        }
+        for (reached, now) in self.reached.iter_mut().zip(&outcome.reached) {
+            *reached |= now;
+        }
+        self.assumed.extend(&outcome.assumed);
+    }
+
+    /// The shortest battle and the longest.
+    fn range_of_turns(&self) -> (usize, usize) {
+        let mut lengths = self.lengths.keys().copied();
+        let shortest = lengths.next().unwrap_or(0);
+        (shortest, lengths.next_back().unwrap_or(shortest))
+    }
+
+    fn never_reached(&self) -> impl Iterator<Item = &Landmark> {
+        let landmarks = self.subject.landmarks.iter().zip(&self.reached);
+        landmarks.filter(|(_, reached)| !**reached).map(|(landmark, _)| landmark)
+    }
+
+    fn assumed_names(&self) -> Vec<&str> {
+        let used: Vec<usize> = self.assumed.iter().copied().collect();
+        crate::odds::assumed_names(&self.subject.assumptions, &used)
+    }
+}
+
+/// How one scenario differs from the first, battle by battle.
+struct Contrast {
+    sides: Vec<SideContrast>,
+    draws: Shift,
+    turns: Mean,
+}
+
+/// A side that has the same name in both.
+struct SideContrast {
+    in_first: usize,
+    in_other: usize,
+    wins: Shift,
+    /// `None` if the two count strength in different units.
+    lost: Option<Mean>,
+}
+
+impl Contrast {
+    fn new(first: &Outline, other: &Outline) -> Self {
+        let sides = first.sides.iter().enumerate().filter_map(|(in_first, side)| {
+            Some(SideContrast {
+                in_first,
+                in_other: other.sides.iter().position(|same| same.name == side.name)?,
+                wins: Shift::default(),
+                lost: (first.strength_unit == other.strength_unit).then(Mean::default),
+            })
+        });
+        Self { sides: sides.collect(), draws: Shift::default(), turns: Mean::default() }
+    }
+
+    fn add(&mut self, first: &Outcome, other: &Outcome) {
+        for SideContrast { in_first, in_other, wins, lost } in &mut self.sides {
+            wins.add(first.winner == Some(*in_first), other.winner == Some(*in_other));
+            if let Some(lost) = lost {
+                lost.add(other.sides[*in_other].1 - first.sides[*in_first].1);
+            }
+        }
+        self.draws.add(first.winner.is_none(), other.winner.is_none());
+        self.turns.add(other.turns as f64 - first.turns as f64);
+    }
+}

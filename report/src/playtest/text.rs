@@ -1,0 +1,201 @@
+//! A playtest for a terminal or a text file.
+
+use enfilade_grammar::join_words;
+
+use super::statistics::{Estimate, chance};
+use super::{Contrast, Losses, Playtest, Tally};
+use crate::battle::assumed_note;
+use crate::layout::{Align, Column, FAINT, STRONG, amount, figure, table, wrapped};
+use crate::{Ink, plain};
+
+const WIDTH: usize = 96;
+
+pub fn write(playtest: &Playtest, ink: Ink) -> String {
+    let Playtest { runs, tallies, contrasts } = playtest;
+    let mut parts: Vec<String> = tallies.iter().map(|tally| result(tally, *runs, ink)).collect();
+    for (other, contrast) in tallies.iter().skip(1).zip(contrasts) {
+        parts.push(comparison(&tallies[0], other, contrast, *runs, ink));
+    }
+    parts.join("\n")
+}
+
+fn result(tally: &Tally, runs: u64, ink: Ink) -> String {
+    let (terms, sides) = (&tally.subject.terms, &tally.subject.outline.sides);
+    let battles = format!("{} battle{}", figure(runs as f64, 0), if runs == 1 { "" } else { "s" });
+    let settings = terms.settings_in_words().map(|all| format!(", with {all}")).unwrap_or_default();
+    let players = (sides.iter().enumerate())
+        .map(|(index, side)| format!("{}: {}.", side.title, terms.player_in_words(index)));
+    let players = players.collect::<Vec<_>>().join(" ");
+    let (shortest, longest) = tally.range_of_turns();
+    let length = match shortest == longest {
+        true => format!("Every battle ends on turn {longest}."),
+        false => {
+            let mean = figure(tally.turns.estimate().value, 1);
+            format!("A battle lasts {mean} turns on average, and from {shortest} to {longest}.")
+        }
+    };
+    [
+        ink.paint(STRONG, &tally.subject.title.in_full()) + "\n",
+        plain(&format!("{battles} from seed {}{settings}. {players}", terms.seed)) + "\n\n",
+        wins(tally, runs, ink),
+        format!("\n{length}\n"),
+        losses(tally, runs, ink),
+        never_reached(tally, ink),
+        assumed_note(tally.assumed_names().len(), ink),
+    ]
+    .concat()
+}
+
+/// Never rounds to a certainty, either way.
+fn percent(share: f64) -> String {
+    match format!("{:.1}%", share * 100.0) {
+        _ if share == 0.0 || share == 1.0 => format!("{}%", share * 100.0),
+        text if text == "0.0%" => "<0.1%".to_owned(),
+        text if text == "100.0%" => ">99.9%".to_owned(),
+        text => text,
+    }
+}
+
+fn range(estimate: Estimate, show: impl Fn(f64) -> String) -> String {
+    estimate
+        .interval
+        .map(|(low, high)| format!("{}..{}", show(low), show(high)))
+        .unwrap_or_default()
+}
+
+fn columns<const N: usize>(headings: [&str; N], rows: &[[String; N]]) -> Vec<Column> {
+    let column = |at: usize| {
+        let align = if at == 0 { Align::Left } else { Align::Right };
+        Column::new(headings[at], align, rows.iter().map(|row| row[at].clone()))
+    };
+    (0..N).map(column).collect()
+}
+
+fn wins(tally: &Tally, runs: u64, ink: Ink) -> String {
+    let titles = tally.subject.outline.sides.iter().map(|side| side.title.as_str());
+    let counts: Vec<u64> = tally.wins.iter().copied().chain([tally.draws]).collect();
+    let row = |(title, &count): (&str, &u64)| {
+        let chance = chance(count, runs);
+        let interval = range(chance, |share| format!("{:.1}", share * 100.0)) + "%";
+        [title.to_owned(), figure(count as f64, 0), percent(chance.value), interval]
+    };
+    let rows: Vec<_> = titles.chain(["draw"]).zip(&counts).map(row).collect();
+    let mut columns = columns(["winner", "battles", "chance", "95% interval"], &rows);
+    columns.push(Column::bars(&counts.iter().map(|&count| count as f64).collect::<Vec<_>>()));
+    table(&columns, ink)
+}
+
+fn losses(tally: &Tally, runs: u64, ink: Ink) -> String {
+    let outline = tally.subject.outline;
+    let row = |name: String, losses: Option<&Losses>, removed: Option<u64>| {
+        let removed = removed.map(|count| percent(count as f64 / runs as f64)).unwrap_or_default();
+        let Some(Losses { strength, lost }) = losses.filter(|losses| losses.strength > 0.0) else {
+            return [name, String::new(), String::new(), String::new(), String::new(), removed];
+        };
+        let (lost, bare) = (lost.estimate(), |number| amount(number, ""));
+        let share = format!("{:.0}%", lost.value / strength * 100.0);
+        [name, bare(*strength), bare(lost.value), range(lost, bare), share, removed]
+    };
+    let mut rows = Vec::new();
+    for side in (0..outline.sides.len()).map(Some).chain([None]) {
+        let units = tally.units.iter().filter(|unit| unit.side == side);
+        let units: Vec<_> =
+            units.filter(|unit| unit.losses.is_some() || unit.removed > 0).collect();
+        if !units.is_empty() {
+            let title = side.map_or("Neutral", |side| &outline.sides[side].title);
+            rows.push(row(title.to_owned(), side.map(|side| &tally.sides[side]), None));
+        }
+        for unit in units {
+            rows.push(row(format!("  {}", unit.name), unit.losses.as_ref(), Some(unit.removed)));
+        }
+    }
+    if rows.is_empty() {
+        return String::new();
+    }
+    let strength =
+        if outline.strength_unit.is_empty() { "strength" } else { &outline.strength_unit };
+    let headings = ["losses", strength, "mean lost", "95% interval", "share", "removed"];
+    format!("\n{}", table(&columns(headings, &rows), ink))
+}
+
+fn never_reached(tally: &Tally, ink: Ink) -> String {
+    const OWNERS_SHOWN: usize = 20;
+    const PARTS_SHOWN: usize = 5;
+    let never: Vec<_> = tally.never_reached().collect();
+    if never.is_empty() {
+        return "\nEvery rule, table row and modifier came up.\n".to_owned();
+    }
+    // The parts of what never came up at all go without saying.
+    let whole = never.iter().filter(|landmark| landmark.part.is_none());
+    let whole: Vec<&str> = whole.map(|landmark| landmark.owner.as_str()).collect();
+    let mut partly: Vec<(&str, Vec<String>)> = Vec::new();
+    for landmark in never.iter().filter(|landmark| !whole.contains(&landmark.owner.as_str())) {
+        match partly.iter_mut().find(|(owner, _)| *owner == landmark.owner) {
+            Some((_, parts)) => parts.extend(landmark.part.clone()),
+            None => partly.push((&landmark.owner, landmark.part.iter().cloned().collect())),
+        }
+    }
+    let is_cut = whole.len().max(partly.len()) > OWNERS_SHOWN
+        || partly.iter().any(|(_, parts)| parts.len() > PARTS_SHOWN);
+    let whole = join_words(first_few(whole.into_iter().map(str::to_owned), OWNERS_SHOWN), "and");
+    let mut lines = wrapped(&whole.split_whitespace().map(plain).collect::<Vec<_>>(), " ", WIDTH);
+    let partly = partly.into_iter().map(|(owner, parts)| {
+        format!("in {owner}: {}", first_few(parts.into_iter(), PARTS_SHOWN).join("; "))
+    });
+    lines.extend(first_few(partly, OWNERS_SHOWN).iter().map(|line| plain(line)));
+    lines.extend(is_cut.then(|| ink.paint(FAINT, "`--format json` lists them all.")));
+    let lines: String = lines.iter().map(|line| format!("  {line}\n")).collect();
+    format!("\nThese never came up:\n{lines}")
+}
+
+fn first_few(items: impl Iterator<Item = String>, shown: usize) -> Vec<String> {
+    let mut items: Vec<String> = items.collect();
+    if items.len() > shown {
+        let others = items.split_off(shown).len();
+        items.push(format!("{others} more"));
+    }
+    items
+}
+
+fn comparison(first: &Tally, other: &Tally, contrast: &Contrast, runs: u64, ink: Ink) -> String {
+    let row = |name: String, [before, after]: [String; 2], change: Estimate, scale: f64| {
+        let signed = |number: f64| match amount(number * scale, "") {
+            text if number > 0.0 && text != "0" => format!("+{text}"),
+            text => text,
+        };
+        let is_clear = change.interval.is_some_and(|(low, high)| low > 0.0 || high < 0.0);
+        let star = if is_clear { "*" } else { "" }.to_owned();
+        [name, before, after, signed(change.value), range(change, signed), star]
+    };
+    let shares = |counts: [u64; 2]| counts.map(|count| percent(count as f64 / runs as f64));
+    let sides = || {
+        contrast.sides.iter().map(|side| (side, &first.subject.outline.sides[side.in_first].title))
+    };
+    let mut rows = Vec::new();
+    for (side, title) in sides() {
+        let wins = shares([first.wins[side.in_first], other.wins[side.in_other]]);
+        rows.push(row(format!("{title} wins"), wins, side.wins.estimate(runs), 100.0));
+    }
+    let draws = shares([first.draws, other.draws]);
+    rows.push(row("draws".to_owned(), draws, contrast.draws.estimate(runs), 100.0));
+    for (side, title) in sides() {
+        let both = [first.sides[side.in_first], other.sides[side.in_other]];
+        if let Some(lost) = side.lost.filter(|_| both.iter().any(|losses| losses.strength > 0.0)) {
+            let both = both.map(|losses| amount(losses.lost.estimate().value, ""));
+            rows.push(row(format!("{title} losses"), both, lost.estimate(), 1.0));
+        }
+    }
+    let turns = [first, other].map(|tally| figure(tally.turns.estimate().value, 1));
+    rows.push(row("turns".to_owned(), turns, contrast.turns.estimate(), 1.0));
+    let (before, after) = (&first.subject.terms.scenario, &other.subject.terms.scenario);
+    let note = match rows.iter().any(|[.., star]| !star.is_empty()) {
+        true => "* The interval leaves out zero, so this is unlikely to be luck.",
+        false => "None of these changes can be told from luck.",
+    };
+    format!(
+        "{}\n\n{}\n{}\n",
+        ink.paint(STRONG, "Side by side, from the same seeds"),
+        table(&columns(["", before, after, "change", "95% interval", ""], &rows), ink),
+        ink.paint(FAINT, note),
+    )
+}

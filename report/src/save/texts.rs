@@ -1,0 +1,107 @@
+//! The files of a battle, kept so that it can be loaded again without them.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use enfilade_compiler::{Bytes, Rules, Sources, load};
+use enfilade_grammar::decode;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Texts {
+    files: Vec<File>,
+    bundled: BTreeMap<String, String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    /// Each path that led to it.
+    paths: Vec<String>,
+    text: String,
+}
+
+impl Texts {
+    /// Loads `wanted`, and keeps what was read.
+    pub fn gather(sources: &dyn Sources, wanted: &str) -> (Rules, Self) {
+        let recorder = Recorder { sources, files: RefCell::default() };
+        let rules = load(&recorder, Some(wanted));
+        let was_read =
+            |name| rules.files.names().any(|read| read == format!("bundled/{name}.rules"));
+        let bundled = sources.bundled().iter().filter(|(name, _)| was_read(name));
+        let texts = Self {
+            files: recorder.files.into_inner().into_iter().map(|(_, file)| file).collect(),
+            bundled: bundled.map(|&(name, text)| (name.to_owned(), text.to_owned())).collect(),
+        };
+        (rules, texts)
+    }
+
+    /// Loads `wanted` from these texts alone: whatever paths they name, no file is read.
+    pub fn load(&self, wanted: &str) -> Rules {
+        let bundled = self.bundled.iter().map(|(name, text)| (name.as_str(), text.as_str()));
+        let kept = Kept { files: &self.files, bundled: bundled.collect() };
+        load(&kept, Some(&portable(Path::new(wanted))))
+    }
+}
+
+/// A save made on Windows must open anywhere.
+fn portable(path: &Path) -> String {
+    path.to_string_lossy().replace('\\', "/")
+}
+
+struct Recorder<'a> {
+    sources: &'a dyn Sources,
+    /// Each with its identity, which stays out of the save: it would tell of the player's folders.
+    files: RefCell<Vec<(String, File)>>,
+}
+
+impl Sources for Recorder<'_> {
+    fn read(&self, path: &Path) -> Result<Option<Bytes>, String> {
+        let Some(bytes) = self.sources.read(path)? else { return Ok(None) };
+        let (mut files, path) = (self.files.borrow_mut(), portable(path));
+        match files.iter_mut().find(|(identity, _)| *identity == bytes.identity) {
+            Some((_, file)) if file.paths.contains(&path) => {}
+            Some((_, file)) => file.paths.push(path),
+            // What is not text stops the loading, so there will be no battle to save.
+            None => files.extend(
+                decode(&path, &bytes.content)
+                    .map(|text| (bytes.identity.clone(), File { paths: vec![path], text })),
+            ),
+        }
+        Ok(Some(bytes))
+    }
+
+    fn names_in(&self, folder: &Path) -> Vec<String> {
+        self.sources.names_in(folder)
+    }
+
+    fn bundled(&self) -> &[(&str, &str)] {
+        self.sources.bundled()
+    }
+}
+
+struct Kept<'a> {
+    files: &'a [File],
+    bundled: Vec<(&'a str, &'a str)>,
+}
+
+impl Sources for Kept<'_> {
+    fn read(&self, path: &Path) -> Result<Option<Bytes>, String> {
+        let path = portable(path);
+        let found = self.files.iter().enumerate().find(|(_, file)| file.paths.contains(&path));
+        Ok(found.map(|(place, file)| Bytes {
+            identity: place.to_string(),
+            content: file.text.clone().into_bytes(),
+        }))
+    }
+
+    fn names_in(&self, _: &Path) -> Vec<String> {
+        Vec::new()
+    }
+
+    fn bundled(&self) -> &[(&str, &str)] {
+        &self.bundled
+    }
+}
