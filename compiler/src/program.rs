@@ -18,6 +18,7 @@ pub struct Program {
     pub functions: Vec<Function>,
     /// The starting value of each top-level `var`.
     pub globals: Vec<Word>,
+    pub global_types: Vec<Type>,
     pub examples: Vec<Example>,
     /// The expression that was asked about.
     pub query: Option<FunctionId>,

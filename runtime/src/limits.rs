@@ -8,7 +8,7 @@ pub const STEPS: u64 = 400_000_000;
 pub const BATTLE_MOVES: usize = 2_000_000;
 
 /// The account of one battle, with its workings.
-pub const ACCOUNT_BYTES: usize = 256 << 20;
+pub const ACCOUNT_BYTES: usize = 268_435_456;
 
 /// Rules calling rules.
 pub const CALL_DEPTH: usize = 5_000;

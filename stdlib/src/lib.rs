@@ -35,12 +35,13 @@ pub mod arithmetic {
 }
 
 /// The library's declarations, as file names and texts, in the order that the manual gives them.
-pub const LIBRARY: [(&str, &str); 10] = [
+pub const LIBRARY: [(&str, &str); 11] = [
     ("library/measures.rules", include_str!("../library/measures.rules")),
     ("library/numbers.rules", include_str!("../library/numbers.rules")),
     ("library/dice.rules", include_str!("../library/dice.rules")),
     ("library/odds.rules", include_str!("../library/odds.rules")),
     ("library/lists.rules", include_str!("../library/lists.rules")),
+    ("library/texts.rules", include_str!("../library/texts.rules")),
     ("library/units.rules", include_str!("../library/units.rules")),
     ("library/plane.rules", include_str!("../library/plane.rules")),
     ("library/terrain.rules", include_str!("../library/terrain.rules")),

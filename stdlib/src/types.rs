@@ -111,8 +111,8 @@ pub struct Types {
     pub enums: Vec<Enum>,
     pub records: Vec<Record>,
     pub measures: Vec<Measure>,
-    /// The name of each kind of unit.
-    pub units: Vec<String>,
+    /// Each kind of unit, with the fields that never change.
+    pub units: Vec<Record>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -169,7 +169,7 @@ impl Types {
             Type::Text => "Text".into(),
             Type::Enum(id) => self.enums[*id].name.clone(),
             Type::Record(id) => self.records[*id].name.clone(),
-            Type::Unit(kind) => kind.map_or("Unit", |kind| &self.units[kind]).into(),
+            Type::Unit(kind) => kind.map_or("Unit", |kind| &self.units[kind].name).into(),
             Type::Tuple(parts) => {
                 let names: Vec<String> = parts.iter().map(|part| self.name(part)).collect();
                 format!("({})", names.join(", "))

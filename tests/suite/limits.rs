@@ -235,6 +235,30 @@ fn sweeps_and_samples_are_limited() {
     assert_eq!(folder.shell(&format!("odds d6 --sample {}", SAMPLE_ROLLS + 1)).status, Some(2));
 }
 
+fn play(clock: &str, phase: &str) -> Ran {
+    Folder::with_examples()
+        .write("long.rules", format!(
+            "scenario long of picket\n{clock}\nside blue {{ Flag }}\nreplace sequence turn {{ phase only {{ {phase} }} }}"
+        ))
+        .shell("play long.rules --seed 1")
+}
+
+#[test]
+fn battles_are_limited() {
+    boundary("turns", TURNS, |turns| play(&format!("clock {turns} turns"), ""));
+    refused("turns_with_no_clock", play("", ""));
+    let dice = |turns: usize| play(&format!("clock {turns} turns"), &format!("{POOL_DICE}d6"));
+    boundary("battle_moves", BATTLE_MOVES / POOL_DICE, dice);
+    let long_line = format!("log \"{}\"", "x".repeat(TEXT_BYTES));
+    refused(
+        "account_bytes",
+        play(
+            "clock 1 turns",
+            &format!("for n in 1..{} {{ {long_line} }}", ACCOUNT_BYTES / TEXT_BYTES + 1),
+        ),
+    );
+}
+
 #[test]
 fn the_manual_gives_every_limit_its_value() {
     let page = text_of(&project("docs/limits.md")).replace(',', "");

@@ -2,6 +2,7 @@
 
 #![allow(clippy::disallowed_methods, reason = "the tests read and write files")]
 
+mod battles;
 mod cases;
 mod command;
 mod diagnostics;

@@ -110,7 +110,7 @@ impl Checker<'_> {
         let what = &format!("{what} `{}`", item.name.text);
         let mut declared = binding.ty.as_ref().map(|ty| self.ty(ty));
         if let Some(previous) = item.previous {
-            let kept = self.value_of(previous, item.name.span).ty;
+            let kept = self.type_of_replaced(previous, item.name.span);
             if let Some(ty) = declared.filter(|ty| *ty != kept && kept != Type::Error) {
                 let change = format!("from {} to {}", self.types.name(&kept), self.types.name(&ty));
                 self.report(self.changed_signature(
@@ -130,6 +130,15 @@ impl Checker<'_> {
         match self.overrides.get(&id).cloned() {
             Some(given) => self.constant(&given, &Want::Exactly(value.ty), what),
             None => Some(value),
+        }
+    }
+
+    /// Its value is not looked at unless it must be, since that may name what the variant removed.
+    fn type_of_replaced(&mut self, item: ItemId, used_at: Span) -> Type {
+        match &self.rules.items[item].body {
+            Body::Setting(tree::Binding { ty: Some(ty), .. })
+            | Body::Var(tree::Binding { ty: Some(ty), .. }) => self.ty(ty),
+            _ => self.value_of(item, used_at).ty,
         }
     }
 

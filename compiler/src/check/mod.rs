@@ -72,7 +72,7 @@ pub fn check(rules: &Rules, job: Job) -> Checked {
         }
         program.query = job.query.map(|text| checker.query(text));
         checker.check_requested_functions();
-        checker.finish_battle(&mut program.battle);
+        checker.finish_battle(&mut program);
         checker.warn_of_chance_without_dice();
     }
     if checker.has_given_up {

@@ -3,6 +3,7 @@
 
 mod account;
 mod choice;
+mod compact;
 mod inspect;
 mod moves;
 mod playtest;
@@ -14,7 +15,7 @@ use enfilade_compiler::flow::{Landmark, Purpose};
 use enfilade_compiler::program::{DiceOp, Note, Stage};
 use enfilade_grammar::Diagnostic;
 use enfilade_stdlib::dice::{Die, DieStyle};
-use enfilade_stdlib::{NONE, Type};
+use enfilade_stdlib::{Fallible, NONE, Type, Word};
 
 pub use account::Entry;
 pub use choice::{Player, Question};
@@ -98,6 +99,8 @@ pub struct Battle<'g> {
     offer: Option<Offer>,
     is_catching_up: bool,
     turn: usize,
+    /// The size of the heap when it was last compacted.
+    heap_in_use: usize,
 }
 
 impl<'g> Battle<'g> {
@@ -117,6 +120,7 @@ impl<'g> Battle<'g> {
             offer: None,
             is_catching_up,
             turn: 0,
+            heap_in_use: game.code.heap.size(),
         }
     }
 
@@ -173,24 +177,26 @@ impl<'g> Battle<'g> {
                 let words: Vec<_> = self.roller.machine.read(&site.operands).collect();
                 self.account.note(&mut self.roller, note, types, &words).map_err(Trouble::new)?;
                 self.roller.machine.next += 1;
-                Ok(if let Note::Stage(stage) = note { self.reach(*stage, &words) } else { None })
+                let Note::Stage(stage) = note else { return Ok(None) };
+                self.reach(*stage, &words).map_err(Trouble::new)
             }
             _ => self.roller.settle_other(site).map(|()| None),
         }
     }
 
-    fn reach(&mut self, stage: Stage, words: &[i64]) -> Option<Pause> {
-        match stage {
+    fn reach(&mut self, stage: Stage, words: &[Word]) -> Fallible<Option<Pause>> {
+        Ok(match stage {
             Stage::Deployed => Some(Pause::Deployed),
             Stage::TurnBegins => {
                 self.turn = words[0] as usize;
                 None
             }
             Stage::TurnEnds => {
+                self.compact()?;
                 self.roller.renew_limits();
                 Some(Pause::TurnEnded)
             }
-        }
+        })
     }
 
     fn roll(&mut self, site: &Site, op: DiceOp, face: &Type) -> Result<Option<Pause>, Trouble> {

@@ -53,7 +53,7 @@ fn identity(program: &Program, heap: &Heap, unit: Word) -> (String, String, Opti
         [UnitPart::Name, UnitPart::Kind, UnitPart::Side].map(|part| part.of(heap, unit));
     (
         heap.text(name),
-        program.types.units[kind as usize].clone(),
+        program.types.units[kind as usize].name.clone(),
         present(side).map(|side| side as usize),
     )
 }

@@ -123,6 +123,8 @@ pub fn clear_view(
         start = at;
         match change {
             Change::Leave => layers -= 1,
+            // Those who line a wall can see out, as they can be seen.
+            Change::Cross if at == 0 => {}
             Change::Cross => return Ok(false),
             Change::Enter => layers += 1,
         }

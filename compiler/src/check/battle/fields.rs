@@ -25,7 +25,7 @@ impl Checker<'_> {
         Some((kind, self.battle.kinds[kind].field(name)?))
     }
 
-    fn field_type(&mut self, kind: usize, field: usize) -> Type {
+    pub(super) fn field_type(&mut self, kind: usize, field: usize) -> Type {
         let signature = self.signature(self.battle.kinds[kind].item);
         signature.parameters.get(field).map_or(Type::Error, |field| field.ty.clone())
     }
@@ -250,7 +250,7 @@ impl Checker<'_> {
             (Type::Unit(None), Some(owner)) => Some(format!(
                 "Find out whether it is one that does: `if let it = {} as {} {{ it.{text} }}`.",
                 self.excerpt(unit.span),
-                self.types.units[owner]
+                self.types.units[owner].name
             )),
             _ if ["width", "depth"].contains(&text) => Some(format!("Write `footprint.{text}`.")),
             (Type::Unit(Some(kind)), _) => {

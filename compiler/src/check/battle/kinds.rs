@@ -3,7 +3,7 @@
 use enfilade_grammar::tree::{self, Member, MemberBody, Name, UnitField, clause_name};
 use enfilade_grammar::{Diagnostic, Span};
 use enfilade_stdlib::number::Arithmetic;
-use enfilade_stdlib::{ListOp, NONE, Op, Type, UnitPart, Word};
+use enfilade_stdlib::{ListOp, NONE, Op, Record, Type, UnitPart, Word};
 
 use super::fields::BUILT_IN_FIELDS;
 use crate::check::expr::Argument;
@@ -62,7 +62,9 @@ impl<'a> Checker<'a> {
                 self.report(error.help("Leave this out, or give it another name."));
             }
         }
-        self.types.units.push(self.rules.items[item].name.text.clone());
+        self.types
+            .units
+            .push(Record { name: self.rules.items[item].name.text.clone(), fields: Vec::new() });
         self.battle.kinds.push(UnitKind { item, members, fields });
         Type::Unit(Some(self.battle.kinds.len() - 1))
     }
@@ -178,6 +180,9 @@ impl<'a> Checker<'a> {
             title.clone().is_none().choose(Expr::text([kind_name, row.clone()], span), title);
         let side = self.call_library("_side_under", [side, parent.clone()], span);
 
+        let fixed = self.signature(item).parameters.clone().into_iter().enumerate();
+        let fixed = fixed.filter(|(field, _)| self.battle.kinds[kind].part(*field).is_some());
+        self.types.units[kind].fields = fixed.map(|(_, field)| field).collect();
         let mut parts =
             vec![number, Expr::constant(kind as Word, Type::Int, span), title, side, row];
         for (field, value) in fields.into_iter().enumerate() {

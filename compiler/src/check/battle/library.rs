@@ -208,10 +208,11 @@ impl Checker<'_> {
         {
             return;
         }
-        let help = guess_or_list(&name.text, self.types.units.iter().map(String::as_str))
-            .unwrap_or_else(|| {
-                "The rules declare none. Write one like `unit Regiment { ... }`.".to_owned()
-            });
+        let help =
+            guess_or_list(&name.text, self.types.units.iter().map(|kind| kind.name.as_str()))
+                .unwrap_or_else(|| {
+                    "The rules declare none. Write one like `unit Regiment { ... }`.".to_owned()
+                });
         let error =
             Diagnostic::error("unknown-kind", format!("`{}` is not a kind of unit", name.text));
         self.report(self.note_removal(error.at(name.span).help(help), &name.text));

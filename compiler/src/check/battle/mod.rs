@@ -23,9 +23,9 @@ use indexmap::IndexMap;
 pub use fields::FieldOf;
 pub use library::is_about_units;
 
-use super::Checker;
 use super::function::Key;
-use crate::program::{Battle, Expr, Function, FunctionId, Kind, Note, Play, Stage};
+use super::{Checker, Global};
+use crate::program::{Battle, Expr, Function, FunctionId, Kind, Note, Play, Program, Stage};
 use lines::Line;
 
 #[derive(Default)]
@@ -143,8 +143,16 @@ impl Checker<'_> {
     }
 
     /// What can be settled only when every function has been checked.
-    pub(super) fn finish_battle(&mut self, battle: &mut Battle) {
+    pub(super) fn finish_battle(&mut self, program: &mut Program) {
         self.check_effects();
-        battle.counts_men = self.counts_men();
+        program.battle.counts_men = self.counts_men();
+        let globals: Vec<Global> = self.globals.keys().copied().collect();
+        let types = globals.into_iter().map(|global| match global {
+            Global::Var(item) => self.value_of(item, Span::default()).ty,
+            Global::Rows(_) => Type::Int,
+            Global::Column(kind, field) => self.field_type(kind, field).list(),
+            Global::Revealed(..) => Type::Bool.list(),
+        });
+        program.global_types = types.collect();
     }
 }
