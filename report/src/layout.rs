@@ -136,18 +136,23 @@ pub(crate) fn readable(value: &Value) -> String {
     }
 }
 
-/// To `places` decimal places, with no trailing zeros, and commas between the thousands.
-pub(crate) fn figure(number: f64, places: usize) -> String {
+/// To `places` decimal places, with commas between the thousands.
+pub(crate) fn fixed(number: f64, places: usize) -> String {
     let text = format!("{:.places$}", number.abs());
-    let (whole, fraction) = text.split_once('.').unwrap_or((&text, ""));
-    let mut grouped = String::new();
+    let (whole, fraction) = text.split_at(text.find('.').unwrap_or(text.len()));
+    let is_negative = number < 0.0 && text.contains(|c| ('1'..='9').contains(&c));
+    let mut grouped = String::from(if is_negative { "-" } else { "" });
     for (at, digit) in whole.chars().enumerate() {
         grouped.extend((at > 0 && (whole.len() - at) % 3 == 0).then_some(','));
         grouped.push(digit);
     }
-    let digits = format!("{grouped}.{fraction}");
-    let digits = digits.trim_end_matches('0').trim_end_matches('.');
-    format!("{}{digits}", if number < 0.0 && digits != "0" { "-" } else { "" })
+    grouped + fraction
+}
+
+/// As [`fixed`], with no trailing zeros.
+pub(crate) fn figure(number: f64, places: usize) -> String {
+    let text = fixed(number, places);
+    if places == 0 { text } else { text.trim_end_matches('0').trim_end_matches('.').to_owned() }
 }
 
 /// "1,250 men", or a bare "7.5".

@@ -3,9 +3,6 @@
 /// Bytes in a save. One is read whole, so a film given by mistake must not be.
 pub const SAVE_BYTES: usize = 268_435_456;
 
-/// Bytes of logs and workings in one battle's account, which is held until the battle ends.
-pub const ACCOUNT_BYTES: usize = 50_000_000;
-
 /// Units and corners of terrain in all of one battle's maps. Past it, each map replaces the last.
 pub const MAP_PARTS: usize = 500_000;
 

@@ -2,7 +2,8 @@
 //!
 //! A `rules` block with a header begins a file, and one without goes on the end of the last file.
 //! The file must then pass its examples with no warning or, for `rules broken`, fail to check. A
-//! `console` block holds commands with their output, in which `...` stands for any lines.
+//! `console` block holds commands with their output, in which `...` stands for any lines, and
+//! what follows `>` is typed in.
 //! A page with `<!-- continues OTHER.md -->` in it starts with the files of that page.
 
 use std::collections::BTreeMap;
@@ -53,7 +54,10 @@ impl Page {
             let arguments = command
                 .strip_prefix("enfilade ")
                 .or(command.strip_prefix("cargo run --release -- "));
-            let said = self.folder.shell(arguments.ok_or("only `enfilade` can be run")?).said();
+            let answers = wanted.lines().filter_map(|line| line.strip_prefix('>'));
+            let input: String = answers.map(|answer| format!("{answer}\n")).collect();
+            let arguments = arguments.ok_or("only `enfilade` can be run")?;
+            let said = self.folder.converse(arguments, input).said();
             if !matches(&lines(wanted), &lines(&said)) {
                 return Err(format!("`{command}` gives:\n{said}"));
             }

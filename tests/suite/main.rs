@@ -9,6 +9,7 @@ mod diagnostics;
 mod docs;
 mod library_reference;
 mod limits;
+mod playing;
 mod properties;
 mod public_interface;
 mod support;

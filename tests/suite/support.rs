@@ -77,14 +77,24 @@ impl Folder {
     }
 
     pub fn run(&self, arguments: &[impl AsRef<str>]) -> Ran {
-        let output = self.command().args(arguments.iter().map(AsRef::as_ref)).output().unwrap();
+        self.run_with_input(arguments, "")
+    }
+
+    fn run_with_input(&self, arguments: &[impl AsRef<str>], input: impl Into<Vec<u8>>) -> Ran {
+        let arguments = arguments.iter().map(AsRef::as_ref);
+        let output = self.command().args(arguments).write_stdin(input).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
         Ran { status: output.status.code(), out: text(output.stdout), err: text(output.stderr) }
     }
 
     /// `line` is split as a POSIX shell would split it.
     pub fn shell(&self, line: &str) -> Ran {
-        self.run(&shlex::split(line).unwrap())
+        self.converse(line, "")
+    }
+
+    /// As `shell`, with `input` typed in.
+    pub fn converse(&self, line: &str, input: impl Into<Vec<u8>>) -> Ran {
+        self.run_with_input(&shlex::split(line).unwrap(), input)
     }
 }
 

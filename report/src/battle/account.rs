@@ -3,6 +3,7 @@
 use super::chronicle::{Log, Moment};
 use super::{Audience, Chronicle, Report};
 use crate::layout::{Align, CAUTION, Column, FAINT, STRONG, amount, counted, table};
+use crate::map::TextMap;
 use crate::odds::assumed_names;
 use crate::{Ink, plain};
 
@@ -106,9 +107,13 @@ impl Report<'_> {
         text + &ink.paint(FAINT, &terms) + "\n"
     }
 
-    /// How it ended, and at what cost.
-    pub fn closing(&self, ink: Ink) -> String {
-        let chronicle = self.chronicle;
+    /// The table as it was left, on a screen of so many `columns`; how it ended; and at what cost.
+    pub fn closing(&self, columns: usize, ink: Ink) -> String {
+        let Self { chronicle, audience, .. } = *self;
+        let outline = &chronicle.outline;
+        let map =
+            chronicle.view().map(|view| TextMap { view, outline, audience, columns, focus: None });
+        let map = map.map(|map| map.write(ink)).unwrap_or_default();
         let unit = &chronicle.outline.strength_unit;
         let (sides, losses): (Vec<String>, Vec<String>) = (chronicle.outline.sides.iter())
             .enumerate()
@@ -121,7 +126,7 @@ impl Report<'_> {
         let columns = [Column::new("", Align::Left, sides), Column::new("", Align::Left, losses)];
         let verdict = ink.paint(STRONG, &chronicle.verdict());
         let assumed = assumed_names(self.assumptions, &chronicle.assumed).len();
-        format!("\n{verdict}\n{}{}", table(&columns, ink), assumed_note(assumed, ink))
+        format!("{map}\n{verdict}\n{}{}", table(&columns, ink), assumed_note(assumed, ink))
     }
 }
 

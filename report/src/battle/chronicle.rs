@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use enfilade_runtime::battle::{Entry, Outline, Piece, Presence, Scene};
 
-use crate::limits::{ACCOUNT_BYTES, MAP_PARTS};
+use crate::limits::MAP_PARTS;
 use crate::map::{Marks, View};
 use crate::{Ink, roll};
 
@@ -91,7 +91,6 @@ pub struct Chronicle {
     is_last_view_passing: bool,
     marks: Marks,
     keeps_workings: bool,
-    account_bytes: usize,
     map_parts: usize,
 }
 
@@ -107,7 +106,6 @@ impl Chronicle {
             is_last_view_passing: false,
             marks: Marks::default(),
             keeps_workings,
-            account_bytes: 0,
             map_parts: 0,
         }
     }
@@ -119,18 +117,11 @@ impl Chronicle {
                 self.now.phases_begun += 1;
                 self.now.phase = Some(title.into());
             }
-            Entry::Log { .. } if self.account_bytes > ACCOUNT_BYTES => {}
-            Entry::Log { mut text, mut secret_of, workings, workings_secret_of } => {
-                let mut workings = match self.keeps_workings {
+            Entry::Log { text, secret_of, workings, workings_secret_of } => {
+                let workings = match self.keeps_workings {
                     true => roll::account(&workings, Ink::Plain),
                     false => String::new(),
                 };
-                self.account_bytes += size_of::<Log>() + text.len() + workings.len();
-                if self.account_bytes > ACCOUNT_BYTES {
-                    text =
-                        format!("The account stops here, at its limit of {ACCOUNT_BYTES} bytes.");
-                    (secret_of, workings) = Default::default();
-                }
                 let moment = self.now.clone();
                 self.logs.push(Log { moment, text, secret_of, workings, workings_secret_of });
             }

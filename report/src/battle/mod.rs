@@ -18,6 +18,9 @@ pub use chronicle::{Audience, Chronicle, Ending};
 pub use sitting::{Sitting, Wait};
 pub use terms::{PLAYERS, Terms, Title, player_name};
 
+/// The width of a screen that cannot be measured.
+pub const USUAL_COLUMNS: usize = 80;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
     Text(Ink),
@@ -42,7 +45,9 @@ impl Report<'_> {
         match form {
             Form::Text(ink) => {
                 let mut teller = Teller::new(self.audience, ink);
-                self.opening(ink) + &teller.news(self.chronicle, self.explains) + &self.closing(ink)
+                self.opening(ink)
+                    + &teller.news(self.chronicle, self.explains)
+                    + &self.closing(USUAL_COLUMNS, ink)
             }
             Form::Json => data::json(self),
             Form::Html => page::write(self),

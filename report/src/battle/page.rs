@@ -104,12 +104,7 @@ fn turn<'a>(report: &Report<'a>, number: usize, atlas: &mut Option<Atlas<'a>>) -
         section.turn id={ "turn-" (number) } {
             h2 { (heading) @if let Some(time) = time { " " span { (time) } } }
             @if let (Some((view, earlier)), Some(atlas)) = (seen, atlas) {
-                figure {
-                    (atlas.map(view, earlier.last(), &format!("The map: {heading}")))
-                    @if number == 0 {
-                        ul.legend { (svg::legend(&view.scene)) }
-                    }
-                }
+                (atlas.map(view, earlier.last(), &format!("The map: {heading}")))
             }
             div.account {
                 @for phase in logs.chunk_by(|a, b| a.moment == b.moment) { (phase_told(report, phase)) }
@@ -226,7 +221,7 @@ fn footer(report: &Report) -> Markup {
                     }
                 }
             }
-            p { "Fought with " code { (plain(&terms.command(&chronicle.outline))) } }
+            p { "Begun with " code { (plain(&terms.command(&chronicle.outline))) } }
         }
     }
 }

@@ -55,6 +55,12 @@ impl<'g> Sitting<'g> {
             self.chronicle.record(entry);
         }
         self.chronicle.assumed = self.battle.assumptions();
+        // Where everybody stood often explains a fault.
+        if pause.is_err()
+            && let Ok(scene) = self.battle.scene()
+        {
+            self.chronicle.see(scene, true);
+        }
         let wait = match pause? {
             Pause::CaughtUp => return Ok(Wait::Breather),
             Pause::Ended(winner) => {

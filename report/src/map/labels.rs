@@ -10,6 +10,9 @@ const HEIGHT: f64 = 12.0;
 /// No font is at hand to measure, so this errs on the wide side.
 const LETTER_WIDTH: f64 = 0.54 * HEIGHT;
 
+/// The slant of ordinary writing.
+pub const LEVEL: Spot = spot(1.0, 0.0);
+
 pub struct Room {
     page: Bounds,
     taken: Vec<Bounds>,
@@ -35,16 +38,25 @@ impl Room {
             let half = (way.x.abs() * size.x + way.y.abs() * size.y) / 2.0;
             middle + way * (body + GAP + half)
         });
-        self.among(text, places)
+        self.among(text, places.map(|at| (at, LEVEL))).map(|(at, _)| at)
     }
 
-    /// The first of `places` at which there is room for `text`.
-    pub fn among(&mut self, text: &str, places: impl IntoIterator<Item = Spot>) -> Option<Spot> {
-        let size = Some(size(text)).filter(|size| size.x < self.page.size().x / 3.0)?;
-        let mut areas = places.into_iter().map(|at| Bounds::centred(at, size).within(self.page));
-        let free = areas.find(|area| !self.taken.iter().any(|taken| taken.overlaps(*area)))?;
+    /// The first of `places` at which there is room for `text`. Each is a middle and a slant.
+    pub fn among(
+        &mut self,
+        text: &str,
+        places: impl IntoIterator<Item = (Spot, Spot)>,
+    ) -> Option<(Spot, Spot)> {
+        let size = Some(size(text)).filter(|size| size.x < self.page.size().x / 2.0)?;
+        let area = |(at, slant): (Spot, Spot)| {
+            let slope = spot(slant.x.abs(), slant.y.abs());
+            let size = spot(size.dot(slope), size.dot(spot(slope.y, slope.x)));
+            (Bounds::centred(at, size).within(self.page), slant)
+        };
+        let is_free = |(area, _): &(Bounds, _)| !self.taken.iter().any(|it| it.overlaps(*area));
+        let (free, slant) = places.into_iter().map(area).find(is_free)?;
         self.take(free);
-        Some(free.middle())
+        Some((free.middle(), slant))
     }
 }
 

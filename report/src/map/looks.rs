@@ -57,7 +57,7 @@ const HAZE: usize = LOOKS.len() - 1;
 pub const HAZE_GLYPH: char = LOOKS[HAZE].glyph;
 
 /// The words of `stone_wall` or `SmokeBank`, in small letters.
-fn words(name: &str) -> Vec<String> {
+pub fn words(name: &str) -> Vec<String> {
     let mut spaced = String::new();
     for (at, c) in name.char_indices() {
         let is_hump = c.is_uppercase() && name[..at].ends_with(char::is_lowercase);

@@ -39,3 +39,13 @@ fn nth(series: usize, count: usize) -> String {
     let letter = char::from(first + (count % 26) as u8);
     if count < 26 { letter.to_string() } else { format!("{letter}{}", count / 26 + 1) }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::nth;
+
+    #[test]
+    fn a_large_army_goes_round_the_alphabet_again() {
+        assert_eq!([nth(0, 25), nth(0, 26), nth(1, 53), nth(2, 9)], ["Z", "A2", "b3", "10"]);
+    }
+}

@@ -5,7 +5,7 @@ use enfilade_runtime::battle::{Outline, Presence};
 use enfilade_stdlib::plane::Footprint;
 
 use super::grid::{Cell, Grid, Layer};
-use super::looks::{HAZE_GLYPH, Legend, hue, is_haze};
+use super::looks::{HAZE_GLYPH, Legend, hue, is_haze, words};
 use super::shapes::{Bounds, Spot, centre, corners};
 use super::{View, key};
 use crate::battle::Audience;
@@ -97,7 +97,7 @@ impl TextMap<'_> {
         items.extend(legend.kinds.iter().map(|kind| format!("{} {}", kind.glyph, kind.title())));
         let haze = self.view.standing().find(|(_, piece, _)| is_haze(piece));
         items.extend(
-            haze.map(|(_, piece, _)| format!("{HAZE_GLYPH} {}", piece.kind.to_lowercase())),
+            haze.map(|(_, piece, _)| format!("{HAZE_GLYPH} {}", words(&piece.kind).join(" "))),
         );
         let lines = wrapped(&items, "   ", self.columns.saturating_sub(1));
         lines.iter().map(|line| format!(" {}\n", ink.paint(FAINT, line))).collect()

@@ -152,9 +152,12 @@ impl<'a> Tally<'a> {
         (shortest, lengths.next_back().unwrap_or(shortest))
     }
 
+    /// In the order that they are written.
     fn never_reached(&self) -> impl Iterator<Item = &Landmark> {
         let landmarks = self.subject.landmarks.iter().zip(&self.reached);
-        landmarks.filter(|(_, reached)| !**reached).map(|(landmark, _)| landmark)
+        let mut never: Vec<_> = landmarks.filter(|(_, reached)| !**reached).collect();
+        never.sort_by_key(|(landmark, _)| landmark.span);
+        never.into_iter().map(|(landmark, _)| landmark)
     }
 
     fn assumed_names(&self) -> Vec<&str> {

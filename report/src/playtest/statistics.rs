@@ -54,23 +54,81 @@ impl Shift {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Mean {
     count: u64,
-    mean: f64,
+    sum: f64,
     squares: f64,
 }
 
 impl Mean {
     pub fn add(&mut self, value: f64) {
-        self.count += 1;
-        let surprise = value - self.mean;
-        self.mean += surprise / self.count as f64;
-        self.squares += surprise * (value - self.mean);
+        let surprise = value - self.mean();
+        (self.count, self.sum) = (self.count + 1, self.sum + value);
+        self.squares += surprise * (value - self.mean());
+    }
+
+    /// From the sum, so that a mean of whole numbers has no dust on it.
+    fn mean(self) -> f64 {
+        self.sum / self.count.max(1) as f64
     }
 
     pub fn estimate(self) -> Estimate {
         let interval = (self.count >= FEWEST_FOR_A_MEAN).then(|| {
-            let margin = Z_95 * (self.squares / (self.count - 1) as f64 / self.count as f64).sqrt();
-            (self.mean - margin, self.mean + margin)
+            let margin =
+                Z_95 * (self.squares.max(0.0) / (self.count - 1) as f64 / self.count as f64).sqrt();
+            (self.mean() - margin, self.mean() + margin)
         });
-        Estimate { value: self.mean, interval }
+        Estimate { value: self.mean(), interval }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn rounded(estimate: Estimate) -> Option<[f64; 2]> {
+        estimate.interval.map(|(low, high)| [low, high].map(|end| (end * 1e4).round() / 1e4))
+    }
+
+    /// The expected ends are the roots of (p - x/n)^2 = z^2 p (1 - p) / n.
+    #[test]
+    fn a_chance_has_wilsons_interval() {
+        assert_eq!(rounded(chance(81, 263)), Some([0.2553, 0.3662]));
+        assert_eq!(rounded(chance(0, 20)), Some([0.0, 0.1611]));
+    }
+
+    /// The numbers 1 to 30 have a variance of 77.5, so the margin is 1.96 * sqrt(77.5 / 30).
+    #[test]
+    fn a_mean_has_an_interval_from_thirty_values_on() {
+        let mut mean = Mean::default();
+        (1..30).for_each(|value| mean.add(value.into()));
+        assert_eq!(rounded(mean.estimate()), None);
+        mean.add(30.0);
+        assert_eq!(
+            (mean.estimate().value, rounded(mean.estimate())),
+            (15.5, Some([12.3498, 18.6502]))
+        );
+    }
+
+    /// Adds up the exact chance of every way that 60 pairs can fall.
+    #[test]
+    fn the_interval_of_a_shift_holds_the_truth_nineteen_times_in_twenty() {
+        const RUNS: u64 = 60;
+        let factorial = |n: u64| (1..=n).map(|factor| factor as f64).product::<f64>();
+        let term = |chance: f64, times: u64| chance.powi(times as i32) / factorial(times);
+        for (gain, loss) in [(0.3, 0.1), (0.2, 0.2), (0.45, 0.4), (0.1, 0.15)] {
+            let ways = (0..=RUNS)
+                .flat_map(|gained| (0..=RUNS - gained).map(move |lost| Shift { gained, lost }));
+            let holds = |shift: &Shift| {
+                shift
+                    .estimate(RUNS)
+                    .interval
+                    .is_some_and(|(low, high)| (low..=high).contains(&(gain - loss)))
+            };
+            let chance = |Shift { gained, lost }| {
+                let same = term(1.0 - gain - loss, RUNS - gained - lost);
+                factorial(RUNS) * term(gain, gained) * term(loss, lost) * same
+            };
+            let coverage: f64 = ways.filter(holds).map(chance).sum();
+            assert!((0.94..0.97).contains(&coverage), "{coverage} at {gain} and {loss}");
+        }
     }
 }

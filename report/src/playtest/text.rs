@@ -3,12 +3,13 @@
 use enfilade_grammar::join_words;
 
 use super::statistics::{Estimate, chance};
-use super::{Contrast, Losses, Playtest, Tally};
+use super::{Contrast, Losses, Playtest, SideContrast, Tally};
 use crate::battle::assumed_note;
-use crate::layout::{Align, Column, FAINT, STRONG, amount, figure, table, wrapped};
+use crate::layout::{Align, Column, FAINT, STRONG, amount, figure, fixed, table, wrapped};
 use crate::{Ink, plain};
 
-const WIDTH: usize = 96;
+const WIDTH: usize = 76;
+const PERCENT: f64 = 100.0;
 
 pub fn write(playtest: &Playtest, ink: Ink) -> String {
     let Playtest { runs, tallies, contrasts } = playtest;
@@ -57,10 +58,13 @@ fn percent(share: f64) -> String {
 }
 
 fn range(estimate: Estimate, show: impl Fn(f64) -> String) -> String {
-    estimate
-        .interval
-        .map(|(low, high)| format!("{}..{}", show(low), show(high)))
-        .unwrap_or_default()
+    let range = estimate.interval.map(|(low, high)| format!("{}..{}", show(low), show(high)));
+    range.unwrap_or_default()
+}
+
+/// Enough decimal places for amounts of about this `size`.
+fn places_for(size: f64) -> usize {
+    usize::from(size.abs() < 100.0) + usize::from(size.abs() < 20.0)
 }
 
 fn columns<const N: usize>(headings: [&str; N], rows: &[[String; N]]) -> Vec<Column> {
@@ -87,14 +91,16 @@ fn wins(tally: &Tally, runs: u64, ink: Ink) -> String {
 
 fn losses(tally: &Tally, runs: u64, ink: Ink) -> String {
     let outline = tally.subject.outline;
+    let strengths = tally.units.iter().filter_map(|unit| Some(unit.losses?.strength));
+    let places = places_for(strengths.fold(0.0, f64::max));
     let row = |name: String, losses: Option<&Losses>, removed: Option<u64>| {
         let removed = removed.map(|count| percent(count as f64 / runs as f64)).unwrap_or_default();
         let Some(Losses { strength, lost }) = losses.filter(|losses| losses.strength > 0.0) else {
             return [name, String::new(), String::new(), String::new(), String::new(), removed];
         };
-        let (lost, bare) = (lost.estimate(), |number| amount(number, ""));
+        let (lost, show) = (lost.estimate(), |number| fixed(number, places));
         let share = format!("{:.0}%", lost.value / strength * 100.0);
-        [name, bare(*strength), bare(lost.value), range(lost, bare), share, removed]
+        [name, amount(*strength, ""), show(lost.value), range(lost, show), share, removed]
     };
     let mut rows = Vec::new();
     for side in (0..outline.sides.len()).map(Some).chain([None]) {
@@ -157,36 +163,45 @@ fn first_few(items: impl Iterator<Item = String>, shown: usize) -> Vec<String> {
     items
 }
 
+/// One figure in both scenarios, and how it changed. All three are shown times `scale`.
+fn compared(name: &str, both: [f64; 2], change: Estimate, scale: f64) -> [String; 6] {
+    let (places, sign) = match scale == PERCENT {
+        true => (1, "%"),
+        false => (places_for(both[0].max(both[1])), ""),
+    };
+    let [before, after] = both.map(|number| fixed(number * scale, places) + sign);
+    let signed = |number: f64| {
+        format!("{}{}", if number > 0.0 { "+" } else { "" }, fixed(number * scale, places))
+    };
+    let is_clear = change.interval.is_some_and(|(low, high)| low > 0.0 || high < 0.0);
+    let star = if is_clear { "*" } else { "" }.to_owned();
+    [name.to_owned(), before, after, signed(change.value), range(change, signed), star]
+}
+
 fn comparison(first: &Tally, other: &Tally, contrast: &Contrast, runs: u64, ink: Ink) -> String {
-    let row = |name: String, [before, after]: [String; 2], change: Estimate, scale: f64| {
-        let signed = |number: f64| match amount(number * scale, "") {
-            text if number > 0.0 && text != "0" => format!("+{text}"),
-            text => text,
-        };
-        let is_clear = change.interval.is_some_and(|(low, high)| low > 0.0 || high < 0.0);
-        let star = if is_clear { "*" } else { "" }.to_owned();
-        [name, before, after, signed(change.value), range(change, signed), star]
-    };
-    let shares = |counts: [u64; 2]| counts.map(|count| percent(count as f64 / runs as f64));
-    let sides = || {
-        contrast.sides.iter().map(|side| (side, &first.subject.outline.sides[side.in_first].title))
-    };
+    let shares = |counts: [u64; 2]| counts.map(|count| count as f64 / runs as f64);
+    let title = |side: &SideContrast| &first.subject.outline.sides[side.in_first].title;
     let mut rows = Vec::new();
-    for (side, title) in sides() {
+    for side in &contrast.sides {
         let wins = shares([first.wins[side.in_first], other.wins[side.in_other]]);
-        rows.push(row(format!("{title} wins"), wins, side.wins.estimate(runs), 100.0));
+        rows.push(compared(
+            &format!("{} wins", title(side)),
+            wins,
+            side.wins.estimate(runs),
+            PERCENT,
+        ));
     }
     let draws = shares([first.draws, other.draws]);
-    rows.push(row("draws".to_owned(), draws, contrast.draws.estimate(runs), 100.0));
-    for (side, title) in sides() {
+    rows.push(compared("draws", draws, contrast.draws.estimate(runs), PERCENT));
+    for side in &contrast.sides {
         let both = [first.sides[side.in_first], other.sides[side.in_other]];
         if let Some(lost) = side.lost.filter(|_| both.iter().any(|losses| losses.strength > 0.0)) {
-            let both = both.map(|losses| amount(losses.lost.estimate().value, ""));
-            rows.push(row(format!("{title} losses"), both, lost.estimate(), 1.0));
+            let both = both.map(|losses| losses.lost.estimate().value);
+            rows.push(compared(&format!("{} losses", title(side)), both, lost.estimate(), 1.0));
         }
     }
-    let turns = [first, other].map(|tally| figure(tally.turns.estimate().value, 1));
-    rows.push(row("turns".to_owned(), turns, contrast.turns.estimate(), 1.0));
+    let turns = [first, other].map(|tally| tally.turns.estimate().value);
+    rows.push(compared("turns", turns, contrast.turns.estimate(), 1.0));
     let (before, after) = (&first.subject.terms.scenario, &other.subject.terms.scenario);
     let note = match rows.iter().any(|[.., star]| !star.is_empty()) {
         true => "* The interval leaves out zero, so this is unlikely to be luck.",

@@ -105,3 +105,33 @@ impl Sources for Kept<'_> {
         &self.bundled
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const BUNDLED: [(&str, &str); 3] = [
+        ("game", "ruleset game\nuse charts"),
+        ("charts", "module charts"),
+        ("other", "ruleset other"),
+    ];
+
+    #[test]
+    fn the_bundled_files_that_were_read_are_kept_and_no_others() {
+        let (_, texts) = Texts::gather(&Kept { files: &[], bundled: BUNDLED.into() }, "game");
+        assert_eq!(texts.bundled.keys().collect::<Vec<_>>(), ["charts", "game"]);
+        assert_eq!(texts.load("game").diagnostics.len(), 0);
+        assert_eq!(texts.load("other").diagnostics[0].code, "file-not-found");
+    }
+
+    #[test]
+    fn paths_that_were_given_on_windows_lead_to_their_neighbours() {
+        let file = |path: &str, text: &str| File { paths: vec![path.into()], text: text.into() };
+        let files = vec![
+            file("club/rain.rules", "variant rain of game"),
+            file("club/game.rules", "ruleset game"),
+        ];
+        let rules = Texts { files, ..Texts::default() }.load(r"club\rain.rules");
+        assert_eq!((rules.headers().count(), rules.diagnostics.len()), (2, 0));
+    }
+}

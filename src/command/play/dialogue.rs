@@ -56,8 +56,8 @@ impl<'a> Dialogue<'a> {
         let played = self.play(sitting);
         self.give_back_the_screen(&sitting.chronicle);
         if sitting.chronicle.ending.is_some() {
-            self.draw(&sitting.chronicle, None);
-            self.screen.show(&self.venue.report(sitting, terms, Audience::Public).closing(ink));
+            let report = self.venue.report(sitting, terms, Audience::Public);
+            self.screen.show(&report.closing(self.screen.columns(), ink));
         } else if played.is_ok() && self.keeper.keep(self.start, sitting).is_ok() {
             self.screen.show("\n");
             self.screen.say(&format!("The battle is saved. To go on: {}", self.keeper.resuming()));

@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 
 use anstream::AutoStream;
-use enfilade_report::battle::Form;
+use enfilade_report::battle::{Form, USUAL_COLUMNS};
 use enfilade_report::limits::ANSWER_BYTES;
 use enfilade_report::{Ink, plain};
 use terminal_size::{Width, terminal_size};
@@ -41,7 +41,7 @@ impl Screen {
 
     pub fn columns(&self) -> usize {
         let size = terminal_size().filter(|_| self.is_terminal);
-        size.map_or(80, |(Width(columns), _)| columns.into())
+        size.map_or(USUAL_COLUMNS, |(Width(columns), _)| columns.into())
     }
 
     /// If the screen has gone, so has the keyboard, and the next answer will end the sitting.

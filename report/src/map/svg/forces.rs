@@ -4,7 +4,7 @@ use enfilade_runtime::battle::{Piece, Presence};
 use enfilade_stdlib::plane::Footprint;
 use maud::{Markup, html};
 
-use super::{Atlas, path, short};
+use super::{Atlas, pair, path, short};
 use crate::map::labels::Room;
 use crate::map::looks::{hue, is_haze};
 use crate::map::shapes::{Bounds, Spot, ahead, centre, degrees, spot};
@@ -118,11 +118,10 @@ impl Forces<'_> {
 
     fn haze(&self, place: usize, footprint: Footprint) -> Markup {
         let Block { middle, size, degrees, .. } = self.block(footprint);
-        let (x, y) = (short(middle.x), short(middle.y));
         html! {
             rect.smoke x=(short(-size.x / 2.0)) y=(short(-size.y / 2.0))
                 width=(short(size.x)) height=(short(size.y)) rx=(short(size.x.min(size.y) / 2.0))
-                transform={ "translate(" (x) " " (y) ") rotate(" (short(degrees)) ")" } {
+                transform={ "translate(" (pair(middle)) ") rotate(" (short(degrees)) ")" } {
                 (self.title(place))
             }
         }

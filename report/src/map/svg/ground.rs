@@ -3,8 +3,8 @@
 use enfilade_runtime::battle::{Feature, Scene};
 use maud::{Markup, html};
 
-use super::{path, short};
-use crate::map::labels::Room;
+use super::{pair, path, short};
+use crate::map::labels::{LEVEL, Room};
 use crate::map::looks::{Kind, Legend};
 use crate::map::shapes::{Bounds, Frame, Spot, spot};
 use crate::plain;
@@ -82,27 +82,41 @@ fn shape(kind: &Kind, feature: &Feature, outline: &str, width: f64) -> Markup {
 pub fn titles(scene: &Scene, frame: &Frame, room: &mut Room) -> Markup {
     html! {
         @for feature in scene.features.iter().filter(|feature| !feature.title.is_empty()) {
-            @if let Some(at) = room.among(&feature.title, places(feature, frame)) {
-                text.place x=(short(at.x)) y=(short(at.y)) { (plain(&feature.title)) }
+            @if let Some((at, slant)) = room.among(&feature.title, places(feature, frame)) {
+                @let degrees = short(slant.y.atan2(slant.x).to_degrees());
+                text.place transform={ "translate(" (pair(at)) ") rotate(" (degrees) ")" } {
+                    (plain(&feature.title))
+                }
             }
         }
     }
 }
 
-/// Where a feature's name might go, best first.
-fn places(feature: &Feature, frame: &Frame) -> Vec<Spot> {
+/// Where a feature's name might go, best first, and the way that it would run.
+fn places(feature: &Feature, frame: &Frame) -> Vec<(Spot, Spot)> {
+    const CLEARANCE: f64 = 9.0;
     let points: Vec<Spot> = feature.points.iter().map(|&at| frame.place(at)).collect();
     let Some(bounds) = Bounds::around(points.iter().copied()) else { return Vec::new() };
-    if !feature.is_area {
-        let along = |leg: &[Spot]| [0.5, 0.2, 0.8].map(|share| leg[0] + (leg[1] - leg[0]) * share);
-        return points.windows(2).take(20).flat_map(along).collect();
+    if feature.is_area {
+        let (middle, height) = (bounds.middle(), bounds.size().y);
+        let inside = [0.0, -0.2, 0.2, -0.35, 0.35].map(|share| middle + spot(0.0, height * share));
+        let is_roomy = height > 4.0 * CLEARANCE;
+        let inside = inside.into_iter().filter(|at| is_roomy && at.is_inside(&points));
+        let outside = [bounds.high.y + CLEARANCE, bounds.low.y - CLEARANCE];
+        return inside.chain(outside.map(|y| spot(middle.x, y))).map(|at| (at, LEVEL)).collect();
     }
-    let (middle, height) = (bounds.middle(), bounds.size().y);
-    let inside = [0.0, -0.2, 0.2, -0.35, 0.35].map(|share| middle + spot(0.0, height * share));
-    let inside = inside.into_iter().filter(|at| at.is_inside(&points));
-    inside
-        .chain([spot(middle.x, bounds.high.y + 8.0), spot(middle.x, bounds.low.y - 8.0)])
-        .collect()
+    let mut legs: Vec<(Spot, Spot)> =
+        points.windows(2).map(|leg| (leg[0], leg[1] - leg[0])).collect();
+    legs.retain(|(_, along)| along.length() > 0.0);
+    legs.sort_by(|a, b| b.1.length().total_cmp(&a.1.length()));
+    let aside = frame.across(feature.width as f64) / 2.0 + CLEARANCE;
+    let beside = |&(start, along): &(Spot, Spot)| {
+        // Letters are never upside down.
+        let slant = along * (along.x.signum() / along.length());
+        [0.25, 0.75, 0.5]
+            .map(|share| (start + along * share + spot(slant.y, -slant.x) * aside, slant))
+    };
+    legs.iter().take(4).flat_map(beside).collect()
 }
 
 /// A swatch and a name for each kind of terrain.

@@ -11,7 +11,7 @@ use super::labels::Room;
 use super::shapes::{Bounds, Frame, Spot, round_length, spot};
 use crate::battle::Audience;
 use crate::layout::figure;
-pub use ground::{legend, patterns};
+pub use ground::patterns;
 
 pub const STYLE: &str = include_str!("map.css");
 
@@ -40,7 +40,7 @@ impl<'a> Atlas<'a> {
         Some(Self { outline, audience, frame, ground: None, grounds: 0 })
     }
 
-    /// It shows where units have come from since `earlier`. Terrain that has not changed is taken
+    /// A figure, which shows where units have come from since `earlier`. Terrain that has not changed is taken
     /// from the map before, so they must go on the same page.
     pub fn map(&mut self, view: &'a View, earlier: Option<&View>, description: &str) -> Markup {
         let is_new =
@@ -50,22 +50,26 @@ impl<'a> Atlas<'a> {
         let mut room = Room::new(size);
         let forces = forces::Forces { atlas: self, view, earlier };
         let (pieces, names) = (forces.pieces(), forces.names(&mut room));
+        let (width, height) = (short(size.x), short(size.y));
         html! {
-            svg.map viewBox={ "0 0 " (short(size.x)) " " (short(size.y + FOOT)) }
-                role="img" aria-label=(description) {
-                // An inner drawing cuts off whatever hangs over the table's edge.
-                svg width=(short(size.x)) height=(short(size.y)) {
-                    @if is_new {
-                        g id=(id) { (ground::terrain(&view.scene, &self.frame)) }
-                    } @else {
-                        use href={ "#" (id) } {}
+            figure {
+                svg.map viewBox={ "0 0 " (width) " " (short(size.y + FOOT)) }
+                    role="img" aria-label=(description) {
+                    // An inner drawing cuts off whatever hangs over the table's edge.
+                    svg width=(width) height=(height) {
+                        @if is_new {
+                            g id=(id) { (ground::terrain(&view.scene, &self.frame)) }
+                        } @else {
+                            use href={ "#" (id) } {}
+                        }
+                        (ground::titles(&view.scene, &self.frame, &mut room))
+                        (pieces)
+                        (names)
+                        rect.edge width=(width) height=(height) {}
                     }
-                    (ground::titles(&view.scene, &self.frame, &mut room))
-                    (pieces)
-                    (names)
-                    rect.edge width=(short(size.x)) height=(short(size.y)) {}
+                    (self.scale())
                 }
-                (self.scale())
+                @if is_new { ul.legend { (ground::legend(&view.scene)) } }
             }
         }
     }
@@ -87,8 +91,11 @@ pub(crate) fn short(number: f64) -> String {
     ((number * 10.0).round() / 10.0 + 0.0).to_string()
 }
 
+fn pair(at: Spot) -> String {
+    format!("{} {}", short(at.x), short(at.y))
+}
+
 fn path(spots: impl IntoIterator<Item = Spot>, is_closed: bool) -> String {
-    let spots: Vec<String> =
-        spots.into_iter().map(|at| format!("{} {}", short(at.x), short(at.y))).collect();
+    let spots: Vec<String> = spots.into_iter().map(pair).collect();
     format!("M{}{}", spots.join("L"), if is_closed { "Z" } else { "" })
 }
