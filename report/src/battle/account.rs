@@ -96,7 +96,7 @@ impl Teller {
 impl Report<'_> {
     /// What is being played, and by whom.
     pub fn opening(&self, ink: Ink) -> String {
-        let mut text = ink.paint(STRONG, &self.title.in_full()) + "\n";
+        let mut text = self.title.heading(ink);
         for (index, side) in self.chronicle.outline.sides.iter().enumerate() {
             let army = side.army.as_ref().map(|army| format!(" ({army})")).unwrap_or_default();
             let player = self.terms.player_in_words(index);

@@ -52,6 +52,8 @@ fn line(report: &Report, log: &Log) -> Json {
 fn unit(report: &Report, piece: &Piece) -> Json {
     let outline = &report.chronicle.outline;
     let length = |length: i64| (length as f64 / outline.length_unit.1 * 1000.0).round() / 1000.0;
+    let secrets = report.audience.secrets(piece);
+    let secrets = secrets.map(|(title, value)| json!({ "title": title, "value": value }));
     json!({
         "name": piece.name,
         "kind": piece.kind,
@@ -66,6 +68,6 @@ fn unit(report: &Report, piece: &Piece) -> Json {
         "facing": piece.footprint.map(|at| at.facing as f64 / 1000.0),
         "strength": piece.strength,
         "status": piece.status,
-        "secrets": report.audience.secrets(piece).collect::<Json>(),
+        "secrets": secrets.collect::<Json>(),
     })
 }

@@ -4,6 +4,8 @@ mod account;
 mod chart;
 mod chronicle;
 mod data;
+mod forces;
+mod names;
 mod page;
 pub mod prompt;
 mod sitting;

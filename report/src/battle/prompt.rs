@@ -14,6 +14,7 @@ Answer with the number of your choice, or with one of these words or its first l
   map      show the table; `map B` looks closely at unit B
   hint     say what the built-in player would do
   advice   do what the built-in player would do
+  finish   do that for the rest of this phase
   why      show the dice, tables and modifiers behind the latest news
   undo     take back your last move
   dice     start or stop typing in real dice
@@ -27,6 +28,7 @@ pub enum Request<'a> {
     Map(Option<&'a str>),
     Hint,
     Advice,
+    Finish,
     Why,
     Undo,
     Dice,
@@ -44,6 +46,7 @@ impl<'a> Request<'a> {
             ("save" | "s", file) => Self::Save(file),
             ("hint" | "h", None) => Self::Hint,
             ("advice" | "a", None) => Self::Advice,
+            ("finish" | "f", None) => Self::Finish,
             ("why" | "w", None) => Self::Why,
             ("undo" | "u", None) => Self::Undo,
             ("dice" | "d", None) => Self::Dice,

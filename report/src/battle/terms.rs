@@ -4,6 +4,9 @@ use enfilade_compiler::Rules;
 use enfilade_grammar::tree::{FileKind, Header};
 use enfilade_runtime::battle::{Outline, Player};
 
+use crate::layout::STRONG;
+use crate::{Ink, plain};
+
 /// Each player by the name that `--player`, JSON and a save give it.
 pub const PLAYERS: [(&str, Player); 3] =
     [("human", Player::Human), ("builtin", Player::Builtin), ("random", Player::Random)];
@@ -100,11 +103,9 @@ impl Title {
         }
     }
 
-    /// "The Ford (A small game; Rain)".
-    pub(crate) fn in_full(&self) -> String {
-        match self.rules.is_empty() {
-            true => self.name.clone(),
-            false => format!("{} ({})", self.name, self.rules.join("; ")),
-        }
+    /// The first line of a report for a terminal.
+    pub(crate) fn heading(&self, ink: Ink) -> String {
+        let rules: String = self.rules.iter().map(|rules| format!(" · {rules}")).collect();
+        format!("{}{}\n", ink.paint(STRONG, &self.name), plain(&rules))
     }
 }

@@ -8,7 +8,7 @@ use super::shapes::{Bounds, Spot, spot};
 const HEIGHT: f64 = 12.0;
 
 /// No font is at hand to measure, so this errs on the wide side.
-const LETTER_WIDTH: f64 = 0.54 * HEIGHT;
+const LETTER_WIDTH: f64 = 0.56 * HEIGHT;
 
 /// The slant of ordinary writing.
 pub const LEVEL: Spot = spot(1.0, 0.0);

@@ -41,7 +41,8 @@ impl TextMap<'_> {
         self.draw_ground(&mut grid, &legend);
         self.draw_forces(&mut grid);
         let key = self.key(focus.map(|_| &grid), ink);
-        format!("\n{}{}{key}", grid.boxed(ink), self.caption(bounds, &legend, ink))
+        // The key comes first, so that the map is still on the screen when the question is.
+        format!("\n{key}{}{}", grid.boxed(ink), self.caption(bounds, &legend, ink))
     }
 
     fn draw_ground(&self, grid: &mut Grid, legend: &Legend) {
@@ -159,7 +160,9 @@ fn point_ahead(grid: &mut Grid, footprint: Footprint, mark: &str, style: Style) 
     const STEPS: [(isize, isize); 8] =
         [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
     let (glyph, (across, down)) = (key::arrow(footprint)?, STEPS[key::compass_point(footprint)]);
-    let mut at = grid.locate(centre(footprint))?;
+    // An officer may have the cell in its middle.
+    let mut at =
+        grid.locate(centre(footprint)).map(|(column, row)| (column + across, row + down))?;
     while grid.cell(at).is_some_and(|cell| cell.layer > Layer::Ground && mark.contains(cell.glyph))
     {
         at = (at.0 + across, at.1 + down);

@@ -36,7 +36,7 @@ fn result(tally: &Tally, runs: u64, ink: Ink) -> String {
         }
     };
     [
-        ink.paint(STRONG, &tally.subject.title.in_full()) + "\n",
+        tally.subject.title.heading(ink),
         plain(&format!("{battles} from seed {}{settings}. {players}", terms.seed)) + "\n\n",
         wins(tally, runs, ink),
         format!("\n{length}\n"),

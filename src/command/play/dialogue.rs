@@ -25,6 +25,8 @@ pub struct Dialogue<'a> {
     onlookers: Onlookers,
     /// The phase in which the map was last drawn unasked, and what it showed.
     drawn: Option<(usize, Scene)>,
+    /// The phase that a side has left to the built-in player, and that side.
+    delegated: Option<(usize, usize)>,
 }
 
 #[derive(Clone, Copy)]
@@ -43,7 +45,7 @@ enum Step {
 impl<'a> Dialogue<'a> {
     pub fn new(venue: &'a Venue, start: &'a Save, keeper: &'a mut Keeper, screen: Screen) -> Self {
         let onlookers = Onlookers::new(&start.terms.human_sides(), screen.ink);
-        Self { venue, start, keeper, screen, onlookers, drawn: None }
+        Self { venue, start, keeper, screen, onlookers, drawn: None, delegated: None }
     }
 
     /// Until the battle ends or the people leave.
@@ -71,6 +73,12 @@ impl<'a> Dialogue<'a> {
             let wait = sitting.run()?;
             if matches!(step, Step::TookBack) {
                 self.onlookers.rewind(&sitting.chronicle);
+            }
+            if let Wait::Question(Question { side, advice, .. }) = &wait
+                && self.delegated == Some((sitting.chronicle.phases_begun(), *side))
+                && sitting.choose(advice).is_ok()
+            {
+                continue;
             }
             self.keep(sitting);
             step = match &wait {
@@ -206,7 +214,13 @@ impl<'a> Dialogue<'a> {
                 }
                 Err(mistake) => self.screen.say(&mistake),
             },
-            (Request::Hint, Wanted::Dice(_)) => self.screen.say("Dice take no advice."),
+            (Request::Finish, Wanted::Choice(question)) => {
+                self.delegated = Some((sitting.chronicle.phases_begun(), question.side));
+                return Break(Step::Moved);
+            }
+            (Request::Hint | Request::Finish, Wanted::Dice(_)) => {
+                self.screen.say("Dice take no advice.")
+            }
             (Request::Advice, Wanted::Dice(_)) => {
                 sitting.roll_for_me();
                 return Break(Step::Moved);
@@ -217,7 +231,7 @@ impl<'a> Dialogue<'a> {
             },
             (Request::Undo, _) => match sitting.undone() {
                 Some(earlier) => {
-                    *sitting = earlier;
+                    (*sitting, self.delegated) = (earlier, None);
                     self.screen.say("Taken back.");
                     return Break(Step::TookBack);
                 }

@@ -69,7 +69,7 @@ fn a_battle_with_no_table_is_still_drawn_and_one_with_no_places_is_not() {
     let folder = with_field("side south_army { Company (men: 100 men) at (-50in, 900in) }");
     assert!(rows(&folder, "").concat().contains("aaaa"));
     let page = passes(folder.shell("play two_rounds --format html"));
-    assert!(page.contains("Abel rolls") && !page.contains("<figure"));
+    assert!(page.contains("Abel</span> rolls") && !page.contains("<figure"));
 }
 
 #[test]
@@ -94,6 +94,7 @@ fn a_page_stands_alone_with_a_map_for_each_turn() {
     {
         assert!(page.contains(&format!("\"terrain {look}\"")), "{look}");
     }
+    assert!(page.contains(r#"fires on <span class="named red">Rangers</span>, which"#));
     assert!(page.contains("class=\"smoke\"") && page.contains("class=\"fallen blue\""));
 }
 

@@ -33,6 +33,18 @@ fn what_is_undone_leaves_no_trace() {
 }
 
 #[test]
+fn a_phase_can_be_left_to_the_built_in_player() {
+    let folder = Folder::with_examples();
+    let screen = passes(folder.converse(AS_SOUTH, "finish\nfinish\nundo\n"));
+    assert!(screen.contains("Militia is told to advance.") && screen.contains("Choose a target"));
+    let (before, after) = screen.split_once("Taken back.").unwrap();
+    assert!(
+        !before.contains("Orders for Militia") && after.contains("Orders for Militia"),
+        "{screen}"
+    );
+}
+
+#[test]
 fn real_dice_decide_the_battle() {
     let folder = Folder::with_examples();
     let screen = passes(folder.converse("play two_rounds --real-dice", "7\n1 2\nsix\n5\n"));
@@ -119,7 +131,7 @@ fn the_other_sides_secrets_are_on_no_screen_and_in_no_report() {
     for format in ["text", "json", "html"] {
         let north = shown(&format!("--side north_army --format {format}"));
         assert!(
-            north.contains("lurk (order: ambush)") && !north.contains("Rangers is told"),
+            north.contains("lurk (order: ambush)") && !north.contains("told to hold"),
             "{north}"
         );
     }

@@ -34,7 +34,10 @@ fn a_save_of_version_1_opens_for_good() {
     assert!(log(&battle).contains(&"Grenadiers fires on Rangers, which loses 40 men."));
     assert!(log(&battle).contains(&"Militia is told to ambush."));
     assert_eq!(read(&folder, "old.battle"), version_1());
-    assert_eq!(json(&folder, "replay old.battle --player builtin")["finished"], true);
+    assert!(
+        passes(folder.converse("replay old.battle --player builtin", "dice\n"))
+            .contains("\n  North  lost ")
+    );
 }
 
 #[test]

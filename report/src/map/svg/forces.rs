@@ -102,17 +102,34 @@ impl Forces<'_> {
         html! { title { (plain(&summary.unwrap_or_default())) } }
     }
 
+    /// Each unit on the table with its place in the scene, in the order to draw them.
+    fn units(&self) -> Vec<(usize, &Piece, Block)> {
+        let units = self.view.standing().filter(|(_, piece, _)| !is_haze(piece));
+        let mut units: Vec<_> =
+            units.map(|(place, piece, at)| (place, piece, self.block(at))).collect();
+        units.sort_by_key(|(_, piece, block)| (block.is_dot, !piece.is_solid));
+        // An officer who stands on his regiment is drawn just behind it, or he would hide its letter.
+        for at in 0..units.len().min(MOST_NAMED) {
+            let (below, [(_, _, dot), ..]) = units.split_at_mut(at) else { break };
+            for (.., other) in below.iter().filter(|_| dot.is_dot) {
+                if (other.middle - dot.middle).length() < 1.7 * DOT {
+                    let away = if other.is_dot { spot(1.0, 0.0) } else { other.ahead * -1.0 };
+                    dot.middle = other.middle + away * (1.8 * DOT);
+                }
+            }
+        }
+        units
+    }
+
     pub fn pieces(&self) -> Markup {
-        let (haze, mut units): (Vec<_>, Vec<_>) =
-            self.view.standing().partition(|(_, piece, _)| is_haze(piece));
-        // An officer may stand on his regiment, and must not vanish under it.
-        units.sort_by_key(|(_, piece, footprint)| (footprint.width == 0, !piece.is_solid));
         html! {
-            @for (place, _, footprint) in haze { (self.haze(place, footprint)) }
+            @for (place, piece, footprint) in self.view.standing() {
+                @if is_haze(piece) { (self.haze(place, footprint)) }
+            }
             @for (place, _, before) in self.earlier.into_iter().flat_map(View::standing) {
                 (self.trace(place, before).unwrap_or_default())
             }
-            @for (place, piece, footprint) in units { (self.unit(place, piece, footprint)) }
+            @for (place, piece, block) in self.units() { (self.unit(place, piece, &block)) }
         }
     }
 
@@ -150,11 +167,9 @@ impl Forces<'_> {
         })
     }
 
-    fn unit(&self, place: usize, piece: &Piece, footprint: Footprint) -> Markup {
-        let block = self.block(footprint);
-        let manner = if piece.is_solid && !block.is_dot { "solid" } else { "loose" };
+    fn unit(&self, place: usize, piece: &Piece, block: &Block) -> Markup {
         html! {
-            g class={ "unit " (manner) " " (self.hue(piece)) } {
+            g class={ "unit " (manner(piece, block)) " " (self.hue(piece)) } {
                 (self.title(place))
                 (block.outline())
                 @if !block.is_dot && piece.side.is_some() { (block.front()) }
@@ -167,18 +182,20 @@ impl Forces<'_> {
 
     /// The name of each unit that has room for one. The larger units have first choice.
     pub fn names(&self, room: &mut Room) -> Markup {
-        let units = self.view.standing().filter(|(_, piece, _)| !is_haze(piece));
-        let mut units: Vec<_> = units.map(|(_, piece, at)| (piece, self.block(at))).collect();
-        units.iter().flat_map(|(_, block)| block.tiles()).for_each(|tile| room.take(tile));
-        units.sort_by_key(|(piece, block)| (block.is_dot, !piece.is_solid));
+        let units = self.units();
+        units.iter().flat_map(|(.., block)| block.tiles()).for_each(|tile| room.take(tile));
         html! {
-            @for (piece, block) in units.iter().filter(|_| units.len() <= MOST_NAMED) {
+            @for (_, piece, block) in units.iter().filter(|_| units.len() <= MOST_NAMED) {
                 @if let Some(at) = room.beside(&piece.name, &block.corners(), block.ahead * -1.0) {
-                    text class={ "name " (self.hue(piece)) } x=(short(at.x)) y=(short(at.y)) {
-                        (plain(&piece.name))
-                    }
+                    text class={ "name " (manner(piece, block)) " " (self.hue(piece)) }
+                        x=(short(at.x)) y=(short(at.y)) { (plain(&piece.name)) }
                 }
             }
         }
     }
+}
+
+/// Its class in the style sheet: skirmishers and officers are drawn more lightly than formed troops.
+fn manner(piece: &Piece, block: &Block) -> &'static str {
+    if piece.is_solid && !block.is_dot { "solid" } else { "loose" }
 }

@@ -1,0 +1,87 @@
+//! The units of each side, as lists for a page.
+
+use enfilade_runtime::battle::{Piece, Presence};
+use maud::{Markup, html};
+
+use super::Report;
+use super::chronicle::strength_left;
+use crate::layout::amount;
+use crate::map::{View, condition, hue};
+use crate::plain;
+
+struct Force<'a> {
+    title: &'a str,
+    hue: &'static str,
+    /// Each with its place in the scene.
+    units: Vec<(usize, &'a Piece)>,
+}
+
+/// It leaves out the mere headings in a chain of command.
+fn forces<'a>(report: &Report<'a>, view: &'a View) -> impl Iterator<Item = Force<'a>> {
+    let outline = &report.chronicle.outline;
+    let is_unit = |(place, piece): &(usize, &Piece)| {
+        let is_due = matches!(piece.presence, Presence::Expected(_));
+        view.marks.of(*place).is_some() || piece.strength.is_some() || is_due
+    };
+    let force = move |side: Option<usize>| {
+        let units = view.scene.pieces.iter().enumerate().filter(|(_, piece)| piece.side == side);
+        let title = side.map_or("Neutral", |side| &outline.sides[side].title);
+        Force { title, hue: hue(outline, side).0, units: units.filter(is_unit).collect() }
+    };
+    let sides = (0..outline.sides.len()).map(Some).chain([None]);
+    sides.map(force).filter(|force| !force.units.is_empty())
+}
+
+/// The key to the letters on the maps.
+pub fn muster(report: &Report, view: &View) -> Markup {
+    let unit = &report.chronicle.outline.strength_unit;
+    // A reinforcement has no letter until it arrives.
+    let marks = &report.chronicle.view().unwrap_or(view).marks;
+    html! {
+        @for force in forces(report, view) {
+            h3 { (plain(force.title)) }
+            @for (place, piece) in force.units {
+                p class={ "muster " (force.hue) } {
+                    b.letter { (marks.of(place).unwrap_or_default()) } " " (plain(&piece.name))
+                    span.faint {
+                        @if let Some(strength) = piece.strength { ", " (amount(strength, unit)) }
+                        @if let Presence::Expected(due) = piece.presence { ", due on turn " (due) }
+                    }
+                }
+            }
+        }
+    }
+}
+
+pub fn table(report: &Report, view: &View) -> Markup {
+    let (chronicle, unit) = (report.chronicle, &report.chronicle.outline.strength_unit);
+    let lost = |place: usize, piece| {
+        let deployed = chronicle.views.first()?.scene.pieces.get(place)?.strength?;
+        Some(deployed - strength_left(piece)?).filter(|lost| *lost != 0.0)
+    };
+    let number = |number: Option<f64>| number.map(|number| amount(number, "")).unwrap_or_default();
+    html! {
+        table {
+            @for force in forces(report, view) {
+                @let is_counted = force.units.iter().any(|(_, piece)| piece.strength.is_some());
+                tbody class=(force.hue) {
+                    tr {
+                        th colspan="2" { (plain(force.title)) }
+                        th.number { @if is_counted { @if unit.is_empty() { "left" } (unit) } }
+                        th.number { @if is_counted { "lost" } }
+                        th {}
+                    }
+                    @for (place, piece) in force.units {
+                        tr.faint[piece.presence != Presence::InPlay] {
+                            td.letter { (view.marks.of(place).unwrap_or_default()) }
+                            td { (plain(&piece.name)) }
+                            td.number { (number(strength_left(piece))) }
+                            td.number { (number(lost(place, piece))) }
+                            td { (plain(&condition(piece, report.audience))) }
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
