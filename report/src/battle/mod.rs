@@ -4,6 +4,8 @@ mod account;
 mod chart;
 mod chronicle;
 mod data;
+mod forces;
+mod names;
 mod page;
 pub mod prompt;
 mod sitting;
@@ -17,6 +19,9 @@ pub(crate) use account::assumed_note;
 pub use chronicle::{Audience, Chronicle, Ending};
 pub use sitting::{Sitting, Wait};
 pub use terms::{PLAYERS, Terms, Title, player_name};
+
+/// The width of a screen that cannot be measured.
+pub const USUAL_COLUMNS: usize = 80;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
@@ -42,7 +47,9 @@ impl Report<'_> {
         match form {
             Form::Text(ink) => {
                 let mut teller = Teller::new(self.audience, ink);
-                self.opening(ink) + &teller.news(self.chronicle, self.explains) + &self.closing(ink)
+                self.opening(ink)
+                    + &teller.news(self.chronicle, self.explains)
+                    + &self.closing(USUAL_COLUMNS, ink)
             }
             Form::Json => data::json(self),
             Form::Html => page::write(self),
