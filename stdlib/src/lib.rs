@@ -8,6 +8,7 @@
 pub mod dice;
 mod fault;
 mod heap;
+pub mod hex;
 pub mod limits;
 mod measure;
 pub mod number;
@@ -35,7 +36,7 @@ pub mod arithmetic {
 }
 
 /// The library's declarations, as file names and texts, in the order that the manual gives them.
-pub const LIBRARY: [(&str, &str); 11] = [
+pub const LIBRARY: [(&str, &str); 12] = [
     ("library/measures.rules", include_str!("../library/measures.rules")),
     ("library/numbers.rules", include_str!("../library/numbers.rules")),
     ("library/dice.rules", include_str!("../library/dice.rules")),
@@ -46,5 +47,6 @@ pub const LIBRARY: [(&str, &str); 11] = [
     ("library/plane.rules", include_str!("../library/plane.rules")),
     ("library/terrain.rules", include_str!("../library/terrain.rules")),
     ("library/moving.rules", include_str!("../library/moving.rules")),
+    ("library/hexes.rules", include_str!("../library/hexes.rules")),
     ("library/battles.rules", include_str!("../library/battles.rules")),
 ];

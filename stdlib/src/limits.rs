@@ -30,6 +30,9 @@ pub const VALUE_PARTS: usize = 1_000_000;
 /// hundredth of a micrometre out there.
 pub const PLANE_KILOMETRES: usize = 10;
 
+/// Hexes on a map: fifteen large map sheets. Each has three sides of its own, in one list.
+pub const MAP_HEXES: usize = 33_000;
+
 /// Corners and bends in all of the terrain together.
 pub const TERRAIN_POINTS: usize = 100_000;
 

@@ -14,6 +14,7 @@ pub enum Type {
     Measure(Dimension),
     Bool,
     Text,
+    Hex,
     Enum(usize),
     Record(usize),
     /// A unit of one kind, or of any.
@@ -167,6 +168,7 @@ impl Types {
             }
             Type::Bool => "Bool".into(),
             Type::Text => "Text".into(),
+            Type::Hex => "Hex".into(),
             Type::Enum(id) => self.enums[*id].name.clone(),
             Type::Record(id) => self.records[*id].name.clone(),
             Type::Unit(kind) => kind.map_or("Unit", |kind| &self.units[kind].name).into(),

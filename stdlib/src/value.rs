@@ -3,6 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use crate::dice::Pool;
+use crate::hex::Hex;
 use crate::number::to_f64;
 use crate::{Dimension, Edge, Fallible, Fault, Field, Heap, NONE, Range, Rational, Type, Types};
 use crate::{UnitPart, Word, limits};
@@ -20,6 +21,7 @@ pub enum Value {
         dimension: Dimension,
     },
     Text(String),
+    Hex(Hex),
     Case {
         position: usize,
         name: String,
@@ -125,6 +127,7 @@ impl Reader<'_> {
                 Value::Measure { amount, unit, dimension: dimension.clone() }
             }
             Type::Bool => Value::Bool(word != 0),
+            Type::Hex => Value::Hex(Hex::from_word(word)),
             Type::Text => {
                 let words = self.heap.get(word).len();
                 self.parts += words / 8;
@@ -271,6 +274,7 @@ impl Display for Value {
             Value::None => write!(f, "none"),
             Value::Nothing => write!(f, "nothing"),
             Value::Bool(truth) => write!(f, "{truth}"),
+            Value::Hex(hex) => write!(f, "{hex}"),
             Value::Number(number) => write!(f, "{number}"),
             Value::Measure { amount, unit, .. } => {
                 write!(f, "{}", Value::with_unit(amount_of_measure(amount), unit))

@@ -34,7 +34,7 @@ const STAGES: [(&str, &str); 2] = [
 ruleset drill
 
 sides blue, red
-enum Terrain { woods, fence }
+enum Terrain { woods, fence, road }
 enum Order { stand_fast, forward }
 
 unit Command {}

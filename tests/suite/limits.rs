@@ -244,6 +244,13 @@ fn play(clock: &str, phase: &str) -> Ran {
 }
 
 #[test]
+fn hex_maps_are_limited() {
+    boundary("map_hexes", MAP_HEXES / 1000, |columns| {
+        ask("roll", &format!("lay_hexes(001000, {columns:03}999)"))
+    });
+}
+
+#[test]
 fn battles_are_limited() {
     boundary("turns", TURNS, |turns| play(&format!("clock {turns} turns"), ""));
     refused("turns_with_no_clock", play("", ""));

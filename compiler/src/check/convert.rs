@@ -78,6 +78,7 @@ impl Checker<'_> {
         let to = to.unbounded();
         self.join(from, &to).is_some_and(|joined| joined == to || joined == Type::Error)
             || self.has_footprint(from, to.present())
+            || matches!((from, to.present()), (Type::Unit(_), Type::Hex))
     }
 
     /// `value` as a `declared`, checked against any bounds in that type.
@@ -116,6 +117,7 @@ impl Checker<'_> {
             }
             _ if !self.converts(&from, to) => return Err(Box::new(value)),
             _ if self.has_footprint(&from, to) => self.footprint_of(value),
+            (Type::Unit(_), Type::Hex) => self.call_library("_hex_of", [value], span),
             (Type::Optional(inner), Type::Optional(_)) => {
                 let mut steps = Vec::new();
                 let held = self.hold(value, &mut steps);

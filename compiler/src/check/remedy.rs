@@ -43,6 +43,13 @@ impl Checker<'_> {
             (Type::Unit(_), to) if *to == self.point_type() => format!(
                 "Write `{bracketed}.position` for the middle of its front, or `centre({text})`."
             ),
+            (Type::Int, Type::Hex) if text.parse::<u32>().is_ok() => {
+                format!("Write `hex({text})`.")
+            }
+            (Type::Int, Type::Hex) => "For the hex in a column and a row, use `hex_at`.".to_owned(),
+            (Type::Hex, Type::Int) => {
+                "Use `hex_column`, `hex_row`, `hex_distance` or `neighbour`.".to_owned()
+            }
             (Type::Number, Type::Int) => format!(
                 "Say how to round it: `round_down({text})`, `round_up({text})` or `round({text})`."
             ),

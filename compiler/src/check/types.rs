@@ -13,7 +13,8 @@ use crate::limits;
 use crate::program::Expr;
 use crate::suggest::did_you_mean;
 
-const BUILT_IN: [&str; 8] = ["Int", "Number", "Bool", "Text", "Pool", "Range", "Unit", "Point"];
+const BUILT_IN: [&str; 9] =
+    ["Hex", "Int", "Number", "Bool", "Text", "Pool", "Range", "Unit", "Point"];
 
 #[derive(Default)]
 pub struct Declared {
@@ -229,6 +230,7 @@ impl<'a> Checker<'a> {
             (None, "Number", _) => Type::Number,
             (None, "Bool", _) => Type::Bool,
             (None, "Text", _) => Type::Text,
+            (None, "Hex", _) => Type::Hex,
             (None, "Unit", _) => Type::Unit(None),
             (None, "Point", _) => self.point_type(),
             (None, text, _) => {

@@ -12,7 +12,7 @@ pub struct Assumption {
     pub name: String,
     pub title: Option<String>,
     pub reason: String,
-    /// Replaced by a variant, and so reached only through `original`.
+    /// Replaced by a variant that makes no use of the `original`.
     pub superseded: bool,
 }
 
@@ -25,8 +25,9 @@ pub fn collect(rules: &Rules) -> IndexMap<Span, Assumption> {
         }
     };
     for live in rules.live_items() {
+        let mut superseded = false;
         for version in std::iter::successors(Some(live), |&item| rules.items[item].previous) {
-            let (item, superseded) = (&rules.items[version], version != live);
+            let item = &rules.items[version];
             let owner = &item.name.text;
             add(item.name.span, owner.clone(), &item.about, superseded);
             for member in item.body.members().into_iter().flat_map(|all| all_members(all)) {
@@ -48,6 +49,7 @@ pub fn collect(rules: &Rules) -> IndexMap<Span, Assumption> {
                     add(row.span, format!("{owner}[{key}]"), &row.about, superseded);
                 }
             }
+            superseded |= !rules.uses_original(item);
         }
     }
     for scale in rules.unnamed.iter().filter(|other| matches!(other.body, Body::Scale(..))) {

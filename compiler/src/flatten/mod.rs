@@ -99,6 +99,14 @@ impl Rules {
             .map(|rescale| rescale.name.span)
     }
 
+    /// Whether `item` may lean on the definition that it replaced. A comment can mislead this.
+    pub fn uses_original(&self, item: &Item) -> bool {
+        let mut words = item.texts.iter().flat_map(|&text| {
+            self.files.slice(text).split(|c: char| !c.is_alphanumeric() && c != '_')
+        });
+        item.previous.is_some() && words.any(|word| word == "original")
+    }
+
     /// Whether `name` is a setting.
     pub fn has_setting(&self, name: &str) -> bool {
         self.own("setting", name).is_some()

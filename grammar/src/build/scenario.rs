@@ -43,8 +43,22 @@ impl<'a> Builder<'a> {
     }
 
     pub(super) fn map(&mut self, mut parts: Parts<'a>) -> Body {
-        let size = <[Expr; 2]>::try_from(self.exprs(&mut parts)).ok();
+        let size = match parts.optional(Rule::grid).map(Parts::of) {
+            Some(mut grid) => {
+                let corners = [(); 2].map(|()| self.hex(&grid.required()));
+                Some(Extent::Hexes {
+                    corners,
+                    odd_columns_down: grid.required().as_str().starts_with("odd"),
+                })
+            }
+            None => <[Expr; 2]>::try_from(self.exprs(&mut parts)).ok().map(Extent::Table),
+        };
         Body::Map { size, features: self.game_members(parts) }
+    }
+
+    fn hex(&self, pair: &Pair<'a>) -> Expr {
+        let number = Numeral { top: pair.as_str().to_owned(), bottom: "1".to_owned(), whole: true };
+        Expr { kind: ExprKind::Number(number), span: self.span(pair) }
     }
 
     pub(super) fn feature(
@@ -53,11 +67,25 @@ impl<'a> Builder<'a> {
         about: &mut About,
     ) -> (Name, MemberBody) {
         let terrain = self.titled(&mut parts, about);
-        let is_area = parts.required().as_str() == "area";
-        let points = self.exprs(&mut parts);
+        let shape = match parts.required().as_str() {
+            "area" => Shape::Area,
+            "line" => Shape::Line,
+            "in" => Shape::In,
+            "elsewhere" => Shape::Elsewhere,
+            "through" => Shape::Through,
+            "between" => Shape::Between,
+            hand => Shape::Beside { on_the_right: hand.starts_with("right") },
+        };
+        let mut points = self.exprs(&mut parts);
+        points.extend(parts.repeated(Rule::hex).map(|hex| self.hex(&hex)));
+        while let Some(block) = parts.optional(Rule::hex_block) {
+            let mut corners = Parts::of(block);
+            let first = corners.required();
+            points.extend([self.hex(&first), self.hex(&corners.next().unwrap_or(first))]);
+        }
         let width = parts.next().map(|width| self.inner_expr(width));
         let name = Name { text: about.title.clone().unwrap_or_default(), span: terrain.span };
-        (name, MemberBody::Feature(Box::new(Feature { terrain, is_area, points, width })))
+        (name, MemberBody::Feature(Box::new(Feature { terrain, shape, points, width })))
     }
 
     pub(super) fn forces(

@@ -48,9 +48,34 @@ pub struct Moment {
 #[derive(Clone, Debug)]
 pub struct Feature {
     pub terrain: Name,
-    pub is_area: bool,
+    pub shape: Shape,
+    /// Points or hexes. For blocks and hexsides, they go in twos.
     pub points: Vec<Expr>,
     pub width: Option<Expr>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    Area,
+    Line,
+    /// From here on, they are for hex maps.
+    In,
+    Elsewhere,
+    Through,
+    Between,
+    Beside {
+        on_the_right: bool,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub enum Extent {
+    /// Its width and depth.
+    Table([Expr; 2]),
+    Hexes {
+        corners: [Expr; 2],
+        odd_columns_down: bool,
+    },
 }
 
 /// One line of an order of battle.

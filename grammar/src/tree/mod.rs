@@ -118,7 +118,7 @@ pub enum Body {
     Sequence(Vec<Member>),
     Clock(Box<Clock>),
     Map {
-        size: Option<[Expr; 2]>,
+        size: Option<Extent>,
         features: Vec<Member>,
     },
     /// The order of battle of one side, or of the units that have none.

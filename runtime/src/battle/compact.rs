@@ -51,6 +51,7 @@ impl<'a> Mover<'a> {
             Type::Int
             | Type::Bounded(..)
             | Type::Bool
+            | Type::Hex
             | Type::Nothing
             | Type::Never
             | Type::Error => Ok(word),

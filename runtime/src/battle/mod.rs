@@ -22,7 +22,7 @@ pub use choice::{Player, Question};
 pub use inspect::inspect;
 pub use moves::Move;
 pub use playtest::{Fate, Outcome, battle_seed, playtest};
-pub use scene::{Feature, Outline, Piece, Presence, Scene, Secret, Side};
+pub use scene::{Feature, HexMap, Outline, Piece, Place, Presence, Scene, Secret, Side};
 
 use crate::code::{Site, Task};
 use crate::machine::Stop;

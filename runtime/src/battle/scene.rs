@@ -1,5 +1,6 @@
 //! What can be seen on the table at one moment, as plain data.
 
+use enfilade_stdlib::hex::{Grid, Hex};
 use enfilade_stdlib::plane::{Footprint, Point};
 
 /// Lengths are in thousandths of a millimetre, and angles in thousandths of a degree.
@@ -9,6 +10,7 @@ pub struct Scene {
     pub table: Option<Point>,
     /// In the order that they were laid.
     pub features: Vec<Feature>,
+    pub hexes: Option<HexMap>,
     /// Every unit made so far, in that order, so a unit keeps its place from scene to scene.
     pub pieces: Vec<Piece>,
 }
@@ -25,6 +27,26 @@ pub struct Feature {
     pub width: i64,
 }
 
+/// Terrain is given by the name of its case, once for each kind that a hex or hexside has.
+#[derive(Clone, Debug, PartialEq)]
+pub struct HexMap {
+    pub grid: Grid,
+    pub terrain: Vec<(Hex, String)>,
+    /// What lies along the side that two hexes share, as a creek or a bridge does.
+    pub along: Vec<([Hex; 2], String)>,
+    /// What runs across it, as a road does.
+    pub across: Vec<([Hex; 2], String)>,
+    pub places: Vec<Place>,
+}
+
+/// A line of a hex map that has a title. Its terrain may since have been cleared.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Place {
+    pub title: String,
+    pub terrain: String,
+    pub hexes: Vec<Hex>,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Piece {
     pub name: String,
@@ -37,6 +59,8 @@ pub struct Piece {
     pub presence: Presence,
     /// Where it is, or last was. An officer may have no width or depth, and a brigade no place.
     pub footprint: Option<Footprint>,
+    /// On a hex map, where it is or last was, and its facing.
+    pub hex: Option<(Hex, i64)>,
     pub is_solid: bool,
     /// In [`Outline::strength_unit`], if its kind declares one.
     pub strength: Option<f64>,

@@ -2,11 +2,12 @@
 
 use enfilade_compiler::Program;
 use enfilade_stdlib::dice::Generator;
+use enfilade_stdlib::hex::{Grid, Hex};
 use enfilade_stdlib::number::to_f64;
 use enfilade_stdlib::plane::{Footprint, Point};
 use enfilade_stdlib::{Fallible, Heap, NONE, UnitPart, Word, in_words};
 
-use super::{Battle, Fate, Feature, Outline, Piece, Presence, Scene, Secret, Side};
+use super::{Battle, Fate, Feature, HexMap, Outline, Piece, Place, Presence, Scene, Secret, Side};
 use crate::Trouble;
 
 /// The entries of a game's code, after the battle itself.
@@ -58,10 +59,44 @@ fn identity(program: &Program, heap: &Heap, unit: Word) -> (String, String, Opti
     )
 }
 
+fn terrain_name(program: &Program, terrain: Word) -> String {
+    program.types.enums[program.battle.terrain].cases[terrain as usize].name.clone()
+}
+
+/// Each of `places`, once for each terrain that `all` gives it.
+fn covered<T: Copy>(
+    program: &Program,
+    heap: &Heap,
+    places: impl Iterator<Item = T>,
+    all: Word,
+) -> Vec<(T, String)> {
+    let each = places.zip(heap.get(all)).flat_map(|(place, &kinds)| {
+        heap.get(kinds).iter().map(move |&terrain| (place, terrain_name(program, terrain)))
+    });
+    each.collect()
+}
+
+fn hex_map(program: &Program, heap: &Heap, word: Word) -> HexMap {
+    let [grid, in_hexes, along, across, names] = parts(heap, word);
+    let grid = Grid::load(heap, grid);
+    let place = |&word: &Word| {
+        let [title, terrain, hexes] = parts(heap, word);
+        let hexes = heap.get(hexes).iter().map(|&hex| Hex::from_word(hex)).collect();
+        Place { title: heap.text(title), terrain: terrain_name(program, terrain), hexes }
+    };
+    HexMap {
+        grid,
+        terrain: covered(program, heap, grid.hexes(), in_hexes),
+        along: covered(program, heap, grid.sides(), along),
+        across: covered(program, heap, grid.sides(), across),
+        places: heap.get(names).iter().map(place).collect(),
+    }
+}
+
 fn feature(program: &Program, heap: &mut Heap, word: Word) -> Fallible<Feature> {
     let [terrain, points, is_area, width, title] = parts(heap, word);
     Ok(Feature {
-        terrain: program.types.enums[program.battle.terrain].cases[terrain as usize].name.clone(),
+        terrain: terrain_name(program, terrain),
         title: heap.text(title),
         points: each(heap, points, Point::load)?,
         is_area: is_area != 0,
@@ -70,7 +105,7 @@ fn feature(program: &Program, heap: &mut Heap, word: Word) -> Fallible<Feature> 
 }
 
 fn piece(program: &Program, heap: &mut Heap, word: Word) -> Fallible<Piece> {
-    let [unit, parent, due, in_play, footprint, is_solid, strength, status, secrets] =
+    let [unit, parent, due, in_play, footprint, is_solid, strength, status, secrets, hex, facing] =
         parts(heap, word);
     let (name, kind, side) = identity(program, heap, unit);
     let secret = |heap: &mut Heap, word| {
@@ -92,6 +127,7 @@ fn piece(program: &Program, heap: &mut Heap, word: Word) -> Fallible<Piece> {
             None => Presence::Removed,
         },
         footprint: present(footprint).map(|word| Footprint::load(heap, word)).transpose()?,
+        hex: present(hex).map(|hex| (Hex::from_word(hex), to_f64(&heap.number(facing)) as i64)),
         is_solid: is_solid != 0,
         strength: present(strength).map(|word| to_f64(&heap.number(word))),
         status: heap.text(status),
@@ -117,11 +153,12 @@ impl Battle<'_> {
     pub fn scene(&mut self) -> Result<Scene, Trouble> {
         let scene = self.aside(SCENE)?;
         let (program, heap) = (self.roller.context.code.program, &mut self.roller.context.heap);
-        let [table, features, pieces] = parts(heap, scene);
+        let [table, features, hexes, pieces] = parts(heap, scene);
         let mut read = || {
             Ok(Scene {
                 table: present(table).map(|corner| Point::load(heap, corner)).transpose()?,
                 features: each(heap, features, |heap, word| feature(program, heap, word))?,
+                hexes: present(hexes).map(|word| hex_map(program, heap, word)),
                 pieces: each(heap, pieces, |heap, word| piece(program, heap, word))?,
             })
         };

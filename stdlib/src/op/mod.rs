@@ -8,6 +8,7 @@ pub use list::ListOp;
 pub use unit::{UnitOp, UnitPart, Whose, how_many};
 
 use crate::dice::{Die, DieStyle};
+use crate::hex::HexOp;
 use crate::number::{Arithmetic, Rounding};
 use crate::plane::PlaneOp;
 use crate::{Edge, Fallible, Fault, Heap, NONE, Range, Type, Types, Word};
@@ -61,6 +62,7 @@ pub enum Op {
     CheckBounds(Type, String),
     List(ListOp),
     Plane(PlaneOp),
+    Hex(HexOp),
 }
 
 impl Op {
@@ -161,6 +163,7 @@ impl Op {
             Op::CheckBounds(ty, what) => bounds::check(types, heap, ty, what, args[0])?,
             Op::List(op) => op.apply(types, heap, args)?,
             Op::Plane(op) => op.apply(heap, args)?,
+            Op::Hex(op) => op.apply(heap, args)?,
         })
     }
 }

@@ -62,7 +62,15 @@ impl UnitOp {
                 all
             }
             UnitOp::Gather => {
-                list.iter().map(|unit| heap.get(args[1])[number(unit) as usize - 1]).collect()
+                let items = list.iter().map(|unit| heap.get(args[1])[number(unit) as usize - 1]);
+                items.map(|item| (item != NONE).then_some(item)).collect::<Option<_>>().ok_or_else(
+                    || {
+                        Fault::new(
+                            "battle-fault",
+                            "This measures on a table, and some of the units are in hexes",
+                        )
+                    },
+                )?
             }
             UnitOp::Advise(score) => {
                 let (fewest, most) = how_many(Range::load(heap, args[1]), list.len())?;

@@ -9,8 +9,8 @@ use crate::check::{Checker, Global, Want};
 use crate::program::{Expr, Kind, Note, Variable};
 use crate::suggest::{did_you_mean, guess_or_list};
 
-pub const BUILT_IN_FIELDS: [&str; 8] =
-    ["name", "side", "parent", "position", "facing", "footprint", "in_play", "on_table"];
+pub const BUILT_IN_FIELDS: [&str; 9] =
+    ["hex", "name", "side", "parent", "position", "facing", "footprint", "in_play", "on_table"];
 
 /// A field that can be assigned. The unit is read several times, so it must have no effects.
 pub enum FieldOf {
@@ -203,7 +203,9 @@ impl Checker<'_> {
             (_, "position" | "footprint" | "on_table") => {
                 cannot.help("Move it with `move_by`, or put it down with `place`.")
             }
-            (_, "facing") => cannot.help("Turn it with `pivot_by`, `wheel_by` or `face`."),
+            (_, "hex") => cannot.help("Move it with `move_to`."),
+            (_, "facing") => cannot
+                .help("Turn it with `pivot_by`, `wheel_by` or `face`, or in a hex with `turn_to`."),
             (_, "in_play") => {
                 cannot.help("Take it out with `remove`, or bring it back with `place`.")
             }

@@ -157,7 +157,11 @@ impl<'a> Checker<'a> {
         let names = [&self.rules.items[army].name, &member.name];
         let mut steps: Vec<Expr> =
             names.iter().filter_map(|name| self.assumed(name.span)).collect();
-        let at = force.at.as_ref().map_or_else(none, |at| self.point(at));
+        let [at, hex] = match &force.at {
+            Some(hex) if self.has_hex_map() => [none(), self.hex(hex)],
+            Some(point) => [self.point(point), none()],
+            None => [none(), none()],
+        };
         let angle = self.library_type("Angle");
         let facing = facing
             .map_or(Expr::constant(0, angle.clone(), span), |facing| self.check(facing, &angle));
@@ -181,8 +185,12 @@ impl<'a> Checker<'a> {
         values.push(parent.map_or_else(none, |parent| self.listed_unit(parent, span)));
         let unit = self.enlist(kind, values, span);
         Some(
-            self.call_library("_deploy", [unit, at.pure(WHAT), facing.pure(WHAT), due], span)
-                .after(steps),
+            self.call_library(
+                "_deploy",
+                [unit, at.pure(WHAT), hex.pure(WHAT), facing.pure(WHAT), due],
+                span,
+            )
+            .after(steps),
         )
     }
 
@@ -219,7 +227,11 @@ impl<'a> Checker<'a> {
             );
             steps.push(self.object(complaint, "broken-requirement", Some(rule)));
         }
-        if let Some(at) = &force.at {
+        if let Some(at) = force.at.as_ref().filter(|_| self.has_hex_map()) {
+            let hex = self.hex(at);
+            let complaint = self.call_library("_off_the_hexes", [unit, hex], at.span);
+            steps.push(self.object(complaint, "off-the-map", None));
+        } else if let Some(at) = &force.at {
             let point = self.point(at);
             let complaint = self.call_library("_off_the_map", [unit.clone(), point], at.span);
             steps.push(self.object(complaint, "off-the-map", None));

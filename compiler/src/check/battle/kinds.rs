@@ -106,10 +106,14 @@ impl<'a> Checker<'a> {
         let standing = values.split_off(self.battle.kinds[kind].fields.len() + ENLISTED_WITH);
         let unit = self.enlist(kind, values, span);
         let unit = self.hold(unit, &mut steps);
-        if let Ok([at, facing]) = <[Expr; 2]>::try_from(standing) {
+        if let Ok([at, facing, hex]) = <[Expr; 3]>::try_from(standing) {
             let point = at.clone().typed(self.point_type());
-            let place = self.call_library("place", [unit.clone(), point, facing], span);
+            let place = self.call_library("place", [unit.clone(), point, facing.clone()], span);
             steps.push(at.is_none().negated().then(place));
+            let enter =
+                self.call_library("move_to", [unit.clone(), hex.clone().typed(Type::Hex)], span);
+            let turn = self.call_library("turn_to", [unit.clone(), facing], span);
+            steps.push(hex.is_none().negated().then(turn.after([enter])));
         }
         unit.after(steps)
     }

@@ -2,6 +2,7 @@
 
 use enfilade_grammar::tree::{Body, Name};
 use enfilade_grammar::{Diagnostic, Span};
+use enfilade_stdlib::hex::HexOp;
 use enfilade_stdlib::plane::PlaneOp;
 use enfilade_stdlib::{Op, Type, UnitOp, UnitPart, Whose, Word};
 
@@ -15,10 +16,25 @@ use crate::limits;
 use crate::program::{Expr, Kind, Note, Stage};
 use crate::suggest::guess_or_list;
 
-/// Whether this function of the library's takes a kind of unit or a field, or any value at all.
+/// Whether this function of the library's takes a kind of unit, a field, a cost or any value at all.
 pub fn is_about_units(name: &str) -> bool {
-    ["units", "enemies", "friends", "subordinates", "only", "roster", "reveal", "title"]
-        .contains(&name)
+    [
+        "units",
+        "enemies",
+        "friends",
+        "subordinates",
+        "only",
+        "roster",
+        "reveal",
+        "title",
+        "reach",
+        "cheapest_path",
+    ]
+    .contains(&name)
+}
+
+fn geometry(name: &str) -> Option<Op> {
+    PlaneOp::named(name).map(Op::Plane).or_else(|| HexOp::named(name).map(Op::Hex))
 }
 
 impl Checker<'_> {
@@ -64,7 +80,7 @@ impl Checker<'_> {
     }
 
     /// `values` are all of its inputs, and already of the right types.
-    pub(super) fn call_library(
+    pub(in crate::check) fn call_library(
         &mut self,
         name: &str,
         values: impl Into<Vec<Expr>>,
@@ -108,7 +124,7 @@ impl Checker<'_> {
     /// Whether this function of the library's has no stand-ins, and so is called as any rule is.
     pub(in crate::check) fn has_plain_types(&self, item: ItemId) -> bool {
         let name = &self.rules.items[item].name.text;
-        !self.is_bound_by_name(item) || name.starts_with('_') || PlaneOp::named(name).is_some()
+        !self.is_bound_by_name(item) || name.starts_with('_') || geometry(name).is_some()
     }
 
     pub(in crate::check) fn is_bound_by_name(&self, item: ItemId) -> bool {
@@ -145,9 +161,7 @@ impl Checker<'_> {
             "_side_if_any" => Op::Part(UnitPart::Side as usize),
             "_merged" => Op::Unit(UnitOp::Merge),
             "_footprints_of" => Op::Unit(UnitOp::Gather),
-            _ => Op::Plane(
-                PlaneOp::named(name).expect("the library's own examples call all that it declares"),
-            ),
+            _ => geometry(name).expect("the library's own examples call all that it declares"),
         };
         Expr::op(op, values, result, span)
     }
@@ -169,8 +183,11 @@ impl Checker<'_> {
             Ok(places) => places,
             Err(error) => return self.reject(*error),
         };
-        // At most one input of each is a value, so there is no order of evaluation to keep.
         let mut given: Vec<(usize, Argument)> = places.into_iter().zip(arguments).collect();
+        if let "reach" | "cheapest_path" = name.text.as_str() {
+            return self.find_routes(name, given, span);
+        }
+        // At most one input of the others is a value, so there is no order of evaluation to keep.
         given.sort_by_key(|given| given.0);
         let mut given = given.into_iter().map(|given| given.1);
         let (Some(first), second) = (given.next(), given.next()) else { return Expr::error(span) };
@@ -184,7 +201,7 @@ impl Checker<'_> {
         }
     }
 
-    fn argument(&mut self, argument: Argument, want: &Want) -> Expr {
+    pub(super) fn argument(&mut self, argument: Argument, want: &Want) -> Expr {
         match (argument.value, want) {
             (Value::Written(written), _) => self.value(written, want),
             (Value::Checked(value), Want::Exactly(ty)) => self.convert(value, ty),

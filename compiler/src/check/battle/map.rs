@@ -1,6 +1,9 @@
 //! A scenario's map, as calls to the library's functions for laying one.
 
-use enfilade_grammar::tree::{self, Body, ExprKind, Feature, MAP, Member, MemberBody};
+use enfilade_grammar::Diagnostic;
+use enfilade_grammar::tree::{
+    self, Body, ExprKind, Extent, Feature, MAP, Member, MemberBody, Shape,
+};
 use enfilade_stdlib::{Op, Type};
 
 use crate::check::{Checker, Want};
@@ -8,6 +11,10 @@ use crate::flatten::Item;
 use crate::program::Expr;
 
 const WHAT: &str = "A map";
+
+fn is_on_a_table(feature: &Feature) -> bool {
+    matches!(feature.shape, Shape::Area | Shape::Line)
+}
 
 impl<'a> Checker<'a> {
     fn map(&self) -> Option<&'a Item> {
@@ -26,25 +33,60 @@ impl<'a> Checker<'a> {
     pub(super) fn lay_map(&mut self) -> Vec<Expr> {
         let Some(map) = self.map() else { return Vec::new() };
         let mut steps = Vec::from_iter(self.assumed(map.name.span));
-        if let Body::Map { size: Some(size), .. } = &map.body {
-            let sides = size.each_ref().map(|side| self.on_the_table(side).pure(WHAT));
-            steps.push(self.call_library("lay_table", sides, size[0].span.to(size[1].span)));
-        }
-        for (member, feature) in self.features() {
+        steps.extend(self.extent_of_map().map(|extent| match extent {
+            Extent::Table(size) => {
+                let sides = size.each_ref().map(|side| self.on_the_table(side).pure(WHAT));
+                self.call_library("lay_table", sides, size[0].span.to(size[1].span))
+            }
+            Extent::Hexes { corners: [first, last], odd_columns_down } => {
+                let span = first.span.to(last.span);
+                let values =
+                    [self.hex(first), self.hex(last), Expr::truth(*odd_columns_down, span)];
+                self.call_library("lay_hexes", values, span)
+            }
+        }));
+        let mut features = self.features();
+        features.sort_by_key(|(_, feature)| feature.shape == Shape::Elsewhere);
+        for (member, feature) in features {
             steps.extend(self.assumed(member.name.span));
             steps.push(self.on_its_own(|checker| checker.lay_feature(member, feature)));
         }
         steps
     }
 
+    fn extent_of_map(&self) -> Option<&'a Extent> {
+        if let Body::Map { size, .. } = &self.map()?.body { size.as_ref() } else { None }
+    }
+
+    pub(super) fn has_hex_map(&self) -> bool {
+        matches!(self.extent_of_map(), Some(Extent::Hexes { .. }))
+    }
+
     fn lay_feature(&mut self, member: &Member, feature: &Feature) -> Expr {
         let (span, length) = (feature.terrain.span, self.library_type("Length"));
+        if is_on_a_table(feature) == self.has_hex_map() {
+            let (message, help) = match self.has_hex_map() {
+                true => (
+                    "On a hex map, terrain goes by hexes",
+                    "Write it like `woods in 0302 to 0404`.",
+                ),
+                false => (
+                    "This map has no hexes",
+                    "Begin it like `map hexes 0101 to 2030 even columns down {`.",
+                ),
+            };
+            return self.reject(Diagnostic::error("bad-map", message).at(span).help(help));
+        }
         let terrain =
             self.qualified_case(self.library_enum("Terrain"), &feature.terrain, Vec::new(), span);
-        let (points, title) = (self.points(feature), self.plain_text(&member.name.text, span));
-        if feature.is_area {
+        let title = self.plain_text(&member.name.text, span);
+        if self.has_hex_map() {
+            return self.lay_on_hexes(feature, terrain, title);
+        }
+        let points = self.points(feature);
+        if feature.shape == Shape::Area {
             if let Some(width) = &feature.width {
-                let error = enfilade_grammar::Diagnostic::error("bad-map", "An area has no width");
+                let error = Diagnostic::error("bad-map", "An area has no width");
                 self.report(
                     error.at(width.span).help("For a strip along the points, write `line`."),
                 );
@@ -64,13 +106,17 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn inspect_map(&mut self) -> Vec<Expr> {
-        let features = self.features().into_iter().map(|(_, feature)| {
-            self.on_its_own(|checker| {
-                let points = checker.points(feature);
-                let complaint = checker.call_library("_strays", [points], feature.terrain.span);
-                checker.object(complaint, "terrain-off-map", None)
-            })
-        });
+        let features = self
+            .features()
+            .into_iter()
+            .filter(|(_, feature)| is_on_a_table(feature))
+            .map(|(_, feature)| {
+                self.on_its_own(|checker| {
+                    let points = checker.points(feature);
+                    let complaint = checker.call_library("_strays", [points], feature.terrain.span);
+                    checker.object(complaint, "terrain-off-map", None)
+                })
+            });
         features.collect()
     }
 

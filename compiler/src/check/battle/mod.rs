@@ -9,10 +9,12 @@ mod decision;
 mod effects;
 mod fields;
 mod forces;
+mod hex_map;
 mod kinds;
 mod library;
 mod lines;
 mod map;
+mod routes;
 mod sequence;
 
 use enfilade_grammar::Span;

@@ -14,6 +14,7 @@ pub use operator::negative;
 
 use enfilade_grammar::tree::{self, ExprKind, Numeral, TextPart};
 use enfilade_grammar::{Diagnostic, Span, with_stack_room};
+use enfilade_stdlib::hex::Hex;
 use enfilade_stdlib::{Fault, Integer, ListOp, NONE, Natural, Op, Rational, Type};
 
 use super::{Checker, Want};
@@ -131,6 +132,9 @@ impl Checker<'_> {
     }
 
     fn numeral(&mut self, numeral: &Numeral, want: &Want, span: Span) -> Expr {
+        if numeral.whole && want.value_hint() == Some(&Type::Hex) {
+            return self.stored(Hex::parse(&numeral.top).map(Hex::word), Type::Hex, span);
+        }
         let Some(number) = numeral_value(numeral) else {
             return self.fault(*Fault::division_by_zero(), span);
         };

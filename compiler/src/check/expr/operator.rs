@@ -232,7 +232,10 @@ impl Checker<'_> {
             }
             _ => {
                 ty.is_numeric()
-                    || matches!(ty, Type::Enum(_) | Type::Text | Type::Error | Type::Never)
+                    || matches!(
+                        ty,
+                        Type::Enum(_) | Type::Text | Type::Hex | Type::Error | Type::Never
+                    )
             }
         }
     }

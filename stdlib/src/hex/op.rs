@@ -1,0 +1,203 @@
+//! The library's hex functions that have no body. Each takes what its declaration says.
+
+use super::search::{Quest, Search};
+use super::{Grid, Hex, check_size};
+use crate::number::Rounding;
+use crate::{Fallible, Fault, Heap, NONE, Rational, UnitPart, Word};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum HexOp {
+    At,
+    Column,
+    Row,
+    Block,
+    Painted,
+    Stacked,
+    /// The last operand is the grid.
+    OnGrid(GridOp),
+    /// search, unit of cost
+    Routes,
+    /// search, unit of cost, goal
+    Route,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GridOp {
+    IsOnMap,
+    Distance,
+    Neighbours,
+    Neighbour,
+    Within,
+    Bearing,
+    Chain,
+    Passed,
+    Beside,
+    Cell,
+    Side,
+    Between,
+    SidesWith,
+    BeginSearch,
+    Search,
+}
+
+impl HexOp {
+    /// allowance, goal, start, grid. A search is a pair, whose second part is the steps to price.
+    pub const BEGIN_SEARCH: Self = Self::OnGrid(GridOp::BeginSearch);
+    /// allowance, goal, search, prices, grid
+    pub const SEARCH: Self = Self::OnGrid(GridOp::Search);
+
+    pub fn named(name: &str) -> Option<Self> {
+        Some(Self::OnGrid(match name {
+            "hex_at" => return Some(Self::At),
+            "hex_column" => return Some(Self::Column),
+            "hex_row" => return Some(Self::Row),
+            "_block" => return Some(Self::Block),
+            "_painted" => return Some(Self::Painted),
+            "_stacked" => return Some(Self::Stacked),
+            "_is_on_map" => GridOp::IsOnMap,
+            "_hex_distance" => GridOp::Distance,
+            "_neighbours" => GridOp::Neighbours,
+            "_neighbour" => GridOp::Neighbour,
+            "_hexes_within" => GridOp::Within,
+            "_hex_bearing" => GridOp::Bearing,
+            "_chain" => GridOp::Chain,
+            "_passed" => GridOp::Passed,
+            "_beside" => GridOp::Beside,
+            "_cell" => GridOp::Cell,
+            "_hexside" => GridOp::Side,
+            "_between" => GridOp::Between,
+            "_sides_with" => GridOp::SidesWith,
+            _ => return None,
+        }))
+    }
+
+    pub fn apply(self, heap: &mut Heap, args: &[Word]) -> Fallible<Word> {
+        let hex = |at: usize| Hex::from_word(args[at]);
+        match self {
+            Self::At => Hex::new(args[0], args[1]).map(Hex::word),
+            Self::Column => Ok(hex(0).column),
+            Self::Row => Ok(hex(0).row),
+            Self::Block => {
+                let block: Vec<Hex> = hex(0).block(hex(1)).collect();
+                check_size(block.len())?;
+                list(heap, block)
+            }
+            Self::Painted => paint(heap, args[0], args[1], args[2], args[3] != 0),
+            Self::Stacked => {
+                let (units, hexes) = (heap.get(args[0]), heap.get(args[1]));
+                let is_there =
+                    |&unit: &Word| hexes[UnitPart::Number.of(heap, unit) as usize - 1] == args[2];
+                let (stack, work) =
+                    (units.iter().copied().filter(is_there).collect::<Vec<_>>(), units.len());
+                heap.charge(work);
+                heap.list(&stack)
+            }
+            Self::OnGrid(op) => op.apply(Grid::load(heap, args[args.len() - 1]), heap, args),
+            Self::Routes => Search::load(heap, args[0]).routes(heap, args[1]),
+            Self::Route => Search::load(heap, args[0]).route(heap, args[2], args[1]),
+        }
+    }
+}
+
+impl GridOp {
+    fn apply(self, grid: Grid, heap: &mut Heap, args: &[Word]) -> Fallible<Word> {
+        let hex = |at: usize| Hex::from_word(args[at]);
+        let hexes = |heap: &Heap| {
+            heap.get(args[0]).iter().map(|&word| Hex::from_word(word)).collect::<Vec<_>>()
+        };
+        let quest = || Quest { grid, allowance: args[0], goal: args[1] };
+        match self {
+            Self::IsOnMap => Ok(grid.contains(hex(0)).into()),
+            Self::Distance => heap.whole_number(grid.distance(hex(0), hex(1))),
+            Self::Neighbours => list(heap, grid.neighbours(hex(0))),
+            Self::Neighbour => {
+                let next = grid.step(hex(0), direction(heap, args[1])?);
+                Ok(if grid.contains(next) { next.word() } else { NONE })
+            }
+            Self::Within => {
+                let distance = heap.round(Rounding::Down, args[1])?;
+                list(heap, grid.within(hex(0), distance))
+            }
+            Self::Bearing => heap.whole_number(grid.bearing(hex(0), hex(1))),
+            Self::Chain => list(heap, grid.chain(&hexes(heap))?),
+            Self::Passed => lists(heap, grid.passed(hex(0), hex(1))?),
+            Self::Beside => lists(heap, grid.beside(&hexes(heap), args[1] != 0)?),
+            Self::Cell => Ok(grid.cell(hex(0))? as Word + 1),
+            Self::Side => Ok(grid.side(hex(0), hex(1))? as Word + 1),
+            Self::Between => {
+                let side = grid.side(hex(0), hex(1))?;
+                let [along, across] = [2, 3].map(|at| heap.get(args[at])[side]);
+                match (heap.get(along), heap.get(across)) {
+                    (_, []) => Ok(along),
+                    ([], _) => Ok(across),
+                    (along, across) => store_in_order([along, across].concat(), heap),
+                }
+            }
+            Self::SidesWith => {
+                let has_it = |place: usize| {
+                    [1, 2].iter().any(|&at| heap.get(heap.get(args[at])[place]).contains(&args[0]))
+                };
+                let mut sides: Vec<_> = grid
+                    .sides()
+                    .enumerate()
+                    .filter(|side| has_it(side.0))
+                    .map(|side| side.1)
+                    .collect();
+                sides.sort_unstable();
+                heap.charge(4 * heap.get(args[1]).len());
+                lists(heap, sides)
+            }
+            Self::BeginSearch => {
+                grid.cell(hex(2)).and_then(|_| Search::begin(args[2]).store(heap, &quest()))
+            }
+            Self::Search => {
+                let (mut search, steps) = (Search::load(heap, args[2]), heap.get(args[2])[1]);
+                search.take_prices(heap, &quest(), steps, args[3])?;
+                search.store(heap, &quest())
+            }
+        }
+    }
+}
+
+fn list(heap: &mut Heap, hexes: impl IntoIterator<Item = Hex>) -> Fallible<Word> {
+    let words: Vec<Word> = hexes.into_iter().map(Hex::word).collect();
+    heap.charge(8 * words.len());
+    heap.list(&words)
+}
+
+fn lists(heap: &mut Heap, groups: Vec<impl IntoIterator<Item = Hex>>) -> Fallible<Word> {
+    let words = groups.into_iter().map(|group| list(heap, group)).collect::<Fallible<Vec<_>>>()?;
+    heap.list(&words)
+}
+
+fn direction(heap: &mut Heap, angle: Word) -> Fallible<usize> {
+    let sixths = heap.operand(angle) / Rational::from(60_000);
+    match i64::try_from(sixths.numerator()) {
+        Ok(whole) if sixths.is_int() => Ok(whole.rem_euclid(6) as usize),
+        _ => Err(Fault::new("bad-hex", "No side of a hex faces that way")
+            .help("They face 0deg, 60deg, 120deg and so on.")),
+    }
+}
+
+fn store_in_order(mut terrain: Vec<Word>, heap: &mut Heap) -> Fallible<Word> {
+    terrain.sort_unstable();
+    terrain.dedup();
+    heap.list(&terrain)
+}
+
+/// A list of lists of terrain, with one kind added or taken away at some places, counted from one.
+fn paint(
+    heap: &mut Heap,
+    all: Word,
+    places: Word,
+    terrain: Word,
+    is_added: bool,
+) -> Fallible<Word> {
+    let (mut all, places) = (heap.get(all).to_vec(), heap.get(places).to_vec());
+    for place in places {
+        let here = &mut all[place as usize - 1];
+        let others = heap.get(*here).iter().copied().filter(|&other| other != terrain);
+        *here = store_in_order(others.chain(is_added.then_some(terrain)).collect(), heap)?;
+    }
+    heap.list(&all)
+}

@@ -1,0 +1,166 @@
+//! Cheapest routes, where the cost of a step is a rule of the game.
+//!
+//! An operation cannot call a rule. So the search goes in waves: it gives a list of steps, the rules
+//! price them, and it takes the prices. Between waves it is a value like any other.
+
+use std::cmp::Ordering;
+
+use rustc_hash::FxHashMap;
+
+use super::{Grid, Hex};
+use crate::number::Arithmetic;
+use crate::{Fallible, Fault, Heap, NONE, Word};
+
+/// The best way found so far to one hex.
+#[derive(Clone, Copy)]
+struct Label {
+    hex: Word,
+    cost: Word,
+    steps: Word,
+    previous: Word,
+    /// Whether the steps out of it have yet to be priced, since it last got cheaper.
+    is_fresh: bool,
+}
+
+impl Label {
+    fn compare(&self, other: &Label, heap: &Heap) -> Ordering {
+        heap.compare_numbers(self.cost, other.cost).then(self.steps.cmp(&other.steps))
+    }
+}
+
+/// What the rules asked for. The allowance or the goal may be `NONE`.
+pub struct Quest {
+    pub grid: Grid,
+    pub allowance: Word,
+    pub goal: Word,
+}
+
+pub struct Search {
+    labels: Vec<Label>,
+    places: FxHashMap<Word, usize>,
+}
+
+impl Search {
+    fn new(labels: Vec<Label>) -> Self {
+        Self {
+            places: labels.iter().enumerate().map(|(place, label)| (label.hex, place)).collect(),
+            labels,
+        }
+    }
+
+    pub fn begin(start: Word) -> Self {
+        Self::new(vec![Label { hex: start, cost: 0, steps: 0, previous: NONE, is_fresh: true }])
+    }
+
+    /// A stored search is a pair: its labels, and the steps that it wants priced.
+    pub fn load(heap: &mut Heap, search: Word) -> Self {
+        let label = |words: &[Word]| Label {
+            hex: words[0],
+            cost: words[1],
+            steps: words[2],
+            previous: words[3],
+            is_fresh: words[4] != 0,
+        };
+        let search = Self::new(heap.get(heap.get(search)[0]).chunks(5).map(label).collect());
+        heap.charge(10 * search.labels.len());
+        search
+    }
+
+    fn label(&self, hex: Word) -> Option<&Label> {
+        self.places.get(&hex).map(|&place| &self.labels[place])
+    }
+
+    pub fn take_prices(
+        &mut self,
+        heap: &mut Heap,
+        quest: &Quest,
+        steps: Word,
+        prices: Word,
+    ) -> Fallible<()> {
+        for at in 0..heap.get(steps).len() {
+            let (step, price) = (heap.get(heap.get(steps)[at]), heap.get(prices)[at]);
+            let (from, to) = (self.labels[self.places[&step[0]]], step[1]);
+            if price == NONE {
+                continue;
+            }
+            if heap.compare_numbers(price, 0).is_lt() {
+                let [from, to] = [from.hex, to].map(Hex::from_word);
+                return Err(Fault::new(
+                    "negative-cost",
+                    format!("The step from {from} to {to} costs less than nothing"),
+                ));
+            }
+            let cost = heap.calculate(Arithmetic::Add, from.cost, price)?;
+            if quest.allowance == NONE || heap.compare_numbers(cost, quest.allowance).is_le() {
+                self.offer(
+                    heap,
+                    Label {
+                        hex: to,
+                        cost,
+                        steps: from.steps + 1,
+                        previous: from.hex,
+                        is_fresh: true,
+                    },
+                );
+            }
+        }
+        Ok(())
+    }
+
+    /// Ties go to the lower number, so that no route depends on the order of the waves.
+    fn offer(&mut self, heap: &Heap, new: Label) {
+        let place = *self.places.entry(new.hex).or_insert(self.labels.len());
+        let Some(old) = self.labels.get_mut(place) else { return self.labels.push(new) };
+        match new.compare(old, heap) {
+            Ordering::Less => *old = new,
+            Ordering::Equal => old.previous = old.previous.min(new.previous),
+            Ordering::Greater => {}
+        }
+    }
+
+    /// Stores the search with its next wave, which is empty only when it is over.
+    pub fn store(mut self, heap: &mut Heap, quest: &Quest) -> Fallible<Word> {
+        let mut fresh: Vec<usize> =
+            (0..self.labels.len()).filter(|&at| self.labels[at].is_fresh).collect();
+        fresh.sort_by(|&a, &b| self.labels[a].compare(&self.labels[b], heap));
+        let (mut steps, half) = (Vec::new(), fresh.len().div_ceil(2));
+        // The dearer half waits, since much of it will yet get cheaper and be priced again.
+        for (rank, place) in fresh.into_iter().enumerate() {
+            if rank >= half && !steps.is_empty() {
+                break;
+            }
+            self.labels[place].is_fresh = false;
+            let from = self.labels[place];
+            let is_beaten =
+                |hex: Word| self.label(hex).is_some_and(|known| known.compare(&from, heap).is_le());
+            if !is_beaten(quest.goal) {
+                let onwards = quest.grid.neighbours(Hex::from_word(from.hex)).map(Hex::word);
+                steps.extend(onwards.filter(|&to| !is_beaten(to)).map(|to| [from.hex, to]));
+            }
+        }
+        let steps = steps.iter().map(|step| heap.store(step)).collect::<Fallible<Vec<_>>>()?;
+        let labels = self.labels.iter().flat_map(|label| {
+            [label.hex, label.cost, label.steps, label.previous, label.is_fresh.into()]
+        });
+        let parts = [heap.store(&labels.collect::<Vec<_>>())?, heap.store(&steps)?];
+        heap.store(&parts)
+    }
+
+    /// The library's `Route` to a hex, if there is one. Its cost is counted in `unit`s.
+    pub fn route(&self, heap: &mut Heap, hex: Word, unit: Word) -> Fallible<Word> {
+        let Some(end) = self.label(hex) else { return Ok(NONE) };
+        let back = std::iter::successors(Some(end), |label| self.label(label.previous));
+        let mut path: Vec<Word> = back.take(end.steps as usize).map(|label| label.hex).collect();
+        path.reverse();
+        let parts = [hex, heap.calculate(Arithmetic::Divide, end.cost, unit)?, heap.list(&path)?];
+        heap.store(&parts)
+    }
+
+    pub fn routes(&self, heap: &mut Heap, unit: Word) -> Fallible<Word> {
+        let mut ends = self.labels.clone();
+        ends.sort_by(|a, b| a.compare(b, heap).then(a.hex.cmp(&b.hex)));
+        let routes =
+            ends.iter().map(|end| self.route(heap, end.hex, unit)).collect::<Fallible<Vec<_>>>()?;
+        heap.list(&routes)
+    }
+}

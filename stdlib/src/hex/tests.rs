@@ -1,0 +1,223 @@
+//! Each function is held against plain geometry in floating point, or against a plain search.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Grid, Hex, HexOp};
+use crate::dice::Generator;
+use crate::{Heap, NONE, Rational, Word};
+
+fn grids() -> [Grid; 2] {
+    let (first, last) = (Hex { column: 0, row: 0 }, Hex { column: 7, row: 6 });
+    [false, true].map(|odd_columns_down| Grid { first, last, odd_columns_down })
+}
+
+fn pairs() -> impl Iterator<Item = (Grid, Hex, Hex)> {
+    grids()
+        .into_iter()
+        .flat_map(|grid| grid.hexes().flat_map(move |a| grid.hexes().map(move |b| (grid, a, b))))
+}
+
+/// East and south, with neighbours one apart.
+fn centre(grid: Grid, hex: Hex) -> (f64, f64) {
+    let is_down = (hex.column % 2 != 0) == grid.odd_columns_down;
+    (hex.column as f64 * 0.75f64.sqrt(), hex.row as f64 + if is_down { 0.5 } else { 0.0 })
+}
+
+fn gap(a: (f64, f64), b: (f64, f64)) -> f64 {
+    ((a.0 - b.0).powi(2) + (a.1 - b.1).powi(2)).sqrt()
+}
+
+fn touch(grid: Grid, a: Hex, b: Hex) -> bool {
+    (gap(centre(grid, a), centre(grid, b)) - 1.0).abs() < 1e-9
+}
+
+#[test]
+fn neighbours_touch_and_share_one_side() {
+    for (grid, a, b) in pairs() {
+        assert_eq!(grid.neighbours(a).any(|next| next == b), touch(grid, a, b), "{a} {b}");
+        let listed = grid.side(a, b).ok().and_then(|place| grid.sides().nth(place));
+        assert_eq!(listed, touch(grid, a, b).then_some([a.min(b), a.max(b)]));
+    }
+}
+
+#[test]
+fn distance_counts_the_rings_around_a_hex() {
+    for (grid, start) in
+        grids().into_iter().flat_map(|grid| grid.hexes().map(move |hex| (grid, hex)))
+    {
+        let mut covered = BTreeSet::from([start]);
+        for ring in 0..12 {
+            assert_eq!(grid.within(start, ring), Vec::from_iter(covered.iter().copied()));
+            let next: Vec<Hex> = grid
+                .hexes()
+                .filter(|&hex| covered.iter().any(|&inner| touch(grid, inner, hex)))
+                .collect();
+            covered.extend(next);
+        }
+    }
+}
+
+#[test]
+fn a_chain_is_short_straight_and_on_the_map() {
+    for (grid, a, b) in pairs() {
+        let chain = grid.chain(&[a, b]).unwrap();
+        assert_eq!(
+            (chain.len() as i64, chain[0], chain[chain.len() - 1]),
+            (grid.distance(a, b) + 1, a, b)
+        );
+        assert!(
+            chain.windows(2).all(|pair| touch(grid, pair[0], pair[1]) && grid.contains(pair[1]))
+        );
+        let passed = grid.passed(a, b).unwrap().concat();
+        let is_on_the_edge = |hex: &Hex| grid.neighbours(*hex).count() < 6;
+        assert!(
+            chain
+                .iter()
+                .all(|hex| [a, b].contains(hex) || passed.contains(hex) || is_on_the_edge(hex)),
+            "{a} {b}"
+        );
+    }
+}
+
+#[test]
+fn a_line_passes_the_hexes_that_points_on_it_are_nearest_to() {
+    const POINTS: usize = 997;
+    for (grid, a, b) in pairs().filter(|(_, a, b)| a < b && a.column < 3 && a.row < 4) {
+        let (start, end) = (centre(grid, a), centre(grid, b));
+        let around: Vec<_> = Hex { column: -1, row: -1 }
+            .block(Hex { column: 8, row: 7 })
+            .map(|hex| (hex, centre(grid, hex)))
+            .collect();
+        let mut found = BTreeSet::new();
+        for share in (1..POINTS).map(|point| point as f64 / POINTS as f64) {
+            let point = (start.0 + share * (end.0 - start.0), start.1 + share * (end.1 - start.1));
+            let least = around.iter().map(|hex| gap(hex.1, point)).fold(f64::MAX, f64::min);
+            let nearest: Vec<Hex> = around
+                .iter()
+                .filter(|hex| gap(hex.1, point) < least + 1e-9)
+                .map(|hex| hex.0)
+                .collect();
+            if nearest.iter().all(|&hex| grid.contains(hex) && hex != a && hex != b) {
+                found.insert(nearest);
+            }
+        }
+        for (from, to) in [(a, b), (b, a)] {
+            let mut passed = grid.passed(from, to).unwrap();
+            passed.iter_mut().for_each(|group| group.sort());
+            assert_eq!(BTreeSet::from_iter(passed), found, "{from} {to}");
+        }
+    }
+}
+
+#[test]
+fn a_creek_from_edge_to_edge_cuts_the_map_in_two() {
+    let mut dice = Generator::new(4, 0);
+    for grid in grids().repeat(50) {
+        let bends = [6, 4, 2, 0].map(|row| Hex { column: 1 + dice.below(6) as i64, row });
+        let ends = [Hex { row: 7, ..bends[0] }, Hex { row: -1, ..bends[3] }];
+        let larger =
+            Grid { first: Hex { column: 0, row: -1 }, last: Hex { column: 7, row: 7 }, ..grid };
+        let chain = larger.chain(&[&ends[..1], &bends, &ends[1..]].concat()).unwrap();
+        for (on_the_right, far_column) in [(true, 7), (false, 0)] {
+            let creek = larger.beside(&chain, on_the_right).unwrap();
+            let mut reached = vec![bends[1]];
+            while let Some(next) = reached.iter().find_map(|&hex| {
+                grid.neighbours(hex).find(|&next| {
+                    !reached.contains(&next)
+                        && !creek.contains(&[hex, next])
+                        && !creek.contains(&[next, hex])
+                })
+            }) {
+                reached.push(next);
+            }
+            assert!(reached.iter().all(|hex| hex.column != far_column), "{bends:?}");
+            assert!(reached.iter().any(|hex| hex.column == 7 - far_column), "{bends:?}");
+        }
+    }
+}
+
+type Prices = BTreeMap<(Hex, Hex), Rational>;
+
+/// Bellman and Ford's method: the least cost of each hex, and then its fewest steps.
+fn cheapest(prices: &Prices, start: Hex) -> BTreeMap<Hex, (Rational, usize)> {
+    let mut best = BTreeMap::from([(start, (Rational::ZERO, 0))]);
+    loop {
+        let before = best.clone();
+        for ((from, to), price) in prices {
+            let way = best.get(from).map(|(cost, steps)| (cost + price, steps + 1));
+            best.extend(
+                way.filter(|way| best.get(to).is_none_or(|known| way < known))
+                    .map(|way| (*to, way)),
+            );
+        }
+        if best == before {
+            return best;
+        }
+    }
+}
+
+fn search(
+    heap: &mut Heap,
+    grid: Grid,
+    prices: &Prices,
+    start: Hex,
+    [allowance, goal]: [Word; 2],
+) -> Word {
+    let grid =
+        heap.store(&[grid.first.word(), grid.last.word(), grid.odd_columns_down.into()]).unwrap();
+    let mut search =
+        HexOp::BEGIN_SEARCH.apply(heap, &[allowance, goal, start.word(), grid]).unwrap();
+    loop {
+        let steps = heap.get(heap.get(search)[1]).to_vec();
+        if steps.is_empty() {
+            return search;
+        }
+        let priced = steps.into_iter().map(|step| {
+            let [from, to] = [0, 1].map(|end| Hex::from_word(heap.get(step)[end]));
+            prices.get(&(from, to)).map_or(NONE, |price| heap.store_number(price).unwrap())
+        });
+        let priced: Vec<Word> = priced.collect();
+        let priced = heap.list(&priced).unwrap();
+        search = HexOp::SEARCH.apply(heap, &[allowance, goal, search, priced, grid]).unwrap();
+    }
+}
+
+#[test]
+fn routes_are_the_cheapest_and_then_the_shortest() {
+    let mut dice = Generator::new(5, 0);
+    for grid in grids().repeat(30) {
+        let steps: Vec<_> =
+            grid.hexes().flat_map(|from| grid.neighbours(from).map(move |to| (from, to))).collect();
+        let sixths = [None, None, Some(0), Some(1), Some(2), Some(6), Some(6), Some(12)];
+        let price = |step| {
+            Some((step, Rational::from(sixths[dice.below(sixths.len())]?) / Rational::from(6)))
+        };
+        let prices: Prices = steps.into_iter().filter_map(price).collect();
+        let [start, goal] = [(); 2].map(|()| grid.hexes().nth(dice.below(56)).unwrap());
+        let (expected, heap) = (cheapest(&prices, start), &mut Heap::default());
+        let read = |heap: &Heap, route: Word| {
+            let [to, cost, path] = [0, 1, 2].map(|part| heap.get(route)[part]);
+            let path: Vec<Hex> = [start]
+                .into_iter()
+                .chain(heap.get(path).iter().map(|&word| Hex::from_word(word)))
+                .collect();
+            let paid = path
+                .windows(2)
+                .fold(Rational::ZERO, |sum, step| sum + &prices[&(step[0], step[1])]);
+            assert_eq!((paid, path[path.len() - 1].word()), (heap.number(cost), to));
+            (Hex::from_word(to), (heap.number(cost), path.len() - 1))
+        };
+        let [one, two] = [1, 2].map(|whole| heap.whole_number(whole).unwrap());
+
+        let near = search(heap, grid, &prices, start, [two, NONE]);
+        let routes = HexOp::Routes.apply(heap, &[near, one]).unwrap();
+        let found: BTreeMap<_, _> =
+            heap.get(routes).iter().map(|&route| read(heap, route)).collect();
+        let affordable = expected.clone().into_iter().filter(|(_, way)| way.0 <= Rational::from(2));
+        assert_eq!(found, affordable.collect());
+
+        let far = search(heap, grid, &prices, start, [NONE, goal.word()]);
+        let route = HexOp::Route.apply(heap, &[far, one, goal.word()]).unwrap();
+        assert_eq!((route != NONE).then(|| read(heap, route).1).as_ref(), expected.get(&goal));
+    }
+}
