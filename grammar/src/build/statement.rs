@@ -42,7 +42,7 @@ impl<'a> Builder<'a> {
                 let condition = Box::new(self.condition(parts.required()));
                 ExprKind::While(condition, Box::new(self.block(parts.required())))
             }
-            Rule::log => ExprKind::Log(Box::new(self.text(parts.required()))),
+            Rule::log => ExprKind::Log(Box::new(self.expr(parts.required()))),
             Rule::expect => ExprKind::Expect(Box::new(self.expr(parts.required()))),
             _ => {
                 let target = self.expr(parts.required());

@@ -52,7 +52,11 @@ impl<'a> Builder<'a> {
             ty = Type { kind: TypeKind::Optional(Box::new(ty)), span };
         }
         if let Some(yields) = parts.next() {
-            let result = self.plain_type(Parts::of(Parts::of(yields).required()).required());
+            let mut parts = Parts::of(yields);
+            let mut result = self.plain_type(Parts::of(parts.required()).required());
+            if parts.next().is_some() {
+                result = Type { kind: TypeKind::Optional(Box::new(result)), span };
+            }
             ty = Type { kind: TypeKind::Function(Box::new(ty), Box::new(result)), span };
         }
         ty
