@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::support::Folder;
+use crate::support::{Folder, files_in};
 
 fn odds(line: &str) -> Value {
     Folder::with_examples().shell(&format!("odds {line} --format json")).json()
@@ -178,7 +178,8 @@ fn a_file_is_written_whole_or_left_alone() {
     assert!(contents("odds.csv").starts_with("value"));
     assert_eq!(folder.shell("odds d2 --format text -o musketry.rules").status, Some(2));
     assert!(contents("musketry.rules").contains("ruleset"));
-    assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 4, "no draft is left behind");
+    let files = fs::read_dir(folder.path("")).unwrap().count();
+    assert_eq!(files, files_in("tests/rules", "rules").len() + 1, "no draft is left behind");
 }
 
 #[test]

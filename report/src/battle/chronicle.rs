@@ -136,8 +136,7 @@ impl Chronicle {
         // Only lasting scenes settle the marks, so they do not depend on who was asked what.
         let marks = self.marks.extended(&scene);
         if !is_passing {
-            let corners: usize = scene.features.iter().map(|feature| feature.points.len()).sum();
-            self.map_parts += scene.pieces.len() + corners;
+            self.map_parts += parts(&scene);
             self.marks = marks.clone();
         }
         self.is_last_view_passing =
@@ -192,4 +191,16 @@ impl Chronicle {
         let strength = total(self.views.first()?)?;
         Some(Toll { strength, lost: strength - total(view)? })
     }
+}
+
+/// What a scene counts for against [`MAP_PARTS`]. Long texts take as much room as more units would.
+fn parts(scene: &Scene) -> usize {
+    const BYTES_IN_A_PART: usize = 500;
+    let features =
+        scene.features.iter().map(|it| it.points.len() + it.title.len() / BYTES_IN_A_PART);
+    let pieces = scene.pieces.iter().map(|piece| {
+        let secrets: usize = piece.secrets.iter().map(|it| it.field.len() + it.value.len()).sum();
+        1 + (piece.name.len() + piece.status.len() + secrets) / BYTES_IN_A_PART
+    });
+    features.chain(pieces).sum()
 }

@@ -131,7 +131,7 @@ impl<'a> Legend<'a> {
     }
 
     /// In the order to draw them.
-    pub fn features(&self) -> impl Iterator<Item = (&'a Feature, &Kind<'a>)> {
+    pub fn features(&self) -> impl DoubleEndedIterator<Item = (&'a Feature, &Kind<'a>)> {
         self.features.iter().map(|&(feature, kind)| (feature, &self.kinds[kind]))
     }
 }

@@ -4,9 +4,9 @@ use enfilade_runtime::battle::{Piece, Presence};
 use enfilade_stdlib::plane::Footprint;
 use maud::{Markup, html};
 
-use super::{Atlas, pair, path, short};
+use super::{Atlas, MOST_NAMED, pair, path, short, swatch};
 use crate::map::labels::Room;
-use crate::map::looks::{hue, is_haze};
+use crate::map::looks::{hue, is_haze, words};
 use crate::map::shapes::{Bounds, Spot, ahead, centre, degrees, spot};
 use crate::map::{View, key};
 use crate::plain;
@@ -16,9 +16,6 @@ const SMALLEST: f64 = 7.0;
 
 /// The radius of a unit that has no footprint.
 const DOT: f64 = 7.5;
-
-/// On a map more crowded than this, only letters can be read.
-const MOST_NAMED: usize = 150;
 
 pub struct Forces<'a> {
     pub atlas: &'a Atlas<'a>,
@@ -182,10 +179,10 @@ impl Forces<'_> {
 
     /// The name of each unit that has room for one. The larger units have first choice.
     pub fn names(&self, room: &mut Room) -> Markup {
-        let units = self.units();
+        let units = Some(self.units()).filter(|all| all.len() <= MOST_NAMED).unwrap_or_default();
         units.iter().flat_map(|(.., block)| block.tiles()).for_each(|tile| room.take(tile));
         html! {
-            @for (_, piece, block) in units.iter().filter(|_| units.len() <= MOST_NAMED) {
+            @for (_, piece, block) in &units {
                 @if let Some(at) = room.beside(&piece.name, &block.corners(), block.ahead * -1.0) {
                     text class={ "name " (manner(piece, block)) " " (self.hue(piece)) }
                         x=(short(at.x)) y=(short(at.y)) { (plain(&piece.name)) }
@@ -198,4 +195,17 @@ impl Forces<'_> {
 /// Its class in the style sheet: skirmishers and officers are drawn more lightly than formed troops.
 fn manner(piece: &Piece, block: &Block) -> &'static str {
     if piece.is_solid && !block.is_dot { "solid" } else { "loose" }
+}
+
+/// What the signs on the maps of `views` mean.
+pub fn legend(views: &[View]) -> Markup {
+    const BLOCK: &str = "M4 5H30V15H4Z";
+    let haze = views.iter().flat_map(View::standing).find(|(_, piece, _)| is_haze(piece));
+    let cloud = html! { rect.smoke x="4" y="5" width="26" height="10" rx="5" {} };
+    let cross = html! { path.fallen.neutral d={ (BLOCK) "L30 15M30 5L4 15" } {} };
+    html! {
+        @if let Some((_, piece, _)) = haze { (swatch(&words(&piece.kind).join(" "), cloud)) }
+        (swatch("began the turn here", html! { g.trail.neutral { path.body d=(BLOCK) {} } }))
+        (swatch("removed", cross))
+    }
 }

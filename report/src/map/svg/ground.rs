@@ -3,7 +3,7 @@
 use enfilade_runtime::battle::{Feature, Scene};
 use maud::{Markup, html};
 
-use super::{pair, path, short};
+use super::{MOST_NAMED, pair, path, short, swatch};
 use crate::map::labels::{LEVEL, Room};
 use crate::map::looks::{Kind, Legend};
 use crate::map::shapes::{Bounds, Frame, Spot, spot};
@@ -31,7 +31,8 @@ pub fn patterns() -> Markup {
     html! {
         svg.patterns aria-hidden="true" {
             @for (class, side, drawing) in PATTERNS {
-                pattern id={ "pattern-" (class) } width=(side) height=(side) patternUnits="userSpaceOnUse" {
+                pattern id={ "pattern-" (class) } width=(side) height=(side)
+                    patternUnits="userSpaceOnUse" {
                     path class={ "motif " (class) } d=(drawing) {}
                 }
             }
@@ -78,38 +79,56 @@ fn shape(kind: &Kind, feature: &Feature, outline: &str, width: f64) -> Markup {
     }
 }
 
-/// The names of places, wherever units have left room for them.
+/// The names of places, wherever units have left room for them. What lies on top has first choice.
 pub fn titles(scene: &Scene, frame: &Frame, room: &mut Room) -> Markup {
+    let legend = Legend::of(scene);
+    let titled = legend.features().rev().filter(|(feature, _)| !feature.title.is_empty());
+    let (mut titles, mut above) = (Vec::new(), Vec::new());
+    for (feature, _) in titled.take(MOST_NAMED) {
+        let points: Vec<Spot> = feature.points.iter().map(|&at| frame.place(at)).collect();
+        let places = match feature.is_area {
+            true => places_in(&points, &above, frame.size.y),
+            false => places_along(&points, frame.across(feature.width as f64)),
+        };
+        titles.extend(room.among(&feature.title, places).map(|place| (&feature.title, place)));
+        above.extend(feature.is_area.then_some(points));
+    }
     html! {
-        @for feature in scene.features.iter().filter(|feature| !feature.title.is_empty()) {
-            @if let Some((at, slant)) = room.among(&feature.title, places(feature, frame)) {
-                @let degrees = short(slant.y.atan2(slant.x).to_degrees());
-                text.place transform={ "translate(" (pair(at)) ") rotate(" (degrees) ")" } {
-                    (plain(&feature.title))
-                }
+        @for (title, (at, slant)) in titles {
+            @let degrees = short(slant.y.atan2(slant.x).to_degrees());
+            text.place transform={ "translate(" (pair(at)) ") rotate(" (degrees) ")" } {
+                (plain(title))
             }
         }
     }
 }
 
-/// Where a feature's name might go, best first, and the way that it would run.
-fn places(feature: &Feature, frame: &Frame) -> Vec<(Spot, Spot)> {
-    const CLEARANCE: f64 = 9.0;
-    let points: Vec<Spot> = feature.points.iter().map(|&at| frame.place(at)).collect();
-    let Some(bounds) = Bounds::around(points.iter().copied()) else { return Vec::new() };
-    if feature.is_area {
-        let (middle, height) = (bounds.middle(), bounds.size().y);
-        let inside = [0.0, -0.2, 0.2, -0.35, 0.35].map(|share| middle + spot(0.0, height * share));
-        let is_roomy = height > 4.0 * CLEARANCE;
-        let inside = inside.into_iter().filter(|at| is_roomy && at.is_inside(&points));
-        let outside = [bounds.high.y + CLEARANCE, bounds.low.y - CLEARANCE];
-        return inside.chain(outside.map(|y| spot(middle.x, y))).map(|at| (at, LEVEL)).collect();
-    }
+/// From the edge of a feature to the middle of a name beside it.
+const CLEARANCE: f64 = 9.0;
+
+/// Where an area's name might go, best first: not on the areas `above` it, nor inside a small one.
+fn places_in(corners: &[Spot], above: &[Vec<Spot>], height: f64) -> Vec<(Spot, Spot)> {
+    const SMALL: f64 = 100.0;
+    let Some(bounds) = Bounds::around(corners.iter().copied()) else { return Vec::new() };
+    let (middle, size) = (bounds.middle(), bounds.size());
+    let inside = [0.0, -0.2, 0.2, -0.35, 0.35].map(|share| middle + spot(0.0, size.y * share));
+    let inside = inside.into_iter().filter(|at| {
+        size.x.max(size.y) > SMALL
+            && at.is_inside(corners)
+            && !above.iter().any(|it| at.is_inside(it))
+    });
+    let outside = [bounds.high.y + CLEARANCE, bounds.low.y - CLEARANCE].map(|y| spot(middle.x, y));
+    let outside = outside.into_iter().filter(|at| (CLEARANCE..height - CLEARANCE).contains(&at.y));
+    inside.chain(outside).map(|at| (at, LEVEL)).collect()
+}
+
+/// Where a line's name might go, best first, and the way that it would run.
+fn places_along(points: &[Spot], width: f64) -> Vec<(Spot, Spot)> {
     let mut legs: Vec<(Spot, Spot)> =
         points.windows(2).map(|leg| (leg[0], leg[1] - leg[0])).collect();
     legs.retain(|(_, along)| along.length() > 0.0);
     legs.sort_by(|a, b| b.1.length().total_cmp(&a.1.length()));
-    let aside = frame.across(feature.width as f64) / 2.0 + CLEARANCE;
+    let aside = width / 2.0 + CLEARANCE;
     let beside = |&(start, along): &(Spot, Spot)| {
         // Letters are never upside down.
         let slant = along * (along.x.signum() / along.length());
@@ -121,16 +140,10 @@ fn places(feature: &Feature, frame: &Frame) -> Vec<(Spot, Spot)> {
 
 /// A swatch and a name for each kind of terrain.
 pub fn legend(scene: &Scene) -> Markup {
-    html! {
-        @for kind in &Legend::of(scene).kinds {
-            li {
-                svg.swatch viewBox="0 0 34 20" aria-hidden="true" {
-                    rect.ground width="34" height="20" {}
-                    @let outline = if kind.sample.is_area { "M0 0H34V20H0Z" } else { "M0 10H34" };
-                    (shape(kind, kind.sample, outline, if kind.sample.width > 0 { 7.0 } else { 0.0 }))
-                }
-                (plain(&kind.title()))
-            }
-        }
-    }
+    let entry = |kind: &Kind| {
+        let outline = if kind.sample.is_area { "M0 0H34V20H0Z" } else { "M0 10H34" };
+        let width = if kind.sample.width > 0 { 7.0 } else { 0.0 };
+        swatch(&kind.title(), shape(kind, kind.sample, outline, width))
+    };
+    html! { @for kind in &Legend::of(scene).kinds { (entry(kind)) } }
 }

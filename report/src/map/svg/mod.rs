@@ -11,6 +11,7 @@ use super::labels::Room;
 use super::shapes::{Bounds, Frame, Spot, round_length, spot};
 use crate::battle::Audience;
 use crate::layout::figure;
+use crate::plain;
 pub use ground::patterns;
 
 pub const STYLE: &str = include_str!("map.css");
@@ -21,8 +22,12 @@ const LARGEST: Spot = spot(900.0, 760.0);
 /// Below the table, for the scale.
 const FOOT: f64 = 24.0;
 
+/// On a map more crowded than this, only letters can be read.
+const MOST_NAMED: usize = 150;
+
 /// Draws the maps of one battle, all to the same scale.
 pub struct Atlas<'a> {
+    views: &'a [View],
     outline: &'a Outline,
     audience: Audience,
     frame: Frame,
@@ -37,7 +42,7 @@ impl<'a> Atlas<'a> {
         let bounds = Bounds::of(views.iter().map(|view| &view.scene))?;
         let size = bounds.size();
         let frame = Frame { bounds, size: size * (LARGEST.x / size.x).min(LARGEST.y / size.y) };
-        Some(Self { outline, audience, frame, ground: None, grounds: 0 })
+        Some(Self { views, outline, audience, frame, ground: None, grounds: 0 })
     }
 
     /// A figure, which shows where units have come from since `earlier`. Terrain that has not changed is taken
@@ -69,7 +74,9 @@ impl<'a> Atlas<'a> {
                     }
                     (self.scale())
                 }
-                @if is_new { ul.legend { (ground::legend(&view.scene)) } }
+                @if is_new {
+                    ul.legend { (ground::legend(&view.scene)) (forces::legend(self.views)) }
+                }
             }
         }
     }
@@ -81,7 +88,20 @@ impl<'a> Atlas<'a> {
         html! {
             path.scale d={ "M1 " (short(line - 5.0)) "v5h" (short(width)) "v-5" } {}
             text.note x=(short(width + 8.0)) y=(short(line + 1.0)) { (figure(length, 4)) (unit) }
-            text.note x=(short(page.x - 1.0)) y=(short(line + 1.0)) text-anchor="end" { "North ↑" }
+            text.note x=(short(page.x)) y=(short(line + 1.0)) text-anchor="end" { "North ↑" }
+        }
+    }
+}
+
+/// An entry in a legend.
+fn swatch(meaning: &str, sign: Markup) -> Markup {
+    html! {
+        li {
+            svg.swatch viewBox="0 0 34 20" aria-hidden="true" {
+                rect.ground width="34" height="20" {}
+                (sign)
+            }
+            (plain(meaning))
         }
     }
 }
