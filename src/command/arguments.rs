@@ -238,7 +238,8 @@ pub struct Simulate {
     pub scenarios: Vec<String>,
 
     /// How many battles of each to fight
-    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u64).range(1..=RUNS))]
+    #[arg(long, value_name = "N", default_value_t = 1000)]
+    #[arg(value_parser = value_parser!(u64).range(1..=RUNS))]
     pub runs: u64,
 
     #[command(flatten)]

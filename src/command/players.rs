@@ -3,7 +3,7 @@
 use clap::Args;
 use enfilade_grammar::join_words;
 use enfilade_report::battle::PLAYERS;
-use enfilade_runtime::battle::{Outline, Player};
+use enfilade_runtime::battle::{Outline, Player, Side};
 
 #[derive(Args)]
 pub struct Players {
@@ -29,7 +29,7 @@ impl Players {
     /// A player for each side. One that is not named keeps its `earlier` player, if it had one.
     pub fn seated(&self, outline: &Outline, earlier: &[Player]) -> Vec<Player> {
         let given = |side: Option<String>| self.given.iter().find(|(named, _)| *named == side);
-        let player = |(index, side): (usize, &enfilade_runtime::battle::Side)| {
+        let player = |(index, side): (usize, &Side)| {
             let given = given(Some(side.name.to_lowercase())).or_else(|| given(None));
             given.map(|(_, player)| player).or(earlier.get(index)).copied()
         };

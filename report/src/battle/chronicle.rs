@@ -85,7 +85,7 @@ pub struct Chronicle {
     pub ending: Option<Ending>,
     pub(crate) now: Moment,
     pub(crate) logs: Vec<Log>,
-    /// The table as deployed and as each turn ended; then, part of the way through a turn, as it is.
+    /// The table as deployed and as each turn ended; and in the middle of a turn, as it is now.
     pub(crate) views: Vec<View>,
     pub(crate) assumed: Vec<usize>,
     is_last_view_passing: bool,

@@ -1,4 +1,4 @@
-//! How terrain and sides look. Each game names its own, so common words in a name are the only hint.
+//! How terrain and sides look. Each game names its own, so the words in a name are the only hint.
 
 use anstyle::AnsiColor::{self, Blue, BrightBlack, Cyan, Green, Magenta, Red, White, Yellow};
 use enfilade_runtime::battle::{Feature, Outline, Piece, Scene};

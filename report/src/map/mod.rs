@@ -1,7 +1,7 @@
 //! The table at one moment, drawn in characters or as SVG.
 //!
-//! Both drawings take their geometry from `shapes`, their letters from `marks`, and the look of each
-//! kind of terrain from `looks`.
+//! Both drawings take their geometry from `shapes`, their letters from `marks`, and the look of
+//! each kind of terrain from `looks`.
 
 mod grid;
 mod key;

@@ -113,7 +113,7 @@ impl Bounds {
         Self { low: middle - size * 0.5, high: middle + size * 0.5 }
     }
 
-    /// The table or, without one, a field that holds everything. `None` if there is nothing to draw.
+    /// The table or, without one, a field that holds everything. `None` if nothing has a place.
     pub fn of<'a>(scenes: impl Iterator<Item = &'a Scene> + Clone) -> Option<Self> {
         /// A hand's breadth, in thousandths of a millimetre.
         const MARGIN: f64 = 100_000.0;

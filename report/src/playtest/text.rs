@@ -3,7 +3,7 @@
 use enfilade_grammar::join_words;
 
 use super::statistics::{Estimate, chance};
-use super::{Contrast, Losses, Playtest, SideContrast, Tally};
+use super::{Contrast, Losses, Playtest, SideContrast, Tally, UnitTally};
 use crate::battle::assumed_note;
 use crate::layout::{Align, Column, FAINT, STRONG, amount, figure, fixed, table, wrapped};
 use crate::{Ink, plain};
@@ -104,9 +104,11 @@ fn losses(tally: &Tally, runs: u64, ink: Ink) -> String {
     };
     let mut rows = Vec::new();
     for side in (0..outline.sides.len()).map(Some).chain([None]) {
-        let units = tally.units.iter().filter(|unit| unit.side == side);
+        // A fallen officer is a loss, and fog that lifts is not.
+        let counts =
+            |unit: &&UnitTally| unit.losses.is_some() || (side.is_some() && unit.removed > 0);
         let units: Vec<_> =
-            units.filter(|unit| unit.losses.is_some() || unit.removed > 0).collect();
+            tally.units.iter().filter(|unit| unit.side == side).filter(counts).collect();
         if !units.is_empty() {
             let title = side.map_or("Neutral", |side| &outline.sides[side].title);
             rows.push(row(title.to_owned(), side.map(|side| &tally.sides[side]), None));

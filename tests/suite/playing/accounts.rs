@@ -30,11 +30,10 @@ fn json_gives_the_result_the_losses_and_the_units() {
     );
     let facts = ["seed", "settings", "players", "finished", "winner", "turns", "losses"]
         .map(|field| &battle[field]);
-    let losses = |lost| json!({ "strength": 10.0, "lost": lost });
-    assert_eq!(
-        json!(facts),
-        json!([7, { "blue_needs": "1" }, { "blue": "builtin", "red": "random" }, true, "blue", 1, { "blue": losses(0.0), "red": losses(10.0) }])
-    );
+    let toll = |lost| json!({ "strength": 10.0, "lost": lost });
+    let players = json!({ "blue": "builtin", "red": "random" });
+    let losses = json!({ "blue": toll(0.0), "red": toll(10.0) });
+    assert_eq!(json!(facts), json!([7, { "blue_needs": "1" }, players, true, "blue", 1, losses]));
     assert_eq!(
         (&battle["log"][0]["turn"], &battle["log"][0]["phase"]),
         (&json!(1), &json!("Fire"))

@@ -88,7 +88,7 @@ fn a_page_stands_alone_with_a_map_for_each_turn() {
             assert_eq!(page.matches(&format!("id=\"{target}\"")).count(), 1, "{target}");
         }
     }
-    // The table is 36in by 20in, so an inch is 25 units. The Rangers' front is 4in wide, at (12in, 3in).
+    // An inch is 900 / 36 units. The Rangers' front is 4in wide, at (12in, 3in) of 20in.
     assert!(page.contains(r#"<path class="body" d="M250 425L350 425L350 450L250 450Z">"#));
     for look in ["woods shade-0", "woods shade-1", "road shade-0", "fence shade-0", "other shade-0"]
     {

@@ -107,7 +107,9 @@ fn with_an_ambush() -> Folder {
         "mill_lane",
         "amend decision orders { replace prefer order => if order is ambush { 1 } else { 0 } }
         rule lurk(order: Order) -> Int { d6 }
-        amend sequence turn { add phase lurk { log \"Quiet.\"; lurk(units(Company)[1].order); log \"Still.\" } }",
+        amend sequence turn {
+          add phase lurk { log \"Quiet.\"; lurk(units(Company)[1].order); log \"Still.\" }
+        }",
     )
 }
 

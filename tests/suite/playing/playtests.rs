@@ -99,7 +99,9 @@ fn different_games_are_compared_only_in_what_they_share() {
 fn what_never_came_up_is_listed_with_its_place() {
     let never =
         &json(&Folder::with_examples(), "simulate two_rounds --runs 100 --seed 1")["never_reached"];
-    let place = |name, part, line| json!({ "name": name, "part": part, "file": "potshots.rules", "line": line });
+    let file = "potshots.rules";
+    let place =
+        |name, part, line| json!({ "name": name, "part": part, "file": file, "line": line });
     assert_eq!(
         *never,
         json!([
@@ -115,7 +117,7 @@ fn a_long_list_of_what_never_came_up_is_cut_short_only_in_text() {
     let rows: String = (1..=30).map(|row| format!("| {row} | 0 |\n")).collect();
     let text = format!(
         "table wide(n: 1..30) -> Int {{\n| n | result |\n{rows}}}
-        amend sequence turn {{ add phase look {{ log \"{{wide(turn_number())}}\"; wide(turn_number()) }} }}"
+        amend sequence turn {{ add phase look {{ wide(turn_number()) }} }}"
     );
     let (folder, line) = (with_variant("two_rounds", &text), "simulate game --runs 50 --seed 1");
     assert!(passes(folder.shell(line)).contains("in wide: 3; 4; 5; 6; 7; 23 more"));
@@ -128,7 +130,8 @@ fn a_fault_is_reported_with_the_command_that_repeats_it() {
         "var luck: Number = 0\namend sequence turn { add phase muddle { luck = 1 / (d100 - 1) } }";
     let folder = with_variant("two_rounds", rare);
     let simulate = |threads| {
-        folder.shell(&format!("simulate game --seed 1 --player red=random --set 'blue_needs=3 + 3' --threads {threads}"))
+        let terms = "--seed 1 --player red=random --set 'blue_needs=3 + 3'";
+        folder.shell(&format!("simulate game {terms} --threads {threads}"))
     };
     let ran = simulate(1);
     assert_eq!((ran.status, ran.out.as_str(), &ran.err), (Some(1), "", &simulate(7).err));

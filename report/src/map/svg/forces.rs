@@ -67,9 +67,10 @@ impl Block {
     fn front(&self) -> Markup {
         let [left, right, ..] = self.corners();
         let (middle, aside) = ((left + right) * 0.5, spot(-self.ahead.y, self.ahead.x) * 3.5);
+        let point = [middle - aside, middle + self.ahead * 5.0, middle + aside];
         html! {
             path.front d=(path([left, right], false)) {}
-            path.point d=(path([middle - aside, middle + self.ahead * 5.0, middle + aside], true)) {}
+            path.point d=(path(point, true)) {}
         }
     }
 }
@@ -105,7 +106,7 @@ impl Forces<'_> {
         let mut units: Vec<_> =
             units.map(|(place, piece, at)| (place, piece, self.block(at))).collect();
         units.sort_by_key(|(_, piece, block)| (block.is_dot, !piece.is_solid));
-        // An officer who stands on his regiment is drawn just behind it, or he would hide its letter.
+        // An officer who stands on his regiment would hide its letter, so he is drawn behind it.
         for at in 0..units.len().min(MOST_NAMED) {
             let (below, [(_, _, dot), ..]) = units.split_at_mut(at) else { break };
             for (.., other) in below.iter().filter(|_| dot.is_dot) {
@@ -192,7 +193,7 @@ impl Forces<'_> {
     }
 }
 
-/// Its class in the style sheet: skirmishers and officers are drawn more lightly than formed troops.
+/// Its class in the style sheet: skirmishers and officers are drawn lightly.
 fn manner(piece: &Piece, block: &Block) -> &'static str {
     if piece.is_solid && !block.is_dot { "solid" } else { "loose" }
 }

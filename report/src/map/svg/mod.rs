@@ -45,8 +45,8 @@ impl<'a> Atlas<'a> {
         Some(Self { views, outline, audience, frame, ground: None, grounds: 0 })
     }
 
-    /// A figure, which shows where units have come from since `earlier`. Terrain that has not changed is taken
-    /// from the map before, so they must go on the same page.
+    /// A figure, which shows where units have come from since `earlier`. Terrain that has not
+    /// changed is taken from the map before, so they must go on the same page.
     pub fn map(&mut self, view: &'a View, earlier: Option<&View>, description: &str) -> Markup {
         let is_new =
             self.ground.replace(&view.scene).is_none_or(|it| it.features != view.scene.features);
