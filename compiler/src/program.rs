@@ -19,6 +19,9 @@ pub struct Program {
     /// The starting value of each top-level `var`.
     pub globals: Vec<Word>,
     pub global_types: Vec<Type>,
+    /// Each `scale`, as it is written. Using one is marked as an assumption is, from `first_scale` on.
+    pub scales: Vec<String>,
+    pub first_scale: usize,
     pub examples: Vec<Example>,
     /// The expression that was asked about.
     pub query: Option<FunctionId>,
@@ -222,6 +225,9 @@ pub enum Stage {
     TurnEnds,
 }
 
+/// The code of the fault that stands for an answer that some rules decline to give.
+pub const DECLINED: &str = "declined";
+
 /// An error in the making. A value goes after each piece of the message but the last.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Failure {
@@ -293,6 +299,14 @@ impl Expr {
             Type::Text,
             span,
         )
+    }
+
+    /// A fault, with this text for its message.
+    pub fn stop_with(self, code: &'static str) -> Self {
+        let failure =
+            Failure { code, message: vec![String::new(); 2], help: None, in_decimals: true };
+        let span = self.span;
+        Self::statement(Kind::Fail(failure), [self], span)
     }
 
     /// This value, in words for a player.

@@ -28,7 +28,9 @@ const RESERVED: [(&str, &str); 23] = [
 ];
 
 /// Words that begin a declaration and nothing else, when a name or title follows them.
-pub const DECLARATIONS: [&str; 11] = [
+pub const DECLARATIONS: [&str; 13] = [
+    "question",
+    "answer",
     "rule",
     "table",
     "modifiers",
@@ -49,6 +51,14 @@ pub fn instead_of_reserved(word: &str) -> Option<String> {
     }
     let listed = RESERVED.iter().find(|(known, _)| *known == word);
     listed.map(|(_, other)| (*other).to_owned())
+}
+
+/// Whether `text` could be declared as a name.
+pub fn is_name(text: &str) -> bool {
+    let is_word = !text.is_empty()
+        && first_word(text) == text
+        && !text.starts_with(|c: char| c.is_ascii_digit());
+    is_word && instead_of_reserved(text).is_none()
 }
 
 pub fn is_die(word: &str) -> bool {

@@ -14,6 +14,7 @@ pub mod listing;
 pub mod map;
 pub mod odds;
 pub mod playtest;
+pub mod restating;
 pub mod roll;
 pub mod save;
 

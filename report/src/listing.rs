@@ -172,9 +172,9 @@ fn declaration<'a>(files: &Files, item: &'a Item) -> Declaration<'a> {
         Body::Setting(binding) | Body::Var(binding) => {
             (format!(" = {}", written(files, binding.value.span)), &[][..])
         }
-        Body::Rule { signature: own, .. } | Body::Table { signature: Some(own), .. } => {
-            (signature(files, own), &[][..])
-        }
+        Body::Rule { signature: own, .. }
+        | Body::Question(own)
+        | Body::Table { signature: Some(own), .. } => (signature(files, own), &[][..]),
         Body::Modifiers { signature: Some(own), lines, .. } => (signature(files, own), &lines[..]),
         Body::Decision { signature: Some(own), .. } => (signature(files, own), &[][..]),
         other => (String::new(), other.members().map_or(&[][..], Vec::as_slice)),
@@ -196,7 +196,7 @@ fn declaration<'a>(files: &Files, item: &'a Item) -> Declaration<'a> {
 
 /// Everything in `rules` that can be asked about or changed.
 pub fn contents(rules: &Rules, format: Format) -> String {
-    const ORDER: [&str; 15] = [
+    const ORDER: [&str; 17] = [
         "setting",
         "var",
         "measure",
@@ -206,6 +206,8 @@ pub fn contents(rules: &Rules, format: Format) -> String {
         "table",
         "modifiers",
         "rule",
+        "question",
+        "answer",
         "decision",
         "sequence",
         "clock",

@@ -50,6 +50,17 @@ impl<'p> Code<'p> {
         Self::with_entries(program, &[(entry, purpose)], false)
     }
 
+    /// The assumptions among `marks`, and the scales.
+    pub(crate) fn split_marks(
+        &self,
+        marks: impl IntoIterator<Item = usize>,
+    ) -> (Vec<usize>, Vec<String>) {
+        let Program { scales, first_scale, .. } = self.program;
+        let (assumed, used): (Vec<usize>, Vec<usize>) =
+            marks.into_iter().partition(|mark| mark < first_scale);
+        (assumed, used.iter().map(|mark| scales[mark - first_scale].clone()).collect())
+    }
+
     /// The slot that says whether `chance` may accept a cut.
     pub(crate) fn accepts_cuts(&self) -> usize {
         self.globals - 1

@@ -47,7 +47,8 @@ impl<'c> Context<'c> {
         self.assumed[index] = true;
     }
 
-    pub fn assumptions(&self) -> Vec<usize> {
+    /// The assumptions and then the scales that have been used, as the program numbers them.
+    pub fn marks(&self) -> Vec<usize> {
         (0..self.assumed.len()).filter(|&index| self.assumed[index]).collect()
     }
 

@@ -14,6 +14,8 @@ pub struct Odds {
     pub method: Method,
     /// The assumptions that were used, by their index.
     pub assumed: Vec<usize>,
+    /// The scales that were used, as they are written.
+    pub scales: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

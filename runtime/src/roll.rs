@@ -50,7 +50,7 @@ impl<'c> Roller<'c> {
 
     /// The assumptions that the rolls so far have used.
     pub fn assumptions(&self) -> Vec<usize> {
-        self.context.assumptions()
+        self.context.code.split_marks(self.context.marks()).0
     }
 
     /// The steps that the last roll took.

@@ -17,7 +17,7 @@ use crate::{Code, Trouble, limits};
 #[derive(Default)]
 pub struct Counts {
     results: BTreeMap<Value, u64>,
-    assumed: BTreeSet<usize>,
+    marks: BTreeSet<usize>,
 }
 
 /// Garbage that is worth the cost of a fresh heap, in words.
@@ -39,7 +39,7 @@ pub fn sample(code: &Code, seed: u64, rolls: Range<u64>) -> Result<Counts, Troub
             roller.context.forget_values();
         }
     }
-    counts.assumed.extend(roller.assumptions());
+    counts.marks.extend(roller.context.marks());
     Ok(counts)
 }
 
@@ -81,7 +81,7 @@ impl Counts {
     }
 
     pub fn merge(&mut self, other: Counts) -> Result<(), Trouble> {
-        self.assumed.extend(other.assumed);
+        self.marks.extend(other.marks);
         other.results.into_iter().try_for_each(|(value, count)| self.add(value, count))
     }
 
@@ -92,8 +92,8 @@ impl Counts {
         let mut outcomes: Vec<_> =
             self.results.into_iter().map(|(value, count)| (value, chance(count))).collect();
         code.program.types.choose_units(outcomes.iter_mut().map(|(value, _)| value));
-        let (method, assumed) =
-            (Method::Sampled { rolls, seed, forced }, self.assumed.into_iter().collect());
-        Odds { outcomes, endless: None, cut: None, method, assumed }
+        let (method, (assumed, scales)) =
+            (Method::Sampled { rolls, seed, forced }, code.split_marks(self.marks));
+        Odds { outcomes, endless: None, cut: None, method, assumed, scales }
     }
 }

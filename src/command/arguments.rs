@@ -44,7 +44,30 @@ pub enum Format {
     Text,
     Json,
     Csv,
+    Md,
     Html,
+    Svg,
+    /// What `new` and its like write. It is never asked for by name.
+    #[value(skip)]
+    Rules,
+}
+
+impl Format {
+    pub fn ending(self) -> &'static str {
+        ["txt", "json", "csv", "md", "html", "svg", "rules"][self as usize]
+    }
+}
+
+impl Command {
+    /// The formats that it can write. The first is the default.
+    pub fn formats(&self) -> &'static [Format] {
+        use Format::*;
+        match self {
+            Command::Play(_) | Command::Replay(_) => &[Text, Json, Html],
+            Command::New { .. } => &[Rules],
+            _ => &[Text, Json, Csv],
+        }
+    }
 }
 
 #[derive(Subcommand)]
@@ -112,6 +135,14 @@ pub enum Command {
     /// Fight many battles: who wins, how often, and at what cost
     #[command(after_help = "Example: enfilade simulate cowpens --runs 1000")]
     Simulate(Simulate),
+
+    /// Write a variant that restates a game's guesses, for you to type the true figures over
+    #[command(after_help = "Example: enfilade new --assumed jr3 -o my_jr3.rules")]
+    New {
+        /// The game: a file or a bundled name
+        #[arg(long, value_name = "RULES")]
+        assumed: String,
+    },
 
     /// List the bundled games, or what one set of rules holds
     #[command(after_help = "Example: enfilade list ccc stick")]

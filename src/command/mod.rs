@@ -1,6 +1,7 @@
 //! The `enfilade` command.
 
 mod arguments;
+mod new;
 mod output;
 mod play;
 mod players;
@@ -54,6 +55,7 @@ pub fn run_command() -> ExitCode {
         Command::Replay(arguments) => play::replay(arguments, &output),
         Command::Simulate(arguments) => simulate::simulate(arguments, &output),
         Command::List { rules: Some(rules), name } => contents(rules, name.as_deref(), &output),
+        Command::New { assumed } => new::restate_assumptions(assumed, &output),
         Command::List { .. } => bundled(&output),
     };
     match outcome {

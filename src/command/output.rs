@@ -4,7 +4,7 @@ use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 
 use anstream::{AutoStream, ColorChoice};
-use enfilade_grammar::{Diagnostic, Files};
+use enfilade_grammar::{Diagnostic, Files, join_words};
 use enfilade_report::battle::Form;
 use enfilade_report::diagnostics::{self, Manner};
 use enfilade_report::{Format, Ink};
@@ -14,6 +14,8 @@ use crate::disk;
 use crate::work::Problem;
 
 pub struct Output {
+    pub asked: Asked,
+    /// The same, for a command that writes only text, JSON and CSV.
     pub format: Format,
     /// What takes the place of `format` for a battle.
     pub form: Form,
@@ -26,23 +28,27 @@ pub fn ink(choice: ColorChoice) -> Ink {
 }
 
 /// The format that is asked for, by name or by the ending of the file, if it is among `offered`.
-fn chosen(arguments: &Arguments, offered: [(Asked, &str); 3]) -> Result<Asked, String> {
+fn chosen(arguments: &Arguments, offered: &[Asked]) -> Result<Asked, String> {
     let ending = arguments.output.as_ref().and_then(|file| file.extension());
     let ending = ending.map(|ending| ending.to_string_lossy().to_lowercase());
-    let [(_, text), (_, json), (_, third)] = offered;
-    match (arguments.format, ending.as_deref()) {
-        (_, Some("rules")) => Err("results cannot be written to a `.rules` file".to_owned()),
-        (Some(asked), _) if offered.iter().any(|(format, _)| *format == asked) => Ok(asked),
-        (Some(_), _) => Err(format!("the formats for this command are text, {json} and {third}")),
-        (None, None) => Ok(Asked::Text),
-        (None, Some(ending)) => offered
-            .iter()
-            .find(|(_, own)| *own == ending)
-            .map(|(format, _)| *format)
-            .ok_or(format!(
-                "there is no format for `.{ending}` files; use .{text}, .{json} or .{third}, or \
-                 give --format"
-            )),
+    let by_ending = offered.iter().find(|format| Some(format.ending()) == ending.as_deref());
+    let endings = offered.iter().map(|format| format.ending());
+    match (arguments.format, ending.as_deref(), by_ending) {
+        (None, _, Some(&format)) => Ok(format),
+        (None, None, _) => Ok(offered[0]),
+        _ if offered == [Asked::Rules] => Err("this command writes only `.rules` files".to_owned()),
+        (_, Some("rules"), None) => Err("results cannot be written to a `.rules` file".to_owned()),
+        (Some(asked), ..) if offered.contains(&asked) => Ok(asked),
+        (Some(_), ..) => {
+            let names = endings.map(|ending| ending.replace("txt", "text"));
+            Err(format!("the formats for this command are {}", join_words(names, "and")))
+        }
+        (None, Some(ending), None) => {
+            let endings = join_words(endings.map(|ending| format!(".{ending}")), "or");
+            Err(format!(
+                "there is no format for `.{ending}` files; use {endings}, or give --format"
+            ))
+        }
     }
 }
 
@@ -65,17 +71,18 @@ impl Output {
                 file.display()
             ));
         }
-        let third = if battle.is_some() { (Asked::Html, "html") } else { (Asked::Csv, "csv") };
+
         let text_ink =
             if file.is_some() { Ink::Plain } else { ink(AutoStream::choice(&std::io::stdout())) };
-        let (format, form) =
-            match chosen(arguments, [(Asked::Text, "txt"), (Asked::Json, "json"), third])? {
-                Asked::Text => (Format::Text(text_ink), Form::Text(text_ink)),
-                Asked::Json => (Format::Json, Form::Json),
-                Asked::Csv | Asked::Html => (Format::Csv, Form::Html),
-            };
+        let asked = chosen(arguments, arguments.command.formats())?;
+        let (format, form) = match asked {
+            Asked::Json => (Format::Json, Form::Json),
+            Asked::Csv | Asked::Html => (Format::Csv, Form::Html),
+            _ => (Format::Text(text_ink), Form::Text(text_ink)),
+        };
         let drawn = Manner::Drawn(ink(AutoStream::choice(&std::io::stderr())));
         Ok(Self {
+            asked,
             format,
             form,
             file,
@@ -85,7 +92,7 @@ impl Output {
 
     /// Whether the results are for keeping or for a program, and not just for reading now.
     pub fn wants_a_document(&self) -> bool {
-        self.file.is_some() || !matches!(self.form, Form::Text(_))
+        self.file.is_some() || self.asked != Asked::Text
     }
 
     pub fn result(&self, text: &str) -> Result<(), Problem> {

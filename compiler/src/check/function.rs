@@ -142,6 +142,10 @@ impl Checker<'_> {
             Body::Decision { lines, .. } => {
                 (Role::Rule, self.decision(item, lines, &parameters, &result))
             }
+            Body::Question(_) => (Role::Unnamed, self.ask(item, &parameters, &result)),
+            Body::Answer { question, inputs, body } => {
+                (Role::Rule, self.answer(id, question, inputs, body, &parameters))
+            }
             Body::Sequence(members) => (Role::Rule, self.sequence(members, item.name.span)),
             Body::Rule { body: Some(body), .. } => {
                 self.scope.returns = Returns::Declared(result.clone());

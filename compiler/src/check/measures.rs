@@ -9,7 +9,7 @@ use indexmap::IndexMap;
 use super::expr::literal_number;
 use super::{Checker, Want};
 use crate::flatten::{Item, already_declared};
-use crate::program::Expr;
+use crate::program::{Expr, Kind};
 use crate::suggest::{did_you_mean, quoted_list};
 
 #[derive(Default)]
@@ -225,11 +225,19 @@ impl Checker<'_> {
             (_, Some(earlier)) => self.rules.conflict(&what, earlier.span, span),
         };
         self.diagnostics.extend(error);
-        let assumptions =
-            sides.iter().flat_map(|side| side.assumptions.clone()).chain(self.assumed(span));
+        let assumptions = sides
+            .iter()
+            .flat_map(|side| side.assumptions.clone())
+            .chain(self.assumed(span))
+            .chain(self.mark_of_scale(span));
         let scale = Scale { kinds, amounts, span, assumptions: assumptions.collect() };
         self.measures.scales.extend((declaration.action != Action::Remove).then_some(scale));
         Some(())
+    }
+
+    fn mark_of_scale(&self, span: Span) -> Option<Expr> {
+        let place = self.rules.scales().position(|scale| scale.name.span == span)?;
+        Some(Expr::statement(Kind::Assumed(self.rules.assumptions.len() + place), [], span))
     }
 
     pub(super) fn has_scale(&self, from: &Type, to: &Type) -> bool {

@@ -14,6 +14,7 @@ mod lint;
 mod measures;
 mod modifiers;
 mod pattern;
+mod question;
 mod remedy;
 mod scope;
 mod signature;
@@ -91,6 +92,8 @@ pub fn check(rules: &Rules, job: Job) -> Checked {
             .notes
             .push("This is a module. If it is part of a rule set, check that instead.".to_owned());
     }
+    let scales = rules.scales().map(|scale| files.excerpt(scale.name.span)).collect();
+    (program.scales, program.first_scale) = (scales, rules.assumptions.len());
     let sound = !diagnostics.iter().any(Diagnostic::is_error);
     let globals = globals.into_values().collect();
     let program = sound.then_some(Program { types, heap, functions, globals, ..program });
@@ -210,6 +213,8 @@ impl<'a> Checker<'a> {
                 | Body::Modifiers { .. }
                 | Body::Decision { .. }
                 | Body::Sequence(_)
+                | Body::Question(_)
+                | Body::Answer { .. }
                 | Body::Unit(_) => {
                     self.request_with_defaults(item);
                 }

@@ -23,7 +23,10 @@ pub struct Signature {
 impl<'a> Checker<'a> {
     pub(super) fn written_signature(&self, item: ItemId) -> Option<&'a tree::Signature> {
         match &self.rules.items[item].body {
-            Body::Rule { signature, .. } => Some(signature),
+            Body::Rule { signature, .. } | Body::Question(signature) => Some(signature),
+            Body::Answer { question, .. } => {
+                self.written_signature(self.rules.own("question", &question.text)?)
+            }
             Body::Table { signature, .. }
             | Body::Modifiers { signature, .. }
             | Body::Decision { signature, .. } => signature.as_ref(),
@@ -85,7 +88,7 @@ impl<'a> Checker<'a> {
             None if matches!(item.body, Body::Unit(_)) => {
                 self.declared.by_item.get(&id).cloned().unwrap_or(Type::Error)
             }
-            None if matches!(item.body, Body::Broken) => Type::Error,
+            None if matches!(item.body, Body::Broken | Body::Answer { .. }) => Type::Error,
             None => {
                 let (keyword, name) = (&item.keyword, &item.name.text);
                 let error = Diagnostic::error(

@@ -52,7 +52,7 @@ pub fn collect(rules: &Rules) -> IndexMap<Span, Assumption> {
             superseded |= !rules.uses_original(item);
         }
     }
-    for scale in rules.unnamed.iter().filter(|other| matches!(other.body, Body::Scale(..))) {
+    for scale in rules.scales() {
         add(scale.name.span, rules.files.excerpt(scale.name.span), &scale.about, false);
     }
     found

@@ -36,7 +36,7 @@ impl Item {
     pub fn heading(&self) -> String {
         match self.name.text.strip_prefix("the ") {
             Some(_) => self.keyword.clone(),
-            None if self.keyword == "side" => self.name.text.clone(),
+            None if self.name.text.contains(' ') => self.name.text.clone(),
             None => format!("{} {}", self.keyword, self.name.text),
         }
     }
@@ -105,6 +105,18 @@ impl Rules {
             self.files.slice(text).split(|c: char| !c.is_alphanumeric() && c != '_')
         });
         item.previous.is_some() && words.any(|word| word == "original")
+    }
+
+    /// `item`, and then each older definition that `original` leads to.
+    pub fn versions_in_use<'a>(&'a self, item: &'a Item) -> Vec<&'a Item> {
+        let older =
+            |item: &&Item| Some(&self.items[item.previous.filter(|_| self.uses_original(item))?]);
+        std::iter::successors(Some(item), older).collect()
+    }
+
+    /// The declarations of scales, and the changes to them, in order.
+    pub fn scales(&self) -> impl Iterator<Item = &Declaration> {
+        self.unnamed.iter().filter(|other| matches!(other.body, Body::Scale(..)))
     }
 
     /// Whether `name` is a setting.

@@ -39,7 +39,13 @@ impl<'a> Builder<'a> {
                     Some([left, right]) if first.text == "scale" => {
                         (first, Body::Scale(left, right))
                     }
-                    _ => (second.unwrap_or(first), Body::Removal),
+                    _ => {
+                        let mut name = second.unwrap_or(first);
+                        if ["answer", "side"].contains(&keyword.text.as_str()) {
+                            name.text = format!("{} {}", keyword.text, name.text);
+                        }
+                        (name, Body::Removal)
+                    }
                 }
             }
             Rule::scale | Rule::rescale => {
@@ -48,6 +54,12 @@ impl<'a> Builder<'a> {
                 (Name { span, ..keyword.clone() }, body(left, right))
             }
             Rule::example => self.example(parts),
+            Rule::answer => {
+                let question = self.name(parts.required());
+                let inputs = parts.repeated(Rule::name).map(|input| self.name(input)).collect();
+                let name = Name { text: answer_name(&question.text), span: question.span };
+                (name, Body::Answer { question, inputs, body: self.block(parts.required()) })
+            }
             Rule::sides_list => {
                 keyword.text = "enum".to_owned();
                 (called("Side"), Body::Enum(self.members(parts)))
@@ -83,6 +95,7 @@ impl<'a> Builder<'a> {
             (Rule::decision, signature) => {
                 Body::Decision { signature, lines: self.game_members(parts) }
             }
+            (Rule::query, Some(signature)) => Body::Question(signature),
             (Rule::table, signature) => Body::Table { signature, chart: self.chart(parts) },
             (Rule::procedure, Some(signature)) => {
                 Body::Rule { signature, body: parts.next().map(|block| self.block(block)) }

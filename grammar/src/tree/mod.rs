@@ -104,6 +104,13 @@ pub enum Body {
         signature: Signature,
         body: Option<Expr>,
     },
+    Question(Signature),
+    /// Its own name is made by [`answer_name`].
+    Answer {
+        question: Name,
+        inputs: Vec<Name>,
+        body: Expr,
+    },
     Example {
         dice: Option<Vec<Name>>,
         body: Expr,
@@ -129,6 +136,11 @@ pub enum Body {
     Removal,
     /// It did not parse. The name is kept, so that its uses raise no further errors.
     Broken,
+}
+
+/// The name of the declaration that answers a question. It has a space, as no other name can.
+pub fn answer_name(question: &str) -> String {
+    format!("answer {question}")
 }
 
 #[derive(Clone, Debug)]

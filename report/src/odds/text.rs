@@ -87,6 +87,7 @@ fn mean_of_parts(odds: &Odds) -> Option<String> {
             cut: odds.cut.clone(),
             method: odds.method,
             assumed: Vec::new(),
+            scales: Vec::new(),
         })
     };
     Some(format!("({})", (0..first.len()).map(part).collect::<Option<Vec<_>>>()?.join(", ")))

@@ -99,7 +99,8 @@ fn solve_in<W: Weight>(code: &Code) -> Result<Odds, Halt> {
     let mut outcomes: Vec<_> =
         results.into_iter().map(|(value, weight)| (value, chance(&weight))).collect();
     code.program.types.choose_units(outcomes.iter_mut().map(|(value, _)| value));
-    Ok(Odds { outcomes, endless, cut, method: Method::Exact, assumed: context.assumptions() })
+    let (assumed, scales) = code.split_marks(context.marks());
+    Ok(Odds { outcomes, endless, cut, method: Method::Exact, assumed, scales })
 }
 
 #[derive(Debug)]

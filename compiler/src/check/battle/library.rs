@@ -13,7 +13,7 @@ use crate::check::function::Key;
 use crate::check::{Checker, Want};
 use crate::flatten::ItemId;
 use crate::limits;
-use crate::program::{Expr, Kind, Note, Stage};
+use crate::program::{DECLINED, Expr, Kind, Note, Stage};
 use crate::suggest::guess_or_list;
 
 /// Whether this function of the library's takes a kind of unit, a field, a cost or any value at all.
@@ -91,7 +91,7 @@ impl Checker<'_> {
         Expr::new(Kind::Call(self.request(Key::Item(item))), values, result, span)
     }
 
-    pub(super) fn plain_text(&mut self, text: &str, span: Span) -> Expr {
+    pub(in crate::check) fn plain_text(&mut self, text: &str, span: Span) -> Expr {
         let word = self.heap.store_text(text);
         self.stored(word, Type::Text, span)
     }
@@ -124,7 +124,10 @@ impl Checker<'_> {
     /// Whether this function of the library's has no stand-ins, and so is called as any rule is.
     pub(in crate::check) fn has_plain_types(&self, item: ItemId) -> bool {
         let name = &self.rules.items[item].name.text;
-        !self.is_bound_by_name(item) || name.starts_with('_') || geometry(name).is_some()
+        !self.is_bound_by_name(item)
+            || name.starts_with('_')
+            || name == "decline"
+            || geometry(name).is_some()
     }
 
     pub(in crate::check) fn is_bound_by_name(&self, item: ItemId) -> bool {
@@ -146,6 +149,7 @@ impl Checker<'_> {
         let stage = |stage, values| Expr::statement(Kind::Note(Note::Stage(stage)), values, span);
         let op = match name {
             "_fail" => return fail(values.remove(0)).at(span),
+            "decline" => return values.remove(0).stop_with(DECLINED).at(span),
             "_turn_begins" => return stage(Stage::TurnBegins, values),
             "_turn_ends" => return stage(Stage::TurnEnds, values),
             "_turn_limit" => return Expr::constant(limits::TURNS as Word, result, span),

@@ -214,12 +214,5 @@ impl<'a> Checker<'a> {
 
 /// Stops with `message`, which is a text.
 pub fn fail(message: Expr) -> Expr {
-    let failure = crate::program::Failure {
-        code: "battle-fault",
-        message: vec![String::new(); 2],
-        help: None,
-        in_decimals: true,
-    };
-    let span = message.span;
-    Expr::statement(Kind::Fail(failure), [message], span)
+    message.stop_with("battle-fault")
 }

@@ -13,7 +13,8 @@ use crate::flatten::ItemId;
 use crate::program::{Expr, Kind};
 use crate::suggest::did_you_mean;
 
-const CALLED: [&str; 7] = ["rule", "table", "modifiers", "record", "unit", "decision", "sequence"];
+const CALLED: [&str; 9] =
+    ["question", "answer", "rule", "table", "modifiers", "record", "unit", "decision", "sequence"];
 
 impl Checker<'_> {
     pub(super) fn written_call(

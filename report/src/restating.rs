@@ -1,0 +1,145 @@
+//! A variant that restates every assumed declaration of some rules, and so changes nothing until
+//! true figures are typed over the guesses.
+
+use enfilade_compiler::{Item, Rules};
+use enfilade_grammar::Span;
+
+use crate::layout::wrapped;
+
+/// One declaration, with whatever must go with it.
+pub struct Restatement {
+    pub text: String,
+    /// If not, it is shown as a comment, since it does not pass `check` when it is restated.
+    pub is_sound: bool,
+}
+
+pub fn restatements(rules: &Rules) -> Vec<Restatement> {
+    let is_assumed = |item: &Item| {
+        let is_inside = |at: &Span, text: &Span| {
+            at.file == text.file && (text.start..text.end).contains(&at.start)
+        };
+        rules.assumptions.keys().any(|at| item.texts.iter().any(|text| is_inside(at, text)))
+    };
+    let scales = rules.scales().filter(|scale| scale.about.assumed.is_some()).map(|scale| {
+        restated(rules.files.slice(scale.span), "replace ", scale.about.assumed.as_deref())
+    });
+    let declarations = rules.declarations().filter_map(|item| {
+        let versions = rules.versions_in_use(item);
+        let each = (0..versions.len())
+            .rev()
+            .map(|age| version(rules, &item.name.text, versions[age], age));
+        versions
+            .iter()
+            .any(|version| is_assumed(version))
+            .then(|| each.collect::<Vec<_>>().join("\n"))
+    });
+    scales.chain(declarations).map(|text| Restatement { text, is_sound: true }).collect()
+}
+
+/// Restating a replacement would apply it twice, once by way of `original`. So each older version
+/// that is still in use becomes a declaration of its own, and is called by name.
+fn version(rules: &Rules, name: &str, item: &Item, age: usize) -> String {
+    let called = |age: usize| format!("{name}{}", "_before".repeat(age));
+    let mut all = String::new();
+    for (place, &span) in item.texts.iter().enumerate() {
+        let (annotations, declaration) = split_annotations(rules.files.slice(span));
+        let mut declaration = renamed(declaration, name, &called(age), 1);
+        if rules.uses_original(item) {
+            declaration = renamed(&declaration, "original", &called(age + 1), usize::MAX);
+        }
+        let text = format!("{annotations}{declaration}");
+        all += &match place {
+            0 => restated(
+                &text,
+                if age == 0 { "replace " } else { "" },
+                item.about.assumed.as_deref(),
+            ),
+            _ => format!("\n{}\n", text.trim_end()),
+        };
+    }
+    let docs = item.about.docs.iter().flat_map(|docs| docs.lines());
+    docs.map(|line| format!("/// {line}").trim_end().to_owned() + "\n").collect::<String>() + &all
+}
+
+/// An assumption that was made for a whole file is written out here.
+fn restated(text: &str, action: &str, assumed: Option<&str>) -> String {
+    let (annotations, declaration) = split_annotations(text);
+    let reason = assumed.filter(|_| !annotations.contains("@assumed"));
+    let reason = reason.map(|reason| format!("@assumed({})\n", quoted(reason))).unwrap_or_default();
+    let declaration = declaration.strip_prefix("replace ").unwrap_or(declaration);
+    format!("{reason}{annotations}{action}{}\n", declaration.trim())
+}
+
+fn quoted(text: &str) -> String {
+    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', " "))
+}
+
+fn split_annotations(text: &str) -> (&str, &str) {
+    let mut rest = text;
+    loop {
+        rest = rest.trim_start();
+        let end = match rest.chars().next() {
+            Some('@') => end_of_annotation(rest),
+            Some('/') => rest.find('\n'),
+            _ => None,
+        };
+        let Some(end) = end else { return text.split_at(text.len() - rest.len()) };
+        rest = &rest[end..];
+    }
+}
+
+/// Just past the first closing bracket that is outside quotation marks.
+fn end_of_annotation(text: &str) -> Option<usize> {
+    let (mut is_quoted, mut is_escaped) = (false, false);
+    let end = text.find(|c| {
+        is_quoted ^= !is_escaped && "\"“”".contains(c);
+        is_escaped = !is_escaped && c == '\\';
+        c == ')' && !is_quoted
+    });
+    end.map(|end| end + 1)
+}
+
+/// `text` with the first `most` uses of a whole word changed.
+fn renamed(text: &str, old: &str, new: &str, most: usize) -> String {
+    let is_in_word = |c: char| c.is_alphanumeric() || c == '_';
+    let uses = text.match_indices(old).map(|found| found.0).filter(|&at| {
+        !text[..at].ends_with(is_in_word) && !text[at + old.len()..].starts_with(is_in_word)
+    });
+    let (mut changed, mut done) = (String::new(), 0);
+    for at in uses.take(most) {
+        changed += &text[done..at];
+        changed += new;
+        done = at + old.len();
+    }
+    changed + &text[done..]
+}
+
+/// The whole file, and where in it each restatement begins. `bases` is what follows `of`.
+pub fn variant(name: &str, bases: &[String], all: &[Restatement]) -> (String, Vec<usize>) {
+    const ADVICE: &str = "Each declaration here rests on a guess, and as it stands this variant changes \
+        nothing. If you know the true figures, type them in and delete the `@assumed` that goes with \
+        them. Delete any declaration that you do not change.";
+    let words: Vec<String> = ADVICE.split(' ').map(str::to_owned).collect();
+    let mut text: String =
+        wrapped(&words, " ", 96).iter().map(|line| format!("/// {line}\n")).collect();
+    let bases: Vec<String> = bases
+        .iter()
+        .map(|base| if base.ends_with(".rules") { quoted(base) } else { base.clone() })
+        .collect();
+    let with =
+        if bases.len() > 1 { format!(" with {}", bases[1..].join(", ")) } else { String::new() };
+    text += &format!("variant {name} \"True figures\" of {}{with}\n", bases[0]);
+    let starts = all.iter().map(|one| {
+        let start = text.len();
+        text += "\n";
+        if one.is_sound {
+            text += &one.text;
+        } else {
+            text += "// This cannot be restated just as it is. Write a `replace` or an `amend` for it.\n";
+            text.extend(one.text.lines().map(|line| format!("// {line}\n")));
+        }
+        start
+    });
+    let starts = starts.collect();
+    (text, starts)
+}
