@@ -5,7 +5,7 @@ use std::rc::Rc;
 use enfilade_runtime::battle::{Entry, Outline, Piece, Presence, Scene};
 
 use crate::limits::MAP_PARTS;
-use crate::map::{Marks, View};
+use crate::map::{Marks, View, set_out};
 use crate::{Ink, roll};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -129,7 +129,8 @@ impl Chronicle {
     }
 
     /// A scene that `is_passing` is kept only until the next.
-    pub(crate) fn see(&mut self, scene: Scene, is_passing: bool) {
+    pub(crate) fn see(&mut self, mut scene: Scene, is_passing: bool) {
+        set_out(&mut scene);
         if self.is_last_view_passing {
             self.views.pop();
         }
@@ -202,5 +203,7 @@ fn parts(scene: &Scene) -> usize {
         let secrets: usize = piece.secrets.iter().map(|it| it.field.len() + it.value.len()).sum();
         1 + (piece.name.len() + piece.status.len() + secrets) / BYTES_IN_A_PART
     });
-    features.chain(pieces).sum()
+    let hexes =
+        scene.hexes.iter().map(|map| map.terrain.len() + map.along.len() + map.across.len());
+    features.chain(pieces).chain(hexes).sum()
 }

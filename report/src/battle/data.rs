@@ -52,6 +52,8 @@ fn line(report: &Report, log: &Log) -> Json {
 fn unit(report: &Report, piece: &Piece) -> Json {
     let outline = &report.chronicle.outline;
     let length = |length: i64| (length as f64 / outline.length_unit.1 * 1000.0).round() / 1000.0;
+    // The footprint of a piece in a hex is only its counter in a drawing.
+    let footprint = piece.footprint.filter(|_| piece.hex.is_none());
     let secrets = report.audience.secrets(piece);
     let secrets = secrets.map(|(title, value)| json!({ "title": title, "value": value }));
     json!({
@@ -64,7 +66,8 @@ fn unit(report: &Report, piece: &Piece) -> Json {
             Presence::InPlay => "in_play",
             Presence::Removed => "removed",
         },
-        "position": piece.footprint.map(|at| [length(at.position.x), length(at.position.y)]),
+        "hex": piece.hex.map(|(hex, _)| hex.to_string()),
+        "position": footprint.map(|at| [length(at.position.x), length(at.position.y)]),
         "facing": piece.footprint.map(|at| at.facing as f64 / 1000.0),
         "strength": piece.strength,
         "status": piece.status,

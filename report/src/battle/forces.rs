@@ -19,10 +19,9 @@ struct Force<'a> {
 /// It leaves out the mere headings in a chain of command.
 fn forces<'a>(report: &Report<'a>, view: &'a View) -> impl Iterator<Item = Force<'a>> {
     let outline = &report.chronicle.outline;
-    let is_unit = |(place, piece): &(usize, &Piece)| {
-        let is_due = matches!(piece.presence, Presence::Expected(_));
-        view.marks.of(*place).is_some() || piece.strength.is_some() || is_due
-    };
+    let marks = &report.chronicle.view().unwrap_or(view).marks;
+    let is_unit =
+        |(place, piece): &(usize, &Piece)| marks.of(*place).is_some() || piece.strength.is_some();
     let force = move |side: Option<usize>| {
         let units = view.scene.pieces.iter().enumerate().filter(|(_, piece)| piece.side == side);
         let title = side.map_or("Neutral", |side| &outline.sides[side].title);
@@ -44,7 +43,9 @@ pub fn muster(report: &Report, view: &View) -> Markup {
                 p class={ "muster " (force.hue) } {
                     b.letter { (marks.of(place).unwrap_or_default()) } " " (plain(&piece.name))
                     span.faint {
-                        @if let Some(strength) = piece.strength { ", " (amount(strength, unit)) }
+                        @if let Some(strength) = piece.strength {
+                            ", " @if unit.is_empty() { "strength " } (amount(strength, unit))
+                        }
                         @if let Presence::Expected(due) = piece.presence { ", due on turn " (due) }
                     }
                 }

@@ -96,9 +96,20 @@ impl Title {
         let scenario = headers.iter().rposition(|header| header.kind == FileKind::Scenario);
         let (below, rest) = headers.split_at(scenario.unwrap_or(headers.len().saturating_sub(1)));
         let Some((scenario, above)) = rest.split_first() else { return Self::default() };
+        // What it is `with` is a part of the scenario, and goes without saying.
+        let is_base = |header: &&&Header| {
+            scenario.bases.first().is_some_and(|base| base.name.text == header.name.text)
+        };
         Self {
             name: name(scenario),
-            rules: below.last().into_iter().chain(above).map(name).collect(),
+            rules: below
+                .iter()
+                .find(is_base)
+                .or(below.last())
+                .into_iter()
+                .chain(above)
+                .map(name)
+                .collect(),
             description: scenario.about.docs.clone(),
         }
     }

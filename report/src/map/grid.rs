@@ -40,29 +40,33 @@ impl Grid {
         }
     }
 
-    /// A little off its middle, so that a line between two rows falls in only one.
-    fn sample_point(&self, cell: usize) -> Spot {
-        spot((cell % self.columns) as f64 + 0.501, (cell / self.columns) as f64 + 0.501)
-    }
-
-    fn paint(&mut self, cell: Cell, covers: impl Fn(Spot) -> bool) {
-        for index in 0..self.cells.len() {
-            if covers(self.sample_point(index)) {
-                self.cells[index] = cell;
+    /// `covers` is asked only about the cells within `margin` of `spots`.
+    fn paint(&mut self, spots: &[Spot], margin: f64, cell: Cell, covers: impl Fn(Spot) -> bool) {
+        let Some(Bounds { low, high }) = Bounds::around(spots.iter().copied()) else { return };
+        let span = |low: f64, high: f64, size: f64| {
+            (low - margin) as usize..(high + margin + 1.0).min(size) as usize
+        };
+        for row in span(low.y, high.y, self.frame.size.y) {
+            for column in span(low.x, high.x, self.frame.size.x) {
+                // A little off the cell's middle, so that a line between two rows falls in only one.
+                if covers(spot(column as f64 + 0.501, row as f64 + 0.501)) {
+                    self.cells[row * self.columns + column] = cell;
+                }
             }
         }
     }
 
     pub fn fill(&mut self, corners: &[Spot], cell: Cell) {
         let corners: Vec<Spot> = corners.iter().map(|&at| self.frame.place(at)).collect();
-        self.paint(cell, |at| at.is_inside(&corners));
+        self.paint(&corners, 0.0, cell, |at| at.is_inside(&corners));
     }
 
     /// However thin the line, it is a cell wide.
     pub fn stroke(&mut self, path: &[Spot], width: f64, cell: Cell) {
         let frame = self.frame;
         let drawn: Vec<Spot> = path.iter().map(|&at| frame.place(at)).collect();
-        self.paint(cell, |at| {
+        let margin = 1.0 + frame.across(width).max(width / frame.bounds.size().y * frame.size.y);
+        self.paint(&drawn, margin, cell, |at| {
             at.distance_to(&drawn) < 0.5
                 || (width > 0.0 && frame.ground(at).distance_to(path) < width / 2.0)
         });

@@ -45,6 +45,7 @@ pub fn condition(piece: &Piece, audience: Audience) -> String {
 pub fn summary(view: &View, outline: &Outline, place: usize, audience: Audience) -> Option<String> {
     let piece = view.scene.pieces.get(place)?;
     let mut line = format!("{} {}", badge(view, place), piece.name).trim_start().to_owned();
+    line.extend(piece.hex.map(|(hex, _)| format!(" in {hex}")));
     if let Some(strength) = piece.strength {
         line += &format!(", {}", amount(strength, &outline.strength_unit));
     }

@@ -1,7 +1,7 @@
 //! How terrain and sides look. Each game names its own, so the words in a name are the only hint.
 
 use anstyle::AnsiColor::{self, Blue, BrightBlack, Cyan, Green, Magenta, Red, White, Yellow};
-use enfilade_runtime::battle::{Feature, Outline, Piece, Scene};
+use enfilade_runtime::battle::{Feature, Outline, Piece};
 
 pub struct Look {
     /// Its class in the style sheet, and the name of its pattern.
@@ -80,6 +80,10 @@ pub fn is_haze(piece: &Piece) -> bool {
     piece.strength.is_none() && hint(&piece.kind) == HAZE
 }
 
+pub fn is_crossing(terrain: &str) -> bool {
+    LOOKS[hint(terrain)].class == "crossing"
+}
+
 /// One kind of terrain on one map.
 pub struct Kind<'a> {
     name: &'a str,
@@ -108,10 +112,10 @@ pub struct Legend<'a> {
 }
 
 impl<'a> Legend<'a> {
-    pub fn of(scene: &'a Scene) -> Self {
+    pub fn of(all: &'a [Feature]) -> Self {
         let mut spare_glyphs = "\\'_!?<>¤§÷×°".chars().cycle();
         let (mut kinds, mut features) = (Vec::<Kind>::new(), Vec::new());
-        for feature in &scene.features {
+        for feature in all {
             let name = feature.terrain.as_str();
             let place = kinds.iter().position(|kind| kind.name == name).unwrap_or(kinds.len());
             if place == kinds.len() {
@@ -128,6 +132,11 @@ impl<'a> Legend<'a> {
             (is_thin, kinds[kind].layer)
         });
         Self { kinds, features }
+    }
+
+    /// Leaves a kind undrawn in characters, as open ground is.
+    pub fn leave_blank(&mut self, name: &str) {
+        self.kinds.iter_mut().filter(|kind| kind.name == name).for_each(|kind| kind.glyph = ' ');
     }
 
     /// In the order to draw them.

@@ -1,9 +1,10 @@
 //! The table at one moment, drawn in characters or as SVG.
 //!
 //! Both drawings take their geometry from `shapes`, their letters from `marks`, and the look of
-//! each kind of terrain from `looks`.
+//! each kind of terrain from `looks`. `hexes` lays a hex map out as a table for them.
 
 mod grid;
+mod hexes;
 mod key;
 mod labels;
 mod looks;
@@ -15,6 +16,7 @@ mod text;
 use enfilade_runtime::battle::{Piece, Presence, Scene};
 use enfilade_stdlib::plane::Footprint;
 
+pub(crate) use hexes::set_out;
 pub(crate) use key::{condition, summary};
 pub(crate) use looks::hue;
 pub(crate) use marks::Marks;

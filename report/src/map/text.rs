@@ -6,15 +6,19 @@ use enfilade_stdlib::plane::Footprint;
 
 use super::grid::{Cell, Grid, Layer};
 use super::looks::{HAZE_GLYPH, Legend, hue, is_haze, words};
-use super::shapes::{Bounds, Spot, centre, corners};
-use super::{View, key};
+use super::shapes::{Bounds, Spot, centre, corners, spot};
+use super::{View, hexes, key};
 use crate::battle::Audience;
 use crate::layout::{Align, Column, FAINT, amount, figure, table, wrapped};
 use crate::{Ink, plain};
 
 const MOST_COLUMNS: usize = 120;
 const MOST_ROWS: usize = 32;
+const MOST_HEX_ROWS: usize = 48;
+
+/// How much larger a close-up of a table is drawn, and how much of a hex map one shows.
 const CLOSE_UP: f64 = 3.0;
+const HEX_CLOSE_UP: Spot = spot(14.0 * hexes::RADIUS, 7.0 * hexes::SPAN);
 
 pub struct TextMap<'a> {
     pub view: &'a View,
@@ -32,13 +36,24 @@ impl TextMap<'_> {
             return format!("\n{}", self.key(None, ink));
         };
         let focus = self.focus.and_then(|place| self.view.scene.pieces.get(place)?.footprint);
-        let bounds = focus.map_or(whole, |focus| {
-            Bounds::centred(centre(focus), whole.size() * (1.0 / CLOSE_UP)).within(whole)
-        });
+        let (close_up, rows) = match self.view.scene.hexes {
+            Some(_) => (
+                spot(HEX_CLOSE_UP.x.min(whole.size().x), HEX_CLOSE_UP.y.min(whole.size().y)),
+                MOST_HEX_ROWS,
+            ),
+            None => (whole.size() * (1.0 / CLOSE_UP), MOST_ROWS),
+        };
+        let bounds =
+            focus.map_or(whole, |focus| Bounds::centred(centre(focus), close_up).within(whole));
         let columns = self.columns.saturating_sub(2).clamp(20, MOST_COLUMNS);
-        let (mut grid, legend) =
-            (Grid::new(bounds, columns, MOST_ROWS), Legend::of(&self.view.scene));
+        let features = hexes::features(&self.view.scene);
+        let (mut grid, mut legend) = (Grid::new(bounds, columns, rows), Legend::of(&features));
+        // A map that is mostly woods would hide its units in them.
+        if let Some(kind) = self.view.scene.hexes.as_ref().and_then(hexes::prevailing) {
+            legend.leave_blank(kind);
+        }
         self.draw_ground(&mut grid, &legend);
+        self.number_hexes(&mut grid);
         self.draw_forces(&mut grid);
         let key = self.key(focus.map(|_| &grid), ink);
         // The key comes first, so that the map is still on the screen when the question is.
@@ -68,12 +83,31 @@ impl TextMap<'_> {
         }
     }
 
+    /// Where a hex is wide enough to hold its number and some terrain.
+    fn number_hexes(&self, grid: &mut Grid) {
+        const NARROWEST: f64 = 3.8;
+        let is_roomy = grid.frame.across(hexes::RADIUS) >= NARROWEST;
+        let Some(map) = self.view.scene.hexes.as_ref().filter(|_| is_roomy) else { return };
+        for hex in map.grid.hexes() {
+            let top = hexes::middle(map.grid, hex) + spot(0.0, 0.3 * hexes::SPAN);
+            let Some((column, row)) = grid.locate(top) else { continue };
+            let number = hex.to_string();
+            for (column, glyph) in (column - number.len() as isize / 2..).zip(number.chars()) {
+                if let Some(cell) = grid.cell((column, row)) {
+                    *cell = Cell { glyph, style: FAINT, layer: Layer::Ground };
+                }
+            }
+        }
+    }
+
     fn draw_forces(&self, grid: &mut Grid) {
         let marked = self.view.standing().filter_map(|(place, piece, footprint)| {
             Some((self.view.marks.of(place)?, self.style(piece.side), footprint))
         });
         let marked: Vec<(&str, Style, Footprint)> = marked.collect();
-        for &(mark, style, footprint) in marked.iter().filter(|(.., at)| at.width > 0) {
+        let has_bodies = self.view.scene.hexes.is_none();
+        for &(mark, style, footprint) in marked.iter().filter(|(.., at)| at.width > 0 && has_bodies)
+        {
             let glyph = mark.chars().next().unwrap_or(' ');
             cover(grid, footprint, Cell { glyph, style, layer: Layer::Body });
         }
@@ -94,8 +128,15 @@ impl TextMap<'_> {
     fn caption(&self, bounds: Bounds, legend: &Legend, ink: Ink) -> String {
         let (unit, size) = &self.outline.length_unit;
         let [width, depth] = [bounds.size().x, bounds.size().y].map(|side| figure(side / size, 1));
-        let mut items = vec![format!("{width}{unit} by {depth}{unit}, north at the top")];
-        items.extend(legend.kinds.iter().map(|kind| format!("{} {}", kind.glyph, kind.title())));
+        let extent = match &self.view.scene.hexes {
+            Some(map) => format!("hexes {} to {}", map.grid.first, map.grid.last),
+            None => format!("{width}{unit} by {depth}{unit}"),
+        };
+        let mut items = vec![format!("{extent}, north at the top")];
+        items.extend(legend.kinds.iter().map(|kind| match kind.glyph {
+            ' ' => format!("blank: {}", kind.title()),
+            glyph => format!("{glyph} {}", kind.title()),
+        }));
         let haze = self.view.standing().find(|(_, piece, _)| is_haze(piece));
         items.extend(
             haze.map(|(_, piece, _)| format!("{HAZE_GLYPH} {}", words(&piece.kind).join(" "))),
@@ -123,8 +164,12 @@ impl TextMap<'_> {
             Column::new("", align, places.iter().map(|&place| cell(place)))
         };
         let strength = |strength| amount(strength, &self.outline.strength_unit);
+        let badge = |place: usize| match pieces[place].hex {
+            Some((hex, _)) => format!("{:3} {hex}", key::badge(self.view, place)),
+            None => key::badge(self.view, place),
+        };
         let columns = [
-            column(Align::Left, &|place| key::badge(self.view, place)),
+            column(Align::Left, &badge),
             column(Align::Left, &|place| plain(&pieces[place].name)),
             column(Align::Right, &|place| pieces[place].strength.map(strength).unwrap_or_default()),
             column(Align::Left, &|place| key::condition(&pieces[place], self.audience)),

@@ -108,3 +108,45 @@ fn terrain_that_changes_is_drawn_again() {
         (2, 1)
     );
 }
+
+fn with_a_board() -> Folder {
+    let folder = Folder::empty();
+    folder.write(
+        "game.rules",
+        "ruleset game
+        sides blue, red
+        enum Terrain { woods, road, creek, bridge }
+        unit Brigade {}
+        sequence turn { phase march { move_to(units(Brigade)[1], 0402) } }",
+    );
+    folder.write(
+        "board.rules",
+        "scenario board of game
+        clock 1 turns
+        map hexes 0101 to 0803 even columns down {
+          woods \"Dyer's Wood\" in 0101 to 0202
+          road through 0103, 0203, 0303, 0403, 0503
+          creek right of 0603, 0601
+          bridge between 0602 and 0702
+        }
+        side blue { Brigade \"Minty\" at 0103 facing east
+          Brigade \"Wilder\" at 0402 }
+        side red { Brigade \"Law\" at 0801 facing west }",
+    );
+    folder
+}
+
+#[test]
+fn a_hex_map_is_drawn_with_its_numbers_and_its_stacks() {
+    let folder = with_a_board();
+    snapshot("hexes", &passes(folder.shell("play board --seed 1")));
+    let minty = &json(&folder, "play board")["units"][0];
+    assert_eq!((minty["hex"].as_str(), minty["position"].is_null()), (Some("0402"), true));
+    let page = passes(folder.shell("play board --format html"));
+    let count = |text: &str| page.split("<ul").next().unwrap().matches(text).count();
+    assert_eq!(
+        ["terrain woods", "terrain road", "terrain water", "terrain crossing"].map(count),
+        [2, 1, 1, 1]
+    );
+    assert_eq!([">0803<", ">0804<", "Dyer's Wood", "Minty in 0103"].map(count), [1, 0, 1, 1]);
+}

@@ -124,7 +124,7 @@ impl Forces<'_> {
             @for (place, piece, footprint) in self.view.standing() {
                 @if is_haze(piece) { (self.haze(place, footprint)) }
             }
-            @for (place, _, before) in self.earlier.into_iter().flat_map(View::standing) {
+            @for (place, before, _) in self.earlier.into_iter().flat_map(View::standing) {
                 (self.trace(place, before).unwrap_or_default())
             }
             @for (place, piece, block) in self.units() { (self.unit(place, piece, &block)) }
@@ -143,13 +143,16 @@ impl Forces<'_> {
     }
 
     /// A line from where a unit stood before, or a cross if it has since been removed.
-    fn trace(&self, place: usize, before: Footprint) -> Option<Markup> {
+    fn trace(&self, place: usize, earlier: &Piece) -> Option<Markup> {
         const SHORTEST: f64 = 6.0;
         let piece = self.view.scene.pieces.get(place).filter(|piece| !is_haze(piece))?;
-        let (before, now) = (self.block(before), self.block(piece.footprint?));
+        // A counter that is only shuffled in its stack has not moved.
+        let hex = |piece: &Piece| piece.hex.map(|(hex, _)| hex);
+        let has_stayed = hex(piece).is_some() && hex(piece) == hex(earlier);
+        let (before, now) = (self.block(earlier.footprint?), self.block(piece.footprint?));
         let [a, b, c, d] = now.corners();
         Some(html! {
-            @if (now.middle - before.middle).length() > SHORTEST && !now.is_dot {
+            @if (now.middle - before.middle).length() > SHORTEST && !now.is_dot && !has_stayed {
                 g class={ "trail " (self.hue(piece)) } {
                     (before.outline())
                     path.way d=(path([before.middle, now.middle], false)) {}
@@ -180,10 +183,13 @@ impl Forces<'_> {
 
     /// The name of each unit that has room for one. The larger units have first choice.
     pub fn names(&self, room: &mut Room) -> Markup {
+        // Counters stand so close that a name could be taken for a neighbour's.
+        const MOST_COUNTERS_NAMED: usize = 30;
         let units = Some(self.units()).filter(|all| all.len() <= MOST_NAMED).unwrap_or_default();
+        let is_named = self.view.scene.hexes.is_none() || units.len() <= MOST_COUNTERS_NAMED;
         units.iter().flat_map(|(.., block)| block.tiles()).for_each(|tile| room.take(tile));
         html! {
-            @for (_, piece, block) in &units {
+            @for (_, piece, block) in units.iter().filter(|_| is_named) {
                 @if let Some(at) = room.beside(&piece.name, &block.corners(), block.ahead * -1.0) {
                     text class={ "name " (manner(piece, block)) " " (self.hue(piece)) }
                         x=(short(at.x)) y=(short(at.y)) { (plain(&piece.name)) }

@@ -3,7 +3,8 @@
 use enfilade_runtime::battle::{Feature, Scene};
 use maud::{Markup, html};
 
-use super::{MOST_NAMED, pair, path, short, swatch};
+use super::{MOST_NAMED, board, pair, path, short, swatch};
+use crate::map::hexes;
 use crate::map::labels::{LEVEL, Room};
 use crate::map::looks::{Kind, Legend};
 use crate::map::shapes::{Bounds, Frame, Spot, spot};
@@ -41,15 +42,17 @@ pub fn patterns() -> Markup {
 }
 
 pub fn terrain(scene: &Scene, frame: &Frame) -> Markup {
+    let features = hexes::features(scene);
     html! {
         rect.ground width=(short(frame.size.x)) height=(short(frame.size.y)) {}
-        @for (feature, kind) in Legend::of(scene).features() {
+        @for (feature, kind) in Legend::of(&features).features() {
             @let outline = path(feature.points.iter().map(|&at| frame.place(at)), feature.is_area);
-            g {
+            g.strip[scene.hexes.is_some()] {
                 title { (plain(&name(feature, kind))) }
                 (shape(kind, feature, &outline, frame.across(feature.width as f64)))
             }
         }
+        @if let Some(map) = &scene.hexes { (board::grid(map, frame)) }
     }
 }
 
@@ -81,7 +84,7 @@ fn shape(kind: &Kind, feature: &Feature, outline: &str, width: f64) -> Markup {
 
 /// The names of places, wherever units have left room for them. What lies on top has first choice.
 pub fn titles(scene: &Scene, frame: &Frame, room: &mut Room) -> Markup {
-    let legend = Legend::of(scene);
+    let legend = Legend::of(&scene.features);
     let titled = legend.features().rev().filter(|(feature, _)| !feature.title.is_empty());
     let (mut titles, mut above) = (Vec::new(), Vec::new());
     for (feature, _) in titled.take(MOST_NAMED) {
@@ -92,6 +95,12 @@ pub fn titles(scene: &Scene, frame: &Frame, room: &mut Room) -> Markup {
         };
         titles.extend(room.among(&feature.title, places).map(|place| (&feature.title, place)));
         above.extend(feature.is_area.then_some(points));
+    }
+    if let Some(map) = &scene.hexes {
+        for place in map.places.iter().take(MOST_NAMED) {
+            let found = room.among(&place.title, board::places(map, place, frame));
+            titles.extend(found.map(|found| (&place.title, found)));
+        }
     }
     html! {
         @for (title, (at, slant)) in titles {
@@ -106,8 +115,11 @@ pub fn titles(scene: &Scene, frame: &Frame, room: &mut Room) -> Markup {
 /// From the edge of a feature to the middle of a name beside it.
 const CLEARANCE: f64 = 9.0;
 
-/// Where an area's name might go, best first: not on the areas `above` it, nor inside a small one.
-fn places_in(corners: &[Spot], above: &[Vec<Spot>], height: f64) -> Vec<(Spot, Spot)> {
+/// Where a name might go, best first: its middle, and the way that it would run.
+pub type Places = Vec<(Spot, Spot)>;
+
+/// Not on the areas `above` it, nor inside a small one.
+fn places_in(corners: &[Spot], above: &[Vec<Spot>], height: f64) -> Places {
     const SMALL: f64 = 100.0;
     let Some(bounds) = Bounds::around(corners.iter().copied()) else { return Vec::new() };
     let (middle, size) = (bounds.middle(), bounds.size());
@@ -122,8 +134,7 @@ fn places_in(corners: &[Spot], above: &[Vec<Spot>], height: f64) -> Vec<(Spot, S
     inside.chain(outside).map(|at| (at, LEVEL)).collect()
 }
 
-/// Where a line's name might go, best first, and the way that it would run.
-fn places_along(points: &[Spot], width: f64) -> Vec<(Spot, Spot)> {
+pub fn places_along(points: &[Spot], width: f64) -> Places {
     let mut legs: Vec<(Spot, Spot)> =
         points.windows(2).map(|leg| (leg[0], leg[1] - leg[0])).collect();
     legs.retain(|(_, along)| along.length() > 0.0);
@@ -145,5 +156,5 @@ pub fn legend(scene: &Scene) -> Markup {
         let width = if kind.sample.width > 0 { 7.0 } else { 0.0 };
         swatch(&kind.title(), shape(kind, kind.sample, outline, width))
     };
-    html! { @for kind in &Legend::of(scene).kinds { (entry(kind)) } }
+    html! { @for kind in &Legend::of(&hexes::features(scene)).kinds { (entry(kind)) } }
 }

@@ -1,14 +1,15 @@
 //! Maps as SVG, for a page that also holds [`STYLE`] and, once, [`patterns`].
 
+mod board;
 mod forces;
 mod ground;
 
 use enfilade_runtime::battle::{Outline, Scene};
 use maud::{Markup, html};
 
-use super::View;
 use super::labels::Room;
 use super::shapes::{Bounds, Frame, Spot, round_length, spot};
+use super::{View, hexes};
 use crate::battle::Audience;
 use crate::layout::figure;
 use crate::plain;
@@ -18,6 +19,9 @@ pub const STYLE: &str = include_str!("map.css");
 
 /// A drawing fits inside this. The style sheet's lengths are in the same units.
 const LARGEST: Spot = spot(900.0, 760.0);
+
+/// A hex map has more to show, and is let run on down the page.
+const LARGEST_BOARD: Spot = spot(900.0, 1300.0);
 
 /// Below the table, for the scale.
 const FOOT: f64 = 24.0;
@@ -40,16 +44,19 @@ impl<'a> Atlas<'a> {
     /// `None` if nothing in any of the views has a place.
     pub fn new(views: &'a [View], outline: &'a Outline, audience: Audience) -> Option<Self> {
         let bounds = Bounds::of(views.iter().map(|view| &view.scene))?;
-        let size = bounds.size();
-        let frame = Frame { bounds, size: size * (LARGEST.x / size.x).min(LARGEST.y / size.y) };
+        let is_board = views.iter().any(|view| view.scene.hexes.is_some());
+        let (size, largest) = (bounds.size(), if is_board { LARGEST_BOARD } else { LARGEST });
+        let frame = Frame { bounds, size: size * (largest.x / size.x).min(largest.y / size.y) };
         Some(Self { views, outline, audience, frame, ground: None, grounds: 0 })
     }
 
     /// A figure, which shows where units have come from since `earlier`. Terrain that has not
     /// changed is taken from the map before, so they must go on the same page.
     pub fn map(&mut self, view: &'a View, earlier: Option<&View>, description: &str) -> Markup {
-        let is_new =
-            self.ground.replace(&view.scene).is_none_or(|it| it.features != view.scene.features);
+        let scene = &view.scene;
+        let is_same =
+            |last: &Scene| (&last.features, &last.hexes) == (&scene.features, &scene.hexes);
+        let is_new = !self.ground.replace(scene).is_some_and(is_same);
         self.grounds += usize::from(is_new);
         let (id, size) = (format!("ground-{}", self.grounds), self.frame.size);
         let mut room = Room::new(size);
@@ -58,32 +65,35 @@ impl<'a> Atlas<'a> {
         let (width, height) = (short(size.x), short(size.y));
         html! {
             figure {
-                svg.map viewBox={ "0 0 " (width) " " (short(size.y + FOOT)) }
+                svg.map.board[scene.hexes.is_some()] viewBox={ "0 0 " (width) " " (short(size.y + FOOT)) }
                     role="img" aria-label=(description) {
                     // An inner drawing cuts off whatever hangs over the table's edge.
                     svg width=(width) height=(height) {
                         @if is_new {
-                            g id=(id) { (ground::terrain(&view.scene, &self.frame)) }
+                            g id=(id) { (ground::terrain(scene, &self.frame)) }
                         } @else {
                             use href={ "#" (id) } {}
                         }
-                        (ground::titles(&view.scene, &self.frame, &mut room))
+                        (ground::titles(scene, &self.frame, &mut room))
                         (pieces)
                         (names)
                         rect.edge width=(width) height=(height) {}
                     }
-                    (self.scale())
+                    (self.scale(scene))
                 }
                 @if is_new {
-                    ul.legend { (ground::legend(&view.scene)) (forces::legend(self.views)) }
+                    ul.legend { (ground::legend(scene)) (forces::legend(self.views)) }
                 }
             }
         }
     }
 
-    fn scale(&self) -> Markup {
+    fn scale(&self, scene: &Scene) -> Markup {
         let ((unit, size), page) = (&self.outline.length_unit, self.frame.size);
+        let (unit, size) =
+            if scene.hexes.is_some() { (" hexes", hexes::SPAN) } else { (&**unit, *size) };
         let length = round_length(self.frame.bounds.size().x / size / 5.0);
+        let length = if scene.hexes.is_some() { length.max(2.0) } else { length };
         let (width, line) = (self.frame.across(length * size), page.y + 16.0);
         html! {
             path.scale d={ "M1 " (short(line - 5.0)) "v5h" (short(width)) "v-5" } {}
