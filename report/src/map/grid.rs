@@ -48,7 +48,7 @@ impl Grid {
         };
         for row in span(low.y, high.y, self.frame.size.y) {
             for column in span(low.x, high.x, self.frame.size.x) {
-                // A little off the cell's middle, so that a line between two rows falls in only one.
+                // Just off the cell's middle, so that a line between two rows falls in only one.
                 if covers(spot(column as f64 + 0.501, row as f64 + 0.501)) {
                     self.cells[row * self.columns + column] = cell;
                 }

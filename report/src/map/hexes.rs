@@ -66,7 +66,7 @@ pub fn set_out(scene: &mut Scene) {
 fn stand(piece: &mut Piece, centre: Spot, side: f64) {
     let facing = piece.hex.map_or(0, |(_, facing)| facing);
     let mut counter =
-        Footprint { position: point(centre + spot(0.0, HALF)), facing, width: 0, depth: 0 };
+        Footprint { position: point(centre + spot(0.0, 0.8 * HALF)), facing, width: 0, depth: 0 };
     if piece.side.is_some() {
         (counter.width, counter.depth) = (side as i64, side as i64);
         counter.position = point(centre + ahead(counter) * (side / 2.0));
@@ -144,7 +144,8 @@ fn chains(legs: &[[Spot; 2]]) -> Vec<Vec<Point>> {
         ways.entry(b).or_default().push(a);
     }
     let mut starts: Vec<[i64; 2]> = legs.iter().flatten().copied().map(key).collect();
-    starts.sort_by_key(|start| ways[start].len() % 2 == 0);
+    // From the loose ends first; whatever is left is a ring.
+    starts.sort_by_key(|start| ways[start].len().is_multiple_of(2));
     let follow = |start: [i64; 2]| {
         let next = |here: &[i64; 2]| {
             let next = ways.get_mut(here)?.pop()?;

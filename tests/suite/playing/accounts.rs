@@ -45,6 +45,17 @@ fn json_gives_the_result_the_losses_and_the_units() {
 }
 
 #[test]
+fn the_heading_names_the_rules_and_only_the_variants_that_were_asked_for() {
+    let folder = Folder::with_examples();
+    let text =
+        read(&folder, "two_rounds.rules").replace("of potshots", "of potshots with keen_eye");
+    let heading = |name| passes(folder.run(&["play", name])).lines().next().unwrap().to_owned();
+    assert_eq!(heading("two_rounds+keen_eye"), "Two Rounds · Potshots · Keen eye");
+    folder.write("two_rounds.rules", text);
+    assert_eq!(heading("two_rounds"), "Two Rounds · Potshots");
+}
+
+#[test]
 fn a_fresh_seed_is_given_and_repeats_the_battle() {
     let folder = Folder::with_examples();
     let first = json(&folder, "play mill_lane --player random");

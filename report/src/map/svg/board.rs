@@ -20,7 +20,9 @@ pub fn grid(map: &HexMap, frame: &Frame) -> Markup {
     // Three sides of each hex, and its neighbours draw the rest.
     let sides = |hex| path(corners(grid, hex)[..4].iter().map(|&at| frame.place(at)), false);
     html! {
-        @if radius >= SMALLEST_LINED { path.hexes d=(grid.hexes().map(sides).collect::<String>()) {} }
+        @if radius >= SMALLEST_LINED {
+            path.hexes d=(grid.hexes().map(sides).collect::<String>()) {}
+        }
         @if radius >= SMALLEST_NUMBERED {
             g.numbers font-size=(short((radius * 0.36).min(10.0))) {
                 @for hex in grid.hexes() {

@@ -108,8 +108,8 @@ impl Forces<'_> {
         units.sort_by_key(|(_, piece, block)| (block.is_dot, !piece.is_solid));
         // An officer who stands on his regiment would hide its letter, so he is drawn behind it.
         for at in 0..units.len().min(MOST_NAMED) {
-            let (below, [(_, _, dot), ..]) = units.split_at_mut(at) else { break };
-            for (.., other) in below.iter().filter(|_| dot.is_dot) {
+            let (below, [(_, piece, dot), ..]) = units.split_at_mut(at) else { break };
+            for (.., other) in below.iter().filter(|_| dot.is_dot && piece.hex.is_none()) {
                 if (other.middle - dot.middle).length() < 1.7 * DOT {
                     let away = if other.is_dot { spot(1.0, 0.0) } else { other.ahead * -1.0 };
                     dot.middle = other.middle + away * (1.8 * DOT);

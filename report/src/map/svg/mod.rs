@@ -65,7 +65,8 @@ impl<'a> Atlas<'a> {
         let (width, height) = (short(size.x), short(size.y));
         html! {
             figure {
-                svg.map.board[scene.hexes.is_some()] viewBox={ "0 0 " (width) " " (short(size.y + FOOT)) }
+                svg.map.board[scene.hexes.is_some()]
+                    viewBox={ "0 0 " (width) " " (short(size.y + FOOT)) }
                     role="img" aria-label=(description) {
                     // An inner drawing cuts off whatever hangs over the table's edge.
                     svg width=(width) height=(height) {
