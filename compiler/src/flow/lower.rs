@@ -43,8 +43,28 @@ pub fn lower(program: &Program, entries: &[(FunctionId, Purpose)]) -> Graph {
         routines.push(lowering.finish());
     }
     let globals = program.globals.iter().copied().chain([0]).collect();
-    let landmarks = landmarks.into_values().collect();
+    let landmarks = keep_expected(landmarks.into_values(), &mut routines);
     Graph { routines, origins, heap: program.heap.clone(), globals, landmarks }
+}
+
+/// Drops the landmarks that only quiet code has, such as the built-in player's own rules.
+fn keep_expected(
+    all: impl Iterator<Item = (Landmark, bool)>,
+    routines: &mut [Routine],
+) -> Vec<Landmark> {
+    let mut kept = Vec::new();
+    let places = all.map(|(landmark, is_expected)| {
+        kept.extend(is_expected.then_some(landmark));
+        is_expected.then(|| kept.len() - 1)
+    });
+    let places: Vec<Option<usize>> = places.collect();
+    for block in routines.iter_mut().flat_map(|routine| &mut routine.blocks) {
+        block.instructions.retain_mut(|instruction| match &mut instruction.action {
+            Action::Reached(landmark) => places[*landmark].map(|place| *landmark = place).is_some(),
+            _ => true,
+        });
+    }
+    kept
 }
 
 fn pool_face(expr: &Expr) -> Option<Type> {
@@ -59,7 +79,8 @@ struct Lowering<'a> {
     function: FunctionId,
     wanted: &'a mut IndexSet<(FunctionId, Purpose)>,
     origins: &'a mut Vec<Origin>,
-    landmarks: &'a mut IndexMap<Span, Landmark>,
+    /// Each with whether a playtest is expected to come to it.
+    landmarks: &'a mut IndexMap<Span, (Landmark, bool)>,
     /// The routine's own, except in a quiet part of it.
     purpose: Purpose,
     routine: Routine,
@@ -147,21 +168,28 @@ impl Lowering<'_> {
             (Purpose::Explain, _) | (Purpose::Playtest, Note::Stage(_)) => {
                 return self.emit(Action::Note(note, types), operands, None, span);
             }
-            (Purpose::Playtest, Note::Enter(_)) => None,
-            (Purpose::Playtest, Note::Row(keys, own)) => Some(keys[..*own].join(" | ")),
-            (Purpose::Playtest, Note::Line(title, effect)) if *effect != LineEffect::Caps => {
-                Some(title.clone())
-            }
+            (Purpose::Roll | Purpose::Solve, _) => return,
+            (_, Note::Enter(_)) => None,
+            (_, Note::Row(keys, own)) => Some(keys[..*own].join(" | ")),
+            (_, Note::Line(title, effect)) if *effect != LineEffect::Caps => Some(title.clone()),
             _ => return,
         };
         let owner = self.program.functions[self.function].name.clone();
-        let landmark = self.landmarks.insert_full(span, Landmark { span, owner, part }).0;
+        let entry = self.landmarks.entry(span);
+        let landmark = entry.index();
+        entry.or_insert((Landmark { span, owner, part }, false)).1 |=
+            self.purpose == Purpose::Playtest;
         self.emit(Action::Reached(landmark), Vec::new(), None, span);
     }
 
-    fn quietly(&mut self, expr: &Expr) -> Operand {
+    fn quietly(&mut self, expr: &Expr, is_advice: bool) -> Operand {
         let outer = self.purpose;
-        self.purpose = if outer == Purpose::Solve { outer } else { Purpose::Roll };
+        self.purpose = match outer {
+            Purpose::Explain => Purpose::Roll,
+            Purpose::Playtest if !is_advice => Purpose::Weigh,
+            Purpose::Playtest => Purpose::Roll,
+            quiet => quiet,
+        };
         let value = self.value(expr);
         self.purpose = outer;
         value
@@ -169,13 +197,16 @@ impl Lowering<'_> {
 
     fn decide(&mut self, expr: &Expr) -> Operand {
         let needed = match self.purpose {
-            Purpose::Roll | Purpose::Solve => {
+            Purpose::Roll | Purpose::Solve | Purpose::Weigh => {
                 return self.value(&expr.parts[DecisionPart::Advice as usize]);
             }
             Purpose::Playtest => DecisionPart::Question as usize,
             Purpose::Explain => expr.parts.len(),
         };
-        let operands = expr.parts[..needed].iter().map(|part| self.quietly(part)).collect();
+        let parts = expr.parts[..needed].iter().enumerate();
+        let operands = parts
+            .map(|(at, part)| self.quietly(part, at == DecisionPart::Advice as usize))
+            .collect();
         let result = self.routine.new_register(None);
         self.emit(Action::Decide, operands, Some(result), expr.span);
         Operand::Register(result)
@@ -193,7 +224,7 @@ impl Lowering<'_> {
     fn value(&mut self, expr: &Expr) -> Operand {
         with_stack_room(|| match &expr.kind {
             Kind::If => self.choice(expr),
-            Kind::Quiet => self.quietly(&expr.parts[0]),
+            Kind::Quiet => self.quietly(&expr.parts[0], false),
             Kind::Decide => self.decide(expr),
             Kind::Loop(kind) => {
                 let [head, step, end] = [(); 3].map(|()| self.label());

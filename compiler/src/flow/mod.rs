@@ -30,6 +30,9 @@ pub enum Purpose {
     Explain,
     /// Many battles. It stops at decisions and turns, and marks which rules and rows come up.
     Playtest,
+    /// The quiet parts of a playtest, such as finding a decision's options. What comes up here
+    /// counts, but nothing is expected to.
+    Weigh,
     /// Many rolls, as fast as may be.
     Roll,
     /// Exact odds. Rules that roll stay separate, so that their distributions can be reused.
