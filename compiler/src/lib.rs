@@ -4,6 +4,7 @@
 //! [`check`] turns the result into a typed [`Program`], and [`flow`] lowers and optimises that.
 
 mod check;
+pub mod digest;
 mod flatten;
 pub mod flow;
 pub mod graph;
@@ -12,7 +13,7 @@ mod load;
 pub mod program;
 mod suggest;
 
-pub use check::{Checked, Inputs, Job, check, sweep_values};
+pub use check::{Checked, Inputs, Job, check, digest, sweep_values};
 pub use flatten::{Assumption, Item, Rules};
 pub use load::{Bytes, Sources, load};
 pub use program::Program;

@@ -33,6 +33,8 @@ pub struct Bytes {
 pub struct Layer {
     pub header: Option<Header>,
     pub files: Vec<FileId>,
+    /// The header of each of those files.
+    pub parts: Vec<Header>,
     pub declarations: Vec<Declaration>,
     /// Every layer that this one is a variant of, directly or not.
     pub ancestors: IndexSet<usize>,
@@ -200,13 +202,16 @@ impl Loader<'_> {
     fn absorb(&mut self, layer: &mut Layer, file: FileId, tree: File, found: &Found) {
         layer.files.push(file);
         layer.units.extend(tree.units);
-        let assumed = tree.header.and_then(|header| header.about.assumed);
+        layer.parts.extend(tree.header.clone());
+        let whole = tree.header.map(|header| header.about).unwrap_or_default();
         let mut own = Vec::new();
         for mut declaration in tree.declarations {
             if let Body::Use(reference) = &declaration.body {
                 self.module(layer, reference, found);
             } else {
-                declaration.about.assumed = declaration.about.assumed.or(assumed.clone());
+                declaration.about.assumed = declaration.about.assumed.or(whole.assumed.clone());
+                declaration.about.unprinted =
+                    declaration.about.unprinted.or(whole.unprinted.clone());
                 own.push(declaration);
             }
         }

@@ -47,6 +47,8 @@ pub struct Battle {
     pub inspect: Option<FunctionId>,
     /// `None` if there is no `sequence turn`.
     pub play: Option<Play>,
+    /// Only deploys the forces; and then the library's `_scene` and `_particulars`.
+    pub muster: Option<[FunctionId; 3]>,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -79,7 +79,7 @@ impl Checker<'_> {
         }
     }
 
-    fn function(&mut self, key: Key) -> Function {
+    pub(super) fn function(&mut self, key: Key) -> Function {
         let rules = self.rules;
         match key {
             Key::Item(item) if matches!(rules.items[item].body, Body::Unit(_)) => {

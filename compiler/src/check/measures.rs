@@ -20,15 +20,15 @@ pub struct Measures {
     library_units: IndexMap<String, (usize, usize, Span)>,
     /// The library's kinds, which are declared first.
     in_library: usize,
-    scales: Vec<Scale>,
-    rescale: Option<(Rational, Span)>,
+    pub scales: Vec<Scale>,
+    pub rescale: Option<(Rational, Span)>,
 }
 
-struct Scale {
-    kinds: [usize; 2],
+pub struct Scale {
+    pub kinds: [usize; 2],
     /// Grains of each kind that stand for the same thing.
-    amounts: [Rational; 2],
-    span: Span,
+    pub amounts: [Rational; 2],
+    pub span: Span,
     assumptions: Vec<Expr>,
 }
 

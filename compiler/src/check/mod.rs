@@ -7,6 +7,7 @@
 mod battle;
 mod constant;
 mod convert;
+mod digest;
 mod expr;
 mod function;
 mod library;
@@ -30,8 +31,10 @@ use enfilade_stdlib::{Heap, Type, Types, Word};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use digest::digest;
 pub use sweep::sweep_values;
 
+use crate::digest::Meaning;
 use crate::flatten::{ItemId, Rules};
 use crate::limits;
 use crate::program::{Example, Expr, Function, FunctionId, Kind, Program};
@@ -165,6 +168,8 @@ struct Checker<'a> {
     checked: usize,
     scope: Scope,
     has_given_up: bool,
+    /// Kept only for a digest.
+    meanings: Option<FxHashMap<Span, Meaning>>,
 }
 
 impl<'a> Checker<'a> {
@@ -190,6 +195,7 @@ impl<'a> Checker<'a> {
             checked: 0,
             scope: Scope::default(),
             has_given_up: false,
+            meanings: None,
         };
         if rules.complete {
             checker.take_inputs(inputs);

@@ -2,6 +2,7 @@
 
 mod assumptions;
 mod members;
+mod origins;
 
 pub use assumptions::Assumption;
 
@@ -307,6 +308,7 @@ impl Flattener {
         item.earlier_members = old.earlier_members.clone();
         item.about.title = item.about.title.or(old.about.title.clone());
         item.about.docs = item.about.docs.or(old.about.docs.clone());
+        item.about.unprinted = item.about.unprinted.or(old.about.unprinted.clone());
         item.previous = Some(self.rules.items.len());
         let old = std::mem::replace(&mut self.rules.items[target], item);
         self.rules.items.push(old);

@@ -171,6 +171,7 @@ impl<'a> Builder<'a> {
                 "source" => &mut about.source,
                 "assumed" => &mut about.assumed,
                 "since" => &mut about.since,
+                "unprinted" => &mut about.unprinted,
                 other => {
                     let error =
                         Diagnostic::error("unknown-annotation", format!("There is no `@{other}`"));

@@ -35,6 +35,8 @@ pub struct About {
     pub assumed: Option<String>,
     /// The release that added this name to a bundled rule set.
     pub since: Option<String>,
+    /// Why it is left off sheets and rosters.
+    pub unprinted: Option<String>,
 }
 
 #[derive(Clone, Debug)]

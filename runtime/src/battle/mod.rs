@@ -6,6 +6,7 @@ mod choice;
 mod compact;
 mod inspect;
 mod moves;
+mod muster;
 mod playtest;
 mod scene;
 mod survey;
@@ -21,6 +22,7 @@ pub use account::Entry;
 pub use choice::{Player, Question};
 pub use inspect::inspect;
 pub use moves::Move;
+pub use muster::{Arrival, Muster, Particular, muster};
 pub use playtest::{Fate, Outcome, battle_seed, playtest};
 pub use scene::{Feature, HexMap, Outline, Piece, Place, Presence, Scene, Secret, Side};
 

@@ -31,15 +31,15 @@ pub fn outline(Program { types, battle, .. }: &Program) -> Outline {
     }
 }
 
-fn parts<const N: usize>(heap: &Heap, word: Word) -> [Word; N] {
+pub(super) fn parts<const N: usize>(heap: &Heap, word: Word) -> [Word; N] {
     std::array::from_fn(|at| heap.get(word)[at])
 }
 
-fn present(word: Word) -> Option<Word> {
+pub(super) fn present(word: Word) -> Option<Word> {
     (word != NONE).then_some(word)
 }
 
-fn each<T>(
+pub(super) fn each<T>(
     heap: &mut Heap,
     list: Word,
     mut read: impl FnMut(&mut Heap, Word) -> Fallible<T>,
@@ -137,7 +137,7 @@ fn piece(program: &Program, heap: &mut Heap, word: Word) -> Fallible<Piece> {
 
 impl Battle<'_> {
     /// Runs another entry on a copy of the state.
-    fn aside(&mut self, entry: usize) -> Result<Word, Trouble> {
+    pub(super) fn aside(&mut self, entry: usize) -> Result<Word, Trouble> {
         let roller = &mut self.roller;
         let (machine, steps) = (roller.machine.clone(), roller.steps);
         roller.machine.restart_at(roller.context.code.routines[entry].start);

@@ -17,14 +17,16 @@ pub enum Line {
     Strength,
     Status,
     Secrets,
+    Fields,
 }
 
 impl Line {
-    pub const ALL: [Line; 4] = [Line::Size, Line::Strength, Line::Status, Line::Secrets];
+    pub const ALL: [Line; 5] =
+        [Line::Size, Line::Strength, Line::Status, Line::Secrets, Line::Fields];
 
     /// The library's declaration of it.
     pub fn name(self) -> &'static str {
-        ["_size", "_strength", "_status", "_secrets"][self as usize]
+        ["_size", "_strength", "_status", "_secrets", "_fields"][self as usize]
     }
 }
 
@@ -99,6 +101,7 @@ impl<'a> Checker<'a> {
                 Line::Strength => checker.strength(kind, unit.span).pure("A unit's `strength`"),
                 Line::Status => checker.status(kind, &unit).pure("A unit's `status`"),
                 Line::Secrets => checker.secrets(kind, &unit),
+                Line::Fields => checker.open_fields(kind, &unit),
             };
             body.typed(result)
         })
@@ -189,6 +192,29 @@ impl<'a> Checker<'a> {
             }
         }
         Expr::op(Op::Build, secrets, Type::Int, span)
+    }
+
+    fn open_fields(&mut self, kind: usize, unit: &Expr) -> Expr {
+        let (mut fields, span) = (Vec::new(), unit.span);
+        for (field, written) in self.battle.kinds[kind].fields.clone().into_iter().enumerate() {
+            if !written.is_secret {
+                let value = self.true_value(unit, kind, field, span);
+                let only_if = |fits: bool| match fits {
+                    true => value.clone(),
+                    false => Expr::constant(NONE, Type::Never.optional(), span),
+                };
+                let count = only_if(value.ty.unbounded() == Type::Int);
+                let men = only_if(self.is_measure(&value.ty, "Men"));
+                let name = self.plain_text(&written.field.name.text, span);
+                fields.push(Expr::op(
+                    Op::Build,
+                    [name, value.title(), count, men],
+                    Type::Int,
+                    span,
+                ));
+            }
+        }
+        Expr::op(Op::Build, fields, Type::Int, span)
     }
 
     /// Gives the complaint, or `none` if the unit meets the requirement.

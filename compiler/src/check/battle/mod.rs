@@ -104,10 +104,7 @@ impl Checker<'_> {
             });
             self.add_entry(objections)
         });
-        let length = match self.library_type("Length") {
-            Type::Measure(dimension) => dimension.kind().unwrap_or_default(),
-            _ => 0,
-        };
+        let (length, muster) = (self.length_measure(), self.request_muster());
         let (sides, terrain) = (self.library_enum("Side"), self.library_enum("Terrain"));
         let play = self.rules.own("sequence", "turn").map(|_| self.request_play());
         let has_forces = !self.battle.forces.is_empty();
@@ -120,8 +117,25 @@ impl Checker<'_> {
             has_forces,
             inspect,
             play,
+            muster,
             ..Battle::default()
         }
+    }
+
+    pub(super) fn length_measure(&self) -> usize {
+        match self.library_type("Length") {
+            Type::Measure(dimension) => dimension.kind().unwrap_or_default(),
+            _ => 0,
+        }
+    }
+
+    fn request_muster(&mut self) -> Option<[FunctionId; 3]> {
+        self.has_scenario().then(|| {
+            let deployed = Kind::Note(Note::Stage(Stage::Deployed));
+            let [scene, particulars] =
+                ["_scene", "_particulars"].map(|name| self.request(Key::Item(self.library(name))));
+            [self.add_entry(Expr::statement(deployed, [], Span::default())), scene, particulars]
+        })
     }
 
     fn request_play(&mut self) -> Play {

@@ -40,7 +40,7 @@ impl Checker<'_> {
         if !self.has_room(written.span) {
             return Expr::error(written.span);
         }
-        with_stack_room(|| match &written.kind {
+        let checked = with_stack_room(|| match &written.kind {
             // These hand `want` on to their branches, so that an error points inside them.
             ExprKind::Block(statements) => self.block(statements, want, written.span),
             ExprKind::If(..) => self.if_else(written, want),
@@ -49,7 +49,9 @@ impl Checker<'_> {
                 let value = self.operand(written, want);
                 self.deliver(value, written, want)
             }
-        })
+        });
+        self.note_meaning(written, &checked);
+        checked
     }
 
     /// Whether one more expression is within the limits. Going past them is reported once.

@@ -4,6 +4,7 @@
 mod amend;
 mod analysis;
 mod cells;
+mod merged;
 mod read;
 mod rounding;
 
@@ -15,18 +16,9 @@ use enfilade_stdlib::{Field, Op, Type};
 
 use super::Checker;
 use super::pattern::{Basis, Pattern};
+use crate::digest::Shape;
 use crate::flatten::ItemId;
 use crate::program::{Expr, Failure, Kind, Note};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shape {
-    /// A row for each case, with one result or several.
-    Rows,
-    /// The headings are the last key.
-    Grid,
-    /// The cells are the last key, and the headings are the results.
-    Results,
-}
 
 pub struct Layout<'a> {
     shape: Shape,

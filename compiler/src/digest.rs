@@ -1,0 +1,94 @@
+//! Rules as a reader needs them: settings by their values, and tables with their amendments made.
+//!
+//! It comes from the same checker as the program does, so it has `--set` and `rescale` in it.
+
+use enfilade_grammar::Span;
+use enfilade_grammar::tree::Expr;
+use enfilade_stdlib::{Rational, Type, Types, Value};
+use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
+
+#[derive(Clone, Debug, Default)]
+pub struct Digest {
+    pub types: Types,
+    pub settings: IndexMap<String, Meaning>,
+    pub tables: IndexMap<String, Table>,
+    /// Where each scale that is in force is written, and its two sides.
+    pub scales: Vec<(Span, [Value; 2])>,
+    /// What `rescale` multiplies each length by.
+    pub rescale: Option<Rational>,
+    /// The library's `Length`, among the measures of `types`.
+    pub length: usize,
+    /// Each expression in a table, a list of modifiers or a sequence, by its place. The unit of a
+    /// measure is here too, and means one of that unit.
+    pub meanings: FxHashMap<Span, Meaning>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Meaning {
+    pub ty: Type,
+    /// `None` unless it is a constant.
+    pub value: Option<Value>,
+    /// Whether that value rests on anything `@assumed`.
+    pub is_assumed: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    /// A row for each case, with one result or several.
+    Rows,
+    /// The headings are the last key.
+    Grid,
+    /// The cells are the last key, and the headings are the results.
+    Results,
+}
+
+/// It is read a row at a time and from the left, and the first cell that fits is the answer.
+#[derive(Clone, Debug)]
+pub struct Table {
+    pub shape: Shape,
+    pub keys: Vec<Key>,
+    /// For [`Shape::Rows`], the heading of each result.
+    pub results: Vec<String>,
+    /// For the other shapes, the headings to the right of the corner.
+    pub across: Vec<Cell>,
+    pub rows: Vec<Row>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Key {
+    /// Its title, or else its name.
+    pub heading: String,
+    pub ty: Type,
+    pub rounds_down: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Row {
+    /// All of the keys, or all but the last where that goes across or is in the cells.
+    pub keys: Vec<Cell>,
+    /// One for each of `results` or `across`. `None` fits nothing.
+    pub cells: Vec<Option<Cell>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Cell {
+    /// As it is written, but for a key that has been rescaled or had a value taken out.
+    pub text: String,
+    /// Its file tells which variant it is from.
+    pub span: Span,
+    pub ty: Type,
+    pub content: Content,
+    pub is_assumed: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum Content {
+    Any,
+    /// The values and ranges that a key matches, or a constant result.
+    Values(Vec<Value>),
+    /// A result that is worked out when it is read.
+    Formula(Expr),
+    /// A key that looks inside a value, such as `(any, 3)`.
+    Pattern,
+}

@@ -1,0 +1,23 @@
+//! Where the parts of some rules came from.
+
+use enfilade_grammar::FileId;
+use enfilade_grammar::tree::Header;
+
+use super::{Item, Rules};
+
+impl Rules {
+    /// The header of each file, with a module after the file that first uses it.
+    pub fn file_headers(&self) -> impl Iterator<Item = &Header> {
+        self.layers.iter().flat_map(|layer| &layer.parts)
+    }
+
+    /// The place in [`Rules::headers`] of the rule set or variant that `file` is part of.
+    pub fn edition_of(&self, file: FileId) -> usize {
+        self.layer_of(file).saturating_sub(1)
+    }
+
+    /// `item`, and then each definition that it has taken the place of.
+    pub fn versions<'a>(&'a self, item: &'a Item) -> impl Iterator<Item = &'a Item> {
+        std::iter::successors(Some(item), |item| Some(&self.items[item.previous?]))
+    }
+}
