@@ -13,10 +13,13 @@ pub mod limits;
 pub mod listing;
 pub mod map;
 pub mod odds;
+pub mod paper;
 pub mod playtest;
 pub mod restating;
 pub mod roll;
+pub mod roster;
 pub mod save;
+pub mod sheet;
 
 pub use layout::{Ink, plain};
 

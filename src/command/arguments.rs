@@ -7,6 +7,7 @@ use enfilade_report::limits::RUNS;
 use enfilade_runtime::limits::SAMPLE_ROLLS;
 
 use super::players::Players;
+use super::print::{RosterArguments, SheetArguments};
 
 /// More threads than any machine has cores, and few enough that starting them cannot fail.
 const THREADS: i64 = 256;
@@ -63,6 +64,9 @@ impl Command {
     pub fn formats(&self) -> &'static [Format] {
         use Format::*;
         match self {
+            Command::Sheet(sheet) if sheet.sticks => &[Html],
+            Command::Sheet(_) => &[Md, Html],
+            Command::Roster(_) => &[Md, Html, Csv],
             Command::Play(_) | Command::Replay(_) => &[Text, Json, Html],
             Command::New { .. } => &[Rules],
             _ => &[Text, Json, Csv],
@@ -123,6 +127,14 @@ pub enum Command {
         #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=SAMPLE_ROLLS))]
         sample: Option<u64>,
     },
+
+    /// Print the quick-reference sheet of some rules
+    #[command(after_help = "Example: enfilade sheet ccc -o ccc.html")]
+    Sheet(SheetArguments),
+
+    /// Print a scenario's order of battle, with its map, casualty boxes and labels
+    #[command(after_help = "Example: enfilade roster cowpens -o cowpens.html")]
+    Roster(RosterArguments),
 
     /// Fight one battle, by people or built-in players
     #[command(after_help = "Example: enfilade play cowpens -o battle.html")]

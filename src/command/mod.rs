@@ -5,6 +5,7 @@ mod new;
 mod output;
 mod play;
 mod players;
+mod print;
 mod simulate;
 
 use std::collections::BTreeSet;
@@ -51,6 +52,8 @@ pub fn run_command() -> ExitCode {
             Way { in_fractions: *fractions, rolls: *sample, seed: seed(query.seed) },
             &output,
         ),
+        Command::Sheet(arguments) => print::sheet(arguments, &output),
+        Command::Roster(arguments) => print::roster(arguments, &output),
         Command::Play(arguments) => play::play(arguments, &output),
         Command::Replay(arguments) => play::replay(arguments, &output),
         Command::Simulate(arguments) => simulate::simulate(arguments, &output),

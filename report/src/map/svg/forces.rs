@@ -212,7 +212,9 @@ pub fn legend(views: &[View]) -> Markup {
     let cross = html! { path.fallen.neutral d={ (BLOCK) "L30 15M30 5L4 15" } {} };
     html! {
         @if let Some((_, piece, _)) = haze { (swatch(&words(&piece.kind).join(" "), cloud)) }
-        (swatch("began the turn here", html! { g.trail.neutral { path.body d=(BLOCK) {} } }))
-        (swatch("removed", cross))
+        @if views.len() > 1 {
+            (swatch("began the turn here", html! { g.trail.neutral { path.body d=(BLOCK) {} } }))
+            (swatch("removed", cross))
+        }
     }
 }

@@ -1,0 +1,10 @@
+//! The limits on sheets and rosters. `docs/printing.md` gives each its value.
+
+/// Casualty boxes for one unit. Nobody would tick more, so it gets a line to write on.
+pub const CASUALTY_BOXES: usize = 60;
+
+/// Choices of a table's other keys that are made into sticks. A table with more gets none.
+pub const STICK_CASES: usize = 100;
+
+/// The length of all the sticks together, which comes to some twenty pages.
+pub const STICK_MILLIMETRES: usize = 50_000;

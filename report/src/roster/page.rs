@@ -1,0 +1,149 @@
+//! A roster as HTML. Each army, and the labels, can be handed round on pages of their own.
+
+use maud::{Markup, html};
+
+use super::{Army, Roster, Row};
+use crate::battle::Audience;
+use crate::layout::amount;
+use crate::paper::limits::CASUALTY_BOXES;
+use crate::map::hue;
+use crate::map::svg::{self, Atlas};
+use crate::paper::{self, Prose};
+use crate::plain;
+
+const STYLE: &str = include_str!("roster.css");
+
+/// A deeper chain of command is not indented further, or its names would have no room.
+const DEEPEST_INDENT: usize = 8;
+
+pub fn write(roster: &Roster) -> String {
+    let views = std::slice::from_ref(&roster.view);
+    let map = Atlas::new(views, &roster.outline, Audience::Umpire)
+        .map(|mut atlas| atlas.map(&roster.view, None, "The deployment"));
+    let description = Prose::read(roster.title.description.as_deref().unwrap_or_default());
+    let body = html! {
+        (svg::patterns())
+        (paper::masthead(&roster.kicker(), &roster.title.name))
+        div.description {
+            (description.html())
+            @if let Some(clock) = roster.clock() { p { b { (plain(&clock)) } } }
+        }
+        (map.unwrap_or_default())
+        @for one in &roster.armies { (army(roster, one)) "\n" }
+        (arrivals(roster))
+        (labels(roster))
+    };
+    paper::page(&roster.title.name, &[svg::STYLE, STYLE], body)
+}
+
+fn army(roster: &Roster, army: &Army) -> Markup {
+    let total = (army.total.units > 0).then(|| amount(army.total.strength, ""));
+    let has_boxes = army.rows.iter().any(|row| row.boxes.is_some());
+    let is_placed = army.rows.iter().any(|row| row.due.is_some() || !row.position.is_empty());
+    html! {
+        section.army.(hue(&roster.outline, army.side).0) {
+            h2 { (plain(&army.title)) }
+            table {
+                thead {
+                    tr {
+                        th {} th { "Unit" } th {}
+                        th.number { @if total.is_some() { (roster.strength_heading()) } }
+                        th { @if has_boxes { "Losses" } }
+                        th { @if is_placed { "Place" } }
+                    }
+                }
+                @if let Some(total) = total {
+                    tr.command {
+                        td {} td { "In all" } td.details { (plain(&roster.summary(&army.total))) }
+                        td.number { (total) } td {} td {}
+                    }
+                }
+                @for one in &army.rows { (row(roster, one)) }
+            }
+        }
+    }
+}
+
+fn row(roster: &Roster, row: &Row) -> Markup {
+    let summary = row.total.as_ref().map(|total| roster.summary(total)).unwrap_or_default();
+    let details = [&row.details, &summary].into_iter().filter(|part| !part.is_empty());
+    html! {
+        tr.command[row.total.is_some()] {
+            td.letter { (roster.mark(row)) }
+            td.unit style={ "--depth:" (row.depth.min(DEEPEST_INDENT)) } {
+                (plain(&roster.piece(row).name))
+            }
+            td.details { (plain(&details.cloned().collect::<Vec<_>>().join("; "))) }
+            td.number { (roster.strength(row)) }
+            td.losses { @if let Some((name, count)) = &row.boxes { (boxes(name, *count)) } }
+            td.where {
+                (row.position)
+                @if let Some(turn) = row.due { " " i { "turn\u{a0}" (turn) } }
+            }
+        }
+    }
+}
+
+/// In fives, to be counted at a glance. Too many to tick become a line to write on.
+fn boxes(name: &str, count: usize) -> Markup {
+    html! {
+        @if count > CASUALTY_BOXES {
+            span.blank {}
+        } @else {
+            @for first in (0..count).step_by(5) {
+                span.five { @for _ in first..count.min(first + 5) { span.box {} } }
+            }
+        }
+        span.count { (plain(&amount(count as f64, name))) }
+    }
+}
+
+fn arrivals(roster: &Roster) -> Markup {
+    let arrivals = roster.arrivals();
+    html! {
+        @if !arrivals.is_empty() {
+            section.arrivals.neutral {
+                h2 { "Arrivals" }
+                table {
+                    @for (turn, units) in arrivals {
+                        tr.command { td colspan="4" { (plain(&roster.when(turn))) } }
+                        @for (army, row) in units {
+                            tr.(hue(&roster.outline, army.side).0) {
+                                td.unit.named { (plain(&roster.piece(row).name)) }
+                                td.details { (plain(roster.command_of(row))) }
+                                td.number { (roster.strength(row)) }
+                                td.where { (row.position) }
+                            }
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn labels(roster: &Roster) -> Markup {
+    let armies = roster.armies.iter().filter(|army| army.side.is_some());
+    let all = armies.flat_map(|army| army.rows.iter().map(move |row| (army, row)));
+    let all: Vec<_> = all.filter(|(_, row)| roster.is_a_piece(row)).collect();
+    html! {
+        @if !all.is_empty() {
+            section.neutral {
+                h2 { "Labels" }
+                div.labels { @for (army, row) in all { (label(roster, army, row)) } }
+            }
+        }
+    }
+}
+
+fn label(roster: &Roster, army: &Army, row: &Row) -> Markup {
+    let boxes = row.boxes.iter().map(|(name, count)| amount(*count as f64, name));
+    let details = boxes.chain((!row.details.is_empty()).then(|| row.details.clone()));
+    html! {
+        div.label.(hue(&roster.outline, army.side).0) {
+            b { span { (roster.mark(row)) } (plain(&roster.piece(row).name)) }
+            div { (plain(&details.collect::<Vec<_>>().join(", "))) }
+            i { (plain(roster.command_of(row))) }
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! What goes on a sheet, and in what order.
+
+use std::collections::BTreeMap;
+
+use enfilade_compiler::Item;
+use enfilade_grammar::FileId;
+use enfilade_grammar::tree::{self, Header};
+use enfilade_stdlib::in_words;
+
+use super::marks::{Marker, Marks};
+use super::wording::Wording;
+use super::{Body, Entry, Section, Sheet, Source};
+use crate::paper::Prose;
+
+/// Turns declarations into the parts of a sheet.
+pub struct Editor<'a> {
+    pub source: Source<'a>,
+    pub marker: Marker<'a>,
+    pub wording: Wording<'a>,
+}
+
+pub fn title_of(header: &Header) -> String {
+    header.about.title.clone().unwrap_or_else(|| in_words(&header.name.text))
+}
+
+pub fn sheet(source: Source) -> Sheet {
+    let editor = Editor::new(source);
+    let mut bases: Vec<String> = source.rules.headers().map(title_of).collect();
+    let sections = editor.sections();
+    Sheet {
+        key: editor.key(&bases),
+        title: bases.pop().unwrap_or_default(),
+        bases,
+        notices: editor.notices(&sections),
+        sections,
+        credits: source.rules.headers().filter_map(credit).collect(),
+    }
+}
+
+/// Its lengths are the size of the figures, or the like, and are not rescaled.
+fn credit(header: &Header) -> Option<Entry> {
+    let source = header.about.source.iter().map(|from| Prose::of_text(&format!("Source: {from}")));
+    let docs = source.fold(Prose::read(header.about.docs.as_deref().unwrap_or_default()), Prose::then);
+    let (heading, marks) = (title_of(header), Marks::default());
+    (!docs.is_empty()).then_some(Entry { heading, marks, docs, body: Body::Note })
+}
+
+impl<'a> Editor<'a> {
+    pub fn new(source: Source<'a>) -> Self {
+        Self { source, marker: Marker::new(source), wording: Wording::new(source) }
+    }
+
+    fn key(&self, editions: &[String]) -> Vec<(Marks, String)> {
+        let Source { rules, settings, .. } = self.source;
+        let mut changes: Vec<String> = editions.iter().skip(1).map(|by| format!("from {by}")).collect();
+        changes.extend((!settings.is_empty()).then(|| "set for this sheet".to_owned()));
+        let changes = (1..).zip(changes).map(|(edition, by)| (Marks { edition, is_assumed: false }, by));
+        let guesses = (Marks::ASSUMED, "assumed: no source gives it".to_owned());
+        changes.chain((!rules.assumptions.is_empty()).then_some(guesses)).collect()
+    }
+
+    fn notices(&self, sections: &[Section]) -> Vec<String> {
+        let entries = || sections.iter().flat_map(|section| &section.entries);
+        let has_chart = entries().any(|entry| matches!(entry.body, Body::Chart(_)));
+        let first_row = has_chart.then(|| "In a chart, take the first row that fits.".to_owned());
+        first_row.into_iter().chain(self.wording.rescale_notice()).collect()
+    }
+
+    /// The order of play and the scales, and then a section for each file.
+    fn sections(&self) -> Vec<Section> {
+        let rules = self.source.rules;
+        let (mut steps, mut by_file) = (Vec::new(), BTreeMap::<FileId, Vec<Entry>>::new());
+        for item in rules.declarations().filter(|item| item.about.unprinted.is_none()) {
+            let Some(entry) = self.entry(item) else { continue };
+            // A replacement is looked for where the original was.
+            let first = rules.versions(item).last().unwrap_or(item);
+            match entry.body {
+                Body::Steps(_) if item.name.text == "setup" => steps.insert(0, entry),
+                Body::Steps(_) if item.name.text == "turn" => steps.push(entry),
+                _ => by_file.entry(first.name.span.file).or_default().push(entry),
+            }
+        }
+        let opening = [("Order of play", steps), ("Scales", self.scales())].map(|(heading, entries)| {
+            Section { heading: heading.to_owned(), docs: Prose::default(), entries }
+        });
+        let files = rules.file_headers().map(|header| {
+            let entries = by_file.remove(&header.name.span.file).unwrap_or_default();
+            self.section(header, entries)
+        });
+        opening.into_iter().chain(files).filter(|section| !section.entries.is_empty()).collect()
+    }
+
+    fn section(&self, header: &Header, entries: Vec<Entry>) -> Section {
+        // What is said of a whole game is in the credits.
+        let docs = header.about.docs.as_ref().filter(|_| header.kind == tree::FileKind::Module);
+        Section { heading: title_of(header), docs: self.wording.prose(docs), entries }
+    }
+
+    fn scales(&self) -> Vec<Entry> {
+        let Source { rules, digest, .. } = self.source;
+        let written: BTreeMap<_, _> = rules.scales().map(|it| (it.name.span, it)).collect();
+        let entries = digest.scales.iter().filter_map(|(span, [left, right])| {
+            let scale = written.get(span).filter(|scale| scale.about.unprinted.is_none())?;
+            Some(Entry {
+                heading: left.to_string(),
+                marks: self.marker.code(*span, scale.about.assumed.is_some()),
+                docs: self.wording.prose(scale.about.docs.as_ref()),
+                body: Body::Figure(right.to_string()),
+            })
+        });
+        entries.collect()
+    }
+
+    pub fn heading(&self, item: &Item) -> String {
+        self.wording.label(&item.name, &item.about)
+    }
+
+    fn entry(&self, item: &Item) -> Option<Entry> {
+        let (name, digest) = (item.name.text.as_str(), self.source.digest);
+        let mut marks = self.marker.with_amendments(item);
+        let body = match &item.body {
+            tree::Body::Setting(_) => {
+                marks = self.marker.setting(name);
+                let setting = digest.settings.get(name)?;
+                Body::Figure(self.wording.value(&setting.ty, setting.value.as_ref()?))
+            }
+            tree::Body::Table { .. } => Body::Chart(self.chart(item, digest.tables.get(name)?)),
+            tree::Body::Modifiers { within, lines, .. } => {
+                Body::Modifiers(self.modifiers(item, lines, within.as_ref()))
+            }
+            tree::Body::Sequence(members) => Body::Steps(self.steps(item, members)),
+            tree::Body::Enum(cases) => Body::Glossary(self.glossary(item, cases)?),
+            tree::Body::Rule { .. } | tree::Body::Decision { .. } | tree::Body::Unit(_)
+                if item.about.title.is_some() && item.about.docs.is_some() =>
+            {
+                return Some(self.note(item));
+            }
+            _ => return None,
+        };
+        let docs = self.wording.prose(item.about.docs.as_ref());
+        Some(Entry { heading: self.heading(item), marks, docs, body })
+    }
+
+    /// A rule is printed as its documentation. A replacement that builds on the `original` adds to
+    /// that, and one that says nothing must not pass for the rule that it replaced.
+    fn note(&self, item: &Item) -> Entry {
+        let rules = self.source.rules;
+        let in_use = rules.versions_in_use(item);
+        let mut said: Vec<_> = in_use.iter().rev().map(|it| it.about.docs.as_ref()).collect();
+        said.dedup();
+        let said = said.into_iter().map(|docs| self.wording.prose(docs));
+        let mut docs = said.fold(Prose::default(), Prose::then);
+        if rules.versions(item).nth(1).is_some_and(|old| old.about.docs == item.about.docs) {
+            docs = docs.then(Prose::read("*This describes the rule before it was changed.*"));
+        }
+        let marks = in_use.iter().map(|version| self.marker.with_amendments(version));
+        let marks = marks.fold(Marks::default(), Marks::and);
+        Entry { heading: self.heading(item), marks, docs, body: Body::Note }
+    }
+}

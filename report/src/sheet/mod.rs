@@ -1,0 +1,108 @@
+//! The quick-reference sheet: what a player needs at the table, from the text that is executed.
+//!
+//! `contents` chooses what goes on it, and `wording` puts the rules' expressions into words. That
+//! makes a [`Sheet`], which `page` and `markdown` only set out.
+
+mod chart;
+mod contents;
+mod lists;
+mod markdown;
+mod marks;
+mod page;
+mod sticks;
+mod wording;
+
+use enfilade_compiler::Rules;
+use enfilade_compiler::digest::Digest;
+use marks::Marks;
+pub use sticks::sticks;
+
+use crate::paper::Prose;
+
+/// Rules that have been checked, and the settings that were given on the command line.
+#[derive(Clone, Copy)]
+pub struct Source<'a> {
+    pub rules: &'a Rules,
+    pub digest: &'a Digest,
+    pub settings: &'a [(String, String)],
+}
+
+pub struct Sheet {
+    title: String,
+    /// What the title is a variant of.
+    bases: Vec<String>,
+    /// Each sign that is used, with its meaning.
+    key: Vec<(Marks, String)>,
+    /// What a reader must know before trusting any figure.
+    notices: Vec<String>,
+    sections: Vec<Section>,
+    credits: Vec<Entry>,
+}
+
+struct Section {
+    heading: String,
+    docs: Prose,
+    entries: Vec<Entry>,
+}
+
+struct Entry {
+    heading: String,
+    marks: Marks,
+    docs: Prose,
+    body: Body,
+}
+
+enum Body {
+    /// Its documentation is all there is.
+    Note,
+    /// The value of a setting.
+    Figure(String),
+    Chart(Chart),
+    Modifiers(Vec<Line>),
+    Steps(Vec<Line>),
+    Glossary(Vec<Line>),
+}
+
+#[derive(Clone)]
+struct Chart {
+    /// How many columns on the left hold keys.
+    keys: usize,
+    /// What the rest of the columns are, if their headings do not say.
+    across: Option<String>,
+    headings: Vec<Cell>,
+    rows: Vec<Vec<Cell>>,
+}
+
+#[derive(Clone, Default)]
+struct Cell {
+    text: String,
+    marks: Marks,
+}
+
+/// A modifier, a phase or a term; or the heading of a group of them.
+#[derive(Default)]
+struct Line {
+    depth: usize,
+    is_heading: bool,
+    label: String,
+    /// When it applies, as far as the label does not say.
+    condition: Option<String>,
+    docs: Prose,
+    /// The amount of a modifier, or the number of a phase.
+    figure: String,
+    marks: Marks,
+}
+
+impl Sheet {
+    pub fn of(source: Source) -> Self {
+        contents::sheet(source)
+    }
+
+    pub fn html(&self) -> String {
+        page::write(self)
+    }
+
+    pub fn markdown(&self) -> String {
+        markdown::write(self)
+    }
+}

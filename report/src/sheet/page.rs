@@ -1,0 +1,152 @@
+//! A sheet as HTML, in two columns.
+
+use maud::{Markup, html};
+
+use super::{Body, Cell, Chart, Entry, Line, Marks, Section, Sheet};
+use crate::{paper, plain};
+
+const STYLE: &str = include_str!("sheet.css");
+
+/// The letters that fit across one column of a page, and across both.
+const COLUMN: usize = 56;
+const PAGE: usize = 112;
+
+/// A narrow chart with more rows than this is folded in two.
+const TALL: usize = 5;
+
+pub fn write(sheet: &Sheet) -> String {
+    let kicker = ["Quick reference"].into_iter().chain(sheet.bases.iter().map(String::as_str));
+    let body = html! {
+        (paper::masthead(&kicker.collect::<Vec<_>>().join(" · "), &sheet.title))
+        p.key {
+            @for (sign, meaning) in &sheet.key { span { (signs(*sign)) " " (plain(meaning)) } " " }
+            @for notice in &sheet.notices { span { (plain(notice)) } " " }
+        }
+        main {
+            @for part in &sheet.sections { (section(part)) "\n" }
+            @if !sheet.credits.is_empty() {
+                div.credits { h2 { "Credits" } @for credit in &sheet.credits { (entry(credit, None)) } }
+            }
+        }
+    };
+    paper::page(&sheet.title, &[STYLE], body)
+}
+
+pub fn signs(marks: Marks) -> Markup {
+    html! {
+        @if let Some(sign) = marks.change_sign() { span.change title="changed" { (sign) } }
+        @if marks.is_assumed { span.assumed title="assumed" { "?" } }
+    }
+}
+
+/// Its heading goes inside its first entry, so that no column can end between them.
+fn section(section: &Section) -> Markup {
+    let mut opening = Some(html! {
+        h2 { (plain(&section.heading)) }
+        div.intro { (section.docs.html()) }
+    });
+    html! { @for one in &section.entries { (entry(one, opening.take())) } }
+}
+
+fn entry(entry: &Entry, opening: Option<Markup>) -> Markup {
+    let Entry { heading, marks, docs, body } = entry;
+    let heading = html! { (plain(heading)) (signs(*marks)) };
+    let is_wide = matches!(body, Body::Chart(chart) if chart.narrowest() > COLUMN);
+    let titled = |content: Markup| html! { h3 { (heading) } div.docs { (docs.html()) } (content) };
+    html! {
+        div.entry.wide[is_wide] {
+            (opening.unwrap_or_default())
+            @match body {
+                Body::Note => div.run-in { b { (heading) } " " (docs.html()) },
+                Body::Figure(figure) => div.run-in.setting {
+                    span { (heading) } " " b { (plain(figure)) }
+                    @if !docs.is_empty() { div.docs { (docs.html()) } }
+                },
+                Body::Chart(whole) => (titled(chart(whole))),
+                Body::Modifiers(lines) => (titled(modifiers(lines))),
+                Body::Steps(lines) => (titled(steps(lines))),
+                Body::Glossary(lines) => (titled(glossary(lines))),
+            }
+        }
+    }
+}
+
+fn chart(whole: &Chart) -> Markup {
+    html! {
+        @if whole.rows.len() > TALL && whole.widest() * 2 <= COLUMN + 6 {
+            div.folded { @for half in whole.halves() { (table(&half)) } }
+        } @else {
+            @for strip in whole.strips(PAGE) { (table(&strip)) }
+        }
+    }
+}
+
+fn table(chart: &Chart) -> Markup {
+    let (keys, rest) = chart.headings.split_at(chart.keys);
+    let words = |cell: &Cell| html! { (plain(&cell.text)) (signs(cell.marks)) };
+    let is_prose = |cell: &Cell| cell.text.len() > 30;
+    html! {
+        table.chart {
+            thead {
+                tr {
+                    @let depth = 1 + usize::from(chart.across.is_some());
+                    @for key in keys { th.side rowspan=(depth) { (words(key)) } }
+                    @match &chart.across {
+                        Some(across) => th.across colspan=(rest.len()) { (plain(across)) },
+                        None => @for heading in rest { th { (words(heading)) } },
+                    }
+                }
+                @if chart.across.is_some() { tr { @for heading in rest { th { (words(heading)) } } } }
+            }
+            @for row in &chart.rows {
+                tr.changed[row[0].marks.edition > 0] {
+                    @for (at, cell) in row.iter().enumerate() {
+                        td.side[at < chart.keys || is_prose(cell)].changed[cell.marks.edition > 0] {
+                            (words(cell))
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn label(line: &Line) -> Markup {
+    html! {
+        span.label { (plain(&line.label)) (signs(line.marks)) }
+        @if let Some(condition) = &line.condition { " " span.faint { (plain(condition)) } }
+        @if !line.docs.is_empty() { " " div.remark { (line.docs.html()) } }
+    }
+}
+
+fn indent(line: &Line) -> Option<String> {
+    (line.depth > 0).then(|| format!("--depth:{}", line.depth))
+}
+
+fn modifiers(lines: &[Line]) -> Markup {
+    html! {
+        table.modifiers {
+            @for line in lines {
+                tr.group[line.is_heading].changed[line.marks.edition > 0] {
+                    td style=[indent(line)] { (label(line)) }
+                    td.figure.wordy[line.figure.chars().count() > 8] { (plain(&line.figure)) }
+                }
+            }
+        }
+    }
+}
+
+fn steps(lines: &[Line]) -> Markup {
+    html! {
+        @for line in lines {
+            div.step.group[line.is_heading].changed[line.marks.edition > 0] style=[indent(line)] {
+                @if !line.is_heading { span.number { (line.figure) } }
+                div { (label(line)) }
+            }
+        }
+    }
+}
+
+fn glossary(lines: &[Line]) -> Markup {
+    html! { div.glossary { @for line in lines { div { (label(line)) } } } }
+}

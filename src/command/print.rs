@@ -1,0 +1,67 @@
+//! `sheet` and `roster`.
+
+use clap::Args;
+use enfilade_compiler::{digest, load};
+use enfilade_grammar::Diagnostic;
+use enfilade_report::roster::Roster;
+use enfilade_report::sheet::{self, Sheet, Source};
+use enfilade_runtime::battle::muster;
+
+use super::arguments::{Format, Settings};
+use super::inputs;
+use super::output::Output;
+use crate::disk::Disk;
+use crate::work::{Problem, compile};
+
+#[derive(Args)]
+pub struct SheetArguments {
+    /// A file or a bundled name; A+B stacks variant B on A
+    rules: String,
+
+    /// Print the range tables as measuring sticks, true to size, in place of the sheet
+    #[arg(long)]
+    pub sticks: bool,
+
+    #[command(flatten)]
+    settings: Settings,
+}
+
+#[derive(Args)]
+pub struct RosterArguments {
+    /// A file or a bundled name; A+B stacks variant B on A
+    scenario: String,
+
+    #[command(flatten)]
+    settings: Settings,
+}
+
+pub fn sheet(arguments: &SheetArguments, output: &Output) -> Result<(), Problem> {
+    let (rules, inputs) = (load(&Disk, Some(&arguments.rules)), inputs(&arguments.settings, &[]));
+    let compiled = compile(&rules, &inputs, None, true)?;
+    output.diagnostics(&compiled.files, &compiled.warnings);
+    let digest = digest(&rules, &inputs);
+    let source = Source { rules: &rules, digest: &digest, settings: &inputs.settings };
+    output.result(&match output.asked {
+        _ if arguments.sticks => sheet::sticks(source)?,
+        Format::Html => Sheet::of(source).html(),
+        _ => Sheet::of(source).markdown(),
+    })
+}
+
+pub fn roster(arguments: &RosterArguments, output: &Output) -> Result<(), Problem> {
+    let name = &arguments.scenario;
+    let (rules, inputs) = (load(&Disk, Some(name)), inputs(&arguments.settings, &[]));
+    let compiled = compile(&rules, &inputs, None, true)?;
+    output.diagnostics(&compiled.files, &compiled.warnings);
+    let muster = muster(&compiled.program).ok_or_else(|| {
+        Diagnostic::error("not-a-scenario", format!("`{name}` has no forces or map for a roster"))
+            .help("Name a scenario: `enfilade list` shows the bundled ones. For rules, use `sheet`.")
+    })?;
+    let muster = muster.map_err(|fault| compiled.problem(fault))?;
+    let roster = Roster::of(&rules, &inputs.settings, muster);
+    output.result(&match output.asked {
+        Format::Html => roster.html(),
+        Format::Csv => roster.csv(),
+        _ => roster.markdown(),
+    })
+}
