@@ -15,6 +15,7 @@
 )]
 
 mod command;
+mod compare;
 mod disk;
 mod scenario;
 mod solve;

@@ -36,7 +36,7 @@ impl Question<'_> {
         Ok((answers, warnings))
     }
 
-    fn combinations(&self) -> Result<Vec<Vec<String>>, Problem> {
+    pub fn combinations(&self) -> Result<Vec<Vec<String>>, Problem> {
         let each = self.varied.iter().map(|(name, text)| self.values(self.inputs, name, text));
         let all: Vec<Vec<String>> = each.collect::<Result<_, _>>()?;
         self.forbid_moving_ranges(&all)?;
@@ -84,7 +84,7 @@ impl Question<'_> {
         Ok(())
     }
 
-    fn answer_for(
+    pub fn answer_for(
         &self,
         values: &[String],
         everything: bool,

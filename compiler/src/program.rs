@@ -3,7 +3,7 @@
 //! Tables, modifiers, patterns, conversions and the list functions have all become conditions,
 //! loops and primitive operations by now, so later stages have little to know.
 
-use enfilade_grammar::Span;
+use enfilade_grammar::{Severity, Span};
 use enfilade_stdlib::dice::PoolOp;
 use enfilade_stdlib::{Heap, Op, Type, Types, Word};
 
@@ -210,10 +210,10 @@ pub enum Note {
     /// The text of a `Log` is worked out between this and it.
     LogBegins,
     Log,
-    /// A secret of this side was read.
+    /// A secret of this side was read, or given a value.
     Secret,
     /// Something is wrong with an order of battle: the code for it, and the rule that says so.
-    Objection(&'static str, Option<Span>),
+    Objection(Severity, &'static str, Option<Span>),
     Stage(Stage),
 }
 

@@ -169,7 +169,7 @@ pub fn dash_or_slash(files: &Files, value: &Expr) -> Option<Diagnostic> {
     Some(error.at(value.span))
 }
 
-fn thousands(files: &Files, left: &Expr, right: &Expr) -> Option<Diagnostic> {
+pub fn thousands(files: &Files, left: &Expr, right: &Expr) -> Option<Diagnostic> {
     let (first, second) = (files.slice(left.span), files.slice(right.span));
     let digits =
         |text: &mut dyn Iterator<Item = char>| text.take_while(char::is_ascii_digit).count();

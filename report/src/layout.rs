@@ -64,11 +64,15 @@ impl Column {
 
     /// A bar for each amount, the largest at full length.
     pub fn bars(amounts: &[f64]) -> Self {
-        const LENGTH: f64 = 32.0;
+        Self::bars_to_scale(amounts, amounts.iter().copied().fold(0.0, f64::max), 32)
+    }
+
+    /// A bar for each amount, in which `largest` would be `length` characters.
+    pub fn bars_to_scale(amounts: &[f64], largest: f64, length: usize) -> Self {
         const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
-        let largest = amounts.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
+        let largest = largest.max(f64::MIN_POSITIVE);
         let bar = |amount: &f64| {
-            let eighths = (amount / largest * LENGTH * 8.0).round() as usize;
+            let eighths = (amount / largest * length as f64 * 8.0).round() as usize;
             "█".repeat(eighths / 8) + EIGHTHS[eighths % 8]
         };
         Self { style: BAR, ..Self::new("", Align::Left, amounts.iter().map(bar)) }

@@ -6,13 +6,16 @@
 
 pub mod battle;
 pub mod checks;
+pub mod compare;
 mod data;
 pub mod diagnostics;
 mod layout;
 pub mod limits;
 pub mod listing;
 pub mod map;
+mod markdown;
 pub mod odds;
+mod page;
 pub mod playtest;
 pub mod restating;
 pub mod roll;

@@ -14,3 +14,9 @@ pub const IDLE_ANSWERS: usize = 200;
 
 /// Battles of each scenario in one playtest.
 pub const RUNS: u64 = 100_000_000;
+
+/// Different results that a comparison gives a figure each. Amounts have their mean besides.
+pub const COMPARED_OUTCOMES: usize = 60;
+
+/// Charts drawn for one table of a comparison. The table itself is always whole.
+pub const CHARTS: usize = 24;

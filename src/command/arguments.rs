@@ -65,6 +65,7 @@ impl Command {
         match self {
             Command::Play(_) | Command::Replay(_) => &[Text, Json, Html],
             Command::New { .. } => &[Rules],
+            Command::Compare(_) => &[Text, Json, Csv, Md, Html, Svg],
             _ => &[Text, Json, Csv],
         }
     }
@@ -135,6 +136,10 @@ pub enum Command {
     /// Fight many battles: who wins, how often, and at what cost
     #[command(after_help = "Example: enfilade simulate cowpens --runs 1000")]
     Simulate(Simulate),
+
+    /// Work out the same thing under several sets of rules, side by side
+    #[command(after_help = "Example: enfilade compare 'ground_covered(1h)' -r ccc -r jr3 -r glory")]
+    Compare(super::compare::Compare),
 
     /// Write a variant that restates a game's guesses, for you to type the true figures over
     #[command(after_help = "Example: enfilade new --assumed jr3 -o my_jr3.rules")]
@@ -291,7 +296,7 @@ pub struct Settings {
     pub set: Vec<(String, String)>,
 }
 
-fn name_and_value(text: &str) -> Result<(String, String), String> {
+pub fn name_and_value(text: &str) -> Result<(String, String), String> {
     match text.split_once('=').map(|(name, value)| (name.trim(), value.trim())) {
         Some((name, value)) if !name.is_empty() && !value.is_empty() => {
             Ok((name.to_owned(), value.to_owned()))
@@ -301,7 +306,7 @@ fn name_and_value(text: &str) -> Result<(String, String), String> {
 }
 
 /// An expression may begin with `-`, but a misspelt flag should not be taken for one.
-fn expression(text: &str) -> Result<String, String> {
+pub fn expression(text: &str) -> Result<String, String> {
     let is_flag = text
         .strip_prefix("--")
         .is_some_and(|rest| rest.chars().all(|c| c.is_alphabetic() || c == '-'));

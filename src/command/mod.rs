@@ -1,13 +1,13 @@
 //! The `enfilade` command.
 
 mod arguments;
+mod compare;
 mod new;
 mod output;
 mod play;
 mod players;
 mod simulate;
 
-use std::collections::BTreeSet;
 use std::process::ExitCode;
 
 use clap::error::ErrorKind;
@@ -55,6 +55,7 @@ pub fn run_command() -> ExitCode {
         Command::Replay(arguments) => play::replay(arguments, &output),
         Command::Simulate(arguments) => simulate::simulate(arguments, &output),
         Command::List { rules: Some(rules), name } => contents(rules, name.as_deref(), &output),
+        Command::Compare(arguments) => compare::compare(arguments, &output),
         Command::New { assumed } => new::restate_assumptions(assumed, &output),
         Command::List { .. } => bundled(&output),
     };
@@ -87,16 +88,7 @@ fn inputs(settings: &Settings, varied: &[(String, String)]) -> Inputs {
 fn check(files: &FileList, list_assumed: bool, output: &Output) -> Result<(), Problem> {
     let all = check_each(files, false);
     if matches!(output.format, Format::Text(_)) {
-        // Variants of one base share its problems, which need telling only once.
-        let mut told = BTreeSet::new();
-        for one in &all {
-            let mut found = one.diagnostics.clone();
-            found.retain(|found| {
-                let place = found.span().map(|at| (one.files.name(at.file), at.start));
-                told.insert((found.message.clone(), place))
-            });
-            output.diagnostics(&one.files, &found);
-        }
+        output.each_once(all.iter().map(|one| (&one.files, &one.diagnostics[..])));
     }
     output.result(&checks::check(&all, list_assumed, output.format))?;
     verdict(&all)

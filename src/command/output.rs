@@ -1,5 +1,6 @@
 //! Where results and diagnostics go, and in what form.
 
+use std::collections::BTreeSet;
 use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 
@@ -113,6 +114,28 @@ impl Output {
 
     pub fn diagnostics(&self, files: &Files, found: &[Diagnostic]) {
         self.remark(&diagnostics::text(files, found, self.manner));
+    }
+
+    /// Variants of one base share its problems, which need telling only once.
+    pub fn each_once<'a>(&self, groups: impl Iterator<Item = (&'a Files, &'a [Diagnostic])>) {
+        let mut told = BTreeSet::new();
+        for (files, found) in groups {
+            let is_news = |found: &&'a Diagnostic| {
+                told.insert((
+                    &found.message,
+                    found.span().map(|at| (files.name(at.file), at.start)),
+                ))
+            };
+            self.diagnostics(files, &found.iter().filter(is_news).cloned().collect::<Vec<_>>());
+        }
+    }
+
+    pub fn warnings<'a>(&self, all: impl IntoIterator<Item = &'a Problem>) {
+        self.each_once(all.into_iter().map(|one| (&one.files, &one.diagnostics[..])));
+    }
+
+    pub fn ink(&self) -> Ink {
+        if let Format::Text(ink) = self.format { ink } else { Ink::Plain }
     }
 
     /// If standard error is closed there is nowhere left to say so.

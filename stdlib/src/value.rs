@@ -78,6 +78,26 @@ impl Types {
         })
     }
 
+    /// Puts each measure in `value` into the unit that `choose` names, if its kind has one of that
+    /// name. `choose` is given the names of its kind and of its present unit.
+    pub fn change_units(
+        &self,
+        value: &mut Value,
+        mut choose: impl FnMut(&str, &str) -> Option<String>,
+    ) {
+        let mut measures = Vec::new();
+        value.collect_measures(&mut measures);
+        for (amount, unit, dimension) in measures {
+            let Some(measure) = dimension.kind().map(|kind| &self.measures[kind]) else { continue };
+            let find = |name: &str| measure.units.iter().find(|known| known.name == name);
+            if let Some((old, new)) =
+                find(unit).zip(choose(&measure.name, unit).and_then(|name| find(&name)))
+            {
+                (*amount, *unit) = (&*amount * &old.grains / &new.grains, new.name.clone());
+            }
+        }
+    }
+
     /// Puts values that are in grains into units, the same for every measure of a kind.
     pub fn choose_units<'a>(&self, values: impl IntoIterator<Item = &'a mut Value>) {
         let mut measures = Vec::new();

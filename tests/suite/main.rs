@@ -12,4 +12,5 @@ mod limits;
 mod playing;
 mod properties;
 mod public_interface;
+mod restating;
 mod support;

@@ -78,7 +78,13 @@ impl Checker<'_> {
         let to = to.unbounded();
         self.join(from, &to).is_some_and(|joined| joined == to || joined == Type::Error)
             || self.has_footprint(from, to.present())
+            || self.is_listed_as(from, to.present())
             || matches!((from, to.present()), (Type::Unit(_), Type::Hex))
+    }
+
+    /// Whether `from` is a range whose items, counted off, make a `to`.
+    fn is_listed_as(&self, from: &Type, to: &Type) -> bool {
+        matches!((from, to), (Type::Range(end), Type::List(item)) if end == item && self.is_countable(end))
     }
 
     /// `value` as a `declared`, checked against any bounds in that type.
@@ -135,6 +141,7 @@ impl Checker<'_> {
                 self.try_convert(sum, to)?
             }
             (Type::Int, Type::Number) => Expr::op(Op::ToNumber, [value], Type::Number, span),
+            (Type::Range(_), Type::List(_)) => self.listed(value),
             (Type::Range(_), Type::Range(end)) if **end == Type::Number => {
                 Expr::op(Op::WidenRange, [value], to.clone(), span)
             }

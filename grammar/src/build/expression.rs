@@ -159,11 +159,25 @@ impl<'a> Builder<'a> {
                 return self.reject(Diagnostic::error("not-callable", message).at(span).help(help));
             }
         };
-        let arguments = Parts::of(call).map(|argument| self.argument(argument)).collect();
+        let arguments = self.arguments(call);
         Expr { kind: ExprKind::Call { receiver, name, arguments }, span }
     }
 
-    pub(super) fn argument(&mut self, pair: Pair<'a>) -> Argument {
+    pub(super) fn arguments(&mut self, call: Pair<'a>) -> Vec<Argument> {
+        let arguments: Vec<Argument> =
+            Parts::of(call).map(|argument| self.argument(argument)).collect();
+        // `f(1,300)` is two inputs, but `men: 1,300 men` is not.
+        let pairs =
+            arguments.windows(2).filter(|pair| pair[0].label.is_some() && pair[1].label.is_none());
+        self.diagnostics.extend(
+            pairs.filter_map(|pair| {
+                ambiguity::thousands(self.files, &pair[0].value, &pair[1].value)
+            }),
+        );
+        arguments
+    }
+
+    fn argument(&mut self, pair: Pair<'a>) -> Argument {
         let mut parts = Parts::of(pair);
         let label = parts.optional(Rule::label).map(|label| self.label(label));
         let lambda = parts.optional(Rule::lambda).map(|lambda| self.lambda(lambda));

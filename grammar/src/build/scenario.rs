@@ -114,8 +114,8 @@ impl<'a> Builder<'a> {
         let title = parts.optional(Rule::title).map(|title| self.quoted(title));
         let span = title.as_ref().map_or(kind.span, |title| kind.span.to(title.span));
         about.title = title.map(|title| title.text);
-        let arguments = parts.optional(Rule::call).into_iter().flat_map(Parts::of);
-        let arguments = arguments.map(|argument| self.argument(argument)).collect();
+        let arguments =
+            parts.optional(Rule::call).map(|call| self.arguments(call)).unwrap_or_default();
         let name = Name { text: about.title.clone().unwrap_or_default(), span };
         let name = known_as.clone().unwrap_or(name);
         let (at, facing, arrives, subordinates) = (None, None, None, None);

@@ -1,6 +1,6 @@
 //! A battle as one page of HTML, with no scripts and nothing to fetch.
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{Markup, html};
 
 use super::chronicle::{Log, Toll};
 use super::names::Names;
@@ -16,34 +16,21 @@ pub fn write(report: &Report) -> String {
     let Report { title, chronicle, .. } = report;
     let mut atlas = Atlas::new(&chronicle.views, &chronicle.outline, report.audience);
     let names = Names::of(chronicle);
-    let page = html! {
-        (DOCTYPE)
-        html lang="en" {
-            head {
-                meta charset="utf-8";
-                meta name="viewport" content="width=device-width, initial-scale=1";
-                meta http-equiv="Content-Security-Policy"
-                    content="default-src 'none'; style-src 'unsafe-inline'";
-                title { (plain(&title.name)) }
-                style { (PreEscaped(svg::STYLE)) (PreEscaped(STYLE)) }
+    let body = html! {
+        (svg::patterns())
+        (header(report))
+        main {
+            @for number in 0..=chronicle.turn() {
+                (turn(report, number, &names, &mut atlas)) "\n"
             }
-            body {
-                (svg::patterns())
-                (header(report))
-                main {
-                    @for number in 0..=chronicle.turn() {
-                        (turn(report, number, &names, &mut atlas)) "\n"
-                    }
-                    section #forces {
-                        h2 { "The forces" }
-                        @if let Some(view) = chronicle.view() { (forces::table(report, view)) }
-                    }
-                }
-                (footer(report))
+            section #forces {
+                h2 { "The forces" }
+                @if let Some(view) = chronicle.view() { (forces::table(report, view)) }
             }
         }
+        (footer(report))
     };
-    page.into_string() + "\n"
+    crate::page::whole(&title.name, &[svg::STYLE, STYLE], body)
 }
 
 fn header(report: &Report) -> Markup {

@@ -1,5 +1,6 @@
 //! Odds as JSON and CSV.
 
+use enfilade_compiler::Assumption;
 use enfilade_runtime::odds::{Chance, Method, Odds};
 use serde::Serialize;
 use serde_json::{Map, Value as Json};
@@ -22,6 +23,7 @@ struct Document<'a> {
     unit: Option<&'a str>,
     unresolved: f64,
     assumed: Vec<&'a str>,
+    scales: &'a [String],
 }
 
 #[derive(Serialize)]
@@ -59,14 +61,8 @@ fn fraction(chance: &Chance) -> Option<String> {
     chance.fraction.as_ref().map(ToString::to_string)
 }
 
-pub fn json<'a>(all: &Answers<'a>) -> String {
-    let document = |Answer { values, odds }: &'a Answer| {
-        let vary = all
-            .varied
-            .iter()
-            .cloned()
-            .zip(values.iter().map(|value| json_from_text(value)))
-            .collect();
+impl<'a> Document<'a> {
+    fn of(odds: &'a Odds, assumptions: &'a [Assumption]) -> Self {
         let outcome = |(value, chance): &(_, Chance)| Outcome {
             value: json_value(value),
             probability: chance.probability,
@@ -74,7 +70,7 @@ pub fn json<'a>(all: &Answers<'a>) -> String {
             interval: odds.interval(chance.probability),
         };
         Document {
-            variation: (!values.is_empty()).then_some(Variation { rules: all.rules, vary }),
+            variation: None,
             method: method(odds),
             sample: if let Method::Sampled { rolls, seed, .. } = odds.method {
                 Some(Sample { samples: rolls, seed })
@@ -86,8 +82,27 @@ pub fn json<'a>(all: &Answers<'a>) -> String {
             mean_interval: odds.mean_interval(),
             unit: odds.unit(),
             unresolved: odds.unresolved(),
-            assumed: assumed_names(all.assumptions, &odds.assumed),
+            assumed: assumed_names(assumptions, &odds.assumed),
+            scales: &odds.scales,
         }
+    }
+}
+
+/// One set of odds, as an object.
+pub fn document(odds: &Odds, assumptions: &[Assumption]) -> Json {
+    serde_json::to_value(Document::of(odds, assumptions)).unwrap_or_default()
+}
+
+pub fn json<'a>(all: &Answers<'a>) -> String {
+    let document = |Answer { values, odds }: &'a Answer| {
+        let vary = all
+            .varied
+            .iter()
+            .cloned()
+            .zip(values.iter().map(|value| json_from_text(value)))
+            .collect();
+        let variation = (!values.is_empty()).then_some(Variation { rules: all.rules, vary });
+        Document { variation, ..Document::of(odds, all.assumptions) }
     };
     let results: Vec<Document> = all.answers.iter().map(document).collect();
     if all.varied.is_empty() { data::json(&results[0]) } else { data::json(&Sweep { results }) }

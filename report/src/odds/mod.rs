@@ -46,4 +46,5 @@ pub fn assumed_names<'a>(assumptions: &'a [Assumption], indices: &[usize]) -> Ve
     names
 }
 
-pub(crate) use text::assumptions as assumed_text;
+pub(crate) use data::document;
+pub(crate) use text::{assumptions as assumed_text, percent};

@@ -59,7 +59,7 @@ fn method(odds: &Odds) -> String {
 }
 
 /// Never rounds a chance to a certainty, either way.
-fn percent(chance: f64, is_certain: bool) -> String {
+pub fn percent(chance: f64, is_certain: bool) -> String {
     match format!("{:.2}%", chance * 100.0 + 1e-11) {
         _ if is_certain => "100%".to_owned(),
         text if text == "0.00%" => "<0.01%".to_owned(),

@@ -22,11 +22,9 @@ pub fn inspect(program: &Program) -> Vec<Diagnostic> {
             Ok(_) => return found,
             Err(trouble) => break trouble,
         };
-        if let Task::Note(Note::Objection(kind, rule), _) = site.task {
+        if let Task::Note(Note::Objection(severity, kind, rule), _) = site.task {
             let message = roller.context.heap.text(roller.machine.get(site.operands[0]));
-            let object =
-                if kind == "terrain-off-map" { Diagnostic::warning } else { Diagnostic::error };
-            let objection = object(kind, message)
+            let objection = Diagnostic { severity, ..Diagnostic::error(kind, message) }
                 .at(code.origins[code.origin_of[roller.machine.next as usize]].span);
             found
                 .push(rule.into_iter().fold(objection, |objection, at| {

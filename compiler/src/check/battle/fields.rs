@@ -111,7 +111,7 @@ impl Checker<'_> {
         let viewer = self.library_value("_viewer", span);
         let side = unit.clone().part(UnitPart::Side as usize, viewer.ty.clone());
         let may_look = viewer.clone().is_none().or(Expr::test(Op::Equal, viewer, side.clone()));
-        let note = Expr::statement(Kind::Note(Note::Secret), [side], span);
+        let note = secret_of(unit);
         let unrevealed = may_look.choose(value.clone(), self.disguise(kind, field, span));
         self.is_revealed(unit, kind, field, span).choose(value, unrevealed.after([note]))
     }
@@ -233,6 +233,7 @@ impl Checker<'_> {
         let value = self.hold(value, &mut steps);
         steps.push(self.write_cell(Global::Column(kind, field), &unit, value, span));
         if self.battle.kinds[kind].fields[field].is_secret {
+            steps.push(secret_of(&unit));
             steps.push(self.write_cell(
                 Global::Revealed(kind, field),
                 &unit,
@@ -268,6 +269,12 @@ impl Checker<'_> {
         };
         self.reject(Diagnostic::error("unknown-field", message).at(name.span).maybe_help(help))
     }
+}
+
+/// Keeps whatever is being worked out, such as the die that settles a secret, from the other sides.
+pub fn secret_of(unit: &Expr) -> Expr {
+    let side = unit.clone().part(UnitPart::Side as usize, Type::Int);
+    Expr::statement(Kind::Note(Note::Secret), [side], unit.span)
 }
 
 fn row_of(unit: &Expr) -> Expr {

@@ -1,7 +1,7 @@
 //! Orders of battle: making their units, naming them, and objecting to them.
 
 use enfilade_grammar::tree::{self, Arrival, Body, Force, Member, MemberBody, Name};
-use enfilade_grammar::{Diagnostic, Span};
+use enfilade_grammar::{Diagnostic, Severity, Span};
 use enfilade_stdlib::{ListOp, NONE, Op, Type, Word};
 
 use super::Hook;
@@ -11,6 +11,7 @@ use crate::flatten::{ItemId, already_declared};
 use crate::program::{Expr, Function, Kind, Note};
 
 const WHAT: &str = "An order of battle";
+const OFF_THE_MAP: (Severity, &str) = (Severity::Error, "off-the-map");
 
 /// A line of an order of battle, with what it takes from those that it is under.
 #[derive(Clone, Copy)]
@@ -194,17 +195,23 @@ impl<'a> Checker<'a> {
         )
     }
 
-    /// Notes `complaint`, an optional text, if there is one.
-    pub(super) fn object(
+    /// Notes what the library's function of this name has against `values`, if anything.
+    pub(super) fn ask_library(
         &mut self,
-        complaint: Expr,
-        code: &'static str,
-        rule: Option<Span>,
+        name: &str,
+        values: impl Into<Vec<Expr>>,
+        (severity, code): (Severity, &'static str),
+        span: Span,
     ) -> Expr {
+        let complaint = self.call_library(name, values, span);
+        self.object(complaint, Note::Objection(severity, code, None))
+    }
+
+    /// `complaint` is an optional text.
+    fn object(&mut self, complaint: Expr, objection: Note) -> Expr {
         let (mut steps, span) = (Vec::new(), complaint.span);
         let complaint = self.hold(complaint.quiet(), &mut steps);
-        let note =
-            Expr::statement(Kind::Note(Note::Objection(code, rule)), [complaint.clone()], span);
+        let note = Expr::statement(Kind::Note(objection), [complaint.clone()], span);
         complaint.is_none().negated().then(note).after(steps)
     }
 
@@ -215,7 +222,7 @@ impl<'a> Checker<'a> {
     }
 
     fn inspect_listed(&mut self, place: usize) -> Expr {
-        let Listed { force, .. } = self.battle.forces[place];
+        let Listed { force, facing, .. } = self.battle.forces[place];
         let (mut steps, unit) = (Vec::new(), self.listed_unit(place, force.span));
         let Some(kind) = self.kind_of_listed(place) else { return unit };
         for (member, rule) in self.requirements(kind) {
@@ -225,18 +232,36 @@ impl<'a> Checker<'a> {
                 Type::Text.optional(),
                 force.span,
             );
-            steps.push(self.object(complaint, "broken-requirement", Some(rule)));
+            steps.push(self.object(
+                complaint,
+                Note::Objection(Severity::Error, "broken-requirement", Some(rule)),
+            ));
         }
         if let Some(at) = force.at.as_ref().filter(|_| self.has_hex_map()) {
             let hex = self.hex(at);
-            let complaint = self.call_library("_off_the_hexes", [unit, hex], at.span);
-            steps.push(self.object(complaint, "off-the-map", None));
+            steps.push(self.ask_library("_off_the_hexes", [unit, hex], OFF_THE_MAP, at.span));
         } else if let Some(at) = &force.at {
             let point = self.point(at);
-            let complaint = self.call_library("_off_the_map", [unit.clone(), point], at.span);
-            steps.push(self.object(complaint, "off-the-map", None));
-            let complaint = self.call_library("_on_top", [unit], at.span);
-            steps.push(self.object(complaint, "on-top", None));
+            steps.push(self.ask_library(
+                "_off_the_map",
+                [unit.clone(), point],
+                OFF_THE_MAP,
+                at.span,
+            ));
+            steps.push(self.ask_library(
+                "_on_top",
+                [unit.clone()],
+                (Severity::Error, "on-top"),
+                at.span,
+            ));
+            if facing.is_none() {
+                steps.push(self.ask_library(
+                    "_faces_away",
+                    [unit],
+                    (Severity::Warning, "faces-away"),
+                    force.span,
+                ));
+            }
         } else if self.battle.kinds[kind].clause("footprint").is_some() {
             self.warn_unless_placed_later(place);
         }

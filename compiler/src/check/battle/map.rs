@@ -1,9 +1,9 @@
 //! A scenario's map, as calls to the library's functions for laying one.
 
-use enfilade_grammar::Diagnostic;
 use enfilade_grammar::tree::{
     self, Body, ExprKind, Extent, Feature, MAP, Member, MemberBody, Shape,
 };
+use enfilade_grammar::{Diagnostic, Severity};
 use enfilade_stdlib::{Op, Type};
 
 use crate::check::{Checker, Want};
@@ -106,18 +106,45 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn inspect_map(&mut self) -> Vec<Expr> {
-        let features = self
-            .features()
-            .into_iter()
-            .filter(|(_, feature)| is_on_a_table(feature))
-            .map(|(_, feature)| {
-                self.on_its_own(|checker| {
-                    let points = checker.points(feature);
-                    let complaint = checker.call_library("_strays", [points], feature.terrain.span);
-                    checker.object(complaint, "terrain-off-map", None)
-                })
-            });
-        features.collect()
+        let features =
+            self.features().into_iter().filter(|(_, feature)| is_on_a_table(feature)).map(
+                |(_, feature)| {
+                    self.on_its_own(|checker| {
+                        let points = checker.points(feature);
+                        let (span, mut steps) = (feature.terrain.span, Vec::new());
+                        let points = checker.hold(points, &mut steps);
+                        if feature.shape == Shape::Area {
+                            steps.push(checker.ask_library(
+                                "_twisted",
+                                [points.clone()],
+                                (Severity::Warning, "twisted-area"),
+                                span,
+                            ));
+                        }
+                        checker
+                            .ask_library(
+                                "_strays",
+                                [points],
+                                (Severity::Warning, "terrain-off-map"),
+                                span,
+                            )
+                            .after(steps)
+                    })
+                },
+            );
+        let mut steps: Vec<Expr> = features.collect();
+        if let Some(Extent::Table([width, depth])) = self.extent_of_map() {
+            steps.insert(
+                0,
+                self.ask_library(
+                    "_too_small",
+                    [],
+                    (Severity::Error, "bad-map"),
+                    width.span.to(depth.span),
+                ),
+            );
+        }
+        steps
     }
 
     /// A length, which may be written as a distance on the ground.

@@ -174,6 +174,8 @@ impl Checker<'_> {
             _ if text == "any" => {
                 "`any` stands for every value only in a key cell or a `match`.".to_owned()
             }
+            ("rule", None) if text == "draw" => "A battle is drawn when the clock runs out and `victory` still gives `none`. To draw from a list, write `draw(...)`.".to_owned(),
+            ("sequence", None) if text == "turn" => "For the number of the turn, write `turn_number()`.".to_owned(),
             (_, Some(owner)) => format!("For the case, write `{owner}.{text}`."),
             ("enum", _) => {
                 format!("Name one of its cases, or write `all({text})` for a list of them.")
@@ -211,7 +213,12 @@ impl Checker<'_> {
             Some(&Type::Enum(id)) => {
                 let declared = &self.types.enums[id];
                 let cases = declared.cases.iter().map(|case| case.name.as_str());
-                let help = did_you_mean(text, cases.clone().chain(values))
+                let is_part = |case: &&str| case.split('_').any(|word| word == text);
+                let help = cases
+                    .clone()
+                    .find(is_part)
+                    .map(|case| format!("Did you mean `{case}`?"))
+                    .or_else(|| did_you_mean(text, cases.clone().chain(values)))
                     .or_else(|| guess_or_list(text, cases))
                     .or_else(|| how_to_declare(&declared.name, text));
                 (format!("`{}` has no case called `{text}`", declared.name), help)

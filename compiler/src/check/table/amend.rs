@@ -82,7 +82,7 @@ impl<'a> Checker<'a> {
                     );
                 }
                 self.warn_of_lost_cells(layout, &row, &taken);
-                self.put_row(item, layout, row);
+                self.put_row(item, layout, row, chart);
             }
             if layout.rows.len() > limits::TABLE_ROWS {
                 let message =
@@ -212,11 +212,13 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn put_row(&mut self, item: ItemId, layout: &mut Layout<'a>, new: Row<'a>) {
+    fn put_row(&mut self, item: ItemId, layout: &mut Layout<'a>, new: Row<'a>, amendment: &Chart) {
         let same_keys = |old: &&mut Row| old.keys.iter().zip(&new.keys).all(|(a, b)| a.same_as(b));
         let Some(old) = layout.rows.iter_mut().find(same_keys) else {
-            let is_fallback =
-                |old: &Row| old.span.file != new.span.file && old.keys.iter().any(KeyCell::is_any);
+            let is_fallback = |old: &Row| {
+                old.keys.iter().any(KeyCell::is_any)
+                    && amendment.rows.iter().all(|own| own.span != old.span)
+            };
             let place = layout.rows.iter().position(is_fallback).unwrap_or(layout.rows.len());
             return layout.rows.insert(place, new);
         };

@@ -1,0 +1,279 @@
+//! A comparison's tables as SVG: curves over a range of amounts, and otherwise bars.
+
+use enfilade_stdlib::Rational;
+use enfilade_stdlib::number::to_f64;
+use indexmap::IndexMap;
+use maud::{Markup, PreEscaped, html};
+use unicode_width::UnicodeWidthStr;
+
+use super::Comparison;
+use super::tables::{Row, Table};
+use crate::layout::{figure, wrapped};
+use crate::limits::CHARTS;
+use crate::map::svg::short;
+use crate::plain;
+
+pub const STYLE: &str = include_str!("chart.css");
+
+const WIDTH: f64 = 760.0;
+const LEFT: f64 = 64.0;
+const RIGHT: f64 = 740.0;
+const PLOT_HEIGHT: f64 = 290.0;
+const LINE: f64 = 20.0;
+/// About the width of a letter.
+const LETTER: f64 = 7.2;
+/// The style has this many looks for a rule set, which differ in more than colour.
+const LOOKS: usize = 8;
+const MARKS: [&str; 4] = [
+    "m-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0",
+    "m-3.6-3.6h7.2v7.2h-7.2z",
+    "m0-5 4.6 8.2h-9.2z",
+    "m0-5 5 5-5 5-5-5z",
+];
+
+pub struct Chart<'a> {
+    all: &'a Comparison,
+    table: &'a Table,
+    /// The value of the second varied name, if there is one.
+    facet: Option<String>,
+    rows: Vec<&'a Row>,
+}
+
+/// One for each value of the second key, if there are not too many.
+pub fn charts<'a>(all: &'a Comparison, table: &'a Table) -> Vec<Chart<'a>> {
+    let mut facets: IndexMap<Option<String>, Vec<&Row>> = IndexMap::new();
+    for row in &table.rows {
+        facets
+            .entry(row.keys.get(1).map(|value| format!("{} = {value}", table.keys[1])))
+            .or_default()
+            .push(row);
+    }
+    let is_drawn = table.amounts().next().is_some() && table.amounts().all(f64::is_finite);
+    facets
+        .into_iter()
+        .take(if is_drawn { CHARTS } else { 0 })
+        .map(|(facet, rows)| Chart { all, table, facet, rows })
+        .collect()
+}
+
+pub fn picture(all: &Comparison) -> String {
+    let words: Vec<String> = plain(&all.expression).split(' ').map(str::to_owned).collect();
+    let heading = wrapped(&words, " ", 90);
+    let mut bottom = LINE * heading.len() as f64 + 14.0;
+    let each = all.tables.iter().flat_map(|table| charts(all, table)).take(CHARTS).map(|chart| {
+        let top = bottom;
+        bottom += chart.height();
+        html! { g transform={ "translate(0 " (top) ")" } { (chart.content()) } }
+    });
+    let each: Vec<Markup> = each.collect();
+    let picture = html! {
+        svg.plot.alone xmlns="http://www.w3.org/2000/svg" viewBox={ "0 0 " (WIDTH) " " (bottom) } width=(WIDTH) role="img" {
+            title { (plain(&all.expression)) }
+            style { (PreEscaped(STYLE)) }
+            rect.paper width=(WIDTH) height=(bottom) {}
+            @for (at, line) in heading.iter().enumerate() { text.code x="12" y=(LINE * (at + 1) as f64 + 4.0) { (line) } }
+            @for chart in each { (chart) }
+        }
+    };
+    picture.into_string() + "\n"
+}
+
+/// `250yd` as 250 and `yd`.
+fn amount_and_unit(text: &str) -> Option<(f64, &str)> {
+    let (number, unit) = text.split_at(
+        text.find(|c: char| !c.is_ascii_digit() && !"-./".contains(c)).unwrap_or(text.len()),
+    );
+    // A number that keeps a zero in front is a label, such as a hex.
+    let is_label = number.starts_with('0') && number[1..].starts_with(|c: char| c.is_ascii_digit());
+    let amount = number
+        .parse()
+        .ok()
+        .or_else(|| number.parse::<Rational>().ok().map(|fraction| to_f64(&fraction)));
+    amount.filter(|amount| amount.is_finite() && !is_label).map(|amount| (amount, unit.trim()))
+}
+
+/// Round figures that take in both ends, and how many decimal places they need.
+fn ticks(low: f64, high: f64) -> (Vec<f64>, usize) {
+    let rough = if high > low { (high - low) / 6.0 } else { 0.25 };
+    let power = 10f64.powf(rough.log10().floor());
+    let step = [1.0, 2.0, 5.0]
+        .into_iter()
+        .map(|times| times * power)
+        .find(|&step| step >= rough)
+        .unwrap_or(10.0 * power);
+    let first = (low / step + 1e-9).floor();
+    let count = ((high / step - 1e-9).ceil() - first).clamp(1.0, 12.0) as usize;
+    (
+        (0..=count).map(|at| (first + at as f64) * step).collect(),
+        (-step.log10().floor()).clamp(0.0, 15.0) as usize,
+    )
+}
+
+fn between(amount: f64, ticks: &[f64], from: f64, to: f64) -> f64 {
+    from + (to - from) * (amount - ticks[0]) / (ticks[ticks.len() - 1] - ticks[0])
+}
+
+fn clipped(text: &str, room: f64) -> String {
+    let (text, letters) = (plain(text), (room / LETTER).max(2.0) as usize);
+    if text.width() <= letters {
+        text
+    } else {
+        text.chars().take(letters - 1).chain(['…']).collect()
+    }
+}
+
+impl Chart<'_> {
+    pub fn svg(&self) -> Markup {
+        html! {
+            svg.plot viewBox={ "0 0 " (WIDTH) " " (self.height()) } role="img" aria-label=(self.title()) { (self.content()) }
+        }
+    }
+
+    fn title(&self) -> String {
+        plain(
+            &self
+                .facet
+                .iter()
+                .fold(self.table.heading(), |title, facet| format!("{title}, for {facet}")),
+        )
+    }
+
+    /// Where each rule set's entry in the key goes.
+    fn key(&self) -> Vec<(f64, f64, String)> {
+        let (mut x, mut y) = (LEFT, 2.2 * LINE);
+        let entries = self.all.entrants.iter().enumerate().map(|(at, entrant)| {
+            let declines = self.rows.iter().all(|row| row.cells[at].amount().is_none());
+            let label = clipped(&entrant.title, RIGHT - LEFT - 140.0)
+                + if declines { " (no answer)" } else { "" };
+            let width = 44.0 + LETTER * 0.92 * label.width() as f64;
+            if x + width > WIDTH && x > LEFT {
+                (x, y) = (LEFT, y + LINE);
+            }
+            x += width;
+            (x - width, y, label)
+        });
+        entries.collect()
+    }
+
+    fn top(&self) -> f64 {
+        self.key().last().map_or(0.0, |entry| entry.1) + LINE
+    }
+
+    fn height(&self) -> f64 {
+        self.top() + PLOT_HEIGHT + 2.7 * LINE
+    }
+
+    /// The amounts along the bottom and their unit, if they rise all the way in one unit.
+    fn amounts(&self) -> Option<(Vec<f64>, &str)> {
+        let all: Vec<(f64, &str)> = self
+            .rows
+            .iter()
+            .map(|row| amount_and_unit(row.keys.first()?))
+            .collect::<Option<_>>()?;
+        let rises = all.windows(2).all(|pair| pair[0].0 < pair[1].0 && pair[0].1 == pair[1].1);
+        (rises && all.len() > 2).then(|| (all.iter().map(|one| one.0).collect(), all[0].1))
+    }
+
+    fn content(&self) -> Markup {
+        // Every chart of a table has the same scale, so that they can be read against each other.
+        let (amounts, times) =
+            (self.table.amounts(), if self.table.is_chance { 100.0 } else { 1.0 });
+        let (levels, places) =
+            ticks(amounts.clone().fold(0.0, f64::min) * times, amounts.fold(0.0, f64::max) * times);
+        let (top, bottom) = (self.top(), self.top() + PLOT_HEIGHT);
+        let y = |amount: f64| between(amount * times, &levels, bottom, top);
+        let across = self.amounts();
+        let unit = across.as_ref().map(|(_, unit)| *unit).filter(|unit| !unit.is_empty());
+        let name =
+            self.table.keys.first().map(|name| {
+                unit.iter().fold(name.clone(), |name, unit| format!("{name}, in {unit}"))
+            });
+        html! {
+            text.title x="12" y=(LINE) { (clipped(&self.title(), WIDTH - 60.0)) }
+            @for (at, (x, y, label)) in self.key().into_iter().enumerate() {
+                g class={ "look" (at % LOOKS) } {
+                    @if across.is_some() {
+                        path.curve d={ "M" (short(x)) " " (y - 4.0) "h26" } {}
+                        path.mark d={ "M" (short(x + 13.0)) " " (y - 4.0) (MARKS[at % MARKS.len()]) } {}
+                    } @else {
+                        rect.mark x=(short(x + 12.0)) y=(y - 10.0) width="14" height="12" {}
+                    }
+                    text x=(short(x + 32.0)) y=(y) { (label) }
+                }
+            }
+            @for &level in &levels {
+                path class=(if level == 0.0 { "axis" } else { "grid" }) d={ "M" (LEFT) " " (short(y(level / times))) "H" (RIGHT) } {}
+                text.faint x=(LEFT - 8.0) y=(short(y(level / times) + 4.0)) text-anchor="end" {
+                    (figure(level, places)) @if self.table.is_chance { "%" }
+                }
+            }
+            @match &across {
+                Some((amounts, _)) => (self.curves(amounts, bottom, &y)),
+                None => (self.bars(bottom, &y)),
+            }
+            @if let Some(name) = name { text x=((LEFT + RIGHT) / 2.0) y=(bottom + 2.0 * LINE) text-anchor="middle" { (plain(&name)) } }
+        }
+    }
+
+    fn tip(&self, row: &Row, entrant: usize) -> Markup {
+        let place = row
+            .keys
+            .iter()
+            .fold(self.all.entrants[entrant].title.clone(), |place, key| format!("{place}, {key}"));
+        html! { title { (plain(&format!("{place}: {} {}", self.table.shown(row.cells[entrant]), self.table.unit))) } }
+    }
+
+    fn curves(&self, amounts: &[f64], bottom: f64, y: &dyn Fn(f64) -> f64) -> Markup {
+        const MARKED_POINTS: usize = 40;
+        let (stops, places) = ticks(amounts[0], amounts[amounts.len() - 1]);
+        let x = |amount: f64| short(between(amount, &stops, LEFT, RIGHT));
+        html! {
+            @for &stop in &stops {
+                path.axis d={ "M" (x(stop)) " " (bottom) "v5" } {}
+                text.faint x=(x(stop)) y=(bottom + LINE) text-anchor="middle" { (figure(stop, places)) }
+            }
+            @for entrant in 0..self.all.entrants.len() {
+                @let points: Vec<Option<String>> = self.rows.iter().zip(amounts).map(|(row, &at)| {
+                    row.cells[entrant].amount().map(|amount| format!("{} {}", x(at), short(y(amount))))
+                }).collect();
+                g class={ "look" (entrant % LOOKS) } {
+                    // A curve is broken where its rules have no answer.
+                    @for run in points.split(Option::is_none).filter(|run| run.len() > 1) {
+                        polyline.curve points=(run.iter().flatten().cloned().collect::<Vec<_>>().join(" ")) {}
+                    }
+                    @for (row, point) in self.rows.iter().zip(&points).filter(|_| points.len() <= MARKED_POINTS) {
+                        @if let Some(point) = point {
+                            path.mark d={ "M" (point) (MARKS[entrant % MARKS.len()]) } { (self.tip(row, entrant)) }
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    fn bars(&self, bottom: f64, y: &dyn Fn(f64) -> f64) -> Markup {
+        let group = (RIGHT - LEFT) / self.rows.len() as f64;
+        let width = (group * 0.8 / self.all.entrants.len() as f64).min(90.0);
+        let labelled_every = (5.0 * LETTER / group).ceil() as usize;
+        html! {
+            @for (at, row) in self.rows.iter().enumerate() {
+                @let middle = LEFT + group * (at as f64 + 0.5);
+                @if let Some(key) = row.keys.first().filter(|_| at % labelled_every == 0) {
+                    text.faint x=(short(middle)) y=(bottom + LINE) text-anchor="middle" { (clipped(key, group * labelled_every as f64)) }
+                }
+                @for (entrant, &cell) in row.cells.iter().enumerate() {
+                    @let left = middle + width * (entrant as f64 - row.cells.len() as f64 / 2.0);
+                    @let (end, zero, shown) = (y(cell.amount().unwrap_or(0.0)), y(0.0), self.table.shown(cell));
+                    g class={ "look" (entrant % LOOKS) } {
+                        rect.mark x=(short(left)) y=(short(end.min(zero))) width=(short(width * 0.92)) height=(short((end - zero).abs())) {
+                            (self.tip(row, entrant))
+                        }
+                    }
+                    @if shown.len() as f64 * LETTER * 0.8 <= width {
+                        text.small x=(short(left + width * 0.46)) y=(short(end.min(zero) - 4.0)) text-anchor="middle" { (shown) }
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! What stands behind each rule set's figures.
+
+use enfilade_runtime::odds::{Method, Odds};
+use enfilade_stdlib::Value;
+use indexmap::{IndexMap, IndexSet};
+
+use super::{Comparison, Entrant};
+
+pub struct Note {
+    pub label: &'static str,
+    pub text: String,
+    /// Whether it bears on how far the figures can be trusted.
+    pub is_caution: bool,
+}
+
+/// Each different remark, and the combinations that it is true of, unless that is all of them.
+fn remarks(
+    all: &Comparison,
+    entrant: &Entrant,
+    of: impl Fn(&Result<Odds, String>) -> Vec<String>,
+) -> Vec<String> {
+    const NAMED: usize = 4;
+    let mut found: IndexMap<String, IndexSet<usize>> = IndexMap::new();
+    for (at, answer) in entrant.answers.iter().enumerate() {
+        for remark in of(answer) {
+            found.entry(remark).or_default().insert(at);
+        }
+    }
+    let placed = found.into_iter().map(|(remark, places)| {
+        let mut named: Vec<String> =
+            places.iter().take(NAMED).map(|&at| all.combinations[at].join(" ")).collect();
+        named.extend((places.len() > NAMED).then(|| format!("{} more", places.len() - NAMED)));
+        let is_everywhere = places.len() == entrant.answers.len();
+        if is_everywhere {
+            remark
+        } else {
+            format!("{remark} (for {})", enfilade_grammar::join_words(named, "and"))
+        }
+    });
+    placed.collect()
+}
+
+fn method(odds: &Odds) -> Vec<String> {
+    let sampled = match odds.method {
+        Method::Sampled { rolls, seed, .. } => {
+            Some(format!("Figures marked ~ are estimated from {rolls} rolls, with seed {seed}"))
+        }
+        Method::Exact => None,
+    };
+    let endless = odds
+        .endless
+        .as_ref()
+        .map(|_| "It may never end, and a mean is of the times that it does".to_owned());
+    let cut = odds
+        .cut
+        .as_ref()
+        .map(|_| "It is open-ended, and was cut off where less than 1e-12 was left".to_owned());
+    sampled.into_iter().chain(endless).chain(cut).collect()
+}
+
+pub fn of(all: &Comparison, entrant: &Entrant) -> Vec<Note> {
+    let of_odds = |read: &dyn Fn(&Odds) -> Vec<String>| {
+        remarks(all, entrant, |answer| answer.as_ref().map(read).unwrap_or_default())
+    };
+    let assumed = |odds: &Odds| {
+        let used = odds.assumed.iter().map(|&index| &entrant.assumptions[index]);
+        used.map(|assumption| format!("{}: {}", assumption.name, assumption.reason)).collect()
+    };
+    let groups = [
+        (
+            "Declines",
+            true,
+            remarks(all, entrant, |answer| answer.as_ref().err().cloned().into_iter().collect()),
+        ),
+        ("Method", true, of_odds(&method)),
+        (
+            "Scale",
+            false,
+            of_odds(&|odds| {
+                odds.scales
+                    .iter()
+                    .map(|scale| scale.trim_start_matches("scale ").to_owned())
+                    .collect()
+            }),
+        ),
+        ("Assumed", true, of_odds(&assumed)),
+    ];
+    let notes = groups.into_iter().flat_map(|(label, is_caution, texts)| {
+        texts.into_iter().map(move |text| Note { label, text, is_caution })
+    });
+    notes.collect()
+}
+
+/// What is true of the whole comparison.
+pub fn general(all: &Comparison) -> Vec<&'static str> {
+    let is_on_the_table = |value: &Value| matches!(value, Value::Measure { unit, .. } if ["in", "cm", "mm", "hexes"].contains(&unit.as_str()));
+    let has_lengths =
+        all.odds().flat_map(|odds| &odds.outcomes).any(|(value, _)| is_on_the_table(value));
+    let is_exact =
+        all.odds().next().is_some() && all.odds().all(|odds| odds.method == Method::Exact);
+    let notes = [
+        (is_exact, "Exact."),
+        (
+            has_lengths,
+            "These are on each game's own table, where the same length may stand for different ground.",
+        ),
+    ];
+    notes.into_iter().filter_map(|(is_so, note)| is_so.then_some(note)).collect()
+}

@@ -1,0 +1,74 @@
+//! `compare`.
+
+use clap::{Args, value_parser};
+use enfilade_runtime::limits::SAMPLE_ROLLS;
+
+use super::arguments::{Format, Settings, expression, name_and_value};
+use super::output::Output;
+use super::{inputs, seed, wrong_command_line};
+use crate::compare::Asking;
+use crate::solve::Way;
+use crate::work::Problem;
+
+#[derive(Args)]
+pub struct Compare {
+    /// What to work out under each set of rules
+    #[arg(value_name = "EXPR", allow_hyphen_values = true, value_parser = expression)]
+    expression: String,
+
+    /// A file or a bundled name, once for each; A+B stacks variant B on A
+    #[arg(short, long, required = true)]
+    rules: Vec<String>,
+
+    /// Try each value for a setting, or for a name in EXPR; once or twice
+    #[arg(long, value_name = "NAME=VALUES", value_parser = name_and_value)]
+    vary: Vec<(String, String)>,
+
+    #[command(flatten)]
+    settings: Settings,
+
+    #[command(flatten)]
+    method: Method,
+}
+
+#[derive(Args)]
+pub struct Method {
+    /// Give the odds in JSON as exact fractions too, and never estimate them
+    #[arg(long, conflicts_with = "sample")]
+    fractions: bool,
+
+    /// Estimate the odds from this many rolls
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=SAMPLE_ROLLS))]
+    sample: Option<u64>,
+
+    /// The same seed gives the same estimates [default: a fresh one]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+}
+
+impl Method {
+    pub fn way(&self) -> Way {
+        Way { in_fractions: self.fractions, rolls: self.sample, seed: seed(self.seed) }
+    }
+}
+
+pub fn compare(arguments: &Compare, output: &Output) -> Result<(), Problem> {
+    let Compare { expression, rules, vary, settings, method } = arguments;
+    if vary.len() > 2 {
+        wrong_command_line("`compare` can vary one name or two; `odds` can vary more");
+    }
+    let asking =
+        Asking { expression, inputs: &inputs(settings, vary), varied: vary, way: method.way() };
+    let games = asking.games(&rules.iter().map(String::as_str).collect::<Vec<_>>())?;
+    output.warnings(games.iter().map(|game| &game.warnings));
+    let (comparison, warnings) = asking.compare(&games)?;
+    output.warnings([&warnings]);
+    output.result(&match output.asked {
+        Format::Json => comparison.json(),
+        Format::Csv => comparison.csv(),
+        Format::Md => comparison.markdown(),
+        Format::Html => comparison.html(),
+        Format::Svg => comparison.svg(),
+        Format::Text | Format::Rules => comparison.text(output.ink()),
+    })
+}

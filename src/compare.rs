@@ -1,0 +1,176 @@
+//! The same question, put to several rule sets.
+
+use enfilade_compiler::program::DECLINED;
+use enfilade_compiler::{Inputs, Rules, load};
+use enfilade_report::compare::{Comparison, Entrant};
+use enfilade_runtime::odds::Odds;
+use enfilade_stdlib::Types;
+use indexmap::IndexMap;
+use rayon::prelude::*;
+
+use crate::disk::Disk;
+use crate::solve::Way;
+use crate::sweep::Question;
+use crate::work::{Problem, assumptions, compile};
+
+pub struct Asking<'a> {
+    pub expression: &'a str,
+    /// Each setting goes to the rule sets that have it.
+    pub inputs: &'a Inputs,
+    pub varied: &'a [(String, String)],
+    pub way: Way,
+}
+
+pub struct Game<'a> {
+    name: &'a str,
+    pub rules: Rules,
+    pub inputs: Inputs,
+    types: Types,
+    pub warnings: Problem,
+}
+
+impl Asking<'_> {
+    /// Loads and checks each rule set.
+    pub fn games<'a>(&self, names: &[&'a str]) -> Result<Vec<Game<'a>>, Problem> {
+        let all: Vec<Rules> = names.par_iter().map(|name| load(&Disk, Some(name))).collect();
+        let is_unknown = |name: &str| !all.iter().any(|rules| rules.has_setting(name));
+        let checked: Vec<_> = all
+            .par_iter()
+            .map(|rules| {
+                let mut inputs = self.inputs.clone();
+                inputs.settings.retain(|(name, _)| rules.has_setting(name) || is_unknown(name));
+                compile(rules, &inputs, None, true).map(|compiled| (inputs, compiled))
+            })
+            .collect();
+        let games = names.iter().zip(all).zip(checked).map(|((name, rules), checked)| {
+            let (inputs, compiled) = checked?;
+            let warnings = Problem { files: compiled.files, diagnostics: compiled.warnings };
+            Ok(Game { name, rules, inputs, types: compiled.program.types, warnings })
+        });
+        games.collect()
+    }
+
+    fn question<'a>(
+        &'a self,
+        rules: &'a Rules,
+        inputs: &'a Inputs,
+        varied: &'a [(String, String)],
+    ) -> Question<'a> {
+        Question { rules, inputs, expression: self.expression, varied, way: self.way }
+    }
+
+    /// Also gives the warnings that the expression itself raises.
+    pub fn compare(&self, games: &[Game]) -> Result<(Comparison, Problem), Problem> {
+        // With no rules loaded, the values stay in the units that they were typed in.
+        let combinations = self
+            .question(&load(&Disk, None), &Inputs::default(), self.varied)
+            .combinations()
+            .or_else(|_| {
+                self.question(&games[0].rules, &games[0].inputs, self.varied).combinations()
+            })?;
+        let (mut entrants, mut warnings) = (Vec::new(), Problem::default());
+        for game in games {
+            let answers = self.answers(game, games, &combinations, &mut warnings).map_err(
+                |mut problem| {
+                    problem.diagnostics.iter_mut().take(1).for_each(|first| {
+                        first.notes.push(format!("This is under `{}`.", game.name))
+                    });
+                    problem
+                },
+            )?;
+            entrants.push(Entrant {
+                name: game.name.to_owned(),
+                title: title(game, games),
+                assumptions: assumptions(&game.rules),
+                answers,
+            });
+        }
+        agree_on_units(games, &mut entrants);
+        let varied = self.varied.iter().map(|(name, _)| name.clone()).collect();
+        Ok((
+            Comparison::new(self.expression, varied, combinations, entrants)
+                .map_err(|error| *error)?,
+            warnings,
+        ))
+    }
+
+    fn answers(
+        &self,
+        game: &Game,
+        all: &[Game],
+        combinations: &[Vec<String>],
+        warnings: &mut Problem,
+    ) -> Result<Vec<Result<Odds, String>>, Problem> {
+        // A setting that only a house rule has can be varied against a base game that lacks it.
+        let is_heeded = |name: &str| {
+            game.rules.has_setting(name)
+                || self.expression.contains(name)
+                || !all.iter().any(|other| other.rules.has_setting(name))
+        };
+        let heeded: Vec<usize> =
+            (0..self.varied.len()).filter(|&at| is_heeded(&self.varied[at].0)).collect();
+        let varied: Vec<_> = heeded.iter().map(|&at| self.varied[at].clone()).collect();
+        let (question, mut answers) =
+            (self.question(&game.rules, &game.inputs, &varied), Vec::new());
+        let everything = varied.iter().any(|(name, _)| game.rules.has_setting(name));
+        for wave in combinations.chunks(4 * rayon::current_num_threads()) {
+            let ask = |values: &Vec<String>| {
+                question.answer_for(
+                    &heeded.iter().map(|&at| values[at].clone()).collect::<Vec<_>>(),
+                    everything,
+                )
+            };
+            for result in wave.par_iter().map(ask).collect::<Vec<_>>() {
+                answers.push(match result {
+                    Ok((answer, mut found)) => {
+                        found
+                            .diagnostics
+                            .retain(|warning| !game.warnings.diagnostics.contains(warning));
+                        if warnings.diagnostics.is_empty() {
+                            *warnings = found;
+                        }
+                        Ok(answer.odds)
+                    }
+                    Err(problem) => {
+                        match problem.diagnostics.first().filter(|first| first.code == DECLINED) {
+                            Some(declined) => Err(declined.message.clone()),
+                            None => return Err(problem),
+                        }
+                    }
+                });
+            }
+        }
+        Ok(answers)
+    }
+}
+
+/// The title of its last file, unless another of them has the same.
+fn title(game: &Game, all: &[Game]) -> String {
+    let own = |game: &Game| game.rules.header().and_then(|header| header.about.title.clone());
+    let is_alone = all.iter().filter(|other| own(other) == own(game)).count() == 1;
+    own(game).filter(|_| is_alone).unwrap_or_else(|| game.name.to_owned())
+}
+
+/// One game may answer in feet and another in yards. Each kind of measure goes into the unit that
+/// most answers are in.
+fn agree_on_units(games: &[Game], entrants: &mut [Entrant]) {
+    let mut votes: IndexMap<(String, String), usize> = IndexMap::new();
+    for (game, entrant) in games.iter().zip(entrants.iter_mut()) {
+        for (value, _) in
+            entrant.answers.iter_mut().flatten().filter_map(|odds| odds.outcomes.last_mut())
+        {
+            game.types.change_units(value, |measure, unit| {
+                *votes.entry((measure.to_owned(), unit.to_owned())).or_default() += 1;
+                None
+            });
+        }
+    }
+    votes.sort_by(|_, a, _, b| b.cmp(a));
+    for (game, entrant) in games.iter().zip(entrants) {
+        for (value, _) in entrant.answers.iter_mut().flatten().flat_map(|odds| &mut odds.outcomes) {
+            game.types.change_units(value, |measure, _| {
+                votes.keys().find(|vote| vote.0 == measure).map(|vote| vote.1.clone())
+            });
+        }
+    }
+}
