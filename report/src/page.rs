@@ -5,6 +5,11 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use crate::plain;
 
 pub fn whole(title: &str, styles: &[&str], body: Markup) -> String {
+    in_styles(title, &[&[include_str!("page.css")], styles].concat(), body)
+}
+
+/// A page that does without the style for screens.
+pub fn in_styles(title: &str, styles: &[&str], body: Markup) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -13,7 +18,7 @@ pub fn whole(title: &str, styles: &[&str], body: Markup) -> String {
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
                 title { (plain(title)) }
-                style { (PreEscaped(include_str!("page.css"))) @for style in styles { (PreEscaped(style)) } }
+                style { @for style in styles { (PreEscaped(style)) } }
             }
             body { (body) }
         }

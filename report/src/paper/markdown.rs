@@ -1,16 +1,6 @@
-//! Writing Markdown in which an author's text stays text.
+//! Markdown for text that has styles inside it, and so is escaped a piece at a time.
 
-use crate::plain;
-
-/// `text` on one line, safe anywhere in a paragraph, a heading or a table's cell.
-pub fn escaped(text: &str) -> String {
-    let mut safe = String::new();
-    for letter in plain(text).chars() {
-        safe.extend("\\`*_[]<>|#&~{}$".contains(letter).then_some('\\'));
-        safe.push(letter);
-    }
-    safe
-}
+pub use crate::markdown::escaped;
 
 /// `line`, which is already escaped, kept from being read as a list or as code.
 pub fn paragraph(line: &str) -> String {

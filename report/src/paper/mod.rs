@@ -4,30 +4,15 @@ pub mod limits;
 pub(crate) mod markdown;
 mod prose;
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{Markup, html};
 pub(crate) use prose::Prose;
 
 use crate::plain;
 
 const STYLE: &str = include_str!("paper.css");
 
-/// A whole page, with no scripts and nothing to fetch.
 pub(crate) fn page(title: &str, styles: &[&str], body: Markup) -> String {
-    let page = html! {
-        (DOCTYPE)
-        html lang="en" {
-            head {
-                meta charset="utf-8";
-                meta name="viewport" content="width=device-width, initial-scale=1";
-                meta http-equiv="Content-Security-Policy"
-                    content="default-src 'none'; style-src 'unsafe-inline'";
-                title { (plain(title)) }
-                style { (PreEscaped(STYLE)) @for style in styles { (PreEscaped(style)) } }
-            }
-            body { (body) }
-        }
-    };
-    page.into_string() + "\n"
+    crate::page::in_styles(title, &[&[STYLE], styles].concat(), body)
 }
 
 /// The head of the first page.

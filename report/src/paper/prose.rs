@@ -122,7 +122,11 @@ impl Prose {
     }
 
     /// With its ordinary text passed through `text`, and what was in backticks through `code`.
-    pub fn reworded(mut self, text: impl Fn(&str) -> String, code: impl Fn(&str) -> String) -> Self {
+    pub fn reworded(
+        mut self,
+        text: impl Fn(&str) -> String,
+        code: impl Fn(&str) -> String,
+    ) -> Self {
         for run in self.0.iter_mut().flat_map(|paragraph| &mut paragraph.runs) {
             run.text = if run.style.is_code { code(&run.text) } else { text(&run.text) };
         }
@@ -175,8 +179,8 @@ impl Run {
 
     fn markdown(&self) -> String {
         let Style { is_strong, is_emphatic, is_code, link } = &self.style;
-        // Stars count only if they touch the words. A `!` before a link would make it a picture.
-        let text = escaped(&self.text).replace('!', "\\!");
+        // Stars count only if they touch the words.
+        let text = escaped(&self.text);
         let (words, stars) = (text.trim(), usize::from(*is_emphatic || *is_code));
         if words.is_empty() {
             return text;
