@@ -12,6 +12,7 @@ use rustc_hash::FxHashMap;
 pub struct Digest {
     pub types: Types,
     pub settings: IndexMap<String, Meaning>,
+    /// For a rule that has replaced a table and still uses it, this is that table.
     pub tables: IndexMap<String, Table>,
     /// Where each scale that is in force is written, and its two sides.
     pub scales: Vec<(Span, [Value; 2])>,

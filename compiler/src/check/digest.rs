@@ -18,7 +18,7 @@ pub fn digest(rules: &Rules, inputs: &Inputs) -> Digest {
     let mut digest = Digest { length: checker.length_measure(), ..Digest::default() };
     digest.scales = checker.scales_in_force();
     digest.rescale = checker.measures.rescale.clone().map(|(factor, _)| factor);
-    let items = || rules.names.values().filter_map(|items| items.last().copied());
+    let items = || rules.names.values().filter_map(|items| items.last()).map(|&item| read(rules, item));
     for item in items() {
         let name = &rules.items[item].name;
         match rules.items[item].body {
@@ -38,6 +38,13 @@ pub fn digest(rules: &Rules, inputs: &Inputs) -> Digest {
     checker.meanings = Some(Default::default());
     items().for_each(|item| checker.note_meanings_in(item));
     Digest { meanings: checker.meanings.unwrap_or_default(), types: checker.types, ..digest }
+}
+
+/// The version of `item` that a reader is shown.
+fn read(rules: &Rules, item: ItemId) -> ItemId {
+    let shown = rules.chart_behind(&rules.items[item]).name.span;
+    let mut versions = std::iter::successors(Some(item), |&item| rules.items[item].previous);
+    versions.find(|&version| rules.items[version].name.span == shown).unwrap_or(item)
 }
 
 impl Checker<'_> {

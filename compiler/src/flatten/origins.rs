@@ -1,7 +1,7 @@
 //! Where the parts of some rules came from.
 
 use enfilade_grammar::FileId;
-use enfilade_grammar::tree::Header;
+use enfilade_grammar::tree::{Body, Header};
 
 use super::{Item, Rules};
 
@@ -14,6 +14,12 @@ impl Rules {
     /// The place in [`Rules::headers`] of the rule set or variant that `file` is part of.
     pub fn edition_of(&self, file: FileId) -> usize {
         self.layer_of(file).saturating_sub(1)
+    }
+
+    /// The table or modifiers that `item` builds on by way of `original`, or else `item` itself.
+    pub fn chart_behind<'a>(&'a self, item: &'a Item) -> &'a Item {
+        let is_chart = |it: &&Item| matches!(it.body, Body::Table { .. } | Body::Modifiers { .. });
+        self.versions_in_use(item).into_iter().find(is_chart).unwrap_or(item)
     }
 
     /// `item`, and then each definition that it has taken the place of.

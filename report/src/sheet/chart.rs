@@ -32,8 +32,10 @@ impl Editor<'_> {
         let row = |(place, row): (usize, &digest::Row)| {
             let mut cells: Vec<Cell> = row.keys.iter().map(cell).map(name).collect();
             let is_the_rest = row.keys.iter().all(|key| matches!(key.content, Content::Any));
-            if let Some(first) = cells.first_mut().filter(|_| is_the_rest && place > 0) {
-                first.text = "Any other".to_owned();
+            if is_the_rest && place > 0 {
+                for (key, cell) in cells.iter_mut().enumerate() {
+                    cell.text = if key == 0 { "Any other" } else { "" }.to_owned();
+                }
             }
             let results = row.cells.iter();
             cells.extend(results.map(|it| it.as_ref().map_or(heading(gap.to_owned()), cell)));
@@ -51,16 +53,20 @@ impl Editor<'_> {
                 Shape::Results => last.map(|last| format!("{last} for each result")),
             },
             headings,
-            rows: table.rows.iter().enumerate().map(row).map(gather_marks).collect(),
+            rows: table.rows.iter().enumerate().map(row).map(|row| gather_marks(row, keys)).collect(),
         }
     }
 }
 
 /// What holds for a whole row is marked once, on its first cell.
-fn gather_marks(mut row: Vec<Cell>) -> Vec<Cell> {
-    let Some(edition) = row.first().map(|first| first.marks.edition) else { return row };
-    for cell in &mut row[1..] {
-        cell.marks = cell.marks.beyond(Marks { edition, is_assumed: false });
+fn gather_marks(mut row: Vec<Cell>, keys: usize) -> Vec<Cell> {
+    let is_assumed = row.len() > keys + 1 && row[keys..].iter().all(|cell| cell.marks.is_assumed);
+    if let [first, rest @ ..] = &mut row[..]
+        && keys > 0
+    {
+        let whole = Marks { edition: first.marks.edition, is_assumed };
+        first.marks = first.marks.and(whole);
+        rest.iter_mut().for_each(|cell| cell.marks = cell.marks.beyond(whole));
     }
     row
 }

@@ -8,7 +8,7 @@ use enfilade_grammar::tree::{self, Header};
 use enfilade_stdlib::in_words;
 
 use super::marks::{Marker, Marks};
-use super::wording::Wording;
+use super::wording::{Wording, spaced};
 use super::{Body, Entry, Section, Sheet, Source};
 use crate::paper::Prose;
 
@@ -33,17 +33,8 @@ pub fn sheet(source: Source) -> Sheet {
         bases,
         notices: editor.notices(&sections),
         sections,
-        credits: source.rules.headers().filter_map(credit).collect(),
+        credits: editor.credits(),
     }
-}
-
-/// Its lengths are the size of the figures, or the like, and are not rescaled.
-fn credit(header: &Header) -> Option<Entry> {
-    let source = header.about.source.iter().map(|from| Prose::of_text(&format!("Source: {from}")));
-    let docs =
-        source.fold(Prose::read(header.about.docs.as_deref().unwrap_or_default()), Prose::then);
-    let (heading, marks) = (title_of(header), Marks::default());
-    (!docs.is_empty()).then_some(Entry { heading, marks, docs, body: Body::Note })
 }
 
 impl<'a> Editor<'a> {
@@ -54,12 +45,40 @@ impl<'a> Editor<'a> {
     fn key(&self, editions: &[String]) -> Vec<(Marks, String)> {
         let Source { rules, settings, .. } = self.source;
         let mut changes: Vec<String> =
-            editions.iter().skip(1).map(|by| format!("from {by}")).collect();
+            editions.iter().skip(1).map(|by| format!("changed or added by {by}")).collect();
         changes.extend((!settings.is_empty()).then(|| "set for this sheet".to_owned()));
         let changes =
             (1..).zip(changes).map(|(edition, by)| (Marks { edition, is_assumed: false }, by));
         let guesses = (Marks::ASSUMED, "assumed: no source gives it".to_owned());
         changes.chain((!rules.assumptions.is_empty()).then_some(guesses)).collect()
+    }
+
+    /// Their lengths are the size of the figures, or the like, and are not rescaled.
+    fn credits(&self) -> Vec<Entry> {
+        let credit = |(edition, header): (usize, &Header)| {
+            let docs = Prose::read(header.about.docs.as_deref().unwrap_or_default());
+            let source = header.about.source.iter().map(|from| format!("Source: {from}"));
+            let more = source.chain(self.unseen_changes(edition)).map(|it| Prose::of_text(&it));
+            let (heading, docs) = (title_of(header), more.fold(docs, Prose::then));
+            Entry { heading, marks: Marks::default(), docs, body: Body::Note }
+        };
+        let all = self.source.rules.headers().enumerate().map(credit);
+        all.filter(|credit| !credit.docs.is_empty()).collect()
+    }
+
+    /// A variant must not seem to do less than it does.
+    fn unseen_changes(&self, edition: usize) -> Option<String> {
+        let rules = self.source.rules;
+        let is_unseen = |item: &&Item| {
+            ["rule", "decision"].contains(&item.keyword.as_str())
+                && (item.texts.len() > 1 || rules.versions(item).nth(1).is_some())
+                && self.marker.with_amendments(item).edition == edition
+                && item.about.unprinted.is_none()
+                && self.entry(item).is_none()
+        };
+        let names = rules.declarations().filter(is_unseen).map(|item| spaced(&item.name.text));
+        let names = Some(names.collect::<Vec<_>>().join(", ")).filter(|names| !names.is_empty())?;
+        Some(format!("It also changes rules that are not printed: {names}."))
     }
 
     fn notices(&self, sections: &[Section]) -> Vec<String> {
@@ -95,9 +114,13 @@ impl<'a> Editor<'a> {
     }
 
     fn section(&self, header: &Header, entries: Vec<Entry>) -> Section {
-        // What is said of a whole game is in the credits.
-        let docs = header.about.docs.as_ref().filter(|_| header.kind == tree::FileKind::Module);
-        Section { heading: title_of(header), docs: self.wording.prose(docs), entries }
+        let (heading, docs) = match header.kind {
+            tree::FileKind::Module => (title_of(header), header.about.docs.as_ref()),
+            // What is said of a whole game or variant is in the credits.
+            tree::FileKind::Ruleset => ("General".to_owned(), None),
+            _ => (title_of(header), None),
+        };
+        Section { heading, docs: self.wording.prose(docs), entries }
     }
 
     fn scales(&self) -> Vec<Entry> {
@@ -106,10 +129,10 @@ impl<'a> Editor<'a> {
         let entries = digest.scales.iter().filter_map(|(span, [left, right])| {
             let scale = written.get(span).filter(|scale| scale.about.unprinted.is_none())?;
             Some(Entry {
-                heading: left.to_string(),
+                heading: self.wording.measure(left),
                 marks: self.marker.code(*span, scale.about.assumed.is_some()),
                 docs: self.wording.prose(scale.about.docs.as_ref()),
-                body: Body::Figure(right.to_string()),
+                body: Body::Figure(self.wording.measure(right)),
             })
         });
         entries.collect()
@@ -120,29 +143,28 @@ impl<'a> Editor<'a> {
     }
 
     fn entry(&self, item: &Item) -> Option<Entry> {
-        let (name, digest) = (item.name.text.as_str(), self.source.digest);
-        let mut marks = self.marker.with_amendments(item);
-        let body = match &item.body {
+        let (name, Source { rules, digest, .. }) = (item.name.text.as_str(), self.source);
+        let (shown, mut entry) = (rules.chart_behind(item), self.note(item));
+        entry.body = match &shown.body {
             tree::Body::Setting(_) => {
-                marks = self.marker.setting(name);
                 let setting = digest.settings.get(name)?;
+                entry.marks = self.marker.setting(name);
                 Body::Figure(self.wording.value(&setting.ty, setting.value.as_ref()?))
             }
-            tree::Body::Table { .. } => Body::Chart(self.chart(item, digest.tables.get(name)?)),
+            tree::Body::Table { .. } => Body::Chart(self.chart(shown, digest.tables.get(name)?)),
             tree::Body::Modifiers { within, lines, .. } => {
-                Body::Modifiers(self.modifiers(item, lines, within.as_ref()))
+                Body::Modifiers(self.modifiers(shown, lines, within.as_ref()))
             }
             tree::Body::Sequence(members) => Body::Steps(self.steps(item, members)),
             tree::Body::Enum(cases) => Body::Glossary(self.glossary(item, cases)?),
             tree::Body::Rule { .. } | tree::Body::Decision { .. } | tree::Body::Unit(_)
                 if item.about.title.is_some() && item.about.docs.is_some() =>
             {
-                return Some(self.note(item));
+                Body::Note
             }
             _ => return None,
         };
-        let docs = self.wording.prose(item.about.docs.as_ref());
-        Some(Entry { heading: self.heading(item), marks, docs, body })
+        Some(entry)
     }
 
     /// A rule is printed as its documentation. A replacement that builds on the `original` adds to
@@ -154,8 +176,9 @@ impl<'a> Editor<'a> {
         said.dedup();
         let said = said.into_iter().map(|docs| self.wording.prose(docs));
         let mut docs = said.fold(Prose::default(), Prose::then);
-        if rules.versions(item).nth(1).is_some_and(|old| old.about.docs == item.about.docs) {
-            docs = docs.then(Prose::read("*This describes the rule before it was changed.*"));
+        let is_silent = |old: &Item| old.about.docs == item.about.docs;
+        if item.keyword == "rule" && rules.versions(item).nth(1).is_some_and(is_silent) {
+            docs = docs.then(Prose::read("*A variant has changed this, and does not say how.*"));
         }
         let marks = in_use.iter().map(|version| self.marker.with_amendments(version));
         let marks = marks.fold(Marks::default(), Marks::and);

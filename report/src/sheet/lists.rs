@@ -53,14 +53,14 @@ impl Editor<'_> {
         let MemberBody::Line { times, value, condition } = &member.body else { return None };
         let mut line = self.line(item, member, depth);
         let test = condition.as_ref().map(|it| self.wording.proviso(item, it, &line.label, value));
-        line.condition = match test.unwrap_or(Some(Test::Always)) {
+        line.condition = match test {
             Some(Test::Never) => return None,
-            Some(Test::Always) => None,
             Some(Test::When(words)) => Some(format!("if {}", words.text)),
-            None if member.about.title.is_some() || !line.docs.is_empty() => None,
-            None => Some("if it applies".to_owned()),
+            _ => None,
         };
-        line.figure = self.wording.amount(item, value, *times);
+        // The author's words are better than ours, but a figure must be the one that is executed.
+        line.condition.take_if(|it| !line.docs.is_empty() && !it.contains(char::is_numeric));
+        line.figure = self.wording.amount(item, value, *times).unwrap_or(UNWORDED.to_owned());
         let code = condition.iter().chain([value]).map(|code| self.marks_of(item, code));
         line.marks = code.fold(line.marks, Marks::and);
         Some(line)

@@ -129,7 +129,7 @@ fn modifiers(lines: &[Line]) -> Markup {
             @for line in lines {
                 tr.group[line.is_heading].changed[line.marks.edition > 0] {
                     td style=[indent(line)] { (label(line)) }
-                    td.figure.wordy[line.figure.chars().count() > 8] { (plain(&line.figure)) }
+                    td.figure.wordy[line.figure.chars().count() > 9] { (plain(&line.figure)) }
                 }
             }
         }

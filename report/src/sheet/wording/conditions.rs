@@ -52,9 +52,13 @@ fn with_verb(subject: &str, [one, many]: [&str; 2]) -> String {
     format!("{subject} {}", if is_plural { many } else { one })
 }
 
-fn words_of(text: &str) -> Vec<String> {
-    let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    words.map(str::to_lowercase).collect()
+/// Its words, less the endings by which "guns" differs from "gun".
+fn stems(text: &str) -> Vec<String> {
+    let text = text.to_lowercase();
+    let stem = |word: &str| {
+        ["ers", "ing", "ed", "s"].iter().find_map(|end| word.strip_suffix(end)).unwrap_or(word).into()
+    };
+    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(stem).collect()
 }
 
 impl Phraser<'_> {
@@ -99,17 +103,10 @@ impl Phraser<'_> {
             Binary::IsNot | Binary::NotEqual => ("", "not "),
             _ => ("", ""),
         };
-        let cases = match self.constant(right) {
-            Some((_, Value::None)) if not.is_empty() => {
-                return when(format!("there is no {subject}"));
-            }
-            Some((_, Value::None)) => return when(subject),
-            Some((Type::Range(end), Value::Range(ends, kind))) => {
-                self.wording.cases_in(end, ends, kind)
-            }
-            Some((ty, value)) => self.wording.cases_in(ty, std::slice::from_ref(value), range),
-            None => None,
-        };
+        if let Some((_, Value::None)) = self.constant(right) {
+            return when(if not.is_empty() { format!("there is no {subject}") } else { subject });
+        }
+        let cases = self.cases_asked(if not.is_empty() { op } else { Binary::Is }, right);
         when(match cases {
             Some(cases) => format!("{is} {not}{}", join_words(cases, "or")),
             None => format!("{is} {not}{range}{}", self.formula(right)?.inside(Binding::Sum)),
@@ -144,7 +141,8 @@ impl Phraser<'_> {
         match &condition.unbracketed().kind {
             _ if self.constant(condition).is_some() => self.test(condition, true),
             ExprKind::Binary(Binary::And, left, right) => with_stack_room(|| {
-                joined(self.proviso(left, label, value), self.proviso(right, label, value), true)
+                let part = |it| self.proviso(it, label, value).or(Some(Test::Always));
+                joined(part(left), part(right), true)
             }),
             _ if self.is_said_by(condition.unbracketed(), label) => Some(Test::Always),
             ExprKind::Binary(Binary::Greater, amount, zero)
@@ -156,22 +154,36 @@ impl Phraser<'_> {
         }
     }
 
-    /// Whether `label` names the one state or case that `condition` asks for.
+    /// Whether `label` names the state, or every case, that `condition` asks for.
     fn is_said_by(&self, condition: &Expr, label: &str) -> bool {
-        let state = match &condition.kind {
+        let asked = match &condition.kind {
             ExprKind::Name(name) => Some(name.clone()),
             ExprKind::Field(owner, field) => owner.as_name().map(|_| field.text.clone()),
-            ExprKind::Call { name, .. } => name.text.strip_prefix("is_").map(str::to_owned),
-            ExprKind::Binary(Binary::Is | Binary::Equal, _, case) => match self.constant(case) {
-                Some((_, Value::Case { name, fields, .. })) if fields.is_empty() => {
-                    Some(name.clone())
-                }
-                _ => None,
-            },
+            ExprKind::Call { name, .. } => {
+                ["is_", "has_"].iter().find_map(|verb| name.text.strip_prefix(verb)).map(spaced)
+            }
+            ExprKind::Binary(op, _, cases) => self.cases_asked(*op, cases).map(|it| it.join(" ")),
             _ => None,
         };
-        let label = words_of(label);
-        state.is_some_and(|state| words_of(&state).iter().all(|word| label.contains(word)))
+        let label = stems(label);
+        let is_denied = ["no", "not", "without"].iter().any(|word| label.contains(&(*word).into()));
+        !is_denied && asked.is_some_and(|asked| stems(&asked).iter().all(|it| label.contains(it)))
+    }
+
+    /// The cases that a comparison with `right` lets through, if it is a plain choice of them.
+    fn cases_asked(&self, op: Binary, right: &Expr) -> Option<Vec<String>> {
+        let range = match op {
+            Binary::Is | Binary::Equal => "",
+            Binary::Less => "under",
+            Binary::LessOrEqual => "up to",
+            Binary::Greater => "over",
+            Binary::GreaterOrEqual => "at least",
+            _ => return None,
+        };
+        match self.constant(right)? {
+            (Type::Range(end), Value::Range(ends, kind)) => self.wording.cases_in(end, ends, kind),
+            (ty, value) => self.wording.cases_in(ty, std::slice::from_ref(value), range),
+        }
     }
 
     /// Whether `value` is `amount`, with or without a sign. Then it is plain that none adds nothing.

@@ -172,10 +172,8 @@ impl Phraser<'_> {
             Body::Table { .. } | Body::Modifiers { .. } if callee.about.unprinted.is_none() => {
                 loose(format!("see {}{given}", self.wording.label(&callee.name, &callee.about)))
             }
-            _ => {
-                let title = callee.about.title.as_ref().map(|title| title.to_lowercase());
-                whole(title.unwrap_or_else(|| spaced(&name.text)) + &given)
-            }
+            // The name of a rule that is not printed would mean nothing to a player.
+            _ => whole(callee.about.title.as_ref()?.to_lowercase() + &given),
         }
     }
 
@@ -183,6 +181,7 @@ impl Phraser<'_> {
     pub(super) fn given(&self, values: &[&Expr]) -> Option<String> {
         let is_handed_on = |value: &Expr| match &value.kind {
             _ if self.constant(value).is_some() => false,
+            _ if self.meaning(value).is_some_and(|it| it.ty == Type::Bool) => true,
             ExprKind::Field(owner, _) => self.is_the_subject(owner),
             kind => matches!(kind, ExprKind::Name(_)),
         };

@@ -14,7 +14,7 @@ pub use conditions::Test;
 use enfilade_compiler::Item;
 use enfilade_compiler::digest::{Cell, Content, Meaning};
 use enfilade_grammar::tree::{About, Binder, Body, Expr, ExprKind, Name};
-use enfilade_stdlib::{Type, Value, in_words};
+use enfilade_stdlib::{Type, Value};
 
 use super::Source;
 use crate::paper::Prose;
@@ -72,8 +72,18 @@ pub fn capital(text: &str) -> String {
     }
 }
 
-fn spaced(name: &str) -> String {
-    name.replace('_', " ")
+/// `first_fire` is "first fire", and `ChargeResult` is "Charge result".
+pub fn spaced(name: &str) -> String {
+    let mut words = String::new();
+    for letter in name.chars() {
+        if letter.is_uppercase() && words.ends_with(char::is_lowercase) {
+            words.push(' ');
+            words.extend(letter.to_lowercase());
+        } else {
+            words.push(if letter == '_' { ' ' } else { letter });
+        }
+    }
+    words
 }
 
 impl<'a> Wording<'a> {
@@ -87,7 +97,7 @@ impl<'a> Wording<'a> {
     }
 
     pub fn label(&self, name: &Name, about: &About) -> String {
-        about.title.as_ref().map_or_else(|| in_words(&name.text), |it| capital(&self.rescaled(it)))
+        capital(&about.title.as_ref().map_or_else(|| spaced(&name.text), |it| self.rescaled(it)))
     }
 
     /// A setting's name in backticks stands for its value, so prose need not repeat a figure.
@@ -112,7 +122,7 @@ impl<'a> Wording<'a> {
             Content::Formula(formula) => self.formula(item, formula).unwrap_or(UNWORDED.to_owned()),
             // An author's `+2` or `0.7` reads better than the value that it comes to.
             Content::Values(values) if is_numeral && matches!(values[..], [Value::Number(_)]) => {
-                cell.text.replace('-', "−")
+                values::typeset(&cell.text)
             }
             Content::Values(values) => values
                 .iter()
@@ -127,31 +137,24 @@ impl<'a> Wording<'a> {
     }
 
     /// What a modifier does to the total, with its sign.
-    pub fn amount(&self, item: &Item, value: &Expr, multiplies: bool) -> String {
-        let Some(amount) = self.of(item).formula(value) else {
-            return format!("{}{UNWORDED}", if multiplies { "× " } else { "" });
-        };
-        match amount.binding {
+    pub fn amount(&self, item: &Item, value: &Expr, multiplies: bool) -> Option<String> {
+        let amount = self.of(item).formula(value)?;
+        Some(match amount.binding {
             _ if multiplies => format!("×{}", amount.inside(Binding::Product)),
             Binding::Loose => amount.text,
             _ if amount.text.starts_with(['+', '−']) || amount.text == "0" => amount.text,
             _ => format!("+{}", amount.text),
-        }
+        })
     }
 
     pub fn test(&self, item: &Item, condition: &Expr) -> Option<Test> {
         self.of(item).test(condition, true)
     }
 
-    /// As much of a modifier's condition as its `label` and its `value` do not already say.
-    pub fn proviso(
-        &self,
-        item: &Item,
-        condition: &Expr,
-        label: &str,
-        value: &Expr,
-    ) -> Option<Test> {
-        self.of(item).proviso(condition, label, value)
+    /// As much of a modifier's condition as its `label` and its `value` do not already say. What
+    /// cannot be put into words is left to them.
+    pub fn proviso(&self, item: &Item, condition: &Expr, label: &str, value: &Expr) -> Test {
+        self.of(item).proviso(condition, label, value).unwrap_or(Test::Always)
     }
 
     /// What follows "for each".

@@ -1,21 +1,53 @@
 //! Values in words.
 
-use enfilade_stdlib::{Field, Type, Value};
+use enfilade_stdlib::{Field, Rational, Type, Value};
 
 use super::{NOTHING, Wording, spaced};
 
 /// A longer run of cases is given by its ends.
 const MOST_CASES_LISTED: usize = 12;
 
+const FRACTIONS: [(&str, char); 9] = [
+    ("1/2", '½'), ("1/3", '⅓'), ("2/3", '⅔'), ("1/4", '¼'), ("3/4", '¾'),
+    ("1/8", '⅛'), ("3/8", '⅜'), ("5/8", '⅝'), ("7/8", '⅞'),
+];
+
+/// A number, and perhaps its unit, with a printer's minus sign and fractions.
+pub fn typeset(amount: &str) -> String {
+    let (sign, rest) = amount.strip_prefix('-').map_or(("", amount), |rest| ("−", rest));
+    let end = rest.find(|c: char| !c.is_ascii_digit() && c != '/').unwrap_or(rest.len());
+    match FRACTIONS.iter().find(|(written, _)| *written == &rest[..end]) {
+        Some((_, fraction)) => format!("{sign}{fraction}{}", &rest[end..]),
+        None => format!("{sign}{rest}"),
+    }
+}
+
 impl Wording<'_> {
+    /// A later unit of the same size, as `hex` is to `hexes`, is taken for the singular.
+    pub fn measure(&self, value: &Value) -> String {
+        let mut value = value.clone();
+        if let Value::Measure { amount, unit, dimension } = &mut value
+            && let Some(kind) = dimension.kind()
+        {
+            let units = &self.source.digest.types.measures[kind].units;
+            let size = units.iter().find(|it| it.name == *unit).map(|it| &it.grains);
+            match units.iter().filter(|it| Some(&it.grains) == size).nth(1) {
+                _ if unit == "deg" => *unit = "°".to_owned(),
+                Some(singular) if *amount == Rational::ONE => *unit = singular.name.clone(),
+                _ => {}
+            }
+        }
+        typeset(&value.to_string())
+    }
+
     pub fn value(&self, ty: &Type, value: &Value) -> String {
         let types = &self.source.digest.types;
         let inner = ty.present().parts().first().unwrap_or(ty);
         match (value, ty.present()) {
             (Value::None, _) => NOTHING.to_owned(),
             (Value::Bool(truth), _) => if *truth { "yes" } else { "no" }.to_owned(),
-            (Value::Number(_), _) => value.to_string().replace('-', "−"),
-            (Value::Measure { .. }, _) => value.to_string().replace('-', "−").replace("deg", "°"),
+            (Value::Number(_), _) => typeset(&value.to_string()),
+            (Value::Measure { .. }, _) => self.measure(value),
             (Value::Text(text), _) => self.rescaled(text),
             (Value::Case { position, fields, .. }, &Type::Enum(id)) => {
                 let (name, declared) = (self.case(id, *position), &types.enums[id].cases);
@@ -95,7 +127,14 @@ impl Wording<'_> {
             ("at least", [lowest]) if is_count(&ends[0]) => format!("{lowest}+"),
             ("at least", [lowest]) => format!("{lowest} or more"),
             (_, [low, high]) if ends.iter().all(is_count) => format!("{low}–{high}"),
+            (_, [low, high]) if low.contains(' ') && is_same_unit(ends) => {
+                format!("{} to {high}", low.split(' ').next().unwrap_or(low))
+            }
             _ => format!("{kind}{}", words.join(" to ")),
         }
     }
+}
+
+fn is_same_unit(ends: &[Value]) -> bool {
+    matches!(ends, [Value::Measure { unit: low, .. }, Value::Measure { unit: high, .. }] if low == high)
 }
