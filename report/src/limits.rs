@@ -20,3 +20,6 @@ pub const COMPARED_OUTCOMES: usize = 60;
 
 /// Charts drawn for one table of a comparison. The table itself is always whole.
 pub const CHARTS: usize = 24;
+
+/// Lines of a rule, before and after, that are matched up one by one. The work is quadratic.
+pub const DIFFED_LINES: usize = 4_000;

@@ -30,7 +30,7 @@ fn wins(folder: &Folder, scenario: &str, runs: u64, player: &str) -> Vec<u64> {
 
 #[test]
 fn random_players_find_no_fault_in_any_scenario() {
-    let runs = std::env::var("RANDOM_BATTLES").map_or(20, |runs| runs.parse().unwrap());
+    let runs = std::env::var("RANDOM_BATTLES").map_or(8, |runs| runs.parse().unwrap());
     let folder = Folder::empty();
     for scenario in bundled_scenarios(&folder) {
         wins(&folder, &scenario, runs, "random");

@@ -269,7 +269,7 @@ fn battles_are_limited() {
 #[test]
 fn the_manual_gives_every_limit_its_value() {
     let page = text_of(&project("docs/limits.md")).replace(',', "");
-    for krate in ["grammar", "stdlib", "compiler", "runtime"] {
+    for krate in ["grammar", "stdlib", "compiler", "runtime", "report"] {
         for constant in
             text_of(&project(&format!("{krate}/src/limits.rs"))).split("pub const ").skip(1)
         {

@@ -5,6 +5,7 @@
 mod battles;
 mod cases;
 mod command;
+mod comparing;
 mod diagnostics;
 mod docs;
 mod library_reference;

@@ -28,7 +28,9 @@ fn folder() -> Folder {
 
 fn mean(folder: &Folder, rules: &str) -> f64 {
     let expression = "hits() + saves(1) + saves(2) + (2in as Distance) / 1yd";
-    folder.run(&["odds", expression, "-r", rules, "--format=json"]).json()["mean"].as_f64().unwrap()
+    folder.run(&["odds", expression, "-r", rules, "--format=json", "--fractions"]).json()["mean"]
+        .as_f64()
+        .unwrap()
 }
 
 #[test]

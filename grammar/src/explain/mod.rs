@@ -154,8 +154,10 @@ fn describe(rule: Rule) -> Option<&'static str> {
         force_line | force => "a kind of unit",
         deployment | standing => "`at`, `facing` or `arrives`",
         moment | hour => "a time, such as `14:00`,",
-        shape => "`area`, `line`",
-        hex_shape => "`in`, `elsewhere`, `through`, `between`, `left of` or `right of`",
+        shape => "`area` or `line`",
+        hex_shape => {
+            "on a hex map `in`, `elsewhere`, `through`, `between`, `left of` or `right of`"
+        }
         hex | hex_block => "the number of a hex",
         offset => "`even columns down` or `odd columns down`",
         grid | hexes_word => "`hexes`",

@@ -136,6 +136,7 @@ pub(crate) fn assumed_note(count: usize, ink: Ink) -> String {
         return String::new();
     }
     let count = counted(count, "assumed rule");
-    let note = format!("This rests on {count}. `enfilade check --assumed` gives the reasons.");
+    let note =
+        format!("This rests on {count}. `enfilade check --assumed SCENARIO` gives the reasons.");
     format!("\n{}\n", ink.paint(CAUTION, &note))
 }

@@ -120,8 +120,9 @@ pub fn choice(question: &Question, line: &str) -> Result<Vec<usize>, String> {
     let words = lowered.split([' ', '\t', ',']).filter(|word| !word.is_empty());
     let numbers: Option<Vec<usize>> =
         words.map(|word| word.trim_end_matches('.').parse().ok()).collect();
-    let named: Vec<usize> =
-        (0..count).filter(|&place| question.options[place].to_lowercase() == lowered).collect();
+    let named = named(question, &lowered);
+    // The number of a hex has four digits, as that of an option hardly ever does.
+    let numbers = numbers.filter(|_| lowered.len() < 4 || named.len() != 1);
     let places = match (numbers.as_deref(), lowered.as_str()) {
         (Some([]), _) => None,
         (Some([0]), _) => Some(Vec::new()),
@@ -136,6 +137,19 @@ pub fn choice(question: &Question, line: &str) -> Result<Vec<usize>, String> {
     places
         .filter(|places| (question.fewest..=question.most).contains(&places.len()))
         .ok_or_else(|| format!("{} `help` lists what else you can do.", what_is_wanted(question)))
+}
+
+/// The options that read `words`, or failing that, those that begin with those whole words.
+fn named(question: &Question, words: &str) -> Vec<usize> {
+    let those = |fits: fn(&str) -> bool| -> Vec<usize> {
+        let is_named = |&place: &usize| {
+            question.options[place].to_lowercase().strip_prefix(words).is_some_and(fits)
+        };
+        (0..question.options.len()).filter(is_named).collect()
+    };
+    Some(those(str::is_empty))
+        .filter(|whole| !whole.is_empty())
+        .unwrap_or_else(|| those(|rest| !rest.starts_with(char::is_alphanumeric)))
 }
 
 /// The options at `places`, in words.

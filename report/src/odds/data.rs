@@ -23,6 +23,7 @@ struct Document<'a> {
     unit: Option<&'a str>,
     unresolved: f64,
     assumed: Vec<&'a str>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
     scales: &'a [String],
 }
 

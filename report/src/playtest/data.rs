@@ -65,6 +65,8 @@ fn result(tally: &Tally, runs: u64) -> Json {
         "players": subject.terms.players_as_json(outline),
         "wins": names().zip(tally.wins.iter().copied()).collect::<Json>(),
         "draws": tally.draws,
+        "win_seeds": names().zip(tally.first_seeds.iter().copied()).collect::<Json>(),
+        "draw_seed": tally.first_seeds[outline.sides.len()],
         "win_chances": names().zip(chances).collect::<Json>(),
         "draw_chance": estimate("probability", chance(tally.draws, runs)),
         "turns": {

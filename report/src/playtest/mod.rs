@@ -69,6 +69,8 @@ pub struct Tally<'a> {
     /// By side.
     pub wins: Vec<u64>,
     pub draws: u64,
+    /// The seed of the first battle that each side won, and then of the first draw.
+    first_seeds: Vec<Option<u64>>,
     turns: Mean,
     /// How many battles lasted each number of turns.
     lengths: BTreeMap<usize, u64>,
@@ -111,6 +113,7 @@ impl<'a> Tally<'a> {
         Self {
             wins: vec![0; sides],
             draws: 0,
+            first_seeds: vec![None; sides + 1],
             turns: Mean::default(),
             lengths: BTreeMap::new(),
             sides: vec![Losses::default(); sides],
@@ -123,6 +126,7 @@ impl<'a> Tally<'a> {
 
     fn add(&mut self, outcome: &Outcome) {
         *outcome.winner.map_or(&mut self.draws, |side| &mut self.wins[side]) += 1;
+        self.first_seeds[outcome.winner.unwrap_or(self.wins.len())].get_or_insert(outcome.seed);
         self.turns.add(outcome.turns as f64);
         *self.lengths.entry(outcome.turns).or_default() += 1;
         for (losses, &(strength, lost)) in self.sides.iter_mut().zip(&outcome.sides) {

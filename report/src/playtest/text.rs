@@ -85,6 +85,11 @@ fn wins(tally: &Tally, runs: u64, ink: Ink) -> String {
     };
     let rows: Vec<_> = titles.chain(["draw"]).zip(&counts).map(row).collect();
     let mut columns = columns(["winner", "battles", "chance", "95% interval"], &rows);
+    let seeds = tally
+        .first_seeds
+        .iter()
+        .map(|seed| seed.map(|seed| format!("--seed {seed}")).unwrap_or_default());
+    columns.push(Column { style: FAINT, ..Column::new("to play one", Align::Left, seeds) });
     columns.push(Column::bars(&counts.iter().map(|&count| count as f64).collect::<Vec<_>>()));
     table(&columns, ink)
 }
@@ -135,9 +140,9 @@ fn never_reached(tally: &Tally, ink: Ink) -> String {
     }
     // The parts of what never came up at all go without saying.
     let whole = never.iter().filter(|landmark| landmark.part.is_none());
-    let whole: Vec<&str> = whole.map(|landmark| landmark.owner.as_str()).collect();
+    let whole: indexmap::IndexSet<&str> = whole.map(|landmark| landmark.owner.as_str()).collect();
     let mut partly: Vec<(&str, Vec<String>)> = Vec::new();
-    for landmark in never.iter().filter(|landmark| !whole.contains(&landmark.owner.as_str())) {
+    for landmark in never.iter().filter(|landmark| !whole.contains(landmark.owner.as_str())) {
         match partly.iter_mut().find(|(owner, _)| *owner == landmark.owner) {
             Some((_, parts)) => parts.extend(landmark.part.clone()),
             None => partly.push((&landmark.owner, landmark.part.iter().cloned().collect())),

@@ -7,6 +7,8 @@ use crate::Trouble;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Outcome {
+    /// The battle's own.
+    pub seed: u64,
     pub winner: Option<usize>,
     pub turns: usize,
     /// The units of the order of battle, which are the same in every run.
@@ -66,5 +68,13 @@ pub fn playtest(game: &Game, seed: u64, players: &[Player]) -> Result<Outcome, T
         unit.is_removed = end.is_removed;
     }
     let (turns, assumed) = (battle.turn, battle.assumptions());
-    Ok(Outcome { winner, turns, units, sides, reached: battle.roller.context.reached, assumed })
+    Ok(Outcome {
+        seed,
+        winner,
+        turns,
+        units,
+        sides,
+        reached: battle.roller.context.reached,
+        assumed,
+    })
 }

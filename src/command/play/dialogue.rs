@@ -9,7 +9,7 @@ use enfilade_report::limits::IDLE_ANSWERS;
 use enfilade_report::map::TextMap;
 use enfilade_report::save::Save;
 use enfilade_runtime::Trouble;
-use enfilade_runtime::battle::{DiceWanted, Question, Scene};
+use enfilade_runtime::battle::{DiceWanted, Move, Question, Scene};
 
 use super::Venue;
 use super::keeper::{Keeper, so_far};
@@ -231,8 +231,19 @@ impl<'a> Dialogue<'a> {
             },
             (Request::Undo, _) => match sitting.undone() {
                 Some(earlier) => {
+                    let said = match (&sitting.moves()[earlier.moves().len()], wanted) {
+                        (Move::Choice { side, .. }, Wanted::Choice(asked))
+                            if *side != asked.side =>
+                        {
+                            let title = &sitting.chronicle.outline.sides[*side].title;
+                            format!(
+                                "The last move was {title}'s. It is taken back, and they will be asked again."
+                            )
+                        }
+                        _ => "Taken back.".to_owned(),
+                    };
                     (*sitting, self.delegated) = (earlier, None);
-                    self.screen.say("Taken back.");
+                    self.screen.say(&said);
                     return Break(Step::TookBack);
                 }
                 None => self.screen.say("There is no move to take back."),

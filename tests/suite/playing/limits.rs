@@ -7,7 +7,6 @@ use std::fs::File;
 use enfilade_report::limits::*;
 
 use super::*;
-use crate::support::project;
 
 #[test]
 fn a_huge_file_is_not_read_as_a_save() {
@@ -55,15 +54,5 @@ fn the_number_of_runs_is_limited() {
     for runs in [0, RUNS + 1] {
         let ran = Folder::with_examples().shell(&format!("simulate two_rounds --runs {runs}"));
         refused(ran, 2, &format!("1..={RUNS}"));
-    }
-}
-
-#[test]
-fn the_manual_gives_every_limit_its_value() {
-    let page = text_of(&project("docs/playing.md")).replace(',', "");
-    for constant in text_of(&project("report/src/limits.rs")).split("pub const ").skip(1) {
-        let (name, rest) = constant.split_once(':').unwrap();
-        let value = rest.split(['=', ';']).nth(1).unwrap().trim().replace('_', "");
-        assert!(page.contains(&format!("| {value} | `{name}` |")), "{name} is {value}");
     }
 }

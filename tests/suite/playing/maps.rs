@@ -51,7 +51,7 @@ fn units_and_terrain_are_drawn_where_they_are() {
 fn units_that_share_a_cell_are_all_seen_and_a_close_up_leaves_out_the_rest() {
     let folder = with_field(
         "map table 780in by 200in {}
-        side north_army { Company (men: 100 men) at (700in, 190in) }
+        side north_army { Company (men: 100 men) at (700in, 190in) facing north }
         side south_army {
           Company (men: 100 men) at (12in, 5in)
           Company (men: 100 men) at (16in, 5in)

@@ -263,7 +263,11 @@ impl Checker<'_> {
 
     fn labels(&mut self, lines: &[Member], options: &Expr) -> Expr {
         let label = clause(lines, "label").map(|(_, values)| &values[0]);
-        self.for_each_option(label, options, &Want::Exactly(Type::Text), Expr::title)
+        let route = self.library_type("Route");
+        let usual = |option: Expr| {
+            if option.ty == route { option.part(0, Type::Hex) } else { option }.title()
+        };
+        self.for_each_option(label, options, &Want::Exactly(Type::Text), usual)
     }
 
     fn chosen(&mut self, options: Expr, places: Expr, takes: Takes) -> Expr {
