@@ -15,11 +15,14 @@ pub mod listing;
 pub mod map;
 mod markdown;
 pub mod odds;
+pub mod paper;
 mod page;
 pub mod playtest;
 pub mod restating;
 pub mod roll;
+pub mod roster;
 pub mod save;
+pub mod sheet;
 
 pub use layout::{Ink, plain};
 
