@@ -22,7 +22,7 @@ pub struct Asking<'a> {
 }
 
 pub struct Game<'a> {
-    name: &'a str,
+    pub name: &'a str,
     pub rules: Rules,
     pub inputs: Inputs,
     types: Types,
@@ -50,7 +50,7 @@ impl Asking<'_> {
         games.collect()
     }
 
-    fn question<'a>(
+    pub fn question<'a>(
         &'a self,
         rules: &'a Rules,
         inputs: &'a Inputs,
@@ -85,7 +85,10 @@ impl Asking<'_> {
                 answers,
             });
         }
-        agree_on_units(games, &mut entrants);
+        let all = games.iter().zip(&mut entrants).flat_map(|(game, entrant)| {
+            entrant.answers.iter_mut().flatten().map(move |odds| (game, odds))
+        });
+        agree_on_units(all.collect());
         let varied = self.varied.iter().map(|(name, _)| name.clone()).collect();
         Ok((
             Comparison::new(self.expression, varied, combinations, entrants)
@@ -153,12 +156,10 @@ fn title(game: &Game, all: &[Game]) -> String {
 
 /// One game may answer in feet and another in yards. Each kind of measure goes into the unit that
 /// most answers are in.
-fn agree_on_units(games: &[Game], entrants: &mut [Entrant]) {
+pub fn agree_on_units(mut all: Vec<(&Game, &mut Odds)>) {
     let mut votes: IndexMap<(String, String), usize> = IndexMap::new();
-    for (game, entrant) in games.iter().zip(entrants.iter_mut()) {
-        for (value, _) in
-            entrant.answers.iter_mut().flatten().filter_map(|odds| odds.outcomes.last_mut())
-        {
+    for (game, odds) in &mut all {
+        if let Some((value, _)) = odds.outcomes.last_mut() {
             game.types.change_units(value, |measure, unit| {
                 *votes.entry((measure.to_owned(), unit.to_owned())).or_default() += 1;
                 None
@@ -166,8 +167,8 @@ fn agree_on_units(games: &[Game], entrants: &mut [Entrant]) {
         }
     }
     votes.sort_by(|_, a, _, b| b.cmp(a));
-    for (game, entrant) in games.iter().zip(entrants) {
-        for (value, _) in entrant.answers.iter_mut().flatten().flat_map(|odds| &mut odds.outcomes) {
+    for (game, odds) in all {
+        for (value, _) in &mut odds.outcomes {
             game.types.change_units(value, |measure, _| {
                 votes.keys().find(|vote| vote.0 == measure).map(|vote| vote.1.clone())
             });

@@ -55,7 +55,7 @@ impl Question<'_> {
         Ok(combinations)
     }
 
-    fn values(&self, inputs: &Inputs, name: &str, text: &str) -> Result<Vec<String>, Problem> {
+    pub fn values(&self, inputs: &Inputs, name: &str, text: &str) -> Result<Vec<String>, Problem> {
         sweep_values(self.rules, inputs, name, text)
             .map_err(|(files, diagnostics)| Problem { files, diagnostics })
     }

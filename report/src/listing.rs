@@ -80,7 +80,7 @@ struct Declaration<'a> {
     assumed: Option<&'a str>,
 }
 
-fn written(files: &Files, span: Span) -> String {
+pub(crate) fn written(files: &Files, span: Span) -> String {
     files.slice(span).lines().map(str::trim).collect::<Vec<_>>().join(" ")
 }
 
@@ -107,7 +107,7 @@ pub fn signature(files: &Files, signature: &Signature) -> String {
     parameters(files, &signature.parameters) + &result.unwrap_or_default()
 }
 
-fn member(files: &Files, Member { name, about, body, .. }: &Member) -> String {
+pub(crate) fn member(files: &Files, Member { name, about, body, .. }: &Member) -> String {
     let (name, title) =
         (&name.text, about.title.as_ref().map(|title| format!(" \"{title}\"")).unwrap_or_default());
     let braced = |inner: &[Member]| {

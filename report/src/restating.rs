@@ -74,7 +74,7 @@ fn quoted(text: &str) -> String {
     format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', " "))
 }
 
-fn split_annotations(text: &str) -> (&str, &str) {
+pub(crate) fn split_annotations(text: &str) -> (&str, &str) {
     let mut rest = text;
     loop {
         rest = rest.trim_start();

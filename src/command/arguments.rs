@@ -69,6 +69,7 @@ impl Command {
             Command::Roster(_) => &[Md, Html, Csv],
             Command::Play(_) | Command::Replay(_) => &[Text, Json, Html],
             Command::New { .. } => &[Rules],
+            Command::Diff(_) => &[Text, Json, Md],
             Command::Compare(_) => &[Text, Json, Csv, Md, Html, Svg],
             _ => &[Text, Json, Csv],
         }
@@ -152,6 +153,10 @@ pub enum Command {
     /// Work out the same thing under several sets of rules, side by side
     #[command(after_help = "Example: enfilade compare 'ground_covered(1h)' -r ccc -r jr3 -r glory")]
     Compare(super::compare::Compare),
+
+    /// Say what changed between two sets of rules, or which of a game's settings matter most
+    #[command(after_help = "Example: enfilade diff ccc ccc_damp_powder 'volley(5, rifle, 14in)'")]
+    Diff(super::diff::Diff),
 
     /// Write a variant that restates a game's guesses, for you to type the true figures over
     #[command(after_help = "Example: enfilade new --assumed jr3 -o my_jr3.rules")]

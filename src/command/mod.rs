@@ -2,6 +2,7 @@
 
 mod arguments;
 mod compare;
+mod diff;
 mod new;
 mod output;
 mod play;
@@ -59,6 +60,7 @@ pub fn run_command() -> ExitCode {
         Command::Simulate(arguments) => simulate::simulate(arguments, &output),
         Command::List { rules: Some(rules), name } => contents(rules, name.as_deref(), &output),
         Command::Compare(arguments) => compare::compare(arguments, &output),
+        Command::Diff(arguments) => diff::diff(arguments, &output),
         Command::New { assumed } => new::restate_assumptions(assumed, &output),
         Command::List { .. } => bundled(&output),
     };

@@ -55,7 +55,9 @@ pub fn roster(arguments: &RosterArguments, output: &Output) -> Result<(), Proble
     output.diagnostics(&compiled.files, &compiled.warnings);
     let muster = muster(&compiled.program).ok_or_else(|| {
         Diagnostic::error("not-a-scenario", format!("`{name}` has no forces or map for a roster"))
-            .help("Name a scenario: `enfilade list` shows the bundled ones. For rules, use `sheet`.")
+            .help(
+                "Name a scenario: `enfilade list` shows the bundled ones. For rules, use `sheet`.",
+            )
     })?;
     let muster = muster.map_err(|fault| compiled.problem(fault))?;
     let roster = Roster::of(&rules, &inputs.settings, muster);

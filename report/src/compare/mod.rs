@@ -58,6 +58,10 @@ impl Comparison {
         data::json(self)
     }
 
+    pub(crate) fn results(&self) -> Vec<serde_json::Value> {
+        data::results(self)
+    }
+
     pub fn csv(&self) -> String {
         data::csv(self)
     }

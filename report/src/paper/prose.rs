@@ -122,7 +122,11 @@ impl Prose {
     }
 
     /// With its ordinary text passed through `text`, and what was in backticks through `code`.
-    pub fn reworded(mut self, text: impl Fn(&str) -> String, code: impl Fn(&str) -> String) -> Self {
+    pub fn reworded(
+        mut self,
+        text: impl Fn(&str) -> String,
+        code: impl Fn(&str) -> String,
+    ) -> Self {
         for run in self.0.iter_mut().flat_map(|paragraph| &mut paragraph.runs) {
             run.text = if run.style.is_code { code(&run.text) } else { text(&run.text) };
         }

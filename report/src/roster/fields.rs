@@ -58,7 +58,8 @@ impl<'a> Kinds<'a> {
             for (place, argument) in force.arguments.iter().enumerate() {
                 let name = argument.label.as_ref().or(kind.fields.get(place).map(|it| &it.name));
                 let name = name.map(|name| name.text.as_str());
-                kind.given.extend(name.filter(|name| !unprinted.contains(&(&*force.kind.text, name))));
+                kind.given
+                    .extend(name.filter(|name| !unprinted.contains(&(&*force.kind.text, name))));
             }
         }
         Self(kinds)
@@ -84,7 +85,9 @@ impl<'a> Kinds<'a> {
                 _ if Some(&name) == boxes.as_ref() => None,
                 ("no" | "none" | "[]" | "0" | "", _) | (_, Some(0.0)) => None,
                 ("yes", _) => Some(name),
-                (_, Some(men)) => Some(amount(men, "men")).filter(|it| Some(it) != strength.as_ref()),
+                (_, Some(men)) => {
+                    Some(amount(men, "men")).filter(|it| Some(it) != strength.as_ref())
+                }
                 _ if piece.side.is_some() && value.starts_with(char::is_alphabetic) => {
                     Some(value.to_owned())
                 }

@@ -154,7 +154,9 @@ impl Roster {
         let mut by_turn = BTreeMap::<_, Vec<_>>::new();
         for army in &self.armies {
             for row in army.rows.iter().filter(|row| self.is_a_piece(row)) {
-                row.due.into_iter().for_each(|turn| by_turn.entry(turn).or_default().push((army, row)));
+                row.due
+                    .into_iter()
+                    .for_each(|turn| by_turn.entry(turn).or_default().push((army, row)));
             }
         }
         by_turn
@@ -169,7 +171,8 @@ impl Roster {
 fn army(muster: &Muster, kinds: &Kinds, side: Option<usize>) -> Army {
     let pieces = &muster.scene.pieces;
     // A parent is made before its units. Any other would allow a circle.
-    let parent = |place: usize| pieces[place].parent.filter(|&it| it < place && pieces[it].side == side);
+    let parent =
+        |place: usize| pieces[place].parent.filter(|&it| it < place && pieces[it].side == side);
     let mut under = BTreeMap::<Option<usize>, Vec<usize>>::new();
     for place in (0..pieces.len()).filter(|&place| pieces[place].side == side) {
         under.entry(parent(place)).or_default().push(place);
@@ -177,9 +180,11 @@ fn army(muster: &Muster, kinds: &Kinds, side: Option<usize>) -> Army {
     let arrivals: BTreeMap<_, _> = muster.arrivals.iter().map(|it| (it.piece, it)).collect();
     let (mut rows, mut pending) = (Vec::new(), vec![(None, 0)]);
     while let Some((above, depth)) = pending.pop() {
-        pending.extend(under.get(&above).into_iter().flatten().rev().map(|&it| (Some(it), depth + 1)));
+        pending
+            .extend(under.get(&above).into_iter().flatten().rev().map(|&it| (Some(it), depth + 1)));
         let Some(place) = above else { continue };
-        let (piece, fields, arrival) = (&pieces[place], &muster.fields[place], arrivals.get(&place));
+        let (piece, fields, arrival) =
+            (&pieces[place], &muster.fields[place], arrivals.get(&place));
         rows.push(Row {
             place,
             depth: depth - 1,
@@ -193,7 +198,9 @@ fn army(muster: &Muster, kinds: &Kinds, side: Option<usize>) -> Army {
     }
     let total = add_up(muster, &mut rows);
     let title = side.map_or("Neutral".to_owned(), |side| match &muster.outline.sides[side] {
-        enfilade_runtime::battle::Side { title, army: Some(army), .. } => format!("{title}: {army}"),
+        enfilade_runtime::battle::Side { title, army: Some(army), .. } => {
+            format!("{title}: {army}")
+        }
         side => side.title.clone(),
     });
     Army { side, title, total, rows }

@@ -5,9 +5,9 @@ use maud::{Markup, html};
 use super::{Army, Roster, Row};
 use crate::battle::Audience;
 use crate::layout::amount;
-use crate::paper::limits::CASUALTY_BOXES;
 use crate::map::hue;
 use crate::map::svg::{self, Atlas};
+use crate::paper::limits::CASUALTY_BOXES;
 use crate::paper::{self, Prose};
 use crate::plain;
 

@@ -3,8 +3,8 @@
 use super::{Army, Roster, Row};
 use crate::data;
 use crate::layout::amount;
-use crate::paper::limits::CASUALTY_BOXES;
 use crate::paper::Prose;
+use crate::paper::limits::CASUALTY_BOXES;
 use crate::paper::markdown::{escaped, paragraph, table};
 
 pub fn markdown(roster: &Roster) -> String {
@@ -43,7 +43,9 @@ fn row(roster: &Roster, row: &Row) -> Vec<String> {
     let name = if row.total.is_some() && !name.is_empty() { format!("**{name}**") } else { name };
     let summary = row.total.as_ref().map(|total| roster.summary(total));
     let joined = |parts: [Option<String>; 2], gap| {
-        escaped(&parts.into_iter().flatten().filter(|it| !it.is_empty()).collect::<Vec<_>>().join(gap))
+        escaped(
+            &parts.into_iter().flatten().filter(|it| !it.is_empty()).collect::<Vec<_>>().join(gap),
+        )
     };
     let boxes = row.boxes.as_ref().filter(|(_, count)| *count <= CASUALTY_BOXES);
     let counted = row.boxes.as_ref().map(|(name, count)| amount(*count as f64, name));
@@ -73,8 +75,11 @@ pub fn csv(roster: &Roster) -> String {
             row.due.map(|turn| turn.to_string()).unwrap_or_default(),
         ]
     };
-    let headings =
-        ["side", "level", "name", "kind", "parent", "details", "strength", "total", "place", "arrives"];
-    let rows = roster.armies.iter().flat_map(|army| army.rows.iter().map(move |row| line(army, row)));
+    let headings = [
+        "side", "level", "name", "kind", "parent", "details", "strength", "total", "place",
+        "arrives",
+    ];
+    let rows =
+        roster.armies.iter().flat_map(|army| army.rows.iter().map(move |row| line(army, row)));
     data::csv(&headings, rows)
 }

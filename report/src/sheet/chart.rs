@@ -39,7 +39,8 @@ impl Editor<'_> {
             cells.extend(results.map(|it| it.as_ref().map_or(heading(gap.to_owned()), cell)));
             cells
         };
-        let mut headings: Vec<_> = table.keys[..keys].iter().map(key_heading).map(heading).collect();
+        let mut headings: Vec<_> =
+            table.keys[..keys].iter().map(key_heading).map(heading).collect();
         headings.extend(table.results.iter().map(|result| heading(in_words(result))));
         headings.extend(table.across.iter().map(cell).map(name));
         Chart {

@@ -40,7 +40,8 @@ pub fn sheet(source: Source) -> Sheet {
 /// Its lengths are the size of the figures, or the like, and are not rescaled.
 fn credit(header: &Header) -> Option<Entry> {
     let source = header.about.source.iter().map(|from| Prose::of_text(&format!("Source: {from}")));
-    let docs = source.fold(Prose::read(header.about.docs.as_deref().unwrap_or_default()), Prose::then);
+    let docs =
+        source.fold(Prose::read(header.about.docs.as_deref().unwrap_or_default()), Prose::then);
     let (heading, marks) = (title_of(header), Marks::default());
     (!docs.is_empty()).then_some(Entry { heading, marks, docs, body: Body::Note })
 }
@@ -52,9 +53,11 @@ impl<'a> Editor<'a> {
 
     fn key(&self, editions: &[String]) -> Vec<(Marks, String)> {
         let Source { rules, settings, .. } = self.source;
-        let mut changes: Vec<String> = editions.iter().skip(1).map(|by| format!("from {by}")).collect();
+        let mut changes: Vec<String> =
+            editions.iter().skip(1).map(|by| format!("from {by}")).collect();
         changes.extend((!settings.is_empty()).then(|| "set for this sheet".to_owned()));
-        let changes = (1..).zip(changes).map(|(edition, by)| (Marks { edition, is_assumed: false }, by));
+        let changes =
+            (1..).zip(changes).map(|(edition, by)| (Marks { edition, is_assumed: false }, by));
         let guesses = (Marks::ASSUMED, "assumed: no source gives it".to_owned());
         changes.chain((!rules.assumptions.is_empty()).then_some(guesses)).collect()
     }
@@ -80,9 +83,10 @@ impl<'a> Editor<'a> {
                 _ => by_file.entry(first.name.span.file).or_default().push(entry),
             }
         }
-        let opening = [("Order of play", steps), ("Scales", self.scales())].map(|(heading, entries)| {
-            Section { heading: heading.to_owned(), docs: Prose::default(), entries }
-        });
+        let opening =
+            [("Order of play", steps), ("Scales", self.scales())].map(|(heading, entries)| {
+                Section { heading: heading.to_owned(), docs: Prose::default(), entries }
+            });
         let files = rules.file_headers().map(|header| {
             let entries = by_file.remove(&header.name.span.file).unwrap_or_default();
             self.section(header, entries)

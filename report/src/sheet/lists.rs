@@ -23,7 +23,12 @@ impl Editor<'_> {
         self.marker.code(code.span, false).beyond(self.marker.declaration(item))
     }
 
-    pub(super) fn modifiers(&self, item: &Item, members: &[Member], cap: Option<&Expr>) -> Vec<Line> {
+    pub(super) fn modifiers(
+        &self,
+        item: &Item,
+        members: &[Member],
+        cap: Option<&Expr>,
+    ) -> Vec<Line> {
         let mut lines = Vec::new();
         for member in members {
             if let MemberBody::FirstOf(group) = &member.body {
@@ -85,7 +90,9 @@ impl Editor<'_> {
                 Repetition::For(binder, items) => {
                     ("For each", Some(Test::When(self.wording.each(item, binder, items))))
                 }
-                Repetition::While(test) => ("Again and again, while", self.wording.test(item, test)),
+                Repetition::While(test) => {
+                    ("Again and again, while", self.wording.test(item, test))
+                }
                 Repetition::If(test) => ("Only if", self.wording.test(item, test)),
             };
             let label = match (test, repetition) {

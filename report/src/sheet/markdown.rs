@@ -75,6 +75,9 @@ fn chart(chart: &Chart) -> String {
     let cells = |row: &Vec<Cell>| -> Vec<String> {
         row.iter().map(|cell| escaped(&cell.text) + &signs(cell.marks)).collect()
     };
-    let across = chart.across.iter().map(|across| format!("*Across: {}*\n\n", escaped(across.trim())));
-    across.chain([table(&cells(&chart.headings), chart.keys, chart.rows.iter().map(cells))]).collect()
+    let across =
+        chart.across.iter().map(|across| format!("*Across: {}*\n\n", escaped(across.trim())));
+    across
+        .chain([table(&cells(&chart.headings), chart.keys, chart.rows.iter().map(cells))])
+        .collect()
 }

@@ -47,7 +47,8 @@ pub fn sticks(source: Source) -> Result<String, Diagnostic> {
         let found = editor.by_key(item, table).or_else(|| editor.by_results(item, table));
         let first = all.len();
         for stick in found.unwrap_or_default().into_iter().filter(|it| !it.bands.is_empty()) {
-            let is_same = |it: &&mut Stick| (&it.bands, &it.beyond) == (&stick.bands, &stick.beyond);
+            let is_same =
+                |it: &&mut Stick| (&it.bands, &it.beyond) == (&stick.bands, &stick.beyond);
             match all[first..].iter_mut().find(is_same) {
                 Some(same) => same.cases.extend(stick.cases),
                 None => all.push(stick),
@@ -77,11 +78,15 @@ fn paths(table: &Table) -> Vec<Path<'_>> {
     let mut paths = Vec::new();
     for Row { keys, cells } in &table.rows {
         if table.shape == Shape::Rows {
-            paths.push(Path { keys: keys.iter().collect(), results: cells.iter().flatten().collect() });
+            paths.push(Path {
+                keys: keys.iter().collect(),
+                results: cells.iter().flatten().collect(),
+            });
         }
         for (heading, cell) in table.across.iter().zip(cells) {
             let Some(cell) = cell else { continue };
-            let (key, result) = if table.shape == Shape::Grid { (heading, cell) } else { (cell, heading) };
+            let (key, result) =
+                if table.shape == Shape::Grid { (heading, cell) } else { (cell, heading) };
             paths.push(Path { keys: keys.iter().chain([key]).collect(), results: vec![result] });
         }
     }
@@ -184,7 +189,14 @@ impl Editor<'_> {
         choices.into_iter().map(stick).collect()
     }
 
-    fn banded(&self, item: &Item, table: &Table, mut stick: Stick, range: usize, paths: &[Path]) -> Option<Stick> {
+    fn banded(
+        &self,
+        item: &Item,
+        table: &Table,
+        mut stick: Stick,
+        range: usize,
+        paths: &[Path],
+    ) -> Option<Stick> {
         let mut ends = Vec::new();
         for path in paths {
             let Content::Values(values) = &path.keys[range].content else { continue };
@@ -199,7 +211,9 @@ impl Editor<'_> {
         ends.sort_by(|a, b| a.0.total_cmp(&b.0));
         ends.dedup_by_key(|end| end.0);
         let mut result_at = |length: f64| {
-            let has_it = |path: &&Path| fits(path.keys[range], length, |it| self.millimetres(it)) == Some(true);
+            let has_it = |path: &&Path| {
+                fits(path.keys[range], length, |it| self.millimetres(it)) == Some(true)
+            };
             let path = paths.iter().find(has_it)?;
             stick.marks = stick.marks.and(self.marks_along(path.results.iter().copied()));
             Some(self.results(item, table, path))
@@ -223,7 +237,10 @@ impl Editor<'_> {
             1 => words.collect(),
             _ => {
                 let named = table.results.iter().zip(words);
-                named.map(|(name, it)| format!("{} {it}", in_words(name))).collect::<Vec<_>>().join(", ")
+                named
+                    .map(|(name, it)| format!("{} {it}", in_words(name)))
+                    .collect::<Vec<_>>()
+                    .join(", ")
             }
         }
     }

@@ -28,7 +28,8 @@ fn joined(left: Option<Test>, right: Option<Test>, needs_both: bool) -> Option<T
         (Some(Test::When(left)), Some(Test::When(right)), _) => {
             Some(Test::When(Phrase::new(format!("{} {word} {}", part(left), part(right)), binding)))
         }
-        (Some(Test::Always | Test::Never), other, _) | (other, Some(Test::Always | Test::Never), _) => other,
+        (Some(Test::Always | Test::Never), other, _)
+        | (other, Some(Test::Always | Test::Never), _) => other,
         _ => None,
     }
 }
@@ -74,7 +75,9 @@ impl Phraser<'_> {
                 self.comparison(if holds { *op } else { opposite(*op) }, left, right)
             }
             ExprKind::Name(name) => when(format!("{not}{}", self.name(name))),
-            ExprKind::Field(owner, field) => when(format!("{not}{}", self.field(owner, field)?.text)),
+            ExprKind::Field(owner, field) => {
+                when(format!("{not}{}", self.field(owner, field)?.text))
+            }
             ExprKind::Call { receiver, name, arguments } => {
                 self.predicate(name, &arguments_of(receiver, arguments), not)
             }
@@ -97,9 +100,13 @@ impl Phraser<'_> {
             _ => ("", ""),
         };
         let cases = match self.constant(right) {
-            Some((_, Value::None)) if not.is_empty() => return when(format!("there is no {subject}")),
+            Some((_, Value::None)) if not.is_empty() => {
+                return when(format!("there is no {subject}"));
+            }
             Some((_, Value::None)) => return when(subject),
-            Some((Type::Range(end), Value::Range(ends, kind))) => self.wording.cases_in(end, ends, kind),
+            Some((Type::Range(end), Value::Range(ends, kind))) => {
+                self.wording.cases_in(end, ends, kind)
+            }
             Some((ty, value)) => self.wording.cases_in(ty, std::slice::from_ref(value), range),
             None => None,
         };
@@ -156,7 +163,9 @@ impl Phraser<'_> {
             ExprKind::Field(owner, field) => owner.as_name().map(|_| field.text.clone()),
             ExprKind::Call { name, .. } => name.text.strip_prefix("is_").map(str::to_owned),
             ExprKind::Binary(Binary::Is | Binary::Equal, _, case) => match self.constant(case) {
-                Some((_, Value::Case { name, fields, .. })) if fields.is_empty() => Some(name.clone()),
+                Some((_, Value::Case { name, fields, .. })) if fields.is_empty() => {
+                    Some(name.clone())
+                }
                 _ => None,
             },
             _ => None,

@@ -64,7 +64,8 @@ impl Phraser<'_> {
             Test::Always => self.formula(then),
             Test::Never => self.formula(otherwise),
             Test::When(test) => {
-                let (then, otherwise) = (self.operand(then, Binding::Sum)?, self.formula(otherwise)?);
+                let (then, otherwise) =
+                    (self.operand(then, Binding::Sum)?, self.formula(otherwise)?);
                 loose(format!("{then} if {}; otherwise {}", test.text, otherwise.text))
             }
         }
@@ -77,8 +78,12 @@ impl Phraser<'_> {
         };
         match count {
             None => whole(die),
-            Some(count) if self.constant(count).is_some() => whole(self.formula(count)?.text + &die),
-            Some(count) => loose(format!("a {die} for each of {}", self.operand(count, Binding::Whole)?)),
+            Some(count) if self.constant(count).is_some() => {
+                whole(self.formula(count)?.text + &die)
+            }
+            Some(count) => {
+                loose(format!("a {die} for each of {}", self.operand(count, Binding::Whole)?))
+            }
         }
     }
 
@@ -182,7 +187,8 @@ impl Phraser<'_> {
             kind => matches!(kind, ExprKind::Name(_)),
         };
         let told = values.iter().filter(|value| !is_handed_on(value));
-        let told: Vec<String> = told.map(|it| Some(self.formula(it)?.text)).collect::<Option<_>>()?;
+        let told: Vec<String> =
+            told.map(|it| Some(self.formula(it)?.text)).collect::<Option<_>>()?;
         Some(if told.is_empty() { String::new() } else { format!(" ({})", told.join(", ")) })
     }
 

@@ -114,9 +114,11 @@ impl<'a> Wording<'a> {
             Content::Values(values) if is_numeral && matches!(values[..], [Value::Number(_)]) => {
                 cell.text.replace('-', "−")
             }
-            Content::Values(values) => {
-                values.iter().map(|value| self.value(&cell.ty, value)).collect::<Vec<_>>().join(", ")
-            }
+            Content::Values(values) => values
+                .iter()
+                .map(|value| self.value(&cell.ty, value))
+                .collect::<Vec<_>>()
+                .join(", "),
         }
     }
 
@@ -142,7 +144,13 @@ impl<'a> Wording<'a> {
     }
 
     /// As much of a modifier's condition as its `label` and its `value` do not already say.
-    pub fn proviso(&self, item: &Item, condition: &Expr, label: &str, value: &Expr) -> Option<Test> {
+    pub fn proviso(
+        &self,
+        item: &Item,
+        condition: &Expr,
+        label: &str,
+        value: &Expr,
+    ) -> Option<Test> {
         self.of(item).proviso(condition, label, value)
     }
 

@@ -13,11 +13,14 @@ fn number(text: &str) -> Option<(Rational, &str)> {
         let end = text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len());
         Some((text[..end].parse().ok().filter(|_| end < 10)?, end, &text[end..]))
     }
-    let over = |top: u32, bottom: u32| Rational::from_parts(Integer::from(top), Natural::from(bottom));
+    let over =
+        |top: u32, bottom: u32| Rational::from_parts(Integer::from(top), Natural::from(bottom));
     let (whole, _, rest) = digits(text)?;
     let (decimals, bottom) = (rest.strip_prefix('.'), rest.strip_prefix('/'));
     Some(match (decimals.and_then(digits), bottom.and_then(digits)) {
-        (Some((part, places, rest)), _) => (over(whole, 1) + over(part, 10u32.pow(places as u32)), rest),
+        (Some((part, places, rest)), _) => {
+            (over(whole, 1) + over(part, 10u32.pow(places as u32)), rest)
+        }
         (_, Some((bottom @ 1.., _, rest))) => (over(whole, bottom), rest),
         _ => (over(whole, 1), rest),
     })
@@ -30,7 +33,8 @@ impl Wording<'_> {
         let (mut done, mut rest) = (String::new(), text);
         while let Some(letter) = rest.chars().next() {
             // The 6 of "2d6in" is no length.
-            let is_inside_a_word = done.ends_with(|c: char| c.is_alphanumeric() || "./".contains(c));
+            let is_inside_a_word =
+                done.ends_with(|c: char| c.is_alphanumeric() || "./".contains(c));
             let length = if is_inside_a_word { None } else { self.length_at(rest, factor) };
             let (words, after) = length.unwrap_or((letter.into(), &rest[letter.len_utf8()..]));
             done += &words;

@@ -88,7 +88,8 @@ impl Wording<'_> {
 
     fn range(&self, ty: &Type, ends: &[Value], kind: &str) -> String {
         let words: Vec<String> = ends.iter().map(|end| self.value(ty, end)).collect();
-        let is_count = |end: &Value| matches!(end, Value::Number(_)) && !end.to_string().contains('-');
+        let is_count =
+            |end: &Value| matches!(end, Value::Number(_)) && !end.to_string().contains('-');
         match (kind.trim(), &words[..]) {
             ("exactly", [only]) => only.clone(),
             ("at least", [lowest]) if is_count(&ends[0]) => format!("{lowest}+"),
