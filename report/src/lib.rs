@@ -9,6 +9,7 @@ pub mod checks;
 pub mod compare;
 mod data;
 pub mod diagnostics;
+pub mod diff;
 mod layout;
 pub mod limits;
 pub mod listing;

@@ -1,4 +1,4 @@
-//! A roster as HTML. Each army, and the labels, can be handed round on pages of their own.
+//! A roster as HTML. The labels have pages of their own, to be cut up.
 
 use maud::{Markup, html};
 
@@ -54,8 +54,8 @@ fn army(roster: &Roster, army: &Army) -> Markup {
                 }
                 @if let Some(total) = total {
                     tr.command {
-                        td {} td { "In all" } td.details { (plain(&roster.summary(&army.total))) }
-                        td.number { (total) } td {} td {}
+                        td {} td { "In all" } td {} td.number { (total) }
+                        td.details { (plain(&roster.summary(&army.total))) } td {}
                     }
                 }
                 @for one in &army.rows { (row(roster, one)) }
@@ -65,17 +65,18 @@ fn army(roster: &Roster, army: &Army) -> Markup {
 }
 
 fn row(roster: &Roster, row: &Row) -> Markup {
-    let summary = row.total.as_ref().map(|total| roster.summary(total)).unwrap_or_default();
-    let details = [&row.details, &summary].into_iter().filter(|part| !part.is_empty());
     html! {
         tr.command[row.total.is_some()] {
             td.letter { (roster.mark(row)) }
             td.unit style={ "--depth:" (row.depth.min(DEEPEST_INDENT)) } {
                 (plain(&roster.piece(row).name))
             }
-            td.details { (plain(&details.cloned().collect::<Vec<_>>().join("; "))) }
+            td.details { (plain(&row.details)) }
             td.number { (roster.strength(row)) }
-            td.losses { @if let Some((name, count)) = &row.boxes { (boxes(name, *count)) } }
+            td.losses {
+                @if let Some((name, count)) = &row.boxes { (boxes(name, *count)) " " }
+                @if let Some(total) = &row.total { span.details { (plain(&roster.summary(total))) } }
+            }
             td.where {
                 (row.position)
                 @if let Some(turn) = row.due { " " i { "turn\u{a0}" (turn) } }
@@ -106,18 +107,29 @@ fn arrivals(roster: &Roster) -> Markup {
                 h2 { "Arrivals" }
                 table {
                     @for (turn, units) in arrivals {
-                        tr.command { td colspan="4" { (plain(&roster.when(turn))) } }
-                        @for (army, row) in units {
-                            tr.(hue(&roster.outline, army.side).0) {
-                                td.unit.named { (plain(&roster.piece(row).name)) }
-                                td.details { (plain(roster.command_of(row))) }
-                                td.number { (roster.strength(row)) }
-                                td.where { (row.position) }
-                            }
+                        tr.command { td colspan="2" { (plain(&roster.when(turn))) } }
+                        @for party in units.chunk_by(|a, b| (a.0.side, a.1.parent) == (b.0.side, b.1.parent)) {
+                            (arriving(roster, party))
                         }
                     }
                 }
             }
+        }
+    }
+}
+
+/// The units of one command that come on together.
+fn arriving(roster: &Roster, party: &[(&Army, &Row)]) -> Markup {
+    let (army, first) = party[0];
+    let command = if first.parent.is_some() { roster.command_of(first) } else { &army.title };
+    let unit = |(_, row): &(_, &Row)| match row.position.is_empty() {
+        true => roster.piece(row).name.clone(),
+        false => format!("{} at {}", roster.piece(row).name, row.position),
+    };
+    html! {
+        tr.(hue(&roster.outline, army.side).0) {
+            td.unit.named { (plain(command)) }
+            td { (plain(&party.iter().map(unit).collect::<Vec<_>>().join("; "))) }
         }
     }
 }
@@ -128,7 +140,7 @@ fn labels(roster: &Roster) -> Markup {
     let all: Vec<_> = all.filter(|(_, row)| roster.is_a_piece(row)).collect();
     html! {
         @if !all.is_empty() {
-            section.neutral {
+            section.cut-outs.neutral {
                 h2 { "Labels" }
                 div.labels { @for (army, row) in all { (label(roster, army, row)) } }
             }

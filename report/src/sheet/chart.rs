@@ -85,10 +85,15 @@ impl Chart {
         (0..self.headings.len()).map(|at| self.least_width(at)).sum()
     }
 
-    /// In letters, if no line is broken.
+    /// In letters, if no line is broken but those of its headings.
     pub fn widest(&self) -> usize {
-        let width = |at| self.column(at).map(str::width).max().unwrap_or(0) + 2;
+        let width = |at| self.longest(at).max(self.least_width(at)) + 2;
         (0..self.headings.len()).map(width).sum()
+    }
+
+    /// The letters in the longest cell of a column.
+    pub fn longest(&self, at: usize) -> usize {
+        self.rows.iter().map(|row| row[at].text.width()).max().unwrap_or(0)
     }
 
     /// Charts that are no wider than `letters`, each with the keys and some of the other columns.

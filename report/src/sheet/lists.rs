@@ -60,7 +60,8 @@ impl Editor<'_> {
         };
         // The author's words are better than ours, but a figure must be the one that is executed.
         line.condition.take_if(|it| !line.docs.is_empty() && !it.contains(char::is_numeric));
-        line.figure = self.wording.amount(item, value, *times).unwrap_or(UNWORDED.to_owned());
+        let unworded = if line.docs.is_empty() { UNWORDED } else { "" };
+        line.figure = self.wording.amount(item, value, *times).unwrap_or(unworded.to_owned());
         let code = condition.iter().chain([value]).map(|code| self.marks_of(item, code));
         line.marks = code.fold(line.marks, Marks::and);
         Some(line)

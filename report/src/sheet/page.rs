@@ -12,7 +12,10 @@ const COLUMN: usize = 56;
 const PAGE: usize = 112;
 
 /// A narrow chart with more rows than this is folded in two.
-const TALL: usize = 5;
+const TALL: usize = 3;
+
+/// A column that has a cell longer than this is not centred.
+const PROSE: usize = 30;
 
 pub fn write(sheet: &Sheet) -> String {
     let kicker = ["Quick reference"].into_iter().chain(sheet.bases.iter().map(String::as_str));
@@ -84,13 +87,16 @@ fn chart(whole: &Chart) -> Markup {
 fn table(chart: &Chart) -> Markup {
     let (keys, rest) = chart.headings.split_at(chart.keys);
     let words = |cell: &Cell| html! { (plain(&cell.text)) (signs(cell.marks)) };
-    let is_prose = |cell: &Cell| cell.text.len() > 30;
+    let on_the_left: Vec<bool> =
+        (0..chart.headings.len()).map(|at| at < chart.keys || chart.longest(at) > PROSE).collect();
     html! {
         table.chart {
             thead {
                 tr {
                     @let depth = 1 + usize::from(chart.across.is_some());
-                    @for key in keys { th.side rowspan=(depth) { (words(key)) } }
+                    @for (at, key) in keys.iter().enumerate() {
+                        th.side.narrow[depth > 1 && chart.longest(at) < 6] rowspan=(depth) { (words(key)) }
+                    }
                     @match &chart.across {
                         Some(across) => th.across colspan=(rest.len()) { (plain(across)) },
                         None => @for heading in rest { th { (words(heading)) } },
@@ -101,7 +107,7 @@ fn table(chart: &Chart) -> Markup {
             @for row in &chart.rows {
                 tr.changed[row[0].marks.edition > 0] {
                     @for (at, cell) in row.iter().enumerate() {
-                        td.side[at < chart.keys || is_prose(cell)].changed[cell.marks.edition > 0] {
+                        td.side[on_the_left[at]].changed[cell.marks.edition > 0] {
                             (words(cell))
                         }
                     }
@@ -111,12 +117,15 @@ fn table(chart: &Chart) -> Markup {
     }
 }
 
-fn label(line: &Line) -> Markup {
+fn name(line: &Line) -> Markup {
     html! {
         span.label { (plain(&line.label)) (signs(line.marks)) }
         @if let Some(condition) = &line.condition { " " span.faint { (plain(condition)) } }
-        @if !line.docs.is_empty() { " " div.remark { (line.docs.html()) } }
     }
+}
+
+fn label(line: &Line) -> Markup {
+    html! { (name(line)) @if !line.docs.is_empty() { " " div.remark { (line.docs.html()) } } }
 }
 
 fn indent(line: &Line) -> Option<String> {
@@ -125,11 +134,16 @@ fn indent(line: &Line) -> Option<String> {
 
 fn modifiers(lines: &[Line]) -> Markup {
     html! {
-        table.modifiers {
+        div.modifiers {
             @for line in lines {
-                tr.group[line.is_heading].changed[line.marks.edition > 0] {
-                    td style=[indent(line)] { (label(line)) }
-                    td.figure.wordy[line.figure.chars().count() > 9] { (plain(&line.figure)) }
+                div.group[line.is_heading].changed[line.marks.edition > 0] style=[indent(line)] {
+                    @if line.figure.is_empty() && !line.is_heading {
+                        div { (name(line)) }
+                        div.figure.wordy { (line.docs.html()) }
+                    } @else {
+                        div { (label(line)) }
+                        div.figure.wordy[line.figure.contains(' ')] { (plain(&line.figure)) }
+                    }
                 }
             }
         }

@@ -7,7 +7,8 @@ use super::{NOTHING, Wording, spaced};
 /// A longer run of cases is given by its ends.
 const MOST_CASES_LISTED: usize = 12;
 
-const FRACTIONS: [(&str, char); 9] = [
+const FRACTIONS: [(&str, char); 10] = [
+    ("1/6", '⅙'),
     ("1/2", '½'), ("1/3", '⅓'), ("2/3", '⅔'), ("1/4", '¼'), ("3/4", '¾'),
     ("1/8", '⅛'), ("3/8", '⅜'), ("5/8", '⅝'), ("7/8", '⅞'),
 ];
