@@ -18,7 +18,8 @@ pub fn digest(rules: &Rules, inputs: &Inputs) -> Digest {
     let mut digest = Digest { length: checker.length_measure(), ..Digest::default() };
     digest.scales = checker.scales_in_force();
     digest.rescale = checker.measures.rescale.clone().map(|(factor, _)| factor);
-    let items = || rules.names.values().filter_map(|items| items.last()).map(|&item| read(rules, item));
+    let items =
+        || rules.names.values().filter_map(|items| items.last()).map(|&item| read(rules, item));
     for item in items() {
         let name = &rules.items[item].name;
         match rules.items[item].body {

@@ -53,7 +53,13 @@ impl Editor<'_> {
                 Shape::Results => last.map(|last| format!("{last} for each result")),
             },
             headings,
-            rows: table.rows.iter().enumerate().map(row).map(|row| gather_marks(row, keys)).collect(),
+            rows: table
+                .rows
+                .iter()
+                .enumerate()
+                .map(row)
+                .map(|row| gather_marks(row, keys))
+                .collect(),
         }
     }
 }

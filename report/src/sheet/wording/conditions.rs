@@ -56,7 +56,11 @@ fn with_verb(subject: &str, [one, many]: [&str; 2]) -> String {
 fn stems(text: &str) -> Vec<String> {
     let text = text.to_lowercase();
     let stem = |word: &str| {
-        ["ers", "ing", "ed", "s"].iter().find_map(|end| word.strip_suffix(end)).unwrap_or(word).into()
+        ["ers", "ing", "ed", "s"]
+            .iter()
+            .find_map(|end| word.strip_suffix(end))
+            .unwrap_or(word)
+            .into()
     };
     text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(stem).collect()
 }
