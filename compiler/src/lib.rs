@@ -5,6 +5,7 @@
 
 mod check;
 pub mod digest;
+mod errata;
 mod flatten;
 pub mod flow;
 pub mod graph;

@@ -79,7 +79,7 @@ pub fn load(sources: &dyn Sources, wanted: Option<&str>) -> Rules {
         // Checking a program with a file missing would only bury the cause.
         layers.truncate(1);
     }
-    flatten(files, layers, diagnostics, complete)
+    flatten(files, crate::errata::put_in_place(layers), diagnostics, complete)
 }
 
 #[derive(Clone, PartialEq)]
@@ -177,7 +177,8 @@ impl Loader<'_> {
 
     fn bases(&mut self, header: &Header, found: &Found) -> Option<IndexSet<usize>> {
         let name = &header.name.text;
-        let needs_a_base = matches!(header.kind, FileKind::Variant | FileKind::Scenario);
+        let needs_a_base =
+            matches!(header.kind, FileKind::Variant | FileKind::Errata | FileKind::Scenario);
         if header.bases.is_empty() == needs_a_base {
             let help = match header.kind {
                 FileKind::Scenario => format!("Name its rules: `scenario {name} of ...`."),
@@ -187,7 +188,7 @@ impl Loader<'_> {
             };
             let error = Diagnostic::error(
                 "wrong-header",
-                "Variants and scenarios, and only those, are `of` another file",
+                "Variants, errata and scenarios, and only those, are `of` another file",
             );
             return self.give_up(error.help(help), Some(header.name.span));
         }

@@ -31,6 +31,7 @@ pub fn bundled(headers: &[Header], format: Format) -> String {
             name: &header.name.text,
             kind: match header.kind {
                 FileKind::Variant => "variant",
+                FileKind::Errata => "errata",
                 FileKind::Scenario => "scenario",
                 _ => "ruleset",
             },

@@ -1,4 +1,4 @@
-//! A variant that restates every assumed declaration of some rules, and so changes nothing until
+//! Errata that restate every assumed declaration of some rules, and so change nothing until
 //! true figures are typed over the guesses.
 
 use enfilade_compiler::{Item, Rules};
@@ -116,7 +116,7 @@ fn renamed(text: &str, old: &str, new: &str, most: usize) -> String {
 
 /// The whole file, and where in it each restatement begins. `bases` is what follows `of`.
 pub fn variant(name: &str, bases: &[String], all: &[Restatement]) -> (String, Vec<usize>) {
-    const ADVICE: &str = "Each declaration here rests on a guess, and as it stands this variant changes \
+    const ADVICE: &str = "Each declaration here rests on a guess, and as it stands this file changes \
         nothing. If you know the true figures, type them in and delete the `@assumed` that goes with \
         them. Delete any declaration that you do not change.";
     let words: Vec<String> = ADVICE.split(' ').map(str::to_owned).collect();
@@ -128,7 +128,7 @@ pub fn variant(name: &str, bases: &[String], all: &[Restatement]) -> (String, Ve
         .collect();
     let with =
         if bases.len() > 1 { format!(" with {}", bases[1..].join(", ")) } else { String::new() };
-    text += &format!("variant {name} \"True figures\" of {}{with}\n", bases[0]);
+    text += &format!("errata {name} \"True figures\" of {}{with}\n", bases[0]);
     let starts = all.iter().map(|one| {
         let start = text.len();
         text += "\n";

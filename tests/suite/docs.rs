@@ -26,7 +26,7 @@ impl Page {
             self.folder.write(name, text);
         }
         let header = block.lines().find_map(|line| {
-            ["ruleset ", "variant ", "scenario ", "module "]
+            ["ruleset ", "variant ", "errata ", "scenario ", "module "]
                 .iter()
                 .find_map(|word| line.strip_prefix(word))
         });

@@ -51,6 +51,18 @@ fn true_figures_are_typed_over_the_guesses() {
 }
 
 #[test]
+fn the_true_figures_go_in_under_any_variant_of_the_game() {
+    let folder = folder();
+    assert_eq!(folder.shell("new --assumed base").status, Some(0));
+    folder.write("base_true.rules", text_of(&folder.path("base_true.rules")).replace("d4", "d6"));
+    for stack in ["house+base_true", "base_true+house"] {
+        assert_eq!(mean(&folder, stack), 55.0 + 5.0 + 7.0 + 100.0, "{stack}");
+    }
+    folder.write("other.rules", "errata other of base\nreplace setting bonus = 9\n");
+    assert!(folder.shell("check house+base_true+other").err.contains("[conflict]"));
+}
+
+#[test]
 fn it_can_be_written_to_another_folder_and_never_over_a_file() {
     let folder = folder();
     folder.write("mine/taken.rules", "precious");
@@ -82,10 +94,19 @@ fn every_bundled_scenario_is_restated_whole_and_fights_the_same_battle() {
             "{name}"
         );
         assert!(!text_of(&folder.path("own.rules")).contains("// This cannot"), "{name}");
+        let game = scenario["base"].as_str().unwrap();
+        assert_eq!(
+            folder.shell(&format!("new --assumed {game} -o game.rules")).status,
+            Some(0),
+            "{game}"
+        );
         let battle = |rules: &str| {
             let account = folder.shell(&format!("play {rules} --seed 5")).out;
             account[account.find("\nTurn 1").unwrap()..account.rfind("\nTurn ").unwrap()].to_owned()
         };
-        assert!(battle(name) == battle("own.rules"), "{name}");
+        assert!(
+            [battle("own.rules"), battle(&format!("{name}+game"))] == [battle(name), battle(name)],
+            "{name}"
+        );
     });
 }

@@ -234,6 +234,7 @@ fn file_kind(word: &str) -> Option<FileKind> {
     match word {
         "ruleset" => Some(FileKind::Ruleset),
         "variant" => Some(FileKind::Variant),
+        "errata" => Some(FileKind::Errata),
         "scenario" => Some(FileKind::Scenario),
         "module" => Some(FileKind::Module),
         _ => None,

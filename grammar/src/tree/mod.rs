@@ -52,6 +52,7 @@ pub struct Header {
 pub enum FileKind {
     Ruleset,
     Variant,
+    Errata,
     Scenario,
     Module,
 }
