@@ -11,6 +11,7 @@ mod docs;
 mod library_reference;
 mod limits;
 mod playing;
+mod printing;
 mod properties;
 mod public_interface;
 mod restating;

@@ -10,6 +10,7 @@ use super::scope::Scope;
 use super::{Checker, Inputs};
 use crate::digest::{Digest, Meaning};
 use crate::flatten::{ItemId, Rules};
+use crate::limits;
 use crate::program::{Expr, Kind};
 
 /// `rules` must already be known to be sound with these `inputs`.
@@ -103,6 +104,9 @@ impl Checker<'_> {
     }
 
     pub(super) fn read_value(&mut self, ty: &Type, word: Word) -> Option<Value> {
-        self.types.read(&mut self.heap, ty, word).ok()
+        // Every cell of a large table might name one enormous list.
+        self.constant_steps += self.heap.take_work();
+        let has_time = self.constant_steps <= limits::CONSTANT_STEPS;
+        has_time.then(|| self.types.read(&mut self.heap, ty, word).ok())?
     }
 }

@@ -6,6 +6,7 @@ use enfilade_compiler::Item;
 use enfilade_grammar::FileId;
 use enfilade_grammar::tree::{self, Header};
 use enfilade_stdlib::in_words;
+use indexmap::IndexMap;
 
 use super::marks::{Marker, Marks};
 use super::wording::{Wording, spaced};
@@ -88,7 +89,7 @@ impl<'a> Editor<'a> {
         first_row.into_iter().chain(self.wording.rescale_notice()).collect()
     }
 
-    /// The order of play and the scales, and then a section for each file.
+    /// The order of play and the scales, and then a section for each title that a file has.
     fn sections(&self) -> Vec<Section> {
         let rules = self.source.rules;
         let (mut steps, mut by_file) = (Vec::new(), BTreeMap::<FileId, Vec<Entry>>::new());
@@ -110,7 +111,14 @@ impl<'a> Editor<'a> {
             let entries = by_file.remove(&header.name.span.file).unwrap_or_default();
             self.section(header, entries)
         });
-        opening.into_iter().chain(files).filter(|section| !section.entries.is_empty()).collect()
+        let mut sections = IndexMap::<String, Section>::new();
+        for part in opening.into_iter().chain(files).filter(|part| !part.entries.is_empty()) {
+            match sections.get_mut(&part.heading) {
+                Some(earlier) => earlier.entries.extend(part.entries),
+                None => drop(sections.insert(part.heading.clone(), part)),
+            }
+        }
+        sections.into_values().collect()
     }
 
     fn section(&self, header: &Header, entries: Vec<Entry>) -> Section {

@@ -59,7 +59,8 @@ impl Editor<'_> {
             _ => None,
         };
         // The author's words are better than ours, but a figure must be the one that is executed.
-        line.condition.take_if(|it| !line.docs.is_empty() && !it.contains(char::is_numeric));
+        let has_figure = |words: &str| words.contains(|c: char| c.is_numeric() && c != '0');
+        line.condition.take_if(|words| !line.docs.is_empty() && !has_figure(words));
         let unworded = if line.docs.is_empty() { UNWORDED } else { "" };
         line.figure = self.wording.amount(item, value, *times).unwrap_or(unworded.to_owned());
         let code = condition.iter().chain([value]).map(|code| self.marks_of(item, code));

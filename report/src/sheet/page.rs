@@ -89,17 +89,18 @@ fn table(chart: &Chart) -> Markup {
     let words = |cell: &Cell| html! { (plain(&cell.text)) (signs(cell.marks)) };
     let on_the_left: Vec<bool> =
         (0..chart.headings.len()).map(|at| at < chart.keys || chart.longest(at) > PROSE).collect();
+    let has_prose = on_the_left[chart.keys..].contains(&true);
     html! {
         table.chart {
             thead {
                 tr {
                     @let depth = 1 + usize::from(chart.across.is_some());
                     @for (at, key) in keys.iter().enumerate() {
-                        th.side.narrow[depth > 1 && chart.longest(at) < 6] rowspan=(depth) { (words(key)) }
+                        th.side.narrow[depth > 1 && chart.longest(at) < 6].third[has_prose] rowspan=(depth) { (words(key)) }
                     }
                     @match &chart.across {
                         Some(across) => th.across colspan=(rest.len()) { (plain(across)) },
-                        None => @for heading in rest { th { (words(heading)) } },
+                        None => @for heading in rest { th.side[has_prose] { (words(heading)) } },
                     }
                 }
                 @if chart.across.is_some() { tr { @for heading in rest { th { (words(heading)) } } } }

@@ -11,7 +11,7 @@ use enfilade_stdlib::{Type, Value, in_words};
 use super::contents::{Editor, title_of};
 use super::wording::{NOTHING, capital};
 use super::{Marks, Source};
-use crate::paper::limits::{STICK_CASES, STICK_MILLIMETRES};
+use crate::paper::limits::{STICK_BANDS, STICK_CASES, STICK_MILLIMETRES};
 
 struct Stick {
     table: String,
@@ -197,6 +197,9 @@ impl Editor<'_> {
         range: usize,
         paths: &[Path],
     ) -> Option<Stick> {
+        if paths.len() > STICK_BANDS {
+            return None;
+        }
         let mut ends = Vec::new();
         for path in paths {
             let Content::Values(values) = &path.keys[range].content else { continue };

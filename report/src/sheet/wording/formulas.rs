@@ -182,7 +182,7 @@ impl Phraser<'_> {
         let is_handed_on = |value: &Expr| match &value.kind {
             _ if self.constant(value).is_some() => false,
             _ if self.meaning(value).is_some_and(|it| it.ty == Type::Bool) => true,
-            ExprKind::Field(owner, _) => self.is_the_subject(owner),
+            ExprKind::Field(owner, _) => owner.as_name().is_some(),
             kind => matches!(kind, ExprKind::Name(_)),
         };
         let told = values.iter().filter(|value| !is_handed_on(value));

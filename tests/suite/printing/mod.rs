@@ -1,0 +1,61 @@
+//! `sheet` and `roster`.
+
+mod rosters;
+mod sheets;
+mod sticks;
+
+use crate::support::{Folder, Ran, project, text_of};
+
+/// Runs `line` on a rule set called `game`, and a variant of it called `house`.
+fn run(line: &str, game: &str, house: &str) -> Ran {
+    Folder::empty()
+        .write("game.rules", format!("ruleset game\n{game}\n"))
+        .write("house.rules", format!("variant house of game\n{house}\n"))
+        .shell(line)
+}
+
+#[track_caller]
+fn printed(line: &str, game: &str, house: &str) -> String {
+    let ran = run(line, game, house);
+    assert_eq!(ran.status, Some(0), "{}", ran.err);
+    ran.out
+}
+
+#[track_caller]
+fn assert_has(text: &str, wanted: &[&str]) {
+    for part in wanted {
+        assert!(text.contains(part), "no `{part}` in:\n{text}");
+    }
+}
+
+#[track_caller]
+fn assert_lacks(text: &str, unwanted: &[&str]) {
+    for part in unwanted {
+        assert!(!text.contains(part), "`{part}` is in:\n{text}");
+    }
+}
+
+#[test]
+fn the_manual_gives_every_limit_its_value() {
+    let page = text_of(&project("docs/printing.md")).replace(',', "");
+    for constant in text_of(&project("report/src/paper/limits.rs")).split("pub const ").skip(1) {
+        let (name, rest) = constant.split_once(':').unwrap();
+        let value = rest.split(['=', ';']).nth(1).unwrap().trim().replace('_', "");
+        assert!(page.contains(&format!("| {value} | `{name}` |")), "{name} is {value}");
+    }
+}
+
+#[test]
+fn everything_bundled_prints() {
+    let folder = Folder::empty();
+    for game in folder.shell("list --format json").json()["bundled"].as_array().unwrap() {
+        let name = game["name"].as_str().unwrap();
+        let sheet = folder.shell(&format!("sheet {name}"));
+        assert_has(&sheet.said(), &["## Order of play", "## Credits"]);
+        assert_lacks(&sheet.out, &["## The built-in player", "does not say how"]);
+        if game["kind"] == "scenario" {
+            let roster = folder.shell(&format!("roster {name} --format html")).said();
+            assert_has(&roster, &["The deployment", "class=\"box\"", "<h2>Labels</h2>"]);
+        }
+    }
+}
