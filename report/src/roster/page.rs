@@ -79,7 +79,7 @@ fn row(roster: &Roster, row: &Row) -> Markup {
             }
             td.where {
                 (row.position)
-                @if let Some(turn) = row.due { " " i { "turn\u{a0}" (turn) } }
+                @if let Some(turn) = row.due { @if !row.position.is_empty() { "; " } i { "turn\u{a0}" (turn) } }
             }
         }
     }
