@@ -52,7 +52,7 @@ fn everything_bundled_prints() {
         let name = game["name"].as_str().unwrap();
         let sheet = folder.shell(&format!("sheet {name}"));
         assert_has(&sheet.said(), &["## Order of play", "## Credits"]);
-        assert_lacks(&sheet.out, &["## The built-in player", "does not say how"]);
+        assert_lacks(&sheet.out, &["## The built-in player", "## Situations", "does not say how"]);
         if game["kind"] == "scenario" {
             let roster = folder.shell(&format!("roster {name} --format html")).said();
             assert_has(&roster, &["The deployment", "class=\"box\"", "<h2>Labels</h2>"]);
