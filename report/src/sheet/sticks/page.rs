@@ -82,7 +82,7 @@ fn fitted(text: &str, room: f64, usual: f64) -> String {
 fn band(band: &Band, place: usize, [left, right]: [f64; 2], ends_here: bool) -> Markup {
     let room = right - left;
     html! {
-        rect.band.shaded[place % 2 == 0] x=(exact(left)) width=(exact(room)) height=(HEIGHT) {}
+        rect.band.shaded[place.is_multiple_of(2)] x=(exact(left)) width=(exact(room)) height=(HEIGHT) {}
         text.result x=(exact(left + room / 2.0)) y="7.8" font-size=(fitted(&band.result, room, 5.5)) {
             (plain(&band.result))
         }
