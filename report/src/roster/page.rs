@@ -75,11 +75,16 @@ fn row(roster: &Roster, row: &Row) -> Markup {
             td.number { (roster.strength(row)) }
             td.losses {
                 @if let Some((name, count)) = &row.boxes { (boxes(name, *count)) " " }
-                @if let Some(total) = &row.total { span.details { (plain(&roster.summary(total))) } }
+                @if let Some(total) = &row.total {
+                    span.details { (plain(&roster.summary(total))) }
+                }
             }
             td.where {
                 (row.position)
-                @if let Some(turn) = row.due { @if !row.position.is_empty() { "; " } i { "turn\u{a0}" (turn) } }
+                @if let Some(turn) = row.due {
+                    @if !row.position.is_empty() { "; " }
+                    i { "turn\u{a0}" (turn) }
+                }
             }
         }
     }
@@ -101,6 +106,7 @@ fn boxes(name: &str, count: usize) -> Markup {
 
 fn arrivals(roster: &Roster) -> Markup {
     let arrivals = roster.arrivals();
+    let command = |(army, row): &(&Army, &Row)| (army.side, row.parent);
     html! {
         @if !arrivals.is_empty() {
             section.arrivals.neutral {
@@ -108,7 +114,7 @@ fn arrivals(roster: &Roster) -> Markup {
                 table {
                     @for (turn, units) in arrivals {
                         tr.command { td colspan="2" { (plain(&roster.when(turn))) } }
-                        @for party in units.chunk_by(|a, b| (a.0.side, a.1.parent) == (b.0.side, b.1.parent)) {
+                        @for party in units.chunk_by(|a, b| command(a) == command(b)) {
                             (arriving(roster, party))
                         }
                     }

@@ -28,7 +28,10 @@ pub fn write(sheet: &Sheet) -> String {
         main {
             @for part in &sheet.sections { (section(part)) "\n" }
             @if !sheet.credits.is_empty() {
-                div.credits { h2 { "Credits" } @for credit in &sheet.credits { (entry(credit, None)) } }
+                div.credits {
+                    h2 { "Credits" }
+                    @for credit in &sheet.credits { (entry(credit, None)) }
+                }
             }
         }
     };
@@ -96,14 +99,17 @@ fn table(chart: &Chart) -> Markup {
                 tr {
                     @let depth = 1 + usize::from(chart.across.is_some());
                     @for (at, key) in keys.iter().enumerate() {
-                        th.side.narrow[depth > 1 && chart.longest(at) < 6].third[has_prose] rowspan=(depth) { (words(key)) }
+                        @let is_narrow = depth > 1 && chart.longest(at) < 6;
+                        th.side.narrow[is_narrow].third[has_prose] rowspan=(depth) { (words(key)) }
                     }
                     @match &chart.across {
                         Some(across) => th.across colspan=(rest.len()) { (plain(across)) },
                         None => @for heading in rest { th.side[has_prose] { (words(heading)) } },
                     }
                 }
-                @if chart.across.is_some() { tr { @for heading in rest { th { (words(heading)) } } } }
+                @if chart.across.is_some() {
+                    tr { @for heading in rest { th { (words(heading)) } } }
+                }
             }
             @for row in &chart.rows {
                 tr.changed[row[0].marks.edition > 0] {

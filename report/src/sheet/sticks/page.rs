@@ -15,12 +15,15 @@ const STRIP: f64 = 177.8;
 const TAB: f64 = 10.0;
 const HEIGHT: f64 = 12.0;
 
+/// What is left over from rounding is not worth a band or a strip.
+const SLACK: f64 = 1e-6;
+
 pub fn write(title: &str, sticks: &[Stick]) -> String {
     let body = html! {
         (paper::masthead("Measuring sticks", title))
         p {
-            "Print at actual size, and not “fit to page”. Cut out the strips, and glue each over "
-            "the tab of the one before. This bar should be 100mm long, and the one under it 4in:"
+            "Print at actual size, and not “fit to page”. Cut out the strips, and glue each "
+            "over the tab of the one before. This bar should be 100mm long, and the next 4in:"
         }
         div.proof style="width:100mm" {}
         div.proof style="width:4in" {}
@@ -30,8 +33,7 @@ pub fn write(title: &str, sticks: &[Stick]) -> String {
 }
 
 fn stick(stick: &Stick) -> Markup {
-    // What is left over from rounding is not worth a strip.
-    let strips = ((stick.length() / STRIP - 1e-9).ceil() as usize).max(1);
+    let strips = (((stick.length() - SLACK) / STRIP).ceil() as usize).max(1);
     let cases = stick.cases.join("; ");
     let name = if cases.is_empty() { &stick.table } else { &cases };
     html! {
@@ -39,7 +41,9 @@ fn stick(stick: &Stick) -> Markup {
             h2 {
                 (plain(&stick.table)) @if !cases.is_empty() { ": " (plain(&cases)) }
                 (signs(stick.marks))
-                @if let Some(beyond) = &stick.beyond { " " small { "Beyond its end: " (plain(beyond)) } }
+                @if let Some(beyond) = &stick.beyond {
+                    " " small { "Beyond its end: " (plain(beyond)) }
+                }
             }
             @for number in 0..strips { (strip(stick, name, number, strips)) }
         }
@@ -55,12 +59,14 @@ fn strip(stick: &Stick, name: &str, number: usize, strips: usize) -> Markup {
     let to = stick.length().min(from + STRIP);
     let starts = std::iter::once(0.0).chain(stick.bands.iter().map(|band| band.end));
     let bands = starts.zip(&stick.bands).enumerate();
+    let bands = bands.filter(|(_, (start, band))| band.end > from + SLACK && *start < to - SLACK);
     let (width, height) = (exact(STRIP + TAB), exact(HEIGHT));
     html! {
         svg width={ (width) "mm" } height={ (height) "mm" } viewBox={ "0 0 " (width) " " (height) }
             role="img" aria-label=(plain(name)) {
-            @for (place, (start, one)) in bands.filter(|(_, (start, it))| it.end > from && *start < to) {
-                (band(one, place, [start.max(from) - from, one.end.min(to) - from], one.end <= to + 1e-6))
+            @for (place, (start, one)) in bands {
+                @let edges = [start.max(from) - from, one.end.min(to) - from];
+                (band(one, place, edges, one.end <= to + SLACK))
             }
             @if number + 1 < strips {
                 rect.tab x=(exact(STRIP)) width=(TAB) height=(height) {}
@@ -82,10 +88,10 @@ fn fitted(text: &str, room: f64, usual: f64) -> String {
 fn band(band: &Band, place: usize, [left, right]: [f64; 2], ends_here: bool) -> Markup {
     let room = right - left;
     html! {
-        rect.band.shaded[place.is_multiple_of(2)] x=(exact(left)) width=(exact(room)) height=(HEIGHT) {}
-        text.result x=(exact(left + room / 2.0)) y="7.8" font-size=(fitted(&band.result, room, 5.5)) {
-            (plain(&band.result))
-        }
+        rect.band.shaded[place.is_multiple_of(2)] x=(exact(left))
+            width=(exact(room)) height=(HEIGHT) {}
+        text.result x=(exact(left + room / 2.0)) y="7.8"
+            font-size=(fitted(&band.result, room, 5.5)) { (plain(&band.result)) }
         @if ends_here {
             path.end d={ "M" (exact(right)) " 0v" (HEIGHT) } {}
             text.reach x=(exact(right - room.min(10.0) * 0.07)) y="11"

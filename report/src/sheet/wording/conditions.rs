@@ -190,7 +190,7 @@ impl Phraser<'_> {
         }
     }
 
-    /// Whether `value` is `amount`, with or without a sign. Then it is plain that none adds nothing.
+    /// Whether `value` is `amount`, with or without a sign. Then a zero plainly adds nothing.
     fn is_just(&self, value: &Expr, amount: &Expr) -> bool {
         let files = &self.wording.source.rules.files;
         files.slice(value.span).trim_start_matches(['+', '-']) == files.slice(amount.span)

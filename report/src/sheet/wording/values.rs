@@ -144,5 +144,5 @@ impl Wording<'_> {
 }
 
 fn is_same_unit(ends: &[Value]) -> bool {
-    matches!(ends, [Value::Measure { unit: low, .. }, Value::Measure { unit: high, .. }] if low == high)
+    matches!(ends, [Value::Measure { unit: a, .. }, Value::Measure { unit: b, .. }] if a == b)
 }
