@@ -19,7 +19,7 @@ pub struct Program {
     /// The starting value of each top-level `var`.
     pub globals: Vec<Word>,
     pub global_types: Vec<Type>,
-    /// Each `scale`, as it is written. Using one is marked as an assumption is, from `first_scale` on.
+    /// The two sides of each `scale`. Using one is marked as an assumption is, from `first_scale` on.
     pub scales: Vec<String>,
     pub first_scale: usize,
     pub examples: Vec<Example>,

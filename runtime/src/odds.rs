@@ -14,7 +14,7 @@ pub struct Odds {
     pub method: Method,
     /// The assumptions that were used, by their index.
     pub assumed: Vec<usize>,
-    /// The scales that were used, as they are written.
+    /// The scales that were used, such as `1in = 50yd`.
     pub scales: Vec<String>,
 }
 

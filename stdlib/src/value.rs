@@ -98,6 +98,17 @@ impl Types {
         }
     }
 
+    /// `1 men` becomes `1 man`: a second unit of the same size is taken to be the singular.
+    pub fn put_one_in_the_singular(&self, value: &mut Value) {
+        let Value::Measure { amount, unit, dimension } = value else { return };
+        let units = dimension.kind().map_or(&[][..], |kind| &self.measures[kind].units);
+        let size = units.iter().find(|known| known.name == *unit).map(|known| &known.grains);
+        let singular = units.iter().filter(|other| Some(&other.grains) == size).nth(1);
+        if let Some(singular) = singular.filter(|_| *amount == Rational::ONE) {
+            unit.clone_from(&singular.name);
+        }
+    }
+
     /// Puts values that are in grains into units, the same for every measure of a kind.
     pub fn choose_units<'a>(&self, values: impl IntoIterator<Item = &'a mut Value>) {
         let mut measures = Vec::new();

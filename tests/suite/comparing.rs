@@ -42,9 +42,9 @@ fn measures_are_put_in_one_unit_with_what_stands_behind_them() {
         csv("'ground_covered(time)' --vary time=5min,20min -r yards -r feet"),
         [
             "yards,5min,Mean,25,yd,exact,,,,,",
-            "feet,5min,Mean,30,yd,exact,,,scale 1in = 30ft,march,",
+            "feet,5min,Mean,30,yd,exact,,,1in = 30ft,march,",
             "yards,20min,Mean,100,yd,exact,,,,,",
-            "feet,20min,Mean,120,yd,exact,,,scale 1in = 30ft,march,",
+            "feet,20min,Mean,120,yd,exact,,,1in = 30ft,march,",
         ]
     );
 }

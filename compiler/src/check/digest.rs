@@ -41,12 +41,27 @@ pub fn digest(rules: &Rules, inputs: &Inputs) -> Digest {
 }
 
 impl Checker<'_> {
+    /// For each declaration of a scale, its two sides. One that is not in force has none.
+    pub(super) fn scales_by_value(&self) -> Vec<String> {
+        let in_force = self.scales_in_force();
+        let written = self
+            .rules
+            .scales()
+            .map(|scale| in_force.iter().find(|(span, _)| *span == scale.name.span));
+        written
+            .map(|found| {
+                found.map(|(_, [left, right])| format!("{left} = {right}")).unwrap_or_default()
+            })
+            .collect()
+    }
+
     fn scales_in_force(&self) -> Vec<(Span, [Value; 2])> {
         let side = |scale: &Scale, side: usize| {
             let (amount, dimension) =
                 (scale.amounts[side].clone(), Dimension::of(scale.kinds[side]));
             let mut value = Value::Measure { amount, unit: String::new(), dimension };
             self.types.choose_units([&mut value]);
+            self.types.put_one_in_the_singular(&mut value);
             value
         };
         let scales = self.measures.scales.iter();

@@ -77,6 +77,9 @@ pub fn check(rules: &Rules, job: Job) -> Checked {
         program.query = job.query.map(|text| checker.query(text));
         checker.check_requested_functions();
         checker.finish_battle(&mut program);
+        checker.isolate_questions(&program.global_types);
+        program.scales = checker.scales_by_value();
+        program.first_scale = rules.assumptions.len();
         checker.warn_of_chance_without_dice();
     }
     if checker.has_given_up {
@@ -95,8 +98,7 @@ pub fn check(rules: &Rules, job: Job) -> Checked {
             .notes
             .push("This is a module. If it is part of a rule set, check that instead.".to_owned());
     }
-    let scales = rules.scales().map(|scale| files.excerpt(scale.name.span)).collect();
-    (program.scales, program.first_scale) = (scales, rules.assumptions.len());
+
     let sound = !diagnostics.iter().any(Diagnostic::is_error);
     let globals = globals.into_values().collect();
     let program = sound.then_some(Program { types, heap, functions, globals, ..program });

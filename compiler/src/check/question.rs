@@ -3,12 +3,13 @@
 use enfilade_grammar::Diagnostic;
 use enfilade_grammar::tree::{self, Binary, Name, answer_name};
 use enfilade_stdlib::Type;
+use indexmap::IndexSet;
 
 use super::function::Key;
 use super::scope::Returns;
-use super::{Checker, Want};
+use super::{Checker, Global, Want};
 use crate::flatten::{Item, ItemId};
-use crate::program::{DECLINED, Expr, Kind};
+use crate::program::{DECLINED, Expr, Kind, Variable};
 use crate::suggest::{did_you_mean, quoted_list};
 
 impl Checker<'_> {
@@ -19,6 +20,18 @@ impl Checker<'_> {
         result: &Type,
     ) -> Expr {
         let Name { text, span } = &question.name;
+        let types = parameters.iter().map(|(_, value)| &value.ty).chain([result]);
+        if types.into_iter().any(|ty| self.may_hold_a_unit(ty)) {
+            let error = Diagnostic::error(
+                "bad-question",
+                "A question is put to any game, so it cannot take or give a unit",
+            );
+            return self.reject(
+                error
+                    .at(*span)
+                    .help("Ask in real terms, such as Men and Distance, or write a `rule`."),
+            );
+        }
         let Some(answer) = self.rules.own("answer", &answer_name(text)) else {
             return self
                 .plain_text(&format!("These rules do not answer `{text}`"), *span)
@@ -26,6 +39,65 @@ impl Checker<'_> {
         };
         let values: Vec<Expr> = parameters.iter().map(|(_, value)| value.clone()).collect();
         Expr::new(Kind::Call(self.request(Key::Item(answer))), values, result.unbounded(), *span)
+    }
+
+    fn may_hold_a_unit(&self, ty: &Type) -> bool {
+        let (mut pending, mut seen) = (vec![ty], Vec::new());
+        while let Some(ty) = pending.pop() {
+            match ty {
+                Type::Unit(_) => return true,
+                _ if seen.contains(&ty) => continue,
+                Type::Record(id) => {
+                    pending.extend(self.types.records[*id].fields.iter().map(|field| &field.ty))
+                }
+                Type::Enum(id) => pending.extend(
+                    self.types.enums[*id]
+                        .cases
+                        .iter()
+                        .flat_map(|case| &case.fields)
+                        .map(|field| &field.ty),
+                ),
+                _ => pending.extend(ty.parts()),
+            }
+            seen.push(ty);
+        }
+        false
+    }
+
+    /// An answer gets an empty table, and whatever it changes is put back. Which globals that takes
+    /// is known only when every function has been checked.
+    pub(super) fn isolate_questions(&mut self, global_types: &[Type]) {
+        for function in 0..self.functions.len() {
+            if !matches!(self.keys[function], Key::Item(item) if self.rules.items[item].keyword == "question")
+            {
+                continue;
+            }
+            let touched = self.reach(function).filter_map(|part| match part.kind {
+                Kind::Get(Variable::Global(global)) | Kind::Set(Variable::Global(global)) => {
+                    Some(global)
+                }
+                _ => None,
+            });
+            let touched: IndexSet<usize> = touched.collect();
+            let body = std::mem::take(&mut self.functions[function].body);
+            let (span, mut before, mut after) = (body.span, Vec::new(), Vec::new());
+            // These locals come after any that the function has: its parameters.
+            let spare = self.functions[function].parameters.len();
+            for (local, global) in (spare + 1..).zip(touched) {
+                let (variable, ty) = (Variable::Global(global), global_types[global].unbounded());
+                let set = |value| Expr::statement(Kind::Set(variable), [value], span);
+                before.push(Expr::set(local, Expr::new(Kind::Get(variable), [], ty.clone(), span)));
+                after.push(set(Expr::new(Kind::Get(Variable::Local(local)), [], ty.clone(), span)));
+                let Some((key, &first_value)) = self.globals.get_index(global) else { continue };
+                let is_the_games_own = matches!(key, Global::Var(item) if !self.is_in_library(self.rules.items[*item].name.span));
+                if !is_the_games_own || self.may_hold_a_unit(&ty) {
+                    before.push(set(Expr::constant(first_value, ty, span)));
+                }
+            }
+            let answer = Expr::new(Kind::Get(Variable::Local(spare)), [], body.ty.clone(), span);
+            before.push(Expr::set(spare, body));
+            self.functions[function].body = answer.after([before, after].concat());
+        }
     }
 
     /// An answer names the inputs that it heeds. It declines if any other is not at its default, so a

@@ -145,7 +145,7 @@ impl Chart<'_> {
             let declines = self.rows.iter().all(|row| row.cells[at].amount().is_none());
             let label = clipped(&entrant.title, RIGHT - LEFT - 140.0)
                 + if declines { " (no answer)" } else { "" };
-            let width = 44.0 + LETTER * 0.92 * label.width() as f64;
+            let width = 50.0 + LETTER * label.width() as f64;
             if x + width > WIDTH && x > LEFT {
                 (x, y) = (LEFT, y + LINE);
             }
@@ -264,6 +264,7 @@ impl Chart<'_> {
                 @for (entrant, &cell) in row.cells.iter().enumerate() {
                     @let left = middle + width * (entrant as f64 - row.cells.len() as f64 / 2.0);
                     @let (end, zero, shown) = (y(cell.amount().unwrap_or(0.0)), y(0.0), self.table.shown(cell));
+                    @let shown = if cell.amount().is_some() { shown } else { "-".to_owned() };
                     g class={ "look" (entrant % LOOKS) } {
                         rect.mark x=(short(left)) y=(short(end.min(zero))) width=(short(width * 0.92)) height=(short((end - zero).abs())) {
                             (self.tip(row, entrant))

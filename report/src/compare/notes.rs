@@ -11,6 +11,8 @@ pub struct Note {
     pub text: String,
     /// Whether it bears on how far the figures can be trusted.
     pub is_caution: bool,
+    /// Whether it is the first with its label.
+    pub is_first: bool,
 }
 
 /// Each different remark, and the combinations that it is true of, unless that is all of them.
@@ -73,20 +75,16 @@ pub fn of(all: &Comparison, entrant: &Entrant) -> Vec<Note> {
             remarks(all, entrant, |answer| answer.as_ref().err().cloned().into_iter().collect()),
         ),
         ("Method", true, of_odds(&method)),
-        (
-            "Scale",
-            false,
-            of_odds(&|odds| {
-                odds.scales
-                    .iter()
-                    .map(|scale| scale.trim_start_matches("scale ").to_owned())
-                    .collect()
-            }),
-        ),
+        ("Scale", false, of_odds(&|odds| odds.scales.clone())),
         ("Assumed", true, of_odds(&assumed)),
     ];
     let notes = groups.into_iter().flat_map(|(label, is_caution, texts)| {
-        texts.into_iter().map(move |text| Note { label, text, is_caution })
+        texts.into_iter().enumerate().map(move |(at, text)| Note {
+            label,
+            text,
+            is_caution,
+            is_first: at == 0,
+        })
     });
     notes.collect()
 }

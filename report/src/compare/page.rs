@@ -26,7 +26,7 @@ pub fn write(all: &Comparison) -> String {
                         h3 { (plain(&entrant.title)) }
                         dl {
                             dt { "Rules" } dd { code { (plain(&entrant.name)) } }
-                            @for note in notes::of(all, entrant) { dt { (note.label) } dd { (plain(&note.text)) } }
+                            @for note in notes::of(all, entrant) { @if note.is_first { dt { (note.label) } } dd { (plain(&note.text)) } }
                         }
                     }
                 }

@@ -109,9 +109,10 @@ impl Ranking {
             (moved > NOTHING).then(|| Shift { trial, figure: figure(odds), moved })
         });
         let mut shifts: Vec<Shift> = shifts.collect();
-        shifts.sort_by(|a, b| {
-            self.size(b).total_cmp(&self.size(a)).then(b.moved.total_cmp(&a.moved))
-        });
+        // Equal shifts stay in the order of the rules, whatever their last digits are.
+        let rank =
+            |shift: &Shift| [self.size(shift), shift.moved].map(|size| (size / NOTHING).round());
+        shifts.sort_by(|a, b| rank(b).partial_cmp(&rank(a)).unwrap_or(std::cmp::Ordering::Equal));
         shifts
     }
 

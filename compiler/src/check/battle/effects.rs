@@ -38,7 +38,7 @@ impl Checker<'_> {
     }
 
     /// Every expression in `function`, and in whatever it calls or solves.
-    fn reach(&self, function: FunctionId) -> impl Iterator<Item = &Expr> {
+    pub(in crate::check) fn reach(&self, function: FunctionId) -> impl Iterator<Item = &Expr> {
         let (mut found, mut next) = (IndexSet::from([function]), 0);
         while let Some(&function) = found.get_index(next) {
             found.extend(self.functions[function].body.walk().filter_map(|part| match part.kind {
