@@ -179,8 +179,8 @@ impl Run {
 
     fn markdown(&self) -> String {
         let Style { is_strong, is_emphatic, is_code, link } = &self.style;
-        // Stars count only if they touch the words. A `!` before a link would make it a picture.
-        let text = escaped(&self.text).replace('!', "\\!");
+        // Stars count only if they touch the words.
+        let text = escaped(&self.text);
         let (words, stars) = (text.trim(), usize::from(*is_emphatic || *is_code));
         if words.is_empty() {
             return text;

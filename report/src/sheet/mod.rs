@@ -88,7 +88,7 @@ struct Line {
     /// When it applies, as far as the label does not say.
     condition: Option<String>,
     docs: Prose,
-    /// The amount of a modifier, or the number of a phase.
+    /// The number of a phase, or the amount of a modifier unless its documentation gives that.
     figure: String,
     marks: Marks,
 }
