@@ -120,7 +120,7 @@ impl Roster {
     /// "4 units, 31 figures, from 930 men": what the strength does not say.
     fn summary(&self, total: &Total) -> String {
         let units = (total.units > 0).then(|| crate::layout::counted(total.units, "unit"));
-        let boxes = total.boxes.iter().map(|(name, count)| amount(*count as f64, name));
+        let boxes = total.boxes.iter().map(|(name, count)| tally(*count, name));
         let is_recounted = total.men > 0.0 && amount(total.men, "") != amount(total.strength, "");
         let men = is_recounted.then(|| format!("from {}", amount(total.men, "men")));
         units.into_iter().chain(boxes).chain(men).collect::<Vec<_>>().join(", ")
@@ -233,4 +233,9 @@ fn position(piece: &Piece, arrival: Option<&Arrival>, outline: &Outline) -> Stri
     let length = |grains: i64| format!("{}{unit}", figure(grains as f64 / size, 2));
     let point = point.map(|point| format!("{}, {}", length(point.x), length(point.y)));
     hex.map(|hex| hex.to_string()).or(point).unwrap_or_default()
+}
+
+/// "4 stands", but "1 stand": a field that counts things is named in the plural.
+fn tally(count: usize, things: &str) -> String {
+    amount(count as f64, things.strip_suffix('s').filter(|_| count == 1).unwrap_or(things))
 }

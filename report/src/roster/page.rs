@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::{Army, Roster, Row};
+use super::{Army, Roster, Row, tally};
 use crate::battle::Audience;
 use crate::layout::amount;
 use crate::map::hue;
@@ -100,7 +100,7 @@ fn boxes(name: &str, count: usize) -> Markup {
                 span.five { @for _ in first..count.min(first + 5) { span.box {} } }
             }
         }
-        span.count { (plain(&amount(count as f64, name))) }
+        span.count { (plain(&tally(count, name))) }
     }
 }
 
@@ -155,7 +155,7 @@ fn labels(roster: &Roster) -> Markup {
 }
 
 fn label(roster: &Roster, army: &Army, row: &Row) -> Markup {
-    let boxes = row.boxes.iter().map(|(name, count)| amount(*count as f64, name));
+    let boxes = row.boxes.iter().map(|(name, count)| tally(*count, name));
     let details = boxes.chain((!row.details.is_empty()).then(|| row.details.clone()));
     html! {
         div.label.(hue(&roster.outline, army.side).0) {

@@ -1,6 +1,6 @@
 //! A roster as Markdown, and as a row for each unit in CSV.
 
-use super::{Army, Roster, Row};
+use super::{Army, Roster, Row, tally};
 use crate::data;
 use crate::layout::amount;
 use crate::paper::Prose;
@@ -48,7 +48,7 @@ fn row(roster: &Roster, row: &Row) -> Vec<String> {
         )
     };
     let boxes = row.boxes.as_ref().filter(|(_, count)| *count <= CASUALTY_BOXES);
-    let counted = row.boxes.as_ref().map(|(name, count)| amount(*count as f64, name));
+    let counted = row.boxes.as_ref().map(|(name, count)| tally(*count, name));
     vec![
         "· ".repeat(row.depth) + &name,
         joined([Some(row.details.clone()), summary], "; "),

@@ -54,7 +54,10 @@ fn each_level_has_its_total_and_each_reinforcement_its_time_and_place() {
 fn a_setting_recounts_the_army() {
     // 240, 460 and 1,000 men make 1, 2 and 3 stands of 300.
     let roster = printed("roster house --set 'men_per_stand=300 men'", GAME, TABLE);
-    assert_has(&roster, &["| **In all** | 3 units, 6 stands, from 1,700 men | 1,800 |"]);
+    assert_has(
+        &roster,
+        &["| **In all** | 3 units, 6 stands, from 1,700 men | 1,800 |", "☐ 1 stand |"],
+    );
 }
 
 #[test]
