@@ -24,12 +24,28 @@ pub struct Heap {
 
 impl Heap {
     pub fn store(&mut self, words: &[Word]) -> Fallible<Word> {
+        self.check_room()?;
+        self.charge(words.len() + 8);
+        Ok((self.objects.insert(words) as Word) << 2 | HANDLE)
+    }
+
+    /// `list` with one more item. Every unit that is made lengthens a list for each of its fields.
+    pub(crate) fn appended(&mut self, list: Word, item: Word) -> Fallible<Word> {
+        let length = self.get(list).len();
+        check_list_length(length + 1)?;
+        self.check_room()?;
+        // It seldom reads the list, but the charge must not depend on what the heap has seen.
+        self.charge(length / 16 + 8);
+        let index = ((list ^ HANDLE) >> 2) as usize;
+        Ok((self.objects.extended(index, item) as Word) << 2 | HANDLE)
+    }
+
+    fn check_room(&self) -> Fallible<()> {
         if self.objects.size() > limits::HEAP_WORDS {
             let megabytes = limits::HEAP_WORDS * 8 / 1_000_000;
             return Err(Fault::too_large("The memory that this needs", megabytes, "MB"));
         }
-        self.charge(words.len() + 8);
-        Ok((self.objects.insert(words) as Word) << 2 | HANDLE)
+        Ok(())
     }
 
     #[inline]

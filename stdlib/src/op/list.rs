@@ -44,6 +44,10 @@ impl ListOp {
             }
             ListOp::FromRange(ty) => Range::load(heap, args[0]).items(types, ty)?,
             ListOp::Stepped => stepped(heap, args[0], args[1], args[2])?,
+            // A short list is quicker to copy.
+            ListOp::Join if list(0).len() >= 64 && list(1).len() == 1 => {
+                return heap.appended(args[0], list(1)[0]);
+            }
             ListOp::Join => [list(0), list(1)].concat(),
             ListOp::Without => {
                 let (items, work) = (without(list(0), list(1)), list(0).len() + list(1).len());
