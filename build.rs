@@ -17,7 +17,8 @@ fn main() -> io::Result<()> {
     }
     files.sort_by(|a, b| a.file_stem().cmp(&b.file_stem()));
     let entry = |path: &PathBuf| {
-        format!("({:?}, include_str!({path:?})),", path.file_stem().unwrap_or_default())
+        let name = if has_ending(path, "rules") { path.file_stem() } else { path.file_name() };
+        format!("({:?}, include_str!({path:?})),", name.unwrap_or_default())
     };
     let entries: String = files.iter().map(entry).collect();
     let out = PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default());
@@ -29,9 +30,13 @@ fn collect(folder: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {
         let path = entry?.path();
         if path.is_dir() {
             collect(&path, files)?;
-        } else if path.extension().is_some_and(|ending| ending == "rules") {
+        } else if has_ending(&path, "rules") || has_ending(&path, "csv") {
             files.push(path);
         }
     }
     Ok(())
+}
+
+fn has_ending(path: &Path, ending: &str) -> bool {
+    path.extension().is_some_and(|own| own == ending)
 }

@@ -11,10 +11,13 @@ pub mod flow;
 pub mod graph;
 pub mod limits;
 mod load;
+pub mod muster;
 pub mod program;
+mod spreadsheet;
 mod suggest;
 
 pub use check::{Checked, Inputs, Job, check, digest, sweep_values};
 pub use flatten::{Assumption, Item, Rules};
 pub use load::{Bytes, Sources, load};
 pub use program::Program;
+pub use spreadsheet::{Document, is_spreadsheet};

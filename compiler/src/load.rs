@@ -8,6 +8,7 @@ use enfilade_grammar::{Diagnostic, FileId, Files, Span, decode, parse_file};
 use indexmap::{IndexMap, IndexSet};
 
 use crate::flatten::{Rules, flatten};
+use crate::spreadsheet::{Document, is_spreadsheet};
 use crate::{limits, suggest};
 
 /// The only way that text reaches the compiler.
@@ -18,7 +19,7 @@ pub trait Sources {
     /// The names, without their ending, of the `.rules` files in `folder`.
     fn names_in(&self, folder: &Path) -> Vec<String>;
 
-    /// The name and text of each bundled file.
+    /// The name and text of each bundled file. Only a spreadsheet's name has an ending.
     fn bundled(&self) -> &[(&str, &str)];
 }
 
@@ -39,6 +40,8 @@ pub struct Layer {
     /// Every layer that this one is a variant of, directly or not.
     pub ancestors: IndexSet<usize>,
     pub units: Vec<String>,
+    /// The spreadsheet that each `from` leads to, by the place of its path.
+    pub spreadsheets: IndexMap<Span, Document>,
 }
 
 /// The library is layer 0, and is parsed once.
@@ -207,6 +210,9 @@ impl Loader<'_> {
         let whole = tree.header.map(|header| header.about).unwrap_or_default();
         let mut own = Vec::new();
         for mut declaration in tree.declarations {
+            if let Body::Forces { from: Some(path), .. } = &declaration.body {
+                layer.spreadsheets.extend(self.spreadsheet(path, found).map(|it| (path.span, it)));
+            }
             if let Body::Use(reference) = &declaration.body {
                 self.module(layer, reference, found);
             } else {
@@ -242,6 +248,13 @@ impl Loader<'_> {
         self.seen.insert(found.identity.clone(), Seen::Module);
         self.absorb(layer, file, tree, &found);
         Some(())
+    }
+
+    fn spreadsheet(&mut self, path: &Name, from: &Found) -> Option<Document> {
+        let beside = Some(Path::new(&from.path)).filter(|_| !from.path.is_empty());
+        Document::find(self.sources, &path.text, beside)
+            .map_err(|error| self.give_up::<()>(error, Some(path.span)))
+            .ok()
     }
 
     fn parse(&mut self, found: &Found, at: Option<Span>) -> Option<(FileId, File)> {
@@ -301,7 +314,8 @@ impl Loader<'_> {
                 }
             }
         }
-        if let Some((_, text)) = self.sources.bundled().iter().find(|(known, _)| *known == name) {
+        let bundled = self.sources.bundled().iter().find(|(known, _)| *known == name);
+        if let Some((_, text)) = bundled.filter(|_| !is_spreadsheet(name)) {
             let name = format!("bundled/{name}.rules");
             return Some(Found {
                 identity: format!("<{name}>"),
@@ -319,6 +333,7 @@ impl Loader<'_> {
         let ending = if reference.is_path { ".rules" } else { "" };
         let beside = self.sources.names_in(path.parent().unwrap_or(Path::new("")));
         let bundled = self.sources.bundled().iter().map(|(name, _)| *name);
+        let bundled = bundled.filter(|name| !is_spreadsheet(name));
         if !reference.is_path && beside.contains(name) {
             return Diagnostic::error(
                 "circular-variants",

@@ -17,7 +17,7 @@ mod words;
 pub use build::{parse_expression, parse_file, parse_statements, parse_sweep};
 pub use diagnostic::{Diagnostic, Label, Severity, join_words};
 pub use source::{FileId, Files, Span, decode};
-pub use words::is_name;
+pub use words::{is_name, shorten};
 
 /// Runs `work` with room on the stack for one more level of a recursive walk.
 ///

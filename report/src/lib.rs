@@ -10,6 +10,7 @@ pub mod compare;
 mod data;
 pub mod diagnostics;
 pub mod diff;
+pub mod import;
 mod layout;
 pub mod limits;
 pub mod listing;

@@ -150,6 +150,8 @@ pub(crate) fn member(files: &Files, Member { name, about, body, .. }: &Member) -
             };
             format!("{word} {} {}", written(files, span), braced(phases))
         }
+        MemberBody::Recruitment(line) => written(files, line.span),
+        MemberBody::Translation(line) => written(files, line.subject.span.to(line.value.span)),
         MemberBody::Feature(feature) => format!("{}{title}", feature.terrain.text),
         MemberBody::Force(force) => {
             let known_as = force.known_as.as_ref().map(|name| format!("{} = ", name.text));
@@ -197,7 +199,7 @@ fn declaration<'a>(files: &Files, item: &'a Item) -> Declaration<'a> {
 
 /// Everything in `rules` that can be asked about or changed.
 pub fn contents(rules: &Rules, format: Format) -> String {
-    const ORDER: [&str; 17] = [
+    const ORDER: [&str; 19] = [
         "setting",
         "var",
         "measure",
@@ -211,6 +213,8 @@ pub fn contents(rules: &Rules, format: Format) -> String {
         "answer",
         "decision",
         "sequence",
+        "muster",
+        "spreadsheet",
         "clock",
         "map",
         "side",

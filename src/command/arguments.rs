@@ -68,7 +68,7 @@ impl Command {
             Command::Sheet(_) => &[Md, Html],
             Command::Roster(_) => &[Md, Html, Csv],
             Command::Play(_) | Command::Replay(_) => &[Text, Json, Html],
-            Command::New { .. } => &[Rules],
+            Command::New { .. } | Command::Import(_) => &[Rules],
             Command::Diff(_) => &[Text, Json, Md],
             Command::Compare(_) => &[Text, Json, Csv, Md, Html, Svg],
             _ => &[Text, Json, Csv],
@@ -157,6 +157,10 @@ pub enum Command {
     /// Say what changed between two sets of rules, or which of a game's settings matter most
     #[command(after_help = "Example: enfilade diff ccc ccc_damp_powder 'volley(5, rifle, 14in)'")]
     Diff(super::diff::Diff),
+
+    /// Write a spreadsheet's order of battle as a scenario
+    #[command(after_help = "Example: enfilade import troops.csv -r jr3 -o my_battle.rules")]
+    Import(super::import::Import),
 
     /// Write a variant that restates a game's guesses, for you to type the true figures over
     #[command(after_help = "Example: enfilade new --assumed jr3 -o my_jr3.rules")]

@@ -3,6 +3,7 @@
 mod arguments;
 mod compare;
 mod diff;
+mod import;
 mod new;
 mod output;
 mod play;
@@ -61,6 +62,7 @@ pub fn run_command() -> ExitCode {
         Command::List { rules: Some(rules), name } => contents(rules, name.as_deref(), &output),
         Command::Compare(arguments) => compare::compare(arguments, &output),
         Command::Diff(arguments) => diff::diff(arguments, &output),
+        Command::Import(arguments) => import::import(arguments, &output),
         Command::New { assumed } => new::restate_assumptions(assumed, &output),
         Command::List { .. } => bundled(&output),
     };
@@ -220,9 +222,10 @@ fn contents(rules: &str, name: Option<&str>, output: &Output) -> Result<(), Prob
 
 fn bundled(output: &Output) -> Result<(), Problem> {
     let mut files = Files::default();
-    let headers = BUNDLED.iter().filter_map(|(name, text)| {
-        let file = files.add(*name, text);
-        parse_file(&files, file, &mut Vec::new()).header
-    });
+    let headers =
+        BUNDLED.iter().filter(|(name, _)| !name.contains('.')).filter_map(|(name, text)| {
+            let file = files.add(*name, text);
+            parse_file(&files, file, &mut Vec::new()).header
+        });
     output.result(&listing::bundled(&headers.collect::<Vec<_>>(), output.format))
 }

@@ -11,9 +11,9 @@ use crate::disk::{self, Disk};
 use crate::work::{Problem, compile};
 
 /// The disk, with one file on it that is not yet written.
-struct WithDraft<'a> {
-    path: &'a Path,
-    text: &'a str,
+pub struct WithDraft<'a> {
+    pub path: &'a Path,
+    pub text: &'a str,
 }
 
 impl Sources for WithDraft<'_> {
@@ -63,18 +63,22 @@ pub fn restate_assumptions(game: &str, output: &Output) -> Result<(), Problem> {
             None => return Err(problem),
         }
     };
-    disk::create(&path, &text).map_err(|error| {
-        let message = format!("I cannot write `{}`: {}", path.display(), disk::reason(&error));
-        Diagnostic::error("unwritable-file", message)
-            .help("Name another file with `-o`. None is ever overwritten.")
-    })?;
+    create(&path, &text)?;
     let shown = enfilade_report::plain(&path.to_string_lossy());
     output.remark(&format!("Wrote `{shown}`. Type the true figures into it, and then use it as you would any variant.\n"));
     Ok(())
 }
 
+pub fn create(path: &Path, text: &str) -> Result<(), Diagnostic> {
+    disk::create(path, text).map_err(|error| {
+        let message = format!("I cannot write `{}`: {}", path.display(), disk::reason(&error));
+        Diagnostic::error("unwritable-file", message)
+            .help("Name another file with `-o`. None is ever overwritten.")
+    })
+}
+
 /// What the new file at `path` must write to reach each of the rules in `game`.
-fn bases(game: &str, path: &Path) -> Vec<String> {
+pub fn bases(game: &str, path: &Path) -> Vec<String> {
     let is_beside = disk::is_same_place(&path.with_file_name("x"), Path::new("x"));
     let parts = if Path::new(game).is_file() { vec![game] } else { game.split('+').collect() };
     let base = |part: &str| {

@@ -4,6 +4,7 @@
 //! The file must then pass its examples with no warning or, for `rules broken`, fail to check. A
 //! `console` block holds commands with their output, in which `...` stands for any lines, and
 //! what follows `>` is typed in.
+//! A `csv NAME` block is a file of that name.
 //! A page with `<!-- continues OTHER.md -->` in it starts with the files of that page.
 
 use std::collections::BTreeMap;
@@ -97,6 +98,10 @@ fn run(page: &mut Page, path: &Path) -> Vec<String> {
         let outcome = match kind {
             _ if index % 2 == 0 => Ok(()),
             "rules" | "rules broken" => page.rules(&format!("{block}\n"), kind != "rules"),
+            _ if kind.starts_with("csv ") => {
+                page.folder.write(&kind["csv ".len()..], block);
+                Ok(())
+            }
             "console" => page.console(block),
             // The commands that build and test the project cannot be run from inside its tests.
             "sh" if block.lines().all(|line| line.starts_with("cargo ")) => Ok(()),

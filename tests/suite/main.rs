@@ -15,4 +15,5 @@ mod printing;
 mod properties;
 mod public_interface;
 mod restating;
+mod spreadsheets;
 mod support;

@@ -226,6 +226,7 @@ impl<'a> Checker<'a> {
                 | Body::Unit(_) => {
                     self.request_with_defaults(item);
                 }
+                Body::Muster(lines) => self.check_muster(lines),
                 Body::Enum(_) | Body::Record(_) => self.check_field_defaults(item),
                 _ => {}
             }

@@ -103,7 +103,7 @@ impl Flattener {
             let help = guess_or_list(&name.text, choices).filter(|_| error.help.is_none());
             Box::new(error.label(owner.span, format!("{place} is declared here")).maybe_help(help))
         };
-        let found = find(&name);
+        let (found, most) = (find(&name), most_members(&self.rules.items[target].body));
         let is_library = self.rules.layer_of(owner.span.file) == 0;
         match (change.action, found) {
             (Action::Declare | Action::Amend, _) => {
@@ -123,7 +123,7 @@ impl Flattener {
                 return Err(error.at(name.span).into());
             }
             (Action::Replace | Action::Remove, None) => return Err(missing(self, &name)),
-            _ if existing.len() >= limits::MEMBERS => return Err(too_many_members(&owner).into()),
+            _ if existing.len() >= most => return Err(too_many_members(&owner, most).into()),
             _ => {}
         }
         if let Some(place) = &change.place
@@ -158,8 +158,8 @@ impl Flattener {
     pub(super) fn check_new_members(&mut self, owner: &Name, body: &mut Body) {
         let Some(members) = body.members() else { return };
         let diagnostics = &mut self.rules.diagnostics;
-        if all_members(members).count() > limits::MEMBERS {
-            diagnostics.push(too_many_members(owner));
+        if all_members(members).count() > most_members(body) {
+            diagnostics.push(too_many_members(owner, most_members(body)));
             *body = Body::Broken;
             return;
         }
@@ -222,8 +222,11 @@ fn first_duplicate(members: &[Member]) -> Option<Diagnostic> {
     )
 }
 
-fn too_many_members(owner: &Name) -> Diagnostic {
-    let message =
-        format!("`{}` has too many members: the limit is {}", owner.text, limits::MEMBERS);
+fn most_members(body: &Body) -> usize {
+    if matches!(body, Body::Forces { .. }) { limits::UNITS } else { limits::MEMBERS }
+}
+
+fn too_many_members(owner: &Name, most: usize) -> Diagnostic {
+    let message = format!("`{}` has too many members: the limit is {most}", owner.text);
     Diagnostic::error("too-many-members", message).at(owner.span)
 }

@@ -3,6 +3,8 @@
 mod assumptions;
 mod members;
 mod origins;
+mod placings;
+mod spreadsheets;
 
 pub use assumptions::Assumption;
 
@@ -210,14 +212,14 @@ pub fn flatten(
     let top = layers.len() - 1;
     let rules = Rules { files, diagnostics, complete, layers, ..Rules::default() };
     let mut flattener = Flattener { rules, changes: IndexMap::new() };
-    for (layer, declarations) in declarations.into_iter().enumerate() {
-        for declaration in declarations {
-            if layer == top || !matches!(declaration.body, Body::Example { .. }) {
-                let outcome = flattener.apply(declaration, layer);
-                flattener.rules.diagnostics.extend(outcome.err().map(|error| *error));
-            }
-        }
-    }
+    // A spreadsheet is mustered by the rules as they finally stand, so the forces wait for those.
+    let (mut forces, others): (Vec<_>, Vec<_>) = (declarations.into_iter().enumerate())
+        .flat_map(|(layer, all)| all.into_iter().map(move |declaration| (layer, declaration)))
+        .filter(|(layer, it)| *layer == top || !matches!(it.body, Body::Example { .. }))
+        .partition(|(_, it)| ["side", "neutral"].contains(&it.keyword.as_str()));
+    flattener.apply_all(others);
+    spreadsheets::draw_forces(&mut flattener.rules, &mut forces);
+    flattener.apply_all(forces);
     flattener.rules.assumptions = assumptions::collect(&flattener.rules);
     flattener.rules
 }
@@ -231,6 +233,13 @@ struct Flattener {
 }
 
 impl Flattener {
+    fn apply_all(&mut self, declarations: Vec<(usize, Declaration)>) {
+        for (layer, declaration) in declarations {
+            let outcome = self.apply(declaration, layer);
+            self.rules.diagnostics.extend(outcome.err().map(|error| *error));
+        }
+    }
+
     fn apply(&mut self, declaration: Declaration, layer: usize) -> Outcome {
         let Declaration { action, name, keyword, body, .. } = &declaration;
         let is_scale = matches!(body, Body::Scale(..));

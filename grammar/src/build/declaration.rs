@@ -66,6 +66,8 @@ impl<'a> Builder<'a> {
             }
             Rule::clock => (called(CLOCK), self.clock(parts)),
             Rule::map => (called(MAP), self.map(parts)),
+            Rule::muster => (called(MUSTER), Body::Muster(self.game_members(parts))),
+            Rule::spreadsheet => self.spreadsheet(parts),
             Rule::forces => self.forces(parts, &mut about, &keyword),
             _ => {
                 let name = self.titled(&mut parts, &mut about);
@@ -134,7 +136,7 @@ impl<'a> Builder<'a> {
         file.header.get_or_insert(header);
     }
 
-    fn reference(&mut self, pair: Pair<'a>) -> Reference {
+    pub(super) fn reference(&mut self, pair: Pair<'a>) -> Reference {
         let is_path = pair.as_rule() == Rule::title;
         // A path is taken as written, so that Windows users may separate folders with `\`.
         let mut name = self.name(pair);
@@ -217,7 +219,8 @@ impl<'a> Builder<'a> {
         let name = Name { text: name.to_owned(), span };
         let about = About::default();
         if file_kind(keyword).is_some()
-            || ["use", "sides", "side", "neutral", "clock"].contains(&keyword)
+            || ["use", "sides", "side", "neutral", "clock", "muster", "spreadsheet"]
+                .contains(&keyword)
             || (file.header.is_none() && file.declarations.is_empty())
         {
             // Without it, many other names and times would seem unknown.

@@ -52,6 +52,8 @@ impl<'a> Builder<'a> {
                 (name, MemberBody::Phase(self.block(parts.required())))
             }
             Rule::group => (unnamed, self.group(Parts::of(pair))),
+            Rule::recruitment => self.recruitment(Parts::of(pair)),
+            Rule::translation => self.translation(Parts::of(pair)),
             Rule::feature => self.feature(Parts::of(pair), &mut about),
             _ => self.force(Parts::of(pair), &mut about, &mut place),
         };

@@ -6,6 +6,7 @@ mod game;
 mod literal;
 mod member;
 mod scenario;
+mod spreadsheet;
 mod statement;
 mod table;
 mod types;
@@ -209,6 +210,7 @@ fn is_punctuation(rule: Rule) -> bool {
     use Rule::*;
     matches!(rule, EOI | of | with | dice_word | in_word | else_word | end_statement)
         || matches!(rule, by_word | to_word | every_word | table_word | hexes_word | and_word)
+        || matches!(rule, from_word | means_word)
         || matches!(rule, open_round | close_round | close_square | open_curly | close_curly)
         || matches!(rule, close_quote | comma | colon | equals | arrow | fat_arrow | bar)
 }

@@ -99,8 +99,10 @@ impl<'a> Builder<'a> {
             Some(side) => Name { text: format!("side {}", side.text), span: side.span },
             None => Name { text: NEUTRAL_FORCES.to_owned(), span: keyword.span },
         };
-        let forces = self.game_members(Parts::of(parts.required()));
-        (name, Body::Forces { side, forces })
+        let from = parts.optional(Rule::drawn_from).map(|from| Parts::of(from).required());
+        let from = from.map(|path| self.reference(path).name);
+        let forces = parts.next().map(|troops| self.game_members(Parts::of(troops)));
+        (name, Body::Forces { side, from, forces: forces.unwrap_or_default() })
     }
 
     pub(super) fn force(
@@ -110,8 +112,10 @@ impl<'a> Builder<'a> {
         place: &mut Option<Place>,
     ) -> (Name, MemberBody) {
         let known_as = parts.optional(Rule::known_as).map(|label| self.label(label));
-        let kind = self.name(parts.required());
+        let kind = parts.optional(Rule::name).map(|kind| self.name(kind));
         let title = parts.optional(Rule::title).map(|title| self.quoted(title));
+        let kind =
+            kind.unwrap_or(Name { text: String::new(), ..title.clone().unwrap_or_default() });
         let span = title.as_ref().map_or(kind.span, |title| kind.span.to(title.span));
         about.title = title.map(|title| title.text);
         let arguments =

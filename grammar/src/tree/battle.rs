@@ -83,6 +83,7 @@ pub enum Extent {
 pub struct Force {
     /// The name by which rules can speak of it.
     pub known_as: Option<Name>,
+    /// Empty in a line that only says more about a unit from a spreadsheet.
     pub kind: Name,
     pub arguments: Vec<Argument>,
     pub at: Option<Expr>,

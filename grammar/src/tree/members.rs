@@ -11,6 +11,7 @@ macro_rules! members_of {
             | Body::Measure(members)
             | Body::Unit(members)
             | Body::Sequence(members)
+            | Body::Muster(members)
             | Body::Modifiers { lines: members, .. }
             | Body::Decision { lines: members, .. }
             | Body::Map { features: members, .. }

@@ -2,9 +2,11 @@
 
 mod battle;
 mod members;
+mod spreadsheet;
 
 pub use battle::*;
 pub use members::all_members;
+pub use spreadsheet::*;
 
 use crate::Span;
 
@@ -134,8 +136,13 @@ pub enum Body {
     /// The order of battle of one side, or of the units that have none.
     Forces {
         side: Option<Name>,
+        /// The path of a spreadsheet, whose units join `forces` when the variants are applied.
+        from: Option<Name>,
         forces: Vec<Member>,
     },
+    Muster(Vec<Member>),
+    /// Its name is made by [`spreadsheet_name`].
+    Spreadsheet(Box<Reading>),
     Removal,
     /// It did not parse. The name is kept, so that its uses raise no further errors.
     Broken,
@@ -190,6 +197,8 @@ pub enum MemberBody {
     Group(Box<Repetition>, Vec<Member>),
     Feature(Box<Feature>),
     Force(Box<Force>),
+    Recruitment(Box<Recruitment>),
+    Translation(Box<Translation>),
     Removal,
 }
 

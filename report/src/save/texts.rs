@@ -4,6 +4,8 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use enfilade_compiler::{Bytes, Rules, Sources, load};
 use enfilade_grammar::decode;
 use serde::{Deserialize, Serialize};
@@ -21,6 +23,25 @@ struct File {
     /// Each path that led to it.
     paths: Vec<String>,
     text: String,
+    /// It is not text but a workbook, so `text` is its bytes in Base64.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    base64: bool,
+}
+
+impl File {
+    fn new(path: String, content: &[u8]) -> Self {
+        // A workbook is a zip archive, which may happen to pass for text.
+        let text = decode(&path, content).ok().filter(|_| !content.starts_with(b"PK\x03\x04"));
+        let base64 = text.is_none();
+        Self { paths: vec![path], text: text.unwrap_or_else(|| STANDARD.encode(content)), base64 }
+    }
+
+    fn content(&self) -> Result<Vec<u8>, String> {
+        match self.base64 {
+            true => STANDARD.decode(&self.text).map_err(|_| "the save's copy is damaged".into()),
+            false => Ok(self.text.clone().into_bytes()),
+        }
+    }
 }
 
 impl Texts {
@@ -28,8 +49,10 @@ impl Texts {
     pub fn gather(sources: &dyn Sources, wanted: &str) -> (Rules, Self) {
         let recorder = Recorder { sources, files: RefCell::default() };
         let rules = load(&recorder, Some(wanted));
-        let was_read =
-            |name| rules.files.names().any(|read| read == format!("bundled/{name}.rules"));
+        let was_read = |name: &str| {
+            let mut bundled = rules.files.names().filter_map(|read| read.strip_prefix("bundled/"));
+            bundled.any(|read| read.strip_suffix(".rules").unwrap_or(read) == name)
+        };
         let bundled = sources.bundled().iter().filter(|(name, _)| was_read(name));
         let texts = Self {
             files: recorder.files.into_inner().into_iter().map(|(_, file)| file).collect(),
@@ -64,11 +87,7 @@ impl Sources for Recorder<'_> {
         match files.iter_mut().find(|(identity, _)| *identity == bytes.identity) {
             Some((_, file)) if file.paths.contains(&path) => {}
             Some((_, file)) => file.paths.push(path),
-            // What is not text stops the loading, so there will be no battle to save.
-            None => files.extend(
-                decode(&path, &bytes.content)
-                    .map(|text| (bytes.identity.clone(), File { paths: vec![path], text })),
-            ),
+            None => files.push((bytes.identity.clone(), File::new(path, &bytes.content))),
         }
         Ok(Some(bytes))
     }
@@ -91,10 +110,8 @@ impl Sources for Kept<'_> {
     fn read(&self, path: &Path) -> Result<Option<Bytes>, String> {
         let path = portable(path);
         let found = self.files.iter().enumerate().find(|(_, file)| file.paths.contains(&path));
-        Ok(found.map(|(place, file)| Bytes {
-            identity: place.to_string(),
-            content: file.text.clone().into_bytes(),
-        }))
+        let Some((place, file)) = found else { return Ok(None) };
+        Ok(Some(Bytes { identity: place.to_string(), content: file.content()? }))
     }
 
     fn names_in(&self, _: &Path) -> Vec<String> {
@@ -126,7 +143,7 @@ mod tests {
 
     #[test]
     fn paths_that_were_given_on_windows_lead_to_their_neighbours() {
-        let file = |path: &str, text: &str| File { paths: vec![path.into()], text: text.into() };
+        let file = |path: &str, text: &str| File::new(path.into(), text.as_bytes());
         let files = vec![
             file("club/rain.rules", "variant rain of game"),
             file("club/game.rules", "ruleset game"),

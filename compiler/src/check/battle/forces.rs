@@ -216,6 +216,7 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn inspect_forces(&mut self) -> Vec<Expr> {
+        self.warn_of_units_not_placed();
         (0..self.battle.forces.len())
             .map(|place| self.on_its_own(|checker| checker.inspect_listed(place)))
             .collect()
@@ -262,21 +263,32 @@ impl<'a> Checker<'a> {
                     force.span,
                 ));
             }
-        } else if self.battle.kinds[kind].clause("footprint").is_some() {
-            self.warn_unless_placed_later(place);
         }
         Expr::nothing(force.span).after(steps)
     }
 
-    fn warn_unless_placed_later(&mut self, place: usize) {
+    fn is_never_placed(&self, place: usize) -> bool {
         let (rules, Listed { force, army, .. }) = (self.rules, self.battle.forces[place]);
         let scenario = rules.layer_of(rules.first_version(army).name.span.file);
         let mut setup =
             rules.own("sequence", "setup").into_iter().flat_map(|item| &rules.items[item].texts);
-        if force.known_as.is_none() && !setup.any(|text| rules.layer_of(text.file) >= scenario) {
-            let warning = Diagnostic::warning("not-placed", "This unit is not put on the table")
-                .at(force.span);
-            self.report(warning.help("Say where it stands, as in `at (30in, 10in) facing north`. If a rule places it later, give it a name."));
-        }
+        let kind = self.kind_of_listed(place).map(|kind| &self.battle.kinds[kind]);
+        kind.is_some_and(|kind| kind.clause("footprint").is_some())
+            && force.at.is_none()
+            && force.known_as.is_none()
+            && !setup.any(|text| rules.layer_of(text.file) >= scenario)
+    }
+
+    /// One warning does for them all, since a whole army may be waiting for its places.
+    fn warn_of_units_not_placed(&mut self) {
+        let mut places = (0..self.battle.forces.len()).filter(|&place| self.is_never_placed(place));
+        let Some(first) = places.next() else { return };
+        let message = match places.count() {
+            0 => "This unit is not put on the table".to_owned(),
+            others => format!("This unit and {others} more are not put on the table"),
+        };
+        let warning =
+            Diagnostic::warning("not-placed", message).at(self.battle.forces[first].force.span);
+        self.report(warning.help("Say where it stands, as in `at (30in, 10in) facing north`. If a rule places it later, give it a name."));
     }
 }

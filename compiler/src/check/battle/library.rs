@@ -222,6 +222,12 @@ impl Checker<'_> {
     }
 
     pub(super) fn unknown_kind(&mut self, name: &Name) {
+        if name.text.is_empty() {
+            let error =
+                Diagnostic::error("unknown-kind", "This does not say what kind of unit it is");
+            let help = "Put the kind before the title. Only a side that is `from` a spreadsheet can leave it out.";
+            return self.report(error.at(name.span).help(help));
+        }
         // A unit that did not parse has been reported already.
         if self
             .declaration(name)

@@ -14,6 +14,7 @@ mod kinds;
 mod library;
 mod lines;
 mod map;
+mod muster;
 mod routes;
 mod sequence;
 

@@ -1,0 +1,136 @@
+//! `side ... from "file"`: putting a spreadsheet's units into an order of battle.
+
+use enfilade_grammar::tree::{
+    Action, Body, Declaration, Member, MemberBody, Name, Reading, spreadsheet_name,
+};
+use enfilade_grammar::{Diagnostic, parse_file};
+use indexmap::IndexMap;
+
+use super::Rules;
+use super::placings::merge;
+use crate::muster::{Army, Mustered, Request, Taker, Unit, muster};
+use crate::spreadsheet::Document;
+
+/// Gives each side that is `from` a spreadsheet its units. `forces` come with their layers.
+pub fn draw_forces(rules: &mut Rules, forces: &mut [(usize, Declaration)]) {
+    let mut sheets: IndexMap<String, (Document, Name, Vec<usize>)> = IndexMap::new();
+    for (at, (layer, declaration)) in forces.iter().enumerate() {
+        let Body::Forces { from: Some(path), .. } = &declaration.body else { continue };
+        if declaration.action == Action::Amend {
+            let error = Diagnostic::error("wrong-change", "An amendment cannot name a spreadsheet");
+            rules
+                .diagnostics
+                .push(error.at(path.span).help("Write `replace side` to start afresh."));
+        } else if let Some(document) = rules.layers[*layer].spreadsheets.get(&path.span) {
+            let new = || (document.clone(), path.clone(), Vec::new());
+            sheets.entry(document.name.clone()).or_insert_with(new).2.push(at);
+        }
+    }
+    warn_of_unused_readings(rules, &sheets.values().map(|(_, path, _)| path).collect::<Vec<_>>());
+    for (document, path, takers) in sheets.into_values() {
+        if let Err(errors) = draw(rules, &document, &path, &takers, forces) {
+            rules.diagnostics.extend(errors);
+            // Without its units, whatever names them would seem to be wrong too.
+            rules.complete = false;
+        }
+    }
+}
+
+fn warn_of_unused_readings(rules: &mut Rules, paths: &[&Name]) {
+    let is_used = |name: &Name| paths.iter().any(|path| spreadsheet_name(&path.text) == name.text);
+    let unused =
+        rules.declarations().filter(|item| item.keyword == "spreadsheet" && !is_used(&item.name));
+    let warnings: Vec<_> = unused
+        .map(|item| {
+            Diagnostic::warning("unused-spreadsheet", "No side is `from` this spreadsheet")
+                .at(item.name.span)
+                .help("Write its path just the same here as after `from`.")
+        })
+        .collect();
+    rules.diagnostics.extend(warnings);
+}
+
+/// `places` are those of the declarations in `forces` that draw on `document`.
+fn draw(
+    rules: &mut Rules,
+    document: &Document,
+    path: &Name,
+    places: &[usize],
+    forces: &mut [(usize, Declaration)],
+) -> Result<(), Vec<Diagnostic>> {
+    let declared = rules.own("spreadsheet", &spreadsheet_name(&path.text));
+    let reading = match declared.map(|item| &rules.items[item].body) {
+        Some(Body::Spreadsheet(reading)) => (**reading).clone(),
+        _ => Reading::default(),
+    };
+    let request = Request { reading: &reading, path: Some(&path.text) };
+    let takers = places.iter().filter_map(|&at| match &forces[at].1 {
+        Declaration { body: Body::Forces { side: Some(side), .. }, about, .. } => {
+            Some((side.text.as_str(), (side, about.title.as_deref())))
+        }
+        _ => None,
+    });
+    let takers: Vec<Taker> = takers.collect::<IndexMap<_, _>>().into_values().collect();
+    let mut files = rules.files.clone();
+    let mustered = muster(rules, &mut files, document, request, &takers);
+    rules.files = files;
+    let placed =
+        |error: Diagnostic| if error.labels.is_empty() { error.at(path.span) } else { error };
+    let Mustered { roll, armies, warnings } =
+        mustered.map_err(|errors| errors.into_iter().map(placed).collect::<Vec<_>>())?;
+    rules.diagnostics.extend(warnings);
+    for army in armies.iter().filter(|army| takers.iter().all(|(side, _)| side.text != army.side)) {
+        let message =
+            format!("No side takes the rows of `{}` that are for `{}`", roll.name, army.side);
+        let (side, leave_out) = (&army.side, request.to_leave_out(&army.written));
+        let help = format!(
+            "Add `side {side} from \"{}\"` or, if they are not wanted, {leave_out}.",
+            path.text
+        );
+        rules
+            .diagnostics
+            .push(Diagnostic::warning("row-left-out", message).at(path.span).help(help));
+    }
+    let mut errors = Vec::new();
+    for &at in places {
+        let Body::Forces { side: Some(side), forces: lines, .. } = &mut forces[at].1.body else {
+            continue;
+        };
+        let Some(army) = armies.iter().find(|army| army.side == side.text) else {
+            let message = format!("`{}` has no troops for `{}`", roll.name, side.text);
+            errors.push(
+                Diagnostic::error("no-troops", message)
+                    .at(side.span)
+                    .help("Check its column of sides."),
+            );
+            continue;
+        };
+        let mut units = parsed(rules, &roll.name, army);
+        errors.extend(merge(&mut units, std::mem::take(lines)));
+        *lines = units;
+    }
+    if errors.is_empty() { Ok(()) } else { Err(errors) }
+}
+
+fn parsed(rules: &mut Rules, sheet: &str, army: &Army) -> Vec<Member> {
+    let text: String = army.lines().into_iter().map(|line| line.text + "\n").collect();
+    let file = rules.files.add(format!("<{sheet}, as mustered>"), &text);
+    let mut declarations = parse_file(&rules.files, file, &mut rules.diagnostics).declarations;
+    let members = declarations.first_mut().and_then(|side| side.body.members_mut());
+    let mut members = members.map(std::mem::take).unwrap_or_default();
+    point_at_rows(&mut members, &army.units);
+    members
+}
+
+/// So that an objection to a unit shows the row that it came from.
+fn point_at_rows(members: &mut [Member], units: &[Unit]) {
+    for (member, unit) in members.iter_mut().zip(units) {
+        if let MemberBody::Force(force) = &mut member.body {
+            (member.name.span, force.span) = (unit.origin, unit.origin);
+            point_at_rows(
+                force.subordinates.as_deref_mut().unwrap_or_default(),
+                &unit.subordinates,
+            );
+        }
+    }
+}

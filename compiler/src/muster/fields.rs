@@ -1,0 +1,123 @@
+//! A unit's fields: the text of its line in the muster, with the troops' own values written in.
+
+use enfilade_grammar::tree::{
+    Argument, Binary, Expr, ExprKind, Member, MemberBody, Name, Recruitment, TypeKind,
+};
+
+use super::units::Troops;
+use super::{Muster, is_called};
+use crate::spreadsheet::{Cell, Subject, key};
+
+/// The names that stand for the troops' values.
+pub const ROW_WORDS: [&str; 4] = ["men", "guns", "quality", "weapon"];
+
+/// Whether `line` uses `word` with nothing to fall back on.
+pub fn needs(line: &Recruitment, word: &str) -> bool {
+    let parts = line.arguments.iter().map(|argument| alternatives(&argument.value).1);
+    parts.flat_map(|part| mentions(line, part)).any(|name| name.text == word)
+}
+
+/// For `weapon otherwise musket`, both sides. For anything else, the whole of it comes second.
+fn alternatives(value: &Expr) -> (Option<&Expr>, &Expr) {
+    match &value.kind {
+        ExprKind::Binary(Binary::Otherwise, first, second)
+            if first.as_name().is_some_and(|name| ROW_WORDS.contains(&name)) =>
+        {
+            (Some(first), second)
+        }
+        _ => (None, value),
+    }
+}
+
+fn mentions<'a>(line: &'a Recruitment, part: &'a Expr) -> impl Iterator<Item = &'a Name> {
+    let is_inside = |name: &&Name| (part.span.start..part.span.end).contains(&name.span.start);
+    line.mentions.iter().filter(is_inside).filter(|name| ROW_WORDS.contains(&name.text.as_str()))
+}
+
+impl<'a> Muster<'a> {
+    /// A field that uses a blank is left out, so that it has its default.
+    pub(super) fn fields(&mut self, line: &Recruitment, troops: Troops) -> String {
+        let fields = line.arguments.iter().filter_map(|Argument { label, value }| {
+            let label = &label.as_ref()?.text;
+            let cases = self.cases_of(&line.kind.text, label);
+            let (first, second) = alternatives(value);
+            let value = first
+                .into_iter()
+                .chain([second])
+                .find_map(|it| self.filled(line, it, troops, cases))?;
+            Some(format!("{label}: {value}"))
+        });
+        fields.collect::<Vec<_>>().join(", ")
+    }
+
+    fn filled(
+        &mut self,
+        line: &Recruitment,
+        part: &Expr,
+        troops: Troops,
+        cases: &[Member],
+    ) -> Option<String> {
+        let (source, mut done) = (self.rules.files.text(part.span.file), part.span.start);
+        let mut text = String::new();
+        for name in mentions(line, part) {
+            let value = match name.text.as_str() {
+                "men" => format!("{} men", troops.men?),
+                // No guns is a number like any other, except where there is something to fall back on.
+                "guns" if troops.guns == 0 && !needs(line, "guns") => return None,
+                "guns" => troops.guns.to_string(),
+                "quality" => self.meaning(troops.quality, Subject::Quality, cases)?,
+                _ => self.meaning(troops.weapon, Subject::Weapon, cases)?,
+            };
+            let stands_alone = name.span == part.span || value.chars().all(char::is_alphanumeric);
+            text += source.get(done..name.span.start)?;
+            text += &if stands_alone { value } else { format!("({value})") };
+            done = name.span.end;
+        }
+        Some(text + source.get(done..part.span.end)?)
+    }
+
+    /// The cases of a field, if it is of an enum.
+    fn cases_of(&self, kind: &str, field: &str) -> &'a [Member] {
+        let field = self.members_of("unit", kind).iter().find(|member| member.name.text == field);
+        let Some(MemberBody::UnitField(written)) = field.map(|member| &member.body) else {
+            return &[];
+        };
+        let ty = match &written.field.ty.kind {
+            TypeKind::Optional(inner) => &inner.kind,
+            other => other,
+        };
+        if let TypeKind::Named(name, _) = ty { self.members_of("enum", &name.text) } else { &[] }
+    }
+
+    /// What the muster says that a word means, or else the case that it names.
+    fn meaning(&mut self, cell: &Cell, subject: Subject, cases: &[Member]) -> Option<String> {
+        let word = Some(key(&cell.text)).filter(|word| !word.is_empty())?;
+        // A word for a gun is no answer for a field that holds a musket.
+        let fits = |value: &Expr| {
+            let is_case = |name: &str| cases.iter().any(|case| case.name.text == name);
+            cases.is_empty()
+                || value.as_name().is_none_or(|name| is_case(name) || self.rules.has_setting(name))
+        };
+        let translations = self.lines.iter().filter_map(|member| match &member.body {
+            MemberBody::Translation(line)
+                if line.subject.text == subject.to_string() && fits(&line.value) =>
+            {
+                Some(line)
+            }
+            _ => None,
+        });
+        let translations: Vec<_> = translations.collect();
+        if let Some(line) =
+            translations.iter().rfind(|line| line.words.iter().any(|it| key(&it.text) == word))
+        {
+            return Some(self.rules.files.slice(line.value.span).to_owned());
+        }
+        let case = cases.iter().find(|case| is_called(case, &word));
+        if case.is_none() {
+            let words = translations.iter().flat_map(|line| &line.words);
+            let known = cases.iter().map(|case| &case.name).chain(words);
+            self.unknown(cell, subject, known.map(|name| name.text.as_str()));
+        }
+        case.map(|case| case.name.text.clone())
+    }
+}

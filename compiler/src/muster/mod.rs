@@ -1,0 +1,228 @@
+//! Making a game's units out of the rows of a spreadsheet, as its `muster` says.
+//!
+//! The units come out as text. `import` writes that text to a file and `from` parses it at once, so
+//! the two cannot disagree.
+
+mod fields;
+mod text;
+mod units;
+
+use enfilade_grammar::tree::{Body, MUSTER, Member, MemberBody, Name, Recruitment};
+use enfilade_grammar::{Diagnostic, Files, Span};
+
+pub use crate::spreadsheet::{Cell, Omission, Request, Roll};
+pub(crate) use fields::ROW_WORDS;
+pub use text::{Line, quoted, row_numbers};
+
+use crate::Rules;
+use crate::spreadsheet::{Document, LEVELS, Row, Subject, key};
+use crate::suggest::{closest, quoted_list};
+
+#[derive(Debug)]
+pub struct Mustered {
+    pub roll: Roll,
+    pub armies: Vec<Army>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+#[derive(Debug)]
+pub struct Army {
+    pub side: String,
+    /// What the first of its rows calls the side.
+    pub written: String,
+    /// The rows of this side, with any that the game could make nothing of.
+    pub rows: usize,
+    pub men: u64,
+    pub guns: u64,
+    pub units: Vec<Unit>,
+}
+
+#[derive(Debug)]
+pub struct Unit {
+    pub title: String,
+    pub kind: String,
+    /// As they are written between its brackets.
+    pub fields: String,
+    /// The cell that names it.
+    pub origin: Span,
+    /// The rows that it was made from, counted from one. A command has none.
+    pub rows: Vec<usize>,
+    pub men: u64,
+    pub guns: u64,
+    pub subordinates: Vec<Unit>,
+}
+
+/// A side that a scenario draws from the sheet, with the title that it gives it.
+pub type Taker<'a> = (&'a Name, Option<&'a str>);
+
+/// Reads `document` into `files`, and musters it under `rules`.
+pub fn muster(
+    rules: &Rules,
+    files: &mut Files,
+    document: &Document,
+    request: Request,
+    takers: &[Taker],
+) -> Result<Mustered, Vec<Diagnostic>> {
+    let Some(Body::Muster(lines)) = rules.own("muster", MUSTER).map(|it| &rules.items[it].body)
+    else {
+        let message = "These rules have no `muster`, so they cannot make units from a spreadsheet";
+        let help = "Add one, such as `muster { infantry: Regiment(men: men) }`.";
+        let error = Diagnostic::error("no-muster", message).help(help);
+        return Err(vec![
+            takers.iter().take(1).fold(error, |error, (side, _)| error.at(side.span)),
+        ]);
+    };
+    let mut roll = document.read(request, files).map_err(first_few)?;
+    let troops = std::mem::take(&mut roll.troops);
+    let mut muster = Muster { rules, lines, request, roll, errors: Vec::new(), units: 0 };
+    let mut armies = Vec::new();
+    for (side, rows) in muster.sides(&troops, takers) {
+        let (men, guns) =
+            (rows.iter().filter_map(|it| it.men).sum(), rows.iter().map(|it| it.guns).sum());
+        let written = rows.first().map(|row| row.side.text.clone()).unwrap_or_default();
+        armies.push(Army { side, written, rows: rows.len(), men, guns, units: muster.army(rows) });
+    }
+    let Muster { mut roll, errors, .. } = muster;
+    if !errors.is_empty() {
+        return Err(first_few(errors));
+    }
+    roll.omissions.sort_by_key(|omission| omission.cell.row);
+    let unasked = roll.omissions.iter().filter(|omission| !omission.was_asked_for);
+    let warnings = unasked.map(|Omission { cell, reason, .. }| {
+        let name = enfilade_grammar::shorten(&cell.text);
+        Diagnostic::warning("row-left-out", cell.says(&format!("`{name}` is left out: {reason}")))
+            .at(cell.span)
+            .help(format!("If that is as it should be, {}.", request.to_leave_out(&name)))
+    });
+    Ok(Mustered { warnings: first_few(warnings.collect()), roll, armies })
+}
+
+/// One slip in a column is likely to be in hundreds of its cells.
+pub fn first_few(mut found: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    const SHOWN: usize = 10;
+    found.sort_by_key(Diagnostic::span);
+    found.dedup();
+    if let Some(others) = found.len().checked_sub(SHOWN).filter(|&others| others > 0) {
+        found.truncate(SHOWN);
+        found[SHOWN - 1].notes.push(format!("After this, there are {others} more."));
+    }
+    found
+}
+
+struct Muster<'a> {
+    rules: &'a Rules,
+    lines: &'a [Member],
+    request: Request<'a>,
+    roll: Roll,
+    errors: Vec<Diagnostic>,
+    units: usize,
+}
+
+impl<'a> Muster<'a> {
+    /// Each line for an arm or a level, with its name.
+    fn recruitments(&self) -> impl Iterator<Item = (&'a str, &'a Recruitment)> + use<'a> {
+        self.lines.iter().filter_map(|member| match &member.body {
+            MemberBody::Recruitment(line) => Some((member.name.text.as_str(), &**line)),
+            _ => None,
+        })
+    }
+
+    fn members_of(&self, keyword: &str, name: &str) -> &'a [Member] {
+        let item = self.rules.own(keyword, name).map(|item| &self.rules.items[item]);
+        item.and_then(|item| item.body.members()).map_or(&[], Vec::as_slice)
+    }
+
+    /// The rows of each side that has any.
+    fn sides<'r>(&mut self, rows: &'r [Row], takers: &[Taker]) -> Vec<(String, Vec<&'r Row>)> {
+        if !self.roll.used.contains_key(&Subject::Side)
+            && let [(only, _)] = takers
+        {
+            return vec![(only.text.clone(), rows.iter().collect())];
+        }
+        let cases = self.members_of("enum", "Side");
+        let mut sides: Vec<_> =
+            cases.iter().map(|case| (case.name.text.clone(), Vec::new())).collect();
+        for row in rows {
+            let word = key(&row.side.text);
+            let taker = takers.iter().find(|(_, title)| title.is_some_and(|it| key(it) == word));
+            let is_taker =
+                |case: &Member| taker.is_some_and(|(side, _)| side.text == case.name.text);
+            match cases.iter().position(|case| is_called(case, &word) || is_taker(case)) {
+                Some(side) => sides[side].1.push(row),
+                None => {
+                    self.unknown(&row.side, Subject::Side, cases.iter().map(|it| &*it.name.text))
+                }
+            }
+        }
+        sides.retain(|(_, rows)| !rows.is_empty());
+        sides
+    }
+
+    fn line_for(&mut self, row: &Row) -> Option<(&'a str, &'a Recruitment)> {
+        let arms = || self.recruitments().filter(|(name, _)| !LEVELS.contains(name));
+        let wanted = key(&row.arm.text);
+        let found = arms().find(|(name, _)| key(name) == wanted);
+        if found.is_none() {
+            let names: Vec<&str> = arms().map(|(name, _)| name).collect();
+            self.unknown(&row.arm, Subject::Arm, names);
+        }
+        found
+    }
+
+    /// Reports a word that the game does not have, the first time that it is met.
+    fn unknown<'w>(
+        &mut self,
+        cell: &Cell,
+        subject: Subject,
+        known: impl IntoIterator<Item = &'w str>,
+    ) {
+        let known: Vec<&str> = known.into_iter().collect();
+        let guess =
+            closest(&cell.text, known.iter().copied()).or(known.first().copied()).unwrap_or("WORD");
+        if cell.text.is_empty() {
+            return self.blank(cell, subject, guess);
+        }
+        let message = format!("these rules have no {subject} called `{}`", cell.text);
+        if !self.has_reported(&message) {
+            let error = Diagnostic::error("unknown-word", cell.says(&message)).at(cell.span);
+            let error = match known.is_empty() {
+                true => error,
+                false => {
+                    error.note(format!("They have {}.", quoted_list(known.iter().copied(), "and")))
+                }
+            };
+            let advice = self.request.to_translate(&cell.text, guess);
+            self.errors.push(error.help(format!("To take it for one that they have, {advice}.")));
+        }
+    }
+
+    fn blank(&mut self, cell: &Cell, subject: Subject, example: &str) {
+        let default = self.request.to_give_default(subject, example);
+        if self.roll.used.contains_key(&subject) {
+            let error =
+                Diagnostic::error("blank-cell", cell.says(&format!("`{subject}` is blank")));
+            return self.errors.push(
+                error.at(cell.span).help(format!("Fill it in or, for every blank, {default}.")),
+            );
+        }
+        let message = format!("`{}` has no column for `{subject}`", self.roll.name);
+        if !self.has_reported(&message) {
+            let column = self.request.to_pick_column(subject);
+            let help =
+                format!("If it has another heading, {column}. If every row is alike, {default}.");
+            self.errors.push(
+                Diagnostic::error("missing-column", message).at(self.roll.headings).help(help),
+            );
+        }
+    }
+
+    /// Only so many are searched, since only the first few are shown.
+    fn has_reported(&self, message: &str) -> bool {
+        self.errors.iter().take(100).any(|error| error.message.ends_with(message))
+    }
+}
+
+/// Whether the name or the title of a case comes to `word`.
+fn is_called(case: &Member, word: &str) -> bool {
+    key(&case.name.text) == word || case.about.title.as_ref().is_some_and(|it| key(it) == word)
+}

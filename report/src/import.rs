@@ -1,0 +1,126 @@
+//! What `import` writes: a scenario, and an account of every row.
+
+use enfilade_compiler::muster::{Army, Line, Mustered, Omission, Unit, quoted};
+use enfilade_grammar::{join_words, shorten};
+
+use crate::layout::{Align, Column, counted, figure, table, wrapped};
+use crate::{Ink, plain};
+
+/// The scenario, in pieces that each end a line. `bases` is what follows `of`.
+pub fn scenario<'a>(name: &str, bases: &[String], mustered: &'a Mustered) -> Vec<Line<'a>> {
+    let bases = bases.iter().map(|it| if it.ends_with(".rules") { quoted(it) } else { it.clone() });
+    let bases = bases.collect::<Vec<_>>().join(", ").replacen(", ", " with ", 1);
+    let sheet = mustered.roll.name.rsplit(['/', '\\']).next().unwrap_or_default();
+    let mut heading = vec![
+        format!(
+            "// Mustered from {}. Add a clock and a map, and say where each unit stands.",
+            plain(sheet)
+        ),
+        format!("scenario {name} of {bases}"),
+    ];
+    heading.extend(mustered.roll.omissions.iter().map(|it| format!("// {}", left_out(it))));
+    let bare = |text| Line { text, unit: None };
+    let sides = mustered
+        .armies
+        .iter()
+        .flat_map(|army| [bare(String::new())].into_iter().chain(army.lines()));
+    heading.into_iter().map(bare).chain(sides).collect()
+}
+
+fn left_out(Omission { cell, reason, men, guns, .. }: &Omission) -> String {
+    let amounts = [(men, "men"), (guns, "guns")].into_iter().filter(|(count, _)| **count > 0);
+    let amounts: String =
+        amounts.map(|(&count, what)| format!(", {} {what}", whole(count))).collect();
+    plain(&format!("Left out: row {}, {}{amounts} ({reason}).", cell.row + 1, shorten(&cell.text)))
+}
+
+fn whole(count: u64) -> String {
+    figure(count as f64, 0)
+}
+
+/// The men and the guns that a unit stands for in the game, where the game says.
+pub type Represented = [Option<f64>; 2];
+
+/// `represented` has an item for each unit, in the order of the scenario.
+pub fn account(mustered: &Mustered, represented: &[Represented]) -> String {
+    let Mustered { roll, armies, .. } = mustered;
+    let used = roll.used.iter().filter(|(_, headings)| !headings.is_empty());
+    let used = used.map(|(subject, headings)| match &headings[..] {
+        [only] if only.eq_ignore_ascii_case(&subject.to_string()) => subject.to_string(),
+        [first, _, _, .., last] => {
+            format!("{subject} ({} columns, {first} to {last})", headings.len())
+        }
+        all => format!("{subject} ({})", all.join(" + ")),
+    });
+    let mut text = sentence(&format!("Read from `{}`: {}.", roll.name, join_words(used, "and")));
+    if !roll.unused.is_empty() {
+        text += &sentence(&format!(
+            "Not read: {}.",
+            join_words(roll.unused.iter().map(|it| shorten(it)), "and")
+        ));
+    }
+
+    let mut represented = represented.iter().copied();
+    let units = armies.iter().map(|army| {
+        let units = army.lines().into_iter().filter_map(|line| line.unit);
+        units.map(|unit| (unit, represented.next().unwrap_or_default())).collect::<Vec<_>>()
+    });
+    let units: Vec<Vec<(&Unit, Represented)>> = units.collect();
+    let column = |heading, count: &dyn Fn(&Army) -> u64| {
+        Column::new(heading, Align::Right, armies.iter().map(|army| whole(count(army))))
+    };
+    let troops =
+        |units: &Vec<(&Unit, _)>| units.iter().filter(|(unit, _)| !unit.rows.is_empty()).count();
+    let columns = [
+        Column::new("side", Align::Left, armies.iter().map(|army| army.side.clone())),
+        column("rows", &|army| army.rows as u64),
+        column("men", &|army| army.men),
+        column("guns", &|army| army.guns),
+        Column::new("units", Align::Right, units.iter().map(|all| whole(troops(all) as u64))),
+        Column::new(
+            "commands",
+            Align::Right,
+            units.iter().map(|all| whole((all.len() - troops(all)) as u64)),
+        ),
+    ];
+    text += &format!("\n{}\n", table(&columns, Ink::Plain));
+
+    if roll.commands > 0 {
+        text += &format!("Commands are named by {} more.\n", counted(roll.commands, "row"));
+    }
+    text.extend(roll.omissions.iter().map(|omission| left_out(omission) + "\n"));
+    for (army, units) in armies.iter().zip(&units) {
+        text.extend([0, 1].into_iter().filter_map(|measure| rounding(&army.side, units, measure)));
+    }
+    text
+}
+
+/// What rounding did to the men of one side, or to its guns.
+fn rounding(side: &str, units: &[(&Unit, Represented)], measure: usize) -> Option<String> {
+    let what = ["men", "guns"][measure];
+    let pairs =
+        units.iter().filter(|(unit, _)| !unit.rows.is_empty()).filter_map(|(unit, shown)| {
+            Some((&unit.title, [unit.men, unit.guns][measure] as f64, shown[measure]?))
+        });
+    let pairs: Vec<_> = pairs.collect();
+    let (title, real, shown) =
+        pairs.iter().rev().max_by(|a, b| (a.1 - a.2).abs().total_cmp(&(b.1 - b.2).abs()))?;
+    let [all_real, all_shown] =
+        [pairs.iter().map(|it| it.1).sum(), pairs.iter().map(|it| it.2).sum()]
+            .map(|it| figure(it, 0));
+    let units = counted(pairs.len(), "unit");
+    if real == shown {
+        return Some(sentence(&format!(
+            "Rounding, {side}: no change to the {all_real} {what} of {units}."
+        )));
+    }
+    let [real, shown] = [real, shown].map(|count| figure(*count, 0));
+    Some(sentence(&format!(
+        "Rounding, {side}: the {all_real} {what} of {units} count as {all_shown}. {title} changes most, from {real} to {shown}."
+    )))
+}
+
+fn sentence(text: &str) -> String {
+    let words: Vec<String> = plain(text).split(' ').map(str::to_owned).collect();
+    wrapped(&words, " ", 96).join("\n  ") + "\n"
+}
