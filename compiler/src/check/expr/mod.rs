@@ -4,6 +4,8 @@ mod arguments;
 mod branch;
 mod call;
 mod dice;
+mod expect;
+mod field;
 mod looping;
 mod name;
 mod operator;
