@@ -24,18 +24,25 @@ pub fn put_in_place(mut layers: Vec<Layer>) -> Vec<Layer> {
     }
     for (place, &errata) in order.iter().enumerate() {
         for &later in &order[place + 1..] {
+            let (its_bases, bases) = (&layers[errata].ancestors, &layers[later].ancestors);
+            let is_a_rival = is_errata(&layers[later]) && its_bases == bases;
             if is_errata(&layers[errata])
-                && !is_errata(&layers[later])
-                && layers[errata].ancestors.is_subset(&layers[later].ancestors)
+                && !is_a_rival
+                && its_bases.is_subset(bases)
+                && layers[later].ancestors.insert(errata)
             {
-                layers[later].ancestors.insert(errata);
+                layers[later].unseen_errata.insert(errata);
             }
         }
     }
     let renumbered = |id: &usize| order.iter().position(|other| other == id);
     let placed = order.iter().map(|&id| {
         let layer = std::mem::take(&mut layers[id]);
-        Layer { ancestors: layer.ancestors.iter().filter_map(renumbered).collect(), ..layer }
+        Layer {
+            ancestors: layer.ancestors.iter().filter_map(renumbered).collect(),
+            unseen_errata: layer.unseen_errata.iter().filter_map(renumbered).collect(),
+            ..layer
+        }
     });
     placed.collect()
 }

@@ -39,6 +39,8 @@ pub struct Layer {
     pub declarations: Vec<Declaration>,
     /// Every layer that this one is a variant of, directly or not.
     pub ancestors: IndexSet<usize>,
+    /// Those of them that its author did not write for: errata that were named later.
+    pub unseen_errata: IndexSet<usize>,
     pub units: Vec<String>,
     /// The spreadsheet that each `from` leads to, by the place of its path.
     pub spreadsheets: IndexMap<Span, Document>,

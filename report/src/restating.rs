@@ -23,7 +23,10 @@ pub fn restatements(rules: &Rules) -> Vec<Restatement> {
     let scales = rules.scales().filter(|scale| scale.about.assumed.is_some()).map(|scale| {
         restated(rules.files.slice(scale.span), "replace ", scale.about.assumed.as_deref())
     });
-    let declarations = rules.declarations().filter_map(|item| {
+    // Whoever has the rulebook open wants the figures first, and the procedures last.
+    let mut items: Vec<&Item> = rules.declarations().collect();
+    items.sort_by_key(|item| !["setting", "table", "modifiers"].contains(&item.keyword.as_str()));
+    let declarations = items.into_iter().filter_map(|item| {
         let versions = rules.versions_in_use(item);
         let each = (0..versions.len())
             .rev()

@@ -41,7 +41,7 @@ impl Checker<'_> {
         Expr::new(Kind::Call(self.request(Key::Item(answer))), values, result.unbounded(), *span)
     }
 
-    fn may_hold_a_unit(&self, ty: &Type) -> bool {
+    pub(super) fn may_hold_a_unit(&self, ty: &Type) -> bool {
         let (mut pending, mut seen) = (vec![ty], Vec::new());
         while let Some(ty) = pending.pop() {
             match ty {
@@ -70,6 +70,12 @@ impl Checker<'_> {
         for function in 0..self.functions.len() {
             if !matches!(self.keys[function], Key::Item(item) if self.rules.items[item].keyword == "question")
             {
+                continue;
+            }
+            if self.reach(function).any(|part| self.is_listed_unit(part)) {
+                let reason = "This scenario's special rules depend on its own troops, so ask its game instead";
+                let span = self.functions[function].body.span;
+                self.functions[function].body = self.plain_text(reason, span).stop_with(DECLINED);
                 continue;
             }
             let touched = self.reach(function).filter_map(|part| match part.kind {

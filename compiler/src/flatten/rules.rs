@@ -151,11 +151,25 @@ impl Rules {
     /// them.
     pub(crate) fn members_seen_from(&self, item: ItemId, file: FileId) -> Option<&[Member]> {
         let own = self.layer_of(file);
-        let ancestors = &self.layers.get(own)?.ancestors;
+        let Layer { ancestors, unseen_errata, .. } = self.layers.get(own)?;
         let history = &self.items[item].earlier_members;
-        let last_known =
-            history.iter().rposition(|(layer, _)| *layer == own || ancestors.contains(layer));
+        let last_known = history.iter().rposition(|(layer, _)| {
+            *layer == own || (ancestors.contains(layer) && !unseen_errata.contains(layer))
+        });
         history.get(last_known.map_or(0, |at| at + 1)).map(|(_, members)| &members[..])
+    }
+
+    /// Whether the member declared at `member` was added by a variant that the code which uses
+    /// `name` knows nothing of.
+    pub(crate) fn is_added_unseen(&self, member: Span, name: &Name) -> bool {
+        let owns_it = |item: &Item| {
+            let mut members = item.body.members().into_iter().flatten();
+            !item.earlier_members.is_empty() && members.any(|each| each.name.span == member)
+        };
+        self.layer_of(member.file) != self.layer_of(name.span.file)
+            && (self.items.iter().rposition(owns_it))
+                .and_then(|item| self.members_seen_from(item, name.span.file))
+                .is_some_and(|seen| seen.iter().all(|each| each.name.text != name.text))
     }
 
     pub(crate) fn first_version(&self, item: ItemId) -> &Item {

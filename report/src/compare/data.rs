@@ -35,6 +35,11 @@ pub fn json(all: &Comparison) -> String {
 }
 
 /// A row for each figure, which suits a pivot table.
+/// Sums of floating-point chances leave noise in the last places, as in 85.49999999999999.
+fn without_noise(amount: f64) -> String {
+    format!("{amount:.12e}").parse().unwrap_or(amount).to_string()
+}
+
 pub fn csv(all: &Comparison) -> String {
     let rest =
         ["figure", "value", "unit", "method", "low", "high", "scales", "assumed", "declined"];
@@ -56,7 +61,7 @@ pub fn csv(all: &Comparison) -> String {
                 };
                 let [value, low, high] =
                     [cell.amount(), interval.map(|ends| ends.0), interval.map(|ends| ends.1)]
-                        .map(|amount| amount.map(|amount| amount.to_string()).unwrap_or_default());
+                        .map(|amount| amount.map(without_noise).unwrap_or_default());
                 let basis = match &entrant.answers[at] {
                     Ok(odds) => [
                         odds.scales.join("; "),

@@ -40,6 +40,19 @@ fn a_save_of_version_1_opens_for_good() {
     );
 }
 
+/// These hold bundled games, which lean on most of the library. They must never be edited.
+#[test]
+fn whole_battles_of_version_1_on_a_table_and_on_hexes_replay_as_they_were_played() {
+    for (name, winner, turns) in [("cowpens", "crown", 10), ("chickamauga", "union", 5)] {
+        let save = text_of(&project(&format!("tests/playing/version_1_{name}.battle")));
+        let battle = json(Folder::empty().write("old.battle", save), "replay old.battle");
+        assert_eq!(
+            (&battle["finished"], &battle["winner"], &battle["turns"]),
+            (&json!(true), &json!(winner), &json!(turns))
+        );
+    }
+}
+
 #[test]
 fn a_save_outlives_its_files() {
     let (folder, elsewhere) = (Folder::empty(), Folder::empty());

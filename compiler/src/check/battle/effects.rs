@@ -50,7 +50,7 @@ impl Checker<'_> {
         found.into_iter().flat_map(|function| self.functions[function].body.walk())
     }
 
-    fn global_read(&self, part: &Expr) -> Option<Global> {
+    pub(super) fn global_read(&self, part: &Expr) -> Option<Global> {
         let Kind::Get(Variable::Global(global)) = part.kind else { return None };
         self.globals.get_index(global).map(|(global, _)| *global)
     }
@@ -60,7 +60,7 @@ impl Checker<'_> {
     fn forbidden_read(&self, function: FunctionId, kind: usize, line: Line) -> Option<Diagnostic> {
         let is_secret = |part: &&Expr| matches!(self.global_read(part), Some(Global::Revealed(..)));
         let is_foreign = |part: &&Expr| match self.global_read(part) {
-            Some(Global::Column(owner, _)) => owner != kind,
+            Some(Global::Column(owner, _)) => owner != kind || self.may_hold_a_unit(&part.ty),
             Some(_) => true,
             None => {
                 matches!(part.kind, Kind::Op(Op::Part(_)))

@@ -5,8 +5,8 @@ use enfilade_grammar::{Diagnostic, Severity, Span};
 use enfilade_stdlib::{ListOp, NONE, Op, Type, Word};
 
 use super::Hook;
-use crate::check::Checker;
 use crate::check::expr::Argument;
+use crate::check::{Checker, Global};
 use crate::flatten::{ItemId, already_declared};
 use crate::program::{Expr, Function, Kind, Note};
 
@@ -105,6 +105,13 @@ impl<'a> Checker<'a> {
             Expr::constant(place as Word + 1, Type::Int, span),
         ];
         Expr::op(Op::List(ListOp::Item), parts, Type::Unit(Some(kind)), span)
+    }
+
+    /// Whether `part` is a unit that an order of battle names.
+    pub(in crate::check) fn is_listed_unit(&self, part: &Expr) -> bool {
+        matches!((&part.kind, &part.ty), (Kind::Op(Op::List(ListOp::Item)), Type::Unit(Some(_))))
+            && part.parts.first().and_then(|list| self.global_read(list))
+                == Some(Global::Var(self.library("_roster")))
     }
 
     /// A function for each line keeps every one small, however long the scenario is.

@@ -18,7 +18,12 @@ impl Checker<'_> {
         let name = &Name { text: text.to_owned(), span };
         let expected = self.expected_case(text, want);
         let declared = self.declaration(name);
-        if let Some(local) = self.scope.find(text) {
+        // What a variant adds must not capture a name that its base already uses.
+        let is_meant = |checker: &Self, declared_at| {
+            declared.is_none() || !checker.rules.is_added_unseen(declared_at, name)
+        };
+        let local = self.scope.find(text);
+        if let Some(local) = local.filter(|&it| is_meant(self, self.scope.locals[it].name.span)) {
             self.scope.locals[local].used = true;
             let declared_at = self.scope.locals[local].name.span;
             return self.unless_also_a_case(
@@ -28,7 +33,9 @@ impl Checker<'_> {
                 expected,
             );
         }
-        if let Some((value, declared_at)) = self.own_field(name) {
+        if let Some((value, declared_at)) =
+            self.own_field(name).filter(|(_, at)| is_meant(self, *at))
+        {
             return self.unless_also_a_case(value, name, declared_at, expected);
         }
         if let Some((value, used)) = self.bindings.get_mut(text).filter(|_| self.scope.in_query) {
