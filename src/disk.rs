@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use enfilade_compiler::{Bytes, Sources};
 use enfilade_grammar::limits::FILE_BYTES;
@@ -13,10 +14,20 @@ pub const BUNDLED: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/bundled
 
 pub struct Disk;
 
+/// The rules and spreadsheets that have been read, which results must never replace.
+static SOURCES: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+pub fn is_source(path: &Path) -> bool {
+    SOURCES.lock().unwrap_or_else(PoisonError::into_inner).contains(&resolved(path))
+}
+
 impl Sources for Disk {
     fn read(&self, path: &Path) -> Result<Option<Bytes>, String> {
         let found = read(path, FILE_BYTES + 1).and_then(|content| {
-            Ok(Bytes { identity: fs::canonicalize(path)?.to_string_lossy().into_owned(), content })
+            let place = fs::canonicalize(path)?;
+            let identity = place.to_string_lossy().into_owned();
+            SOURCES.lock().unwrap_or_else(PoisonError::into_inner).push(place);
+            Ok(Bytes { identity, content })
         });
         match found {
             Err(error)

@@ -98,6 +98,10 @@ impl Output {
 
     pub fn result(&self, text: &str) -> Result<(), Problem> {
         let (written, place) = match &self.file {
+            Some(file) if disk::is_source(file) => (
+                Err(std::io::Error::other("the rules are read from it, so it is left as it was")),
+                format!("`{}`", file.display()),
+            ),
             Some(file) => (disk::write(file, text), format!("`{}`", file.display())),
             None => (anstream::stdout().write_all(text.as_bytes()), "the results".to_owned()),
         };

@@ -57,11 +57,12 @@ impl Flattener {
         Ok(())
     }
 
-    /// Code that gives fields by position goes on meaning the fields that it was written for.
+    /// Code goes on meaning the fields and names that it was written for.
     pub(super) fn remember_members(&mut self, target: ItemId, change: Span) {
         let layer = self.rules.layer_of(change.file);
         let item = &mut self.rules.items[target];
-        if let Body::Enum(members) | Body::Record(members) | Body::Unit(members) = &item.body
+        if let Some(members) = item.body.members()
+            && ["enum", "record", "unit", "decision"].contains(&item.keyword.as_str())
             && item.earlier_members.last().is_none_or(|(last, _)| *last != layer)
         {
             item.earlier_members.push((layer, members.clone()));

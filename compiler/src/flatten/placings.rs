@@ -106,8 +106,14 @@ impl Merger {
                     .help("Keep one.")),
             },
             [] => {
-                let help =
-                    did_you_mean(title, self.titles.values().map(|(title, _)| title.as_str()));
+                let titles = || self.titles.values().map(|(title, _)| title.as_str());
+                let first_part = format!("{title} (1 of ");
+                let help = match titles().find(|known| known.starts_with(&first_part)) {
+                    Some(part) => Some(format!(
+                        "It is too large for one unit. Give each part a line, from `{part}` on."
+                    )),
+                    None => did_you_mean(title, titles()),
+                };
                 let help =
                     help.unwrap_or("`enfilade import` shows the units that it makes.".into());
                 Err(refuse(format!("The spreadsheet makes no unit called `{title}` here"))

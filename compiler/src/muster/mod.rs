@@ -75,6 +75,7 @@ pub fn muster(
     let mut roll = document.read(request, files).map_err(first_few)?;
     let troops = std::mem::take(&mut roll.troops);
     let mut muster = Muster { rules, lines, request, roll, errors: Vec::new(), units: 0 };
+    muster.refuse_sides_as_headings();
     let mut armies = Vec::new();
     for (side, rows) in muster.sides(&troops, takers) {
         let (men, guns) =
@@ -94,7 +95,8 @@ pub fn muster(
             .at(cell.span)
             .help(format!("If that is as it should be, {}.", request.to_leave_out(&name)))
     });
-    Ok(Mustered { warnings: first_few(warnings.collect()), roll, armies })
+    let warnings = [first_few(warnings.collect()), first_few(roll.doubts.clone())].concat();
+    Ok(Mustered { warnings, roll, armies })
 }
 
 /// One slip in a column is likely to be in hundreds of its cells.
@@ -130,6 +132,24 @@ impl<'a> Muster<'a> {
     fn members_of(&self, keyword: &str, name: &str) -> &'a [Member] {
         let item = self.rules.own(keyword, name).map(|item| &self.rules.items[item]);
         item.and_then(|item| item.body.members()).map_or(&[], Vec::as_slice)
+    }
+
+    /// With `Union` above some rows and `Confederate` above others, all would join one side.
+    fn refuse_sides_as_headings(&mut self) {
+        if self.roll.used.get(&Subject::Side).is_some_and(|headings| !headings.is_empty()) {
+            return;
+        }
+        let sides = self.members_of("enum", "Side");
+        let unasked = self.roll.omissions.iter().filter(|omission| !omission.was_asked_for);
+        let headings = unasked
+            .map(|omission| &omission.cell)
+            .filter(|cell| sides.iter().any(|side| is_called(side, &key(&cell.text))));
+        self.errors.extend(headings.map(|cell| {
+            let message = cell.says("this names a side, but the sheet has no column for `side`");
+            Diagnostic::error("missing-column", message)
+                .at(cell.span)
+                .help("Add one, and move the name there. A blank in it means the side above.")
+        }));
     }
 
     /// The rows of each side that has any.

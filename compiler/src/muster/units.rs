@@ -137,6 +137,14 @@ impl Muster<'_> {
             self.roll.omissions.extend(rows.iter().map(|row| row.omitted(reason, false)));
             return Vec::new();
         }
+        if !counts_guns && !line.mentions.iter().any(|name| name.text == "guns") {
+            self.roll.doubts.extend(rows.iter().filter(|row| row.guns > 0).map(|row| {
+                let message = format!("its guns are left out, since {} has none", row.arm.text);
+                Diagnostic::warning("doubtful-row", row.name.says(&message))
+                    .at(row.name.span)
+                    .help("Give the guns a row of their own.")
+            }));
+        }
         let parts = troops.parts(line.portion);
         let mut units = Vec::new();
         for part in 0..parts {

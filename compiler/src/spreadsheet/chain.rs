@@ -31,15 +31,29 @@ pub fn link(reader: &mut Reader, mut rows: Vec<Row>, omissions: &mut Vec<Omissio
         let said = [Subject::Name, Subject::Men, Subject::Guns];
         said.iter().any(|&subject| !is_blank(&reader.written(row.name.row, subject).text))
     };
-    // A row with no troops heads those below it, unless there are none.
-    let last = rows.iter().rposition(is_troops).map_or(0, |last| last + 1);
-    omissions.extend(rows.drain(last..).map(|row| {
+    // A row with no troops heads those below it, unless the next of them is not in its commands.
+    let (mut next_troops, mut empty) = (None::<&Row>, Vec::new());
+    for row in rows.iter().rev() {
+        if is_troops(row) {
+            next_troops = Some(row);
+        } else if !next_troops.is_some_and(|next| is_under(next, row)) {
+            empty.push(row);
+        }
+    }
+    omissions.extend(empty.into_iter().rev().map(|row| {
         let first = reader.sheet.grid.rows[row.name.row].iter().position(|cell| !cell.is_empty());
         let cell = reader.sheet.cell(row.name.row, first.unwrap_or(0));
         Omission { cell, men: 0, guns: 0, ..row.omitted("it has no troops", false) }
     }));
     rows.retain(is_troops);
     rows
+}
+
+fn is_under(troops: &Row, heading: &Row) -> bool {
+    heading.chain.iter().zip(&troops.chain).all(|(command, own)| {
+        let named_here = command.as_ref().filter(|it| it.name.row == heading.name.row);
+        named_here.is_none_or(|it| own.as_ref().is_some_and(|own| own.key == it.key))
+    })
 }
 
 fn is_ditto(text: &str) -> bool {

@@ -1,11 +1,13 @@
 //! From the bytes of a spreadsheet to rows of troops that belong to no game.
 //!
 //! `delimited` and `workbook` give a grid of texts, `columns` finds what is where in it, and `rows`
-//! reads the troops, with `numbers` for their strengths and `chain` for their commands.
+//! reads the troops, with `numbers` for their strengths and `chain` for their commands. `doubts`
+//! looks for rows that are probably slips.
 
 mod chain;
 mod columns;
 mod delimited;
+mod doubts;
 mod grid;
 mod numbers;
 mod rows;

@@ -19,6 +19,8 @@ pub struct Roll {
     /// The rows that only name a command.
     pub commands: usize,
     pub omissions: Vec<Omission>,
+    /// Warnings about rows that are read all the same.
+    pub doubts: Vec<Diagnostic>,
     /// The headings that were read for each subject. One that has only a default has none.
     pub used: IndexMap<Subject, Vec<String>>,
     pub unused: Vec<String>,
@@ -104,7 +106,7 @@ pub fn read(sheet: &Sheet, columns: &Columns, request: Request) -> Result<Roll, 
         - omissions.iter().filter(|it| faults.contains_key(&it.cell.row)).count();
     troops.retain(|row| {
         let commands = row.chain.iter().flatten().map(|link| &link.name);
-        let names = [&row.name, &row.side].into_iter().chain(commands);
+        let names = [&row.name, &row.side, &row.arm].into_iter().chain(commands);
         let is_out = names.filter(|name| is_wanted_out(&name.text)).count() > 0;
         if is_out {
             faults.swap_remove(&row.name.row);
@@ -116,6 +118,7 @@ pub fn read(sheet: &Sheet, columns: &Columns, request: Request) -> Result<Roll, 
         omission.was_asked_for = is_wanted_out(&omission.cell.text);
     }
 
+    let doubts = super::doubts::find(&reader, &troops);
     let mut errors: Vec<Diagnostic> = faults.into_values().flatten().chain(reader.errors).collect();
     errors.extend(troops.iter().filter(|row| row.name.text.is_empty()).map(|row| {
         Diagnostic::error("blank-cell", row.name.says("these troops have no name"))
@@ -125,7 +128,7 @@ pub fn read(sheet: &Sheet, columns: &Columns, request: Request) -> Result<Roll, 
     errors.extend(
         request.reading.left_out.iter().filter(|name| !wanted_out[&key(&name.text)]).map(|name| {
             let message = format!(
-                "No row, command or side in `{}` is called `{}`",
+                "No row, command, arm or side in `{}` is called `{}`",
                 sheet.grid.name, name.text
             );
             about(
@@ -147,7 +150,7 @@ pub fn read(sheet: &Sheet, columns: &Columns, request: Request) -> Result<Roll, 
         (0..cells[top].len()).filter(|at| !columns.places.values().any(|all| all.contains(at)));
     let unused = unused.map(|at| heading(&at)).filter(|heading| !heading.is_empty()).collect();
     let (name, headings) = (sheet.grid.name.clone(), sheet.lines[top]);
-    Ok(Roll { name, headings, troops, commands, omissions, used, unused })
+    Ok(Roll { name, headings, troops, commands, omissions, doubts, used, unused })
 }
 
 pub fn no_troops(name: &str) -> Diagnostic {

@@ -55,6 +55,8 @@ struct Total {
     strength: f64,
     /// The men that the order of battle gives, which the rules may have rounded or recounted.
     men: f64,
+    /// The units that have a strength, but add nothing to `men`.
+    without_men: usize,
     boxes: BTreeMap<String, usize>,
 }
 
@@ -63,6 +65,7 @@ impl Total {
         self.units += other.units;
         self.strength += other.strength;
         self.men += other.men;
+        self.without_men += other.without_men;
         for (name, count) in &other.boxes {
             let sum = self.boxes.entry(name.clone()).or_default();
             *sum = sum.saturating_add(*count);
@@ -122,7 +125,12 @@ impl Roster {
         let units = (total.units > 0).then(|| crate::layout::counted(total.units, "unit"));
         let boxes = total.boxes.iter().map(|(name, count)| tally(*count, name));
         let is_recounted = total.men > 0.0 && amount(total.men, "") != amount(total.strength, "");
-        let men = is_recounted.then(|| format!("from {}", amount(total.men, "men")));
+        let men = is_recounted.then(|| match total.without_men {
+            0 => format!("from {}", amount(total.men, "men")),
+            others => {
+                format!("{} of the units from {}", total.units - others, amount(total.men, "men"))
+            }
+        });
         units.into_iter().chain(boxes).chain(men).collect::<Vec<_>>().join(", ")
     }
 
@@ -211,10 +219,12 @@ fn add_up(muster: &Muster, rows: &mut [Row]) -> Total {
     let mut below = BTreeMap::<Option<usize>, Total>::new();
     for row in rows.iter_mut().rev() {
         let strength = muster.scene.pieces[row.place].strength;
+        let men = muster.fields[row.place].iter().find_map(|field| field.men).unwrap_or_default();
         let mut total = Total {
             units: usize::from(strength.is_some()),
             strength: strength.unwrap_or_default(),
-            men: muster.fields[row.place].iter().find_map(|field| field.men).unwrap_or_default(),
+            men,
+            without_men: usize::from(men == 0.0 && strength.is_some()),
             boxes: row.boxes.iter().cloned().collect(),
         };
         if let Some(subordinates) = below.remove(&Some(row.place)) {

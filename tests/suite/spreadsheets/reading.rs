@@ -153,3 +153,44 @@ fn no_file_is_overwritten() {
     let read = |name| std::fs::read_to_string(folder.path(name)).unwrap();
     assert_eq!([read("mine.rules"), read("t.csv")], ["precious", CLEAN]);
 }
+
+#[test]
+fn results_never_replace_the_sheet_that_a_scenario_reads() {
+    let folder = with_game();
+    folder
+        .write("t.csv", CLEAN)
+        .write("live.rules", "scenario live of game\nside blue from \"t.csv\"");
+    let ran = folder.shell("roster live.rules -o ./t.csv");
+    assert!(ran.status == Some(1) && ran.err.contains("the rules are read from it"), "{}", ran.err);
+    assert_eq!(std::fs::read_to_string(folder.path("t.csv")).unwrap(), CLEAN);
+}
+
+#[test]
+fn likely_slips_are_pointed_out() {
+    let slips = [
+        ("B,All,infantry,900,\nB,1st,infantry,400,\nB,2nd,infantry,500,", "`All` has as many men"),
+        ("B,1st,infantry,400,\nB,2nd,infantry,500,\nB,Summe,infantry,900,", "`Summe` has as many"),
+        ("B,Legion,infantry,600,4", "its guns are left out"),
+        ("B,\"1st,infantry,4,\nB,2nd,infantry,5,\nB,3rd\",infantry,3,", "seems to hold other rows"),
+        ("A,,,,\nB,1st,infantry,400,", "`A` is left out: it has no troops"),
+    ];
+    let imported = |rows: &str| {
+        import("t.csv", format!("brigade,name,arm,men,guns\n{rows}\n"), "--default side=blue")
+    };
+    for (rows, warning) in slips {
+        let ran = imported(rows);
+        assert!(ran.status == Some(0) && ran.err.contains(warning), "{rows}: {}", ran.err);
+    }
+    let sound = imported("B,,,,\n,1st,infantry,400,\n,2nd,infantry,400,\n,Bty,artillery,90,4");
+    assert!(sound.status == Some(0) && !sound.err.contains("warning"), "{}", sound.err);
+
+    let two_armies = imported("A,1st,infantry,400,\nRed,,,,\nB,2nd,infantry,500,");
+    assert!(two_armies.status == Some(1) && two_armies.err.contains("this names a side"));
+}
+
+#[test]
+fn an_arm_can_be_left_out() {
+    let sheet = "side,name,arm,men\nblue,1st,infantry,400\nblue,Hussars,Cavalry,300\n";
+    let made = passes(import("t.csv", sheet, "--leave-out cavalry"));
+    assert!(made.contains("Left out: row 3, Hussars, 300 men (as asked)"), "{made}");
+}
