@@ -1,22 +1,21 @@
 //! What `import` writes: a scenario, and an account of every row.
 
-use enfilade_compiler::muster::{Army, Line, Mustered, Omission, Unit, quoted};
+use enfilade_compiler::muster::{Army, Line, Mustered, Omission, Unit};
 use enfilade_grammar::{join_words, shorten};
 
-use crate::layout::{Align, Column, counted, figure, table, wrapped};
+use crate::layout::{Align, Column, counted, figure, paragraph, table};
+use crate::restating::written_bases;
 use crate::{Ink, plain};
 
 /// The scenario, in pieces that each end a line. `bases` is what follows `of`.
 pub fn scenario<'a>(name: &str, bases: &[String], mustered: &'a Mustered) -> Vec<Line<'a>> {
-    let bases = bases.iter().map(|it| if it.ends_with(".rules") { quoted(it) } else { it.clone() });
-    let bases = bases.collect::<Vec<_>>().join(", ").replacen(", ", " with ", 1);
     let sheet = mustered.roll.name.rsplit(['/', '\\']).next().unwrap_or_default();
     let mut heading = vec![
         format!(
             "// Mustered from {}. Add a clock and a map, and say where each unit stands.",
             plain(sheet)
         ),
-        format!("scenario {name} of {bases}"),
+        format!("scenario {name} of {}", written_bases(bases)),
     ];
     heading.extend(mustered.roll.omissions.iter().map(|it| format!("// {}", left_out(it))));
     let bare = |text| Line { text, unit: None };
@@ -121,6 +120,5 @@ fn rounding(side: &str, units: &[(&Unit, Represented)], measure: usize) -> Optio
 }
 
 fn sentence(text: &str) -> String {
-    let words: Vec<String> = plain(text).split(' ').map(str::to_owned).collect();
-    wrapped(&words, " ", 96).join("\n  ") + "\n"
+    paragraph(text, 96).join("\n  ") + "\n"
 }

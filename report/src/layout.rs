@@ -165,6 +165,11 @@ pub(crate) fn amount(number: f64, unit: &str) -> String {
     format!("{} {unit}", figure(number, places)).trim_end().to_owned()
 }
 
+/// The words of `text`, made [`plain`](crate::plain), on as few lines of `width` as will hold them.
+pub(crate) fn paragraph(text: &str, width: usize) -> Vec<String> {
+    wrapped(&crate::plain(text).split(' ').map(str::to_owned).collect::<Vec<_>>(), " ", width)
+}
+
 /// The items, parted by `gap`, on as few lines of `width` as will hold them.
 pub(crate) fn wrapped(items: &[String], gap: &str, width: usize) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();

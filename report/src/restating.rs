@@ -1,10 +1,11 @@
 //! Errata that restate every assumed declaration of some rules, and so change nothing until
 //! true figures are typed over the guesses.
 
+use enfilade_compiler::muster::quoted;
 use enfilade_compiler::{Item, Rules};
 use enfilade_grammar::Span;
 
-use crate::layout::wrapped;
+use crate::layout::paragraph;
 
 /// One declaration, with whatever must go with it.
 pub struct Restatement {
@@ -73,8 +74,13 @@ fn restated(text: &str, action: &str, assumed: Option<&str>) -> String {
     format!("{reason}{annotations}{action}{}\n", declaration.trim())
 }
 
-fn quoted(text: &str) -> String {
-    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', " "))
+/// What follows `of` in a header. There is at least one base.
+pub(crate) fn written_bases(bases: &[String]) -> String {
+    let written =
+        |base: &String| if base.ends_with(".rules") { quoted(base) } else { base.clone() };
+    let others: Vec<String> = bases[1..].iter().map(written).collect();
+    let with = if others.is_empty() { "" } else { " with " };
+    format!("{}{with}{}", written(&bases[0]), others.join(", "))
 }
 
 pub(crate) fn split_annotations(text: &str) -> (&str, &str) {
@@ -122,16 +128,9 @@ pub fn variant(name: &str, bases: &[String], all: &[Restatement]) -> (String, Ve
     const ADVICE: &str = "Each declaration here rests on a guess, and as it stands this file changes \
         nothing. If you know the true figures, type them in and delete the `@assumed` that goes with \
         them. Delete any declaration that you do not change.";
-    let words: Vec<String> = ADVICE.split(' ').map(str::to_owned).collect();
     let mut text: String =
-        wrapped(&words, " ", 96).iter().map(|line| format!("/// {line}\n")).collect();
-    let bases: Vec<String> = bases
-        .iter()
-        .map(|base| if base.ends_with(".rules") { quoted(base) } else { base.clone() })
-        .collect();
-    let with =
-        if bases.len() > 1 { format!(" with {}", bases[1..].join(", ")) } else { String::new() };
-    text += &format!("errata {name} \"True figures\" of {}{with}\n", bases[0]);
+        paragraph(ADVICE, 96).iter().map(|line| format!("/// {line}\n")).collect();
+    text += &format!("errata {name} \"True figures\" of {}\n", written_bases(bases));
     let starts = all.iter().map(|one| {
         let start = text.len();
         text += "\n";

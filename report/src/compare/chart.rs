@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::Comparison;
 use super::tables::{Row, Table};
-use crate::layout::{figure, wrapped};
+use crate::layout::{figure, paragraph};
 use crate::limits::CHARTS;
 use crate::map::svg::short;
 use crate::plain;
@@ -57,8 +57,7 @@ pub fn charts<'a>(all: &'a Comparison, table: &'a Table) -> Vec<Chart<'a>> {
 }
 
 pub fn picture(all: &Comparison) -> String {
-    let words: Vec<String> = plain(&all.expression).split(' ').map(str::to_owned).collect();
-    let heading = wrapped(&words, " ", 90);
+    let heading = paragraph(&all.expression, 90);
     let mut bottom = LINE * heading.len() as f64 + 14.0;
     let each = all.tables.iter().flat_map(|table| charts(all, table)).take(CHARTS).map(|chart| {
         let top = bottom;

@@ -9,7 +9,7 @@ use enfilade_stdlib::{Rational, Type, Value};
 use serde_json::json;
 
 use crate::data::{self, json_from_text};
-use crate::layout::{Align, Column, FAINT, STRONG, decimal, table, wrapped};
+use crate::layout::{Align, Column, FAINT, STRONG, decimal, paragraph, table};
 use crate::odds::percent;
 use crate::{Ink, markdown, plain};
 
@@ -226,11 +226,7 @@ impl Ranking {
             format!("\n{}\n", table(&columns, ink))
         };
         for note in self.notes() {
-            text.extend(
-                wrapped(&note.split(' ').map(plain).collect::<Vec<_>>(), " ", 90)
-                    .into_iter()
-                    .map(|line| line + "\n"),
-            );
+            text.extend(paragraph(&note, 90).into_iter().map(|line| line + "\n"));
         }
         text
     }
