@@ -43,7 +43,7 @@ pub struct Import {
     #[arg(long, value_name = "WORD=WORD", value_parser = name_and_value)]
     means: Vec<(String, String)>,
 
-    /// Leave out the rows of this name, command or side
+    /// Leave out the rows of this name, command, arm or side
     #[arg(long, value_name = "NAME")]
     leave_out: Vec<String>,
 }
