@@ -1,4 +1,5 @@
 //! Embeds every file under `rulesets/` and `scenarios/`, so that an installed copy needs no checkout.
+//! Each rules file comes with its syntax tree.
 
 #![allow(
     clippy::disallowed_methods,
@@ -16,13 +17,21 @@ fn main() -> io::Result<()> {
         collect(&env::current_dir()?.join(folder), &mut files)?;
     }
     files.sort_by(|a, b| a.file_stem().cmp(&b.file_stem()));
-    let entry = |path: &PathBuf| {
-        let name = if has_ending(path, "rules") { path.file_stem() } else { path.file_name() };
-        format!("({:?}, include_str!({path:?})),", name.unwrap_or_default())
-    };
-    let entries: String = files.iter().map(entry).collect();
     let out = PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default());
-    fs::write(out.join("bundled.rs"), format!("&[{entries}]"))
+    let (mut texts, mut trees) = (String::new(), String::new());
+    for path in &files {
+        let is_rules = has_ending(path, "rules");
+        let name = if is_rules { path.file_stem() } else { path.file_name() }.unwrap_or_default();
+        texts += &format!("({name:?}, include_str!({path:?})),");
+        // A file with a mistake is parsed when it is used, which shows the mistake.
+        if is_rules && let Some(tree) = enfilade_grammar::pack(&fs::read_to_string(path)?, |_| {}) {
+            let packed = out.join(name).with_extension("tree");
+            fs::write(&packed, tree)?;
+            trees += &format!("({name:?}, include_bytes!({packed:?})),");
+        }
+    }
+    fs::write(out.join("bundled.rs"), format!("&[{texts}]"))?;
+    fs::write(out.join("trees.rs"), format!("&[{trees}]"))
 }
 
 fn collect(folder: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {

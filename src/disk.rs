@@ -12,6 +12,8 @@ use tempfile::NamedTempFile;
 
 pub const BUNDLED: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/bundled.rs"));
 
+const TREES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/trees.rs"));
+
 pub struct Disk;
 
 /// The rules and spreadsheets that have been read, which results must never replace.
@@ -53,6 +55,10 @@ impl Sources for Disk {
     fn bundled(&self) -> &[(&str, &str)] {
         BUNDLED
     }
+
+fn packed(&self, name: &str) -> Option<&'static [u8]> {
+    TREES.iter().find(|(known, _)| *known == name).map(|(_, tree)| *tree)
+}
 }
 
 /// The error in words, without the system's number for it.

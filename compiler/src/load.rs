@@ -1,10 +1,11 @@
 //! Finds and parses every file that a program is made of, and puts them in layers.
 
 use std::path::Path;
-use std::sync::LazyLock;
+
 
 use enfilade_grammar::tree::{Body, Declaration, File, FileKind, Header, Name, Reference};
-use enfilade_grammar::{Diagnostic, FileId, Files, Span, decode, parse_file};
+use enfilade_grammar::{Diagnostic, FileId, Files, Span, decode, parse_file, unpack};
+use enfilade_stdlib::LIBRARY;
 use indexmap::{IndexMap, IndexSet};
 
 use crate::flatten::{Rules, flatten};
@@ -21,6 +22,11 @@ pub trait Sources {
 
     /// The name and text of each bundled file. Only a spreadsheet's name has an ending.
     fn bundled(&self) -> &[(&str, &str)];
+
+    /// The tree of the bundled file called `name`, if it was packed ahead of time.
+    fn packed(&self, _name: &str) -> Option<&'static [u8]> {
+        None
+    }
 }
 
 pub struct Bytes {
@@ -46,22 +52,22 @@ pub struct Layer {
     pub spreadsheets: IndexMap<Span, Document>,
 }
 
-/// The library is layer 0, and is parsed once.
-static LIBRARY: LazyLock<(Files, Layer)> = LazyLock::new(|| {
+/// The library is layer 0.
+fn library() -> (Files, Layer) {
+    const TREES: [&[u8]; LIBRARY.len()] = include!(concat!(env!("OUT_DIR"), "/library.rs"));
     let (mut files, mut layer) = (Files::default(), Layer::default());
-    for (name, text) in enfilade_stdlib::LIBRARY {
+    for ((name, text), tree) in LIBRARY.into_iter().zip(TREES) {
         let file = files.add(name, text);
         layer.files.push(file);
-        let declarations = parse_file(&files, file, &mut Vec::new()).declarations.into_iter();
-        layer.declarations.extend(declarations.filter(|d| !matches!(d.body, Body::Example { .. })));
+        layer.declarations.extend(unpack(tree, file).unwrap_or_default().declarations);
     }
     (files, layer)
-});
+}
 
 /// Loads `wanted`: a path or a bundled name, or several joined by `+`. With none, the library
 /// alone.
 pub fn load(sources: &dyn Sources, wanted: Option<&str>) -> Rules {
-    let (files, library) = LIBRARY.clone();
+    let (files, library) = library();
     let mut loader = Loader {
         sources,
         files,
@@ -101,6 +107,7 @@ struct Found {
     path: String,
     name: String,
     text: String,
+    packed: Option<&'static [u8]>,
 }
 
 struct Loader<'a> {
@@ -266,7 +273,8 @@ impl Loader<'_> {
             return self.give_up(Diagnostic::error("too-many-files", message), at);
         }
         let file = self.files.add(&found.name, &found.text);
-        let tree = parse_file(&self.files, file, &mut self.diagnostics);
+        let unpacked = found.packed.and_then(|tree| unpack(tree, file));
+let tree = unpacked.unwrap_or_else(|| parse_file(&self.files, file, &mut self.diagnostics));
         if tree.header.is_none() && !tree.incomplete {
             let error = Diagnostic::error("missing-header", "This file does not say what it is")
                 .help(
@@ -303,7 +311,7 @@ impl Loader<'_> {
                         identity: bytes.identity,
                         path: shown.clone(),
                         name: shown,
-                        text,
+                        text, packed: None,
                     });
                 }
                 Ok(_) => {}
@@ -318,12 +326,12 @@ impl Loader<'_> {
         }
         let bundled = self.sources.bundled().iter().find(|(known, _)| *known == name);
         if let Some((_, text)) = bundled.filter(|_| !is_spreadsheet(name)) {
-            let name = format!("bundled/{name}.rules");
+            let (packed, name) = (self.sources.packed(name), format!("bundled/{name}.rules"));
             return Some(Found {
                 identity: format!("<{name}>"),
                 path: String::new(),
                 name,
-                text: (*text).into(),
+                text: (*text).into(), packed,
             });
         }
         self.give_up(self.not_found(reference, &path), at)

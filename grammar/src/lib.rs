@@ -9,6 +9,7 @@ mod build;
 mod diagnostic;
 mod explain;
 pub mod limits;
+mod packed;
 mod scan;
 mod source;
 pub mod tree;
@@ -16,6 +17,7 @@ mod words;
 
 pub use build::{parse_expression, parse_file, parse_statements, parse_sweep};
 pub use diagnostic::{Diagnostic, Label, Severity, join_words};
+pub use packed::{pack, unpack};
 pub use source::{FileId, Files, Span, decode};
 pub use words::{is_name, shorten};
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use serde::{Deserialize, Serialize};
 
 use crate::{Diagnostic, limits};
 
@@ -11,7 +12,9 @@ pub struct FileId(pub usize);
 
 /// A run of bytes in a file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Serialize, Deserialize)]
 pub struct Span {
+    #[serde(skip, default = "crate::packed::file_being_unpacked")]
     pub file: FileId,
     pub start: usize,
     pub end: usize,
@@ -41,7 +44,10 @@ pub struct Files(Vec<Arc<File>>);
 
 impl Files {
     pub fn add(&mut self, name: impl Into<String>, text: &str) -> FileId {
-        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        let text = match text.contains('\r') {
+    true => text.replace("\r\n", "\n").replace('\r', "\n"),
+    false => text.to_owned(),
+};
         let breaks = text.match_indices('\n').map(|(at, _)| at + 1);
         let line_starts = std::iter::once(0).chain(breaks).collect();
         self.0.push(Arc::new(File { name: name.into(), text, line_starts }));

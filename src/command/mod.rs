@@ -15,8 +15,8 @@ use std::process::ExitCode;
 
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser};
-use enfilade_compiler::{Inputs, load};
-use enfilade_grammar::{Diagnostic, Files, parse_file};
+use enfilade_compiler::{Inputs, Sources, load};
+use enfilade_grammar::{Diagnostic, FileId, unpack};
 use enfilade_report::checks::{self, Checked, Tested};
 use enfilade_report::odds::Answers;
 use enfilade_report::roll::{Roll, account};
@@ -221,11 +221,7 @@ fn contents(rules: &str, name: Option<&str>, output: &Output) -> Result<(), Prob
 }
 
 fn bundled(output: &Output) -> Result<(), Problem> {
-    let mut files = Files::default();
-    let headers =
-        BUNDLED.iter().filter(|(name, _)| !name.contains('.')).filter_map(|(name, text)| {
-            let file = files.add(*name, text);
-            parse_file(&files, file, &mut Vec::new()).header
-        });
+    let trees = BUNDLED.iter().filter_map(|(name, _)| unpack(Disk.packed(name)?, FileId::default()));
+let headers = trees.filter_map(|tree| tree.header);
     output.result(&listing::bundled(&headers.collect::<Vec<_>>(), output.format))
 }

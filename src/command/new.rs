@@ -31,6 +31,10 @@ impl Sources for WithDraft<'_> {
     fn bundled(&self) -> &[(&str, &str)] {
         Disk.bundled()
     }
+
+fn packed(&self, name: &str) -> Option<&'static [u8]> {
+    Disk.packed(name)
+}
 }
 
 pub fn restate_assumptions(game: &str, output: &Output) -> Result<(), Problem> {

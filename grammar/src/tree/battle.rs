@@ -1,5 +1,7 @@
 //! The parts of the tree that only units, sequences and scenarios have.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Argument, Binder, Expr, Member, Name, Parameter};
 use crate::Span;
 
@@ -14,7 +16,7 @@ pub fn clause_name(keyword: &str) -> String {
     format!("{keyword} ...")
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct UnitField {
     pub field: Parameter,
     pub is_var: bool,
@@ -22,21 +24,21 @@ pub struct UnitField {
 }
 
 /// When a group of phases is played.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Repetition {
     For(Binder, Expr),
     While(Expr),
     If(Expr),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Clock {
     Turns(Expr),
     Hours { start: Moment, end: Moment, every: Expr, night: Option<[Moment; 2]> },
 }
 
 /// As it is written: whether there is such a day or hour is for the checker to say.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Moment {
     /// Year, month and day.
     pub date: Option<[u32; 3]>,
@@ -45,7 +47,7 @@ pub struct Moment {
     pub span: Span,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Feature {
     pub terrain: Name,
     pub shape: Shape,
@@ -54,7 +56,7 @@ pub struct Feature {
     pub width: Option<Expr>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Shape {
     Area,
     Line,
@@ -68,7 +70,7 @@ pub enum Shape {
     },
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Extent {
     /// Its width and depth.
     Table([Expr; 2]),
@@ -79,7 +81,7 @@ pub enum Extent {
 }
 
 /// One line of an order of battle.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Force {
     /// The name by which rules can speak of it.
     pub known_as: Option<Name>,
@@ -95,7 +97,7 @@ pub struct Force {
     pub span: Span,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Arrival {
     Turn(Expr),
     At(Moment),

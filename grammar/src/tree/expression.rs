@@ -1,15 +1,17 @@
 //! Expressions and statements.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Binding, Name};
 use crate::Span;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Expr {
     pub kind: ExprKind,
     pub span: Span,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum ExprKind {
     Number(Numeral),
     Bool(bool),
@@ -58,7 +60,7 @@ pub enum ExprKind {
 }
 
 /// A number as written: `top / bottom`, both in decimal digits.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Numeral {
     pub top: String,
     pub bottom: String,
@@ -66,38 +68,38 @@ pub struct Numeral {
     pub whole: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum TextPart {
     Plain(String),
     Value(Expr),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Die {
     Sides(String),
     Faces(Box<Expr>),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Argument {
     pub label: Option<Name>,
     pub value: Expr,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Binder {
     Name(Name),
     Tuple(Vec<Binder>, Span),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Arm {
     pub patterns: Vec<Expr>,
     pub guard: Option<Expr>,
     pub value: Expr,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Unary {
     Minus,
     Plus,
@@ -109,7 +111,7 @@ pub enum Unary {
     Exactly,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Binary {
     Add,
     Subtract,

@@ -10,9 +10,12 @@ pub use expression::*;
 pub use members::all_members;
 pub use spreadsheet::*;
 
+use serde::{Deserialize, Serialize};
+
 use crate::Span;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'static"))]
 pub struct File {
     pub header: Option<Header>,
     pub declarations: Vec<Declaration>,
@@ -24,14 +27,14 @@ pub struct File {
     pub incomplete: bool,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Name {
     pub text: String,
     pub span: Span,
 }
 
 /// What an author says about a declaration or member.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct About {
     pub title: Option<String>,
     pub docs: Option<String>,
@@ -43,7 +46,7 @@ pub struct About {
     pub unprinted: Option<String>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Header {
     pub kind: FileKind,
     pub name: Name,
@@ -52,7 +55,7 @@ pub struct Header {
     pub bases: Vec<Reference>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum FileKind {
     Ruleset,
     Variant,
@@ -62,13 +65,13 @@ pub enum FileKind {
 }
 
 /// Another file, by bare name or by quoted path.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Reference {
     pub name: Name,
     pub is_path: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Action {
     Declare,
     Add,
@@ -77,7 +80,8 @@ pub enum Action {
     Remove,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'static"))]
 pub struct Declaration {
     pub action: Action,
     /// The word that says what is declared, such as `table`. Empty in a bare `remove name`.
@@ -89,7 +93,8 @@ pub struct Declaration {
     pub span: Span,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'static"))]
 pub enum Body {
     Use(Reference),
     Setting(Binding),
@@ -155,13 +160,13 @@ pub fn answer_name(question: &str) -> String {
     format!("answer {question}")
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Binding {
     pub ty: Option<Type>,
     pub value: Expr,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Member {
     pub action: Action,
     pub name: Name,
@@ -171,13 +176,13 @@ pub struct Member {
 }
 
 /// `before name` or `after name`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Place {
     pub after: bool,
     pub neighbour: Name,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum MemberBody {
     Case(Vec<Parameter>),
     Field(Parameter),
@@ -204,13 +209,13 @@ pub enum MemberBody {
     Removal,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Signature {
     pub parameters: Vec<Parameter>,
     pub result: Option<Type>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Parameter {
     pub name: Name,
     pub about: About,
@@ -219,13 +224,13 @@ pub struct Parameter {
     pub default: Option<Expr>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Type {
     pub kind: TypeKind,
     pub span: Span,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum TypeKind {
     /// `Int`, or `Pool of Face`.
     Named(Name, Option<Box<Type>>),
@@ -240,13 +245,15 @@ pub enum TypeKind {
 }
 
 /// The rows of a table or of an amendment to one, headings first.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'static"))]
 pub struct Chart {
     pub replacing: Vec<Cell>,
     pub rows: Vec<Row>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'static"))]
 pub struct Row {
     pub about: About,
     pub cells: Vec<Cell>,
@@ -254,7 +261,8 @@ pub struct Row {
 }
 
 /// A cell may be a case's title, such as `1*`, so one that does not parse is not yet an error.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'static"))]
 pub struct Cell {
     /// The text with word-processor characters made plain.
     pub text: String,
@@ -263,7 +271,7 @@ pub struct Cell {
 }
 
 /// The values of `--vary`: `a, b, c`, or `a..b step c`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Sweep {
     pub values: Vec<Expr>,
     pub step: Option<Expr>,

@@ -1,5 +1,7 @@
 //! How a spreadsheet is to be read, and how a game makes units of its rows.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Argument, Expr, Name};
 use crate::Span;
 
@@ -12,7 +14,7 @@ pub fn spreadsheet_name(path: &str) -> String {
 }
 
 /// A line of a muster, named for an arm or a level of command: the unit that one becomes.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Recruitment {
     /// The level at which rows are added together.
     pub by: Option<Name>,
@@ -27,7 +29,7 @@ pub struct Recruitment {
 }
 
 /// `up to 600 men`, or `for every 8 guns`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Portion {
     pub size: u64,
     pub is_of_guns: bool,
@@ -36,7 +38,7 @@ pub struct Portion {
 }
 
 /// A line of a muster, named for its first word: `quality "crack", "guard" means elite`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Translation {
     pub subject: Name,
     pub words: Vec<Name>,
@@ -44,7 +46,7 @@ pub struct Translation {
 }
 
 /// What a `spreadsheet` declaration says, or the flags of `import`, whose names have no spans.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Reading {
     pub sheet: Option<Name>,
     pub columns: Vec<ColumnChoice>,
@@ -53,7 +55,7 @@ pub struct Reading {
     pub left_out: Vec<Name>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ColumnChoice {
     pub subject: Name,
     /// The first and last heading of each run of columns.

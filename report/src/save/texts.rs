@@ -99,6 +99,10 @@ impl Sources for Recorder<'_> {
     fn bundled(&self) -> &[(&str, &str)] {
         self.sources.bundled()
     }
+
+fn packed(&self, name: &str) -> Option<&'static [u8]> {
+    self.sources.packed(name)
+}
 }
 
 struct Kept<'a> {
