@@ -56,9 +56,9 @@ impl Sources for Disk {
         BUNDLED
     }
 
-fn packed(&self, name: &str) -> Option<&'static [u8]> {
-    TREES.iter().find(|(known, _)| *known == name).map(|(_, tree)| *tree)
-}
+    fn packed(&self, name: &str) -> Option<&'static [u8]> {
+        TREES.iter().find(|(known, _)| *known == name).map(|(_, tree)| *tree)
+    }
 }
 
 /// The error in words, without the system's number for it.

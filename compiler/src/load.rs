@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-
 use enfilade_grammar::tree::{Body, Declaration, File, FileKind, Header, Name, Reference};
 use enfilade_grammar::{Diagnostic, FileId, Files, Span, decode, parse_file, unpack};
 use enfilade_stdlib::LIBRARY;
@@ -274,7 +273,7 @@ impl Loader<'_> {
         }
         let file = self.files.add(&found.name, &found.text);
         let unpacked = found.packed.and_then(|tree| unpack(tree, file));
-let tree = unpacked.unwrap_or_else(|| parse_file(&self.files, file, &mut self.diagnostics));
+        let tree = unpacked.unwrap_or_else(|| parse_file(&self.files, file, &mut self.diagnostics));
         if tree.header.is_none() && !tree.incomplete {
             let error = Diagnostic::error("missing-header", "This file does not say what it is")
                 .help(
@@ -311,7 +310,8 @@ let tree = unpacked.unwrap_or_else(|| parse_file(&self.files, file, &mut self.di
                         identity: bytes.identity,
                         path: shown.clone(),
                         name: shown,
-                        text, packed: None,
+                        text,
+                        packed: None,
                     });
                 }
                 Ok(_) => {}
@@ -331,7 +331,8 @@ let tree = unpacked.unwrap_or_else(|| parse_file(&self.files, file, &mut self.di
                 identity: format!("<{name}>"),
                 path: String::new(),
                 name,
-                text: (*text).into(), packed,
+                text: (*text).into(),
+                packed,
             });
         }
         self.give_up(self.not_found(reference, &path), at)

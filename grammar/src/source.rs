@@ -11,8 +11,9 @@ use crate::{Diagnostic, limits};
 pub struct FileId(pub usize);
 
 /// A run of bytes in a file.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[derive(Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub struct Span {
     #[serde(skip, default = "crate::packed::file_being_unpacked")]
     pub file: FileId,
@@ -45,9 +46,9 @@ pub struct Files(Vec<Arc<File>>);
 impl Files {
     pub fn add(&mut self, name: impl Into<String>, text: &str) -> FileId {
         let text = match text.contains('\r') {
-    true => text.replace("\r\n", "\n").replace('\r', "\n"),
-    false => text.to_owned(),
-};
+            true => text.replace("\r\n", "\n").replace('\r', "\n"),
+            false => text.to_owned(),
+        };
         let breaks = text.match_indices('\n').map(|(at, _)| at + 1);
         let line_starts = std::iter::once(0).chain(breaks).collect();
         self.0.push(Arc::new(File { name: name.into(), text, line_starts }));

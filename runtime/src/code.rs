@@ -5,10 +5,10 @@
 //! that could come round to its own routine first saves the slots that it still needs.
 
 use enfilade_compiler::Program;
-use enfilade_compiler::flow::{self, Landmark, Origin, Purpose};
+use enfilade_compiler::flow::{self, Action, Landmark, Origin, Purpose};
 use enfilade_compiler::program::{DiceOp, Failure, FunctionId, Note, Statistic};
-use enfilade_stdlib::number::Rounding;
-use enfilade_stdlib::{Heap, Op, Type, Word};
+use enfilade_stdlib::number::{Arithmetic, Rounding};
+use enfilade_stdlib::{Heap, ListOp, Op, Type, Types, Word};
 
 pub(crate) type Slot = u32;
 pub(crate) type Address = u32;
@@ -87,7 +87,7 @@ pub(crate) struct Routine {
     pub is_recursive: bool,
 }
 
-/// The common operations on whole words have instructions of their own. Each names its result
+/// The common operations have instructions of their own. Each names its result
 /// first.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Instruction {
@@ -96,6 +96,15 @@ pub(crate) enum Instruction {
     Subtract(Slot, Slot, Slot),
     Multiply(Slot, Slot, Slot),
     DivideAndRound(Rounding, Slot, Slot, Slot),
+    Equal(Slot, Slot, Slot),
+    Min(Slot, Slot, Slot),
+    Max(Slot, Slot, Slot),
+    /// On Numbers or measures.
+    Calculate(Arithmetic, Slot, Slot, Slot),
+    /// The last is the place of the part itself, and not a slot.
+    Part(Slot, Slot, u32),
+    Size(Slot, Slot),
+    Item(Slot, Slot, Slot),
     Jump(Address),
     /// The only way back, and so the place where the steps of a lap are counted.
     Repeat(Address),
@@ -103,6 +112,8 @@ pub(crate) enum Instruction {
     JumpIfDifferent(Slot, Slot, Address),
     JumpIfLess(Slot, Slot, Address),
     JumpIfAtMost(Slot, Slot, Address),
+    JumpIfNumberLess(Slot, Slot, Address),
+    JumpIfNumberAtMost(Slot, Slot, Address),
     Return(Slot),
     Assumed(u32),
     Reached(u32),
@@ -113,6 +124,34 @@ pub(crate) enum Instruction {
     Stop(u32),
     /// A point where the exact engine gathers its states. A roll runs straight through.
     Merge(u32),
+}
+
+impl Instruction {
+    /// The instruction for `action`, if it needs no site.
+    pub fn short(types: &Types, action: &Action, result: Slot, operands: &[Slot]) -> Option<Self> {
+        Some(match (action, operands) {
+            (Action::Copy | Action::Op(Op::Same), &[from]) => Self::Copy(result, from),
+            (Action::Load(global), _) => Self::Copy(result, *global as Slot),
+            (Action::Store(global), &[from]) => Self::Copy(*global as Slot, from),
+            (Action::Assumed(assumption), _) => Self::Assumed(*assumption as u32),
+            (Action::Reached(landmark), _) => Self::Reached(*landmark as u32),
+            (Action::Op(Op::Part(part)), &[object]) => Self::Part(result, object, *part as u32),
+            (Action::Op(Op::List(ListOp::Size)), &[list]) => Self::Size(result, list),
+            (Action::Op(op), &[a, b]) => match op {
+                Op::Whole(Arithmetic::Add) => Self::Add(result, a, b),
+                Op::Whole(Arithmetic::Subtract) => Self::Subtract(result, a, b),
+                Op::Whole(Arithmetic::Multiply) => Self::Multiply(result, a, b),
+                Op::DivideAndRound(rounding) => Self::DivideAndRound(*rounding, result, a, b),
+                Op::Fraction(op) => Self::Calculate(*op, result, a, b),
+                Op::Equal => Self::Equal(result, a, b),
+                Op::Min(ty) if types.orders_by_word(ty) => Self::Min(result, a, b),
+                Op::Max(ty) if types.orders_by_word(ty) => Self::Max(result, a, b),
+                Op::List(ListOp::Item) => Self::Item(result, a, b),
+                _ => return None,
+            },
+            _ => return None,
+        })
+    }
 }
 
 /// The details of an instruction that does not fit in a few words.

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use enfilade_compiler::Program;
 use enfilade_compiler::flow::{self, Action, Graph, Operand, Purpose, Register, live_after_blocks};
 use enfilade_compiler::program::{DiceOp, FunctionId, LoopKind};
-use enfilade_stdlib::number::Arithmetic;
+
 use enfilade_stdlib::{Op, Word};
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
@@ -159,7 +159,7 @@ impl Emitter<'_, '_> {
         self.routine.circle.is_some() && self.all[callee].circle == self.routine.circle
     }
 
-    /// The comparison of whole words just before the block's branch, if only the branch reads it.
+    /// The comparison of words or numbers just before the block's branch, if only the branch reads it.
     fn fused_comparison<'b>(
         &self,
         block: &'b flow::Block,
@@ -170,7 +170,7 @@ impl Emitter<'_, '_> {
         };
         let is_simple = match &comparison.action {
             Action::Op(Op::Less(ty) | Op::LessOrEqual(ty)) => {
-                self.code.program.types.orders_by_word(ty)
+                ty.is_fraction() || self.code.program.types.orders_by_word(ty)
             }
             action => *action == Action::Op(Op::Equal),
         };
@@ -195,11 +195,17 @@ impl Emitter<'_, '_> {
         let [a, b] = operands.map(|operand| self.operand(operand));
         let falls_to_yes = yes == at + 1;
         let target = if falls_to_yes { no } else { yes } as Address;
+        let [if_less, if_at_most] = match op {
+            Op::Less(ty) | Op::LessOrEqual(ty) if ty.is_fraction() => {
+                [Instruction::JumpIfNumberLess, Instruction::JumpIfNumberAtMost]
+            }
+            _ => [Instruction::JumpIfLess, Instruction::JumpIfAtMost],
+        };
         self.push(match (op, falls_to_yes) {
-            (Op::Less(_), false) => Instruction::JumpIfLess(a, b, target),
-            (Op::Less(_), true) => Instruction::JumpIfAtMost(b, a, target),
-            (Op::LessOrEqual(_), false) => Instruction::JumpIfAtMost(a, b, target),
-            (Op::LessOrEqual(_), true) => Instruction::JumpIfLess(b, a, target),
+            (Op::Less(_), false) => if_less(a, b, target),
+            (Op::Less(_), true) => if_at_most(b, a, target),
+            (Op::LessOrEqual(_), false) => if_at_most(a, b, target),
+            (Op::LessOrEqual(_), true) => if_less(b, a, target),
             (_, false) => Instruction::JumpIfEqual(a, b, target),
             (_, true) => Instruction::JumpIfDifferent(a, b, target),
         });
@@ -221,7 +227,9 @@ impl Emitter<'_, '_> {
             | JumpIfEqual(.., target)
             | JumpIfDifferent(.., target)
             | JumpIfLess(.., target)
-            | JumpIfAtMost(.., target) = instruction
+            | JumpIfAtMost(.., target)
+            | JumpIfNumberLess(.., target)
+            | JumpIfNumberAtMost(.., target) = instruction
             {
                 *target = addresses[*target as usize];
             }
@@ -235,34 +243,11 @@ impl Emitter<'_, '_> {
         let operands: Vec<Slot> =
             instruction.operands.iter().map(|&operand| self.operand(operand)).collect();
         let result = instruction.result.map_or(0, |result| self.slot(result));
+        let types = &self.code.program.types;
+        if let Some(short) = Instruction::short(types, &instruction.action, result, &operands) {
+            return self.push(short);
+        }
         let task = match (&instruction.action, &operands[..]) {
-            (Action::Copy | Action::Op(Op::Same), &[from]) => {
-                return self.push(Instruction::Copy(result, from));
-            }
-            (Action::Load(global), _) => {
-                return self.push(Instruction::Copy(result, *global as Slot));
-            }
-            (Action::Store(global), &[from]) => {
-                return self.push(Instruction::Copy(*global as Slot, from));
-            }
-            (Action::Assumed(assumption), _) => {
-                return self.push(Instruction::Assumed(*assumption as u32));
-            }
-            (Action::Op(Op::Whole(Arithmetic::Add)), &[a, b]) => {
-                return self.push(Instruction::Add(result, a, b));
-            }
-            (Action::Op(Op::Whole(Arithmetic::Subtract)), &[a, b]) => {
-                return self.push(Instruction::Subtract(result, a, b));
-            }
-            (Action::Op(Op::Whole(Arithmetic::Multiply)), &[a, b]) => {
-                return self.push(Instruction::Multiply(result, a, b));
-            }
-            (Action::Op(Op::DivideAndRound(rounding)), &[a, b]) => {
-                return self.push(Instruction::DivideAndRound(*rounding, result, a, b));
-            }
-            (Action::Reached(landmark), _) => {
-                return self.push(Instruction::Reached(*landmark as u32));
-            }
             (Action::Decide, _) => Task::Decide,
             (Action::Op(op), _) => Task::Apply(op.clone()),
             (Action::Call(callee), _) => Task::Call {

@@ -221,7 +221,8 @@ fn contents(rules: &str, name: Option<&str>, output: &Output) -> Result<(), Prob
 }
 
 fn bundled(output: &Output) -> Result<(), Problem> {
-    let trees = BUNDLED.iter().filter_map(|(name, _)| unpack(Disk.packed(name)?, FileId::default()));
-let headers = trees.filter_map(|tree| tree.header);
+    let trees =
+        BUNDLED.iter().filter_map(|(name, _)| unpack(Disk.packed(name)?, FileId::default()));
+    let headers = trees.filter_map(|tree| tree.header);
     output.result(&listing::bundled(&headers.collect::<Vec<_>>(), output.format))
 }

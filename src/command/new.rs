@@ -32,9 +32,9 @@ impl Sources for WithDraft<'_> {
         Disk.bundled()
     }
 
-fn packed(&self, name: &str) -> Option<&'static [u8]> {
-    Disk.packed(name)
-}
+    fn packed(&self, name: &str) -> Option<&'static [u8]> {
+        Disk.packed(name)
+    }
 }
 
 pub fn restate_assumptions(game: &str, output: &Output) -> Result<(), Problem> {

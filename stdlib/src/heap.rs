@@ -1,5 +1,8 @@
 //! The home of every value that does not fit in a word.
 
+use crate::memo::Memo;
+use crate::nearby::Index;
+use crate::op::Selections;
 use crate::plane::LastMap;
 use crate::{Fallible, Fault, Rows, limits};
 
@@ -18,11 +21,18 @@ pub struct Heap {
     objects: Rows,
     /// Work done on large values since [`Heap::take_work`], which the step limit must count.
     work: u64,
-    /// Known by its handle, which is safe because no handle is ever used for a second object.
+    /// The items of the lists that loops are making, the innermost last.
+    pub(crate) pushed: Vec<Word>,
+    /// The rest only save time. They know objects by their handles, which is safe because no handle
+    /// is ever used for a second object.
     pub(crate) last_map: LastMap,
+    pub(crate) nearby: Option<Box<Index>>,
+    pub(crate) selections: Selections,
+    pub(crate) memo: Memo,
 }
 
 impl Heap {
+    #[inline]
     pub fn store(&mut self, words: &[Word]) -> Fallible<Word> {
         self.check_room()?;
         self.charge(words.len() + 8);
@@ -40,8 +50,18 @@ impl Heap {
         Ok((self.objects.extended(index, item) as Word) << 2 | HANDLE)
     }
 
-    fn check_room(&self) -> Fallible<()> {
-        if self.objects.size() > limits::HEAP_WORDS {
+    /// The list of the items from `start` on in [`Heap::pushed`], which are taken off it.
+    pub(crate) fn list_of_pushed(&mut self, start: usize) -> Fallible<Word> {
+        let mut pushed = std::mem::take(&mut self.pushed);
+        let list = self.list(&pushed[start..]);
+        pushed.truncate(start);
+        self.pushed = pushed;
+        list
+    }
+
+    #[inline]
+    pub(crate) fn check_room(&self) -> Fallible<()> {
+        if self.objects.size() + self.pushed.len() > limits::HEAP_WORDS {
             let megabytes = limits::HEAP_WORDS * 8 / 1_000_000;
             return Err(Fault::too_large("The memory that this needs", megabytes, "MB"));
         }

@@ -129,11 +129,22 @@ impl Heap {
         number
     }
 
+    #[inline]
     pub fn whole_number(&mut self, whole: i64) -> Fallible<Word> {
         inline(whole, 1).map_or_else(|| self.store_number(&whole.into()), Ok)
     }
 
+    #[inline]
     pub fn calculate(&mut self, op: Arithmetic, left: Word, right: Word) -> Fallible<Word> {
+        let whole = match (small_whole(left).zip(small_whole(right)), op) {
+            (Some((a, b)), Arithmetic::Add) => inline(a + b, 1),
+            (Some((a, b)), Arithmetic::Subtract) => inline(a - b, 1),
+            _ => None,
+        };
+        whole.map_or_else(|| self.calculate_fractions(op, left, right), Ok)
+    }
+
+    fn calculate_fractions(&mut self, op: Arithmetic, left: Word, right: Word) -> Fallible<Word> {
         if op == Arithmetic::Divide && right == 0 {
             return Err(Fault::division_by_zero());
         }
@@ -151,6 +162,14 @@ impl Heap {
 
     #[inline]
     pub fn compare_numbers(&self, left: Word, right: Word) -> Ordering {
+        if (left | right) & 0b11 == 0 {
+            left.cmp(&right)
+        } else {
+            self.compare_fractions(left, right)
+        }
+    }
+
+    fn compare_fractions(&self, left: Word, right: Word) -> Ordering {
         match parts(left).zip(parts(right)) {
             Some(((a, b), (c, d))) => {
                 (i128::from(a) * i128::from(d)).cmp(&(i128::from(c) * i128::from(b)))

@@ -37,6 +37,18 @@ impl Rows {
         self.words.len() + 2 * self.places.len() + 3 * self.tails.len()
     }
 
+    /// The memory set aside, in words, which [`Rows::clear`] keeps.
+    pub fn room(&self) -> usize {
+        self.words.capacity() + 3 * self.places.capacity()
+    }
+
+    pub fn clear(&mut self) {
+        self.words.clear();
+        self.places.clear();
+        self.table.clear();
+        self.tails.clear();
+    }
+
     #[inline]
     pub fn get(&self, index: usize) -> &[Word] {
         let (start, end) = self.places[index];
@@ -47,6 +59,7 @@ impl Rows {
         (0..self.len()).map(|index| self.get(index))
     }
 
+    #[inline]
     pub fn find(&self, row: &[Word]) -> Option<usize> {
         self.find_hashed(row, hash(digest(row)))
     }
@@ -100,8 +113,9 @@ impl Rows {
     #[inline]
     fn find_hashed(&self, row: &[Word], hash: u32) -> Option<usize> {
         let same = |&(index, known): &(u32, u32)| {
-            // Rows are short, and a loop beats a call to `memcmp`.
-            known == hash && self.get(index as usize).iter().eq(row)
+            // Most rows are short, and then a loop beats a call to `memcmp`.
+            let other = || self.get(index as usize);
+            known == hash && if row.len() < 16 { other().iter().eq(row) } else { other() == row }
         };
         self.table.find(spread(hash), same).map(|&(index, _)| index as usize)
     }
@@ -109,13 +123,29 @@ impl Rows {
 
 #[inline]
 fn digest(row: &[Word]) -> u64 {
-    row.iter().fold(1, |digest, &word| mix(digest, word))
+    const POWERS: [u64; 8] = {
+        let (mut powers, mut at) = ([MULTIPLIER; 8], 7);
+        while at > 0 {
+            powers[at - 1] = powers[at].wrapping_mul(MULTIPLIER);
+            at -= 1;
+        }
+        powers
+    };
+    // The same as mixing each word in turn, but no multiplication has to wait for the one before.
+    let (eights, rest) = row.as_chunks::<8>();
+    let so_far = eights.iter().fold(1u64, |digest, eight| {
+        let terms = eight.iter().zip(POWERS).map(|(&word, power)| power.wrapping_mul(word as u64));
+        terms.fold(0, u64::wrapping_add).wrapping_add(digest.wrapping_mul(POWERS[0]))
+    });
+    rest.iter().fold(so_far, |digest, &word| mix(digest, word))
 }
+
+const MULTIPLIER: u64 = 0xF135_7AEA_2E62_A9C5;
 
 /// A step of rustc's hash, written out so that it can be taken up again later.
 #[inline]
 fn mix(digest: u64, word: Word) -> u64 {
-    digest.wrapping_add(word as u64).wrapping_mul(0xF135_7AEA_2E62_A9C5)
+    digest.wrapping_add(word as u64).wrapping_mul(MULTIPLIER)
 }
 
 #[inline]

@@ -46,6 +46,8 @@ pub struct Local {
     pub name: Name,
     pub declared: Type,
     pub mutable: bool,
+    /// It is given a value in one place only, and so never needs to be held in another local.
+    pub is_settled: bool,
     /// The lowest and highest values that it can have, where they are plain to see.
     pub extent: Option<(i64, i64)>,
     pub used: bool,
@@ -55,6 +57,7 @@ impl Scope {
     pub fn declare(&mut self, name: &Name, declared: Type, mutable: bool) -> LocalId {
         let local = self.unnamed(declared);
         (self.locals[local].name, self.locals[local].mutable) = (name.clone(), mutable);
+        self.locals[local].is_settled = !mutable;
         self.visible.entry(name.text.clone()).or_default().push(local);
         self.in_sight.push(local);
         local
@@ -62,7 +65,8 @@ impl Scope {
 
     pub fn unnamed(&mut self, declared: Type) -> LocalId {
         let name = Name::default();
-        self.locals.push(Local { name, declared, mutable: false, extent: None, used: false });
+        let (mutable, is_settled, used) = (false, false, false);
+        self.locals.push(Local { name, declared, mutable, is_settled, extent: None, used });
         self.locals.len() - 1
     }
 
@@ -133,10 +137,18 @@ impl Checker<'_> {
 
     /// Evaluates `value` once, by a step added to `steps`, and gives an expression that reads it.
     pub(super) fn hold(&mut self, value: Expr, steps: &mut Vec<Expr>) -> Expr {
-        if matches!(value.kind, Kind::Const(_)) {
-            return value;
+        match value.kind {
+            Kind::Const(_) => return value,
+            // A pool's register is marked where it is set, and an optional's is not.
+            Kind::Get(Variable::Local(local))
+                if self.scope.locals[local].is_settled && !value.ty.is_pool() =>
+            {
+                return Expr { ty: value.ty.unbounded(), ..value };
+            }
+            _ => {}
         }
         let (local, span) = (self.scope.unnamed(value.ty.clone()), value.span);
+        self.scope.locals[local].is_settled = true;
         steps.push(Expr::set(local, value));
         self.scope.get(local, span)
     }

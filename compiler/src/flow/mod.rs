@@ -10,6 +10,7 @@ mod inline;
 mod liveness;
 mod lower;
 mod propagate;
+mod purity;
 mod tail_calls;
 
 use enfilade_grammar::Span;
@@ -221,7 +222,7 @@ impl Routine {
 
 /// The graph for `entries`. Without `optimise`, it is lowered directly, as the tests' reference.
 pub fn build(program: &Program, entries: &[(FunctionId, Purpose)], optimise: bool) -> Graph {
-    let mut graph = lower::lower(program, entries);
+    let mut graph = lower::lower(program, entries, optimise);
     let mut folding_work = 0;
     let callees: Vec<Vec<usize>> =
         graph.routines.iter().map(|routine| routine.callees().collect()).collect();

@@ -18,6 +18,9 @@ impl Folder<'_> {
         let constant =
             |operand: &Operand| if let Operand::Const(word) = *operand { Some(word) } else { None };
         let words: Vec<Word> = operands.iter().map(constant).collect::<Option<_>>()?;
+        if op.uses_workspace() {
+            return None;
+        }
         *self.work += self.heap.take_work();
         (*self.work < limits::CONSTANT_STEPS / 100)
             .then(|| op.apply(self.types, self.heap, &words).ok())?

@@ -121,6 +121,11 @@ pub enum Kind {
     If,
     /// A body, and a step that runs after it and after `continue`.
     Loop(LoopKind),
+    /// A list, and then the loop that gathers a result from it. Only the second is evaluated. The
+    /// locals from this one on are the loop's own.
+    Fold(LocalId),
+    /// Its part only saves time, and may be left out.
+    Shortcut,
     Break,
     Continue,
     Return,

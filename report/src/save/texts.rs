@@ -100,9 +100,9 @@ impl Sources for Recorder<'_> {
         self.sources.bundled()
     }
 
-fn packed(&self, name: &str) -> Option<&'static [u8]> {
-    self.sources.packed(name)
-}
+    fn packed(&self, name: &str) -> Option<&'static [u8]> {
+        self.sources.packed(name)
+    }
 }
 
 struct Kept<'a> {

@@ -2,8 +2,9 @@
 
 use super::search::{Quest, Search};
 use super::{Grid, Hex, check_size};
+use crate::nearby::narrowed;
 use crate::number::Rounding;
-use crate::{Fallible, Fault, Heap, NONE, Rational, UnitPart, Word};
+use crate::{Fallible, Fault, Heap, NONE, Rational, Surface, UnitPart, Word};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum HexOp {
@@ -84,12 +85,10 @@ impl HexOp {
             }
             Self::Painted => paint(heap, args[0], args[1], args[2], args[3] != 0),
             Self::Stacked => {
-                let (units, hexes) = (heap.get(args[0]), heap.get(args[1]));
-                let is_there =
-                    |&unit: &Word| hexes[UnitPart::Number.of(heap, unit) as usize - 1] == args[2];
-                let (stack, work) =
-                    (units.iter().copied().filter(is_there).collect::<Vec<_>>(), units.len());
-                heap.charge(work);
+                let mut stack = narrowed(heap, Surface::Hexes, [args[0], args[1], args[2], 0])?;
+                let hexes = heap.get(args[1]);
+                stack
+                    .retain(|&unit| hexes[UnitPart::Number.of(heap, unit) as usize - 1] == args[2]);
                 heap.list(&stack)
             }
             Self::OnGrid(op) => op.apply(Grid::load(heap, args[args.len() - 1]), heap, args),

@@ -26,9 +26,14 @@ pub enum ListOp {
     /// Sorts a list of (key, item) pairs by key, and keeps the items.
     SortByKey(Type),
     Flatten,
-    /// Turns a chain of (earlier, item) pairs that ends in `none` into a list. A list is built this
-    /// way since the heap would keep every stage of one that grew by joining.
+    /// Adds an item to a chain of (earlier, item) pairs that ends in `none`. A loop builds a list
+    /// this way, since the heap would keep every stage of one that grew by joining.
+    Link,
     FromChain,
+    /// These two do the same more quickly. What stands for the chain is not a value, but a place in
+    /// the heap's workspace.
+    Push,
+    FromPushed,
 }
 
 impl ListOp {
@@ -42,6 +47,15 @@ impl ListOp {
                 heap.charge(length);
                 return Ok(Word::from(found));
             }
+            ListOp::Link => return heap.store(args),
+            ListOp::Push => {
+                heap.check_room()?;
+                heap.pushed.push(args[1]);
+                return Ok(if args[0] == NONE { heap.pushed.len() as Word - 1 } else { args[0] });
+            }
+            ListOp::FromPushed if args[0] == NONE => Vec::new(),
+            ListOp::FromPushed => return heap.list_of_pushed(args[0] as usize),
+            ListOp::Join | ListOp::Without if list(1).is_empty() => return Ok(args[0]),
             ListOp::FromRange(ty) => Range::load(heap, args[0]).items(types, ty)?,
             ListOp::Stepped => stepped(heap, args[0], args[1], args[2])?,
             // A short list is quicker to copy.
@@ -52,12 +66,18 @@ impl ListOp {
             ListOp::Without => {
                 let (items, work) = (without(list(0), list(1)), list(0).len() + list(1).len());
                 heap.charge(4 * work);
+                if items.len() == heap.get(args[0]).len() {
+                    return Ok(args[0]);
+                }
                 items
             }
             ListOp::Repeat => {
                 let times = count(args[1], "repeat a list", "times")?;
                 check_list_length(list(0).len().saturating_mul(times))?;
                 list(0).repeat(if list(0).is_empty() { 0 } else { times })
+            }
+            ListOp::WithItem if list(0)[position(list(0), args[1])?] == args[2] => {
+                return Ok(args[0]);
             }
             ListOp::WithItem => {
                 let mut items = list(0).to_vec();
@@ -112,9 +132,13 @@ fn position(items: &[Word], place: Word) -> Fallible<usize> {
     if (1..=items.len() as Word).contains(&place) {
         return Ok(place as usize - 1);
     }
-    let message = format!("There is no item {place} in a list of {}", items.len());
-    let fault = Fault::new("no-such-item", message);
-    Err(if place < 1 { fault.help("The first item is number 1.") } else { fault })
+    Err(no_such_item(items.len(), place))
+}
+
+#[cold]
+pub fn no_such_item(size: usize, place: Word) -> Box<Fault> {
+    let fault = Fault::new("no-such-item", format!("There is no item {place} in a list of {size}"));
+    if place < 1 { fault.help("The first item is number 1.") } else { fault }
 }
 
 fn count(word: Word, action: &str, things: &str) -> Fallible<usize> {
@@ -129,6 +153,9 @@ fn without(items: &[Word], unwanted: &[Word]) -> Vec<Word> {
     if let [only] = unwanted {
         let at = items.iter().position(|item| item == only);
         return at.map_or_else(|| items.to_vec(), |at| [&items[..at], &items[at + 1..]].concat());
+    }
+    if let [only] = items {
+        return if unwanted.contains(only) { Vec::new() } else { vec![*only] };
     }
     let mut owed = FxHashMap::<Word, usize>::default();
     unwanted.iter().for_each(|&item| *owed.entry(item).or_default() += 1);

@@ -4,14 +4,15 @@ mod bounds;
 mod list;
 mod unit;
 
-pub use list::ListOp;
+pub use list::{ListOp, no_such_item};
+pub(crate) use unit::Selections;
 pub use unit::{UnitOp, UnitPart, Whose, how_many};
 
 use crate::dice::{Die, DieStyle};
 use crate::hex::HexOp;
 use crate::number::{Arithmetic, Rounding};
 use crate::plane::PlaneOp;
-use crate::{Edge, Fallible, Fault, Heap, NONE, Range, Type, Types, Word};
+use crate::{Edge, Fallible, Fault, Heap, NONE, NearbyOp, Range, Subject, Type, Types, Word};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Op {
@@ -63,6 +64,11 @@ pub enum Op {
     List(ListOp),
     Plane(PlaneOp),
     Hex(HexOp),
+    Nearby(NearbyOp),
+    /// The result that was kept for these operands, or else [`UNKNOWN`](crate::UNKNOWN).
+    Recall(Subject),
+    /// Keeps the last operand as the result for the others.
+    Remember(Subject),
 }
 
 impl Op {
@@ -80,6 +86,14 @@ impl Op {
                     WidenRange | Text(_) | Title(_) | List(ListOp::Size | ListOp::Contains)
                 );
         !total
+    }
+
+    /// Whether it depends on more than its operands, and so cannot be done ahead of time.
+    pub fn uses_workspace(&self) -> bool {
+        matches!(
+            self,
+            Op::Recall(_) | Op::Remember(_) | Op::List(ListOp::Push | ListOp::FromPushed)
+        )
     }
 
     pub fn apply(&self, types: &Types, heap: &mut Heap, args: &[Word]) -> Fallible<Word> {
@@ -164,6 +178,13 @@ impl Op {
             Op::List(op) => op.apply(types, heap, args)?,
             Op::Plane(op) => op.apply(heap, args)?,
             Op::Hex(op) => op.apply(heap, args)?,
+            Op::Nearby(op) => op.apply(heap, args)?,
+            Op::Recall(subject) => heap.memo.recall(*subject, args),
+            Op::Remember(subject) => {
+                let last = args.len() - 1;
+                heap.memo.remember(*subject, &args[..last], args[last]);
+                args[last]
+            }
         })
     }
 }

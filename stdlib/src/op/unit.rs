@@ -4,6 +4,8 @@
 //! fixed fields. Each field that can change is a list in the game's state, with an item for each
 //! unit of the kind, so a rule's odds depend only on the fields that it touches.
 
+use rustc_hash::FxHashMap;
+
 use crate::{Fallible, Fault, Heap, NONE, Range, Type, Types, Word};
 
 #[derive(Clone, Copy)]
@@ -26,7 +28,7 @@ impl UnitPart {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Whose {
     Anyone,
     /// The second operand is a side.
@@ -40,7 +42,9 @@ pub enum Whose {
 pub enum UnitOp {
     /// The units in a list that are of a kind, or of any.
     Select(Option<usize>, Whose),
-    /// Two lists as one, in the order that the units were made.
+    /// These two take a list that is in the order that the units were made, and a unit. One gives
+    /// whether it is listed, and the other the list with it in its place.
+    Has,
     Merge,
     /// For each unit in a list, its item in a list that has one for every unit.
     Gather,
@@ -48,18 +52,27 @@ pub enum UnitOp {
     Advise(Type),
 }
 
+/// What [`UnitOp::Select`] has made of each list. Who is on the table changes seldom, and is asked
+/// all the time.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Selections(FxHashMap<(Word, Option<usize>, Whose, Word), Word>);
+
+const SELECTIONS_KEPT: usize = 1 << 16;
+
 impl UnitOp {
     pub(super) fn apply(&self, types: &Types, heap: &mut Heap, args: &[Word]) -> Fallible<Word> {
         let number = |unit: &Word| UnitPart::Number.of(heap, *unit);
         let list = heap.get(args[0]);
         let work = list.len();
         let items = match self {
-            UnitOp::Select(kind, whose) => select(heap, args, *kind, *whose)?,
-            UnitOp::Merge => {
-                let mut all = [list, heap.get(args[1])].concat();
-                all.sort_by_key(number);
-                all.dedup();
-                all
+            UnitOp::Select(kind, whose) => return select(heap, args, *kind, *whose),
+            UnitOp::Has | UnitOp::Merge => {
+                match (list.binary_search_by_key(&number(&args[1]), number), self) {
+                    (found, UnitOp::Has) => return Ok(found.is_ok().into()),
+                    (Ok(_), _) => return Ok(args[0]),
+                    (Err(at), _) if at == list.len() => return heap.appended(args[0], args[1]),
+                    (Err(at), _) => [&list[..at], &args[1..], &list[at..]].concat(),
+                }
             }
             UnitOp::Gather => {
                 let items = list.iter().map(|unit| heap.get(args[1])[number(unit) as usize - 1]);
@@ -85,7 +98,7 @@ impl UnitOp {
     }
 }
 
-fn select(heap: &Heap, args: &[Word], kind: Option<usize>, whose: Whose) -> Fallible<Vec<Word>> {
+fn select(heap: &mut Heap, args: &[Word], kind: Option<usize>, whose: Whose) -> Fallible<Word> {
     let own = match whose {
         Whose::Anyone => 0,
         Whose::Side => args[1],
@@ -95,6 +108,10 @@ fn select(heap: &Heap, args: &[Word], kind: Option<usize>, whose: Whose) -> Fall
         let name = heap.text(UnitPart::Name.of(heap, args[1]));
         let message = format!("{name} belongs to no side, so it has no friends or enemies");
         return Err(Fault::new("battle-fault", message));
+    }
+    let asked = (args[0], kind, whose, if whose == Whose::Friends { args[1] } else { own });
+    if let Some(&known) = heap.selections.0.get(&asked) {
+        return Ok(known);
     }
     let is_wanted = |&unit: &Word| {
         let side = UnitPart::Side.of(heap, unit);
@@ -106,7 +123,14 @@ fn select(heap: &Heap, args: &[Word], kind: Option<usize>, whose: Whose) -> Fall
                 Whose::Enemies => side != own && side != NONE,
             }
     };
-    Ok(heap.get(args[0]).iter().copied().filter(is_wanted).collect())
+    let selected: Vec<Word> = heap.get(args[0]).iter().copied().filter(is_wanted).collect();
+    heap.charge(2 * heap.get(args[0]).len());
+    let selected = heap.list(&selected)?;
+    if heap.selections.0.len() >= SELECTIONS_KEPT {
+        heap.selections.0.clear();
+    }
+    heap.selections.0.insert(asked, selected);
+    Ok(selected)
 }
 
 /// The fewest and the most of `options` that a decision may take.

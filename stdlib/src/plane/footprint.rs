@@ -22,7 +22,7 @@ impl Footprint {
     }
 
     /// No part of it is further than this from its position.
-    pub(super) fn radius(&self) -> i64 {
+    pub(crate) fn radius(&self) -> i64 {
         self.width / 2 + self.depth + 1
     }
 

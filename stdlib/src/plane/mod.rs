@@ -25,6 +25,7 @@ mod vector;
 mod words;
 
 pub use op::PlaneOp;
+pub(crate) use tolerance::CONTACT;
 pub(crate) use words::LastMap;
 
 /// In thousandths of a millimetre, east and north of the table's south-west corner.

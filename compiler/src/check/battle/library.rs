@@ -4,7 +4,7 @@ use enfilade_grammar::tree::{Body, Name};
 use enfilade_grammar::{Diagnostic, Span};
 use enfilade_stdlib::hex::HexOp;
 use enfilade_stdlib::plane::PlaneOp;
-use enfilade_stdlib::{Op, Type, UnitOp, UnitPart, Whose, Word};
+use enfilade_stdlib::{NearbyOp, Op, Surface, Type, UnitOp, UnitPart, Whose, Word};
 
 use super::Hook;
 use super::lines::{Line, fail};
@@ -67,7 +67,7 @@ impl Checker<'_> {
         if let Type::Enum(id) = self.library_type(name) { id } else { 0 }
     }
 
-    pub(super) fn library_value(&mut self, name: &str, span: Span) -> Expr {
+    pub(in crate::check) fn library_value(&mut self, name: &str, span: Span) -> Expr {
         self.read_item(self.library(name), span)
     }
 
@@ -165,6 +165,8 @@ impl Checker<'_> {
             "_side_if_any" => Op::Part(UnitPart::Side as usize),
             "_merged" => Op::Unit(UnitOp::Merge),
             "_footprints_of" => Op::Unit(UnitOp::Gather),
+            "_near" => Op::Nearby(NearbyOp::Narrow(Surface::Table)),
+            "_has" => Op::Unit(UnitOp::Has),
             _ => geometry(name).expect("the library's own examples call all that it declares"),
         };
         Expr::op(op, values, result, span)
@@ -283,7 +285,7 @@ impl Checker<'_> {
         let unit = self.convert(value, &Type::Unit(None));
         let unit = self.hold(unit, &mut steps);
         let found = if name == "subordinates" {
-            let among = select(kind, Whose::Anyone, vec![self.library_value("_in_play", span)]);
+            let among = select(kind, Whose::Anyone, vec![self.library_value("_roster", span)]);
             self.call_library("_subordinates", [unit, among], span).typed(Type::Unit(kind).list())
         } else {
             let whose = if name == "friends" { Whose::Friends } else { Whose::Enemies };

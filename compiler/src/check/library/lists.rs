@@ -6,9 +6,10 @@ use enfilade_grammar::{Diagnostic, Span};
 use enfilade_stdlib::{ListOp, NONE, Op, Type};
 
 use super::form::{Form, StandIns};
+use super::shortcuts::Laps;
 use crate::check::expr::Argument;
 use crate::check::{Checker, Want};
-use crate::program::{Expr, Kind};
+use crate::program::{Expr, Kind, Variable};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Fold {
@@ -90,18 +91,36 @@ impl Checker<'_> {
     ) -> Expr {
         let item_type = items.ty.parts().first().cloned().unwrap_or(Type::Error);
         let mut key_type = Type::Error;
+        let mut holding = Vec::new();
+        let is_list = matches!(items.ty, Type::List(_));
+        let items = if is_list { self.hold(items, &mut holding) } else { items };
+        let list = is_list.then(|| items.clone());
         // What has been gathered so far, and the best key so far. Their types are known once `key`
         // is.
         let [gathered, best] = [(); 2].map(|()| self.scope.unnamed(Type::Int));
-        let each = self.for_each(items, |checker, item| {
+        let each = self.for_each_at(items, |checker, place, item| {
             let mut steps = Vec::new();
-            let key = key(checker, item.clone());
+            let laps = match (&list, &item.kind, &item.ty) {
+                (Some(list), &Kind::Get(Variable::Local(unit)), Type::Unit(_)) => {
+                    Some(Laps { list: list.clone(), place, unit })
+                }
+                _ => None,
+            };
+            let (mut key, mut shortcut) = (key(checker, item.clone()), None);
+            match (laps, fold) {
+                (Some(laps), Fold::Where | Fold::Count | Fold::Any | Fold::Find | Fold::Every) => {
+                    checker.pass_over_distant(&laps, &mut key, fold == Fold::Every);
+                }
+                (Some(laps), Fold::MinBy) => shortcut = checker.pass_over_further(&laps, &key),
+                _ => {}
+            }
             let key = checker.hold(key, &mut steps);
             key_type =
                 if fold == Fold::Sum && key.ty == Type::Never { Type::Int } else { key.ty.clone() };
             let so_far = checker.scope.get(gathered, span);
             let link = |value: Expr| {
-                Expr::set(gathered, Expr::op(Op::Build, [so_far.clone(), value], Type::Int, span))
+                let parts = [so_far.clone(), value];
+                Expr::set(gathered, Expr::op(Op::List(ListOp::Link), parts, Type::Int, span))
             };
             let finish = |value: Expr| {
                 Expr::statement(Kind::Break, [], span).after([Expr::set(gathered, value)])
@@ -136,10 +155,12 @@ impl Checker<'_> {
                         .then(keep.after([Expr::set(best, key)]))
                 }
             };
-            step.after(steps)
+            steps.push(step);
+            steps.extend(shortcut);
+            Expr::nothing(span).after(steps)
         });
         let so_far = self.scope.get(gathered, span);
-        let list =
+        let listed =
             |item: Type| Expr::op(Op::List(ListOp::FromChain), [so_far.clone()], item.list(), span);
         let (start, result) = match fold {
             _ if key_type == Type::Error => return Expr::error(span),
@@ -147,23 +168,26 @@ impl Checker<'_> {
             Fold::Count => (0, so_far),
             Fold::Any | Fold::Every => ((fold == Fold::Every).into(), so_far.typed(Type::Bool)),
             Fold::Find | Fold::MinBy | Fold::MaxBy => (NONE, so_far.typed(item_type.optional())),
-            Fold::Where => (NONE, list(item_type)),
-            Fold::Map => (NONE, list(self.within_size(key_type, span))),
+            Fold::Where => (NONE, listed(item_type)),
+            Fold::Map => (NONE, listed(self.within_size(key_type, span))),
             Fold::FlatMap => (
                 NONE,
-                Expr::op(Op::List(ListOp::Flatten), [list(key_type.clone())], key_type, span),
+                Expr::op(Op::List(ListOp::Flatten), [listed(key_type.clone())], key_type, span),
             ),
             Fold::SortBy => (
                 NONE,
                 Expr::op(
                     Op::List(ListOp::SortByKey(key_type)),
-                    [list(Type::Int)],
+                    [listed(Type::Int)],
                     item_type.list(),
                     span,
                 ),
             ),
         };
         let begin = |local, word| Expr::set(local, Expr::constant(word, Type::Int, span));
-        result.after([begin(gathered, start), begin(best, NONE), each])
+        let whole = result.after([begin(gathered, start), begin(best, NONE), each]);
+        let Some(list) = list else { return whole };
+        let ty = whole.ty.clone();
+        Expr::new(Kind::Fold(gathered), [list, whole], ty, span).after(holding)
     }
 }

@@ -1,10 +1,13 @@
 //! The state of a run, and the one function that moves it on.
 
+mod straight;
+
 use enfilade_stdlib::{Fallible, Fault, Word};
 
 use crate::code::{Address, Code, Instruction, Site, Slot, Task};
 use crate::context::Context;
 use crate::limits;
+use straight::{Run, run_straight};
 
 /// Plain data: no log, generator or count of steps is part of it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -73,84 +76,29 @@ impl Machine {
         context: &mut Context<'c>,
         steps: &mut i64,
     ) -> Fallible<Stop<'c>> {
-        use Instruction::*;
         let code = context.code;
         loop {
-            let here = self.next;
-            let jump_if = |test: bool, target: Address| if test { target } else { here + 1 };
-            let (result, word) = match code.instructions[here as usize] {
-                Copy(result, from) => (result, self.get(from)),
-                Add(result, a, b) => {
-                    (result, self.get(a).checked_add(self.get(b)).ok_or_else(Fault::overflow)?)
+            // The address and the count are handed over by value, so that they stay in registers.
+            let Run { next, steps: left, fault } =
+                run_straight::<SOLVING>(&mut self.slots, context, self.next, *steps);
+            (self.next, *steps) = (next, left);
+            fault?;
+            self.next = match code.instructions[next as usize] {
+                Instruction::Merge(site) | Instruction::Stop(site) => {
+                    return Ok(Stop::At(&code.sites[site as usize]));
                 }
-                Subtract(result, a, b) => {
-                    (result, self.get(a).checked_sub(self.get(b)).ok_or_else(Fault::overflow)?)
-                }
-                Multiply(result, a, b) => {
-                    (result, self.get(a).checked_mul(self.get(b)).ok_or_else(Fault::overflow)?)
-                }
-                DivideAndRound(rounding, result, a, b) => {
-                    (result, rounding.divide(self.get(a), self.get(b))?)
-                }
-                Apply(site) if *steps >= 0 => {
-                    self.apply(context, &code.sites[site as usize], steps)?
-                }
-                other => {
-                    self.next = match other {
-                        Jump(target) => target,
-                        JumpIfEqual(a, b, target) => jump_if(self.get(a) == self.get(b), target),
-                        JumpIfDifferent(a, b, target) => {
-                            jump_if(self.get(a) != self.get(b), target)
-                        }
-                        JumpIfLess(a, b, target) => jump_if(self.get(a) < self.get(b), target),
-                        JumpIfAtMost(a, b, target) => jump_if(self.get(a) <= self.get(b), target),
-                        Repeat(target) if *steps >= 0 => {
-                            *steps -= i64::from(here + 1 - target);
-                            target
-                        }
-                        Assumed(assumption) => {
-                            context.note_assumption(assumption);
-                            here + 1
-                        }
-                        Reached(landmark) => {
-                            context.reached[landmark as usize] = true;
-                            here + 1
-                        }
-                        Merge(_) if !SOLVING => here + 1,
-                        Merge(site) | Stop(site) => {
-                            return Ok(self::Stop::At(&code.sites[site as usize]));
-                        }
-                        Call(site)
-                            if SOLVING && code.sites[site as usize].is_uncertain_call(code) =>
-                        {
-                            return Ok(self::Stop::At(&code.sites[site as usize]));
-                        }
-                        Call(site) if *steps >= 0 => {
-                            self.call(context, &code.sites[site as usize], steps)?
-                        }
-                        Return(from) => match self.calls.pop() {
-                            Some(call) => self.finish_call(code, call, self.get(from)),
-                            None => return Ok(self::Stop::Finished(self.get(from))),
-                        },
-                        _ => return Ok(self::Stop::OutOfSteps),
-                    };
-                    continue;
-                }
+                Instruction::Call(site) => match &code.sites[site as usize] {
+                    site if SOLVING && site.is_uncertain_call(code) => return Ok(Stop::At(site)),
+                    site if *steps >= 0 => self.call(context, site, steps)?,
+                    _ => return Ok(Stop::OutOfSteps),
+                },
+                Instruction::Return(from) => match self.calls.pop() {
+                    Some(call) => self.finish_call(code, call, self.get(from)),
+                    None => return Ok(Stop::Finished(self.get(from))),
+                },
+                _ => return Ok(Stop::OutOfSteps),
             };
-            self.set(result, word);
-            self.next = here + 1;
         }
-    }
-
-    fn apply(&self, context: &mut Context, site: &Site, steps: &mut i64) -> Fallible<(Slot, Word)> {
-        let Task::Apply(op) = &site.task else {
-            unreachable!("`Apply` has a site of its own kind")
-        };
-        context.scratch.clear();
-        context.scratch.extend(self.read(&site.operands));
-        let word = op.apply(&context.code.program.types, &mut context.heap, &context.scratch);
-        *steps -= 4 + context.heap.take_work() as i64;
-        Ok((site.result, word?))
     }
 
     fn call(&mut self, context: &mut Context, site: &Site, steps: &mut i64) -> Fallible<Address> {

@@ -1,10 +1,13 @@
 //! From typed trees to blocks of instructions.
 
+mod recall;
+
 use enfilade_grammar::{Span, with_stack_room};
-use enfilade_stdlib::{Op, Type};
+use enfilade_stdlib::{ListOp, Op, Type};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
+use super::purity::Purity;
 use super::{
     Action, Block, Graph, Instruction, Landmark, Operand, Origin, Purpose, Register, Routine,
 };
@@ -12,9 +15,14 @@ use crate::program::{
     DecisionPart, Expr, FunctionId, Kind, LineEffect, LocalId, Note, Program, Role, Variable,
 };
 
+use recall::Sought;
+
 const NOTHING: Operand = Operand::Const(0);
 
-pub fn lower(program: &Program, entries: &[(FunctionId, Purpose)]) -> Graph {
+/// Without `optimise`, no result is recalled and no shortcut is taken.
+pub fn lower(program: &Program, entries: &[(FunctionId, Purpose)], optimise: bool) -> Graph {
+    let purity = optimise.then(|| Purity::new(program, entries.iter().map(|entry| entry.0)));
+    let mut subjects = 0;
     let mut wanted: IndexSet<_> = entries.iter().copied().collect();
     let (mut routines, mut origins, mut landmarks) = (Vec::new(), Vec::new(), IndexMap::new());
     while let Some(&(function, purpose)) = wanted.get_index(routines.len()) {
@@ -39,6 +47,9 @@ pub fn lower(program: &Program, entries: &[(FunctionId, Purpose)]) -> Graph {
             labels: Vec::new(),
             locals: FxHashMap::default(),
             loops: Vec::new(),
+            purity: purity.as_ref(),
+            subjects: &mut subjects,
+            sought: None,
         };
         routines.push(lowering.finish());
     }
@@ -90,6 +101,11 @@ struct Lowering<'a> {
     locals: FxHashMap<LocalId, (Register, usize)>,
     /// Where `continue` and `break` go, innermost last.
     loops: Vec<[Label; 2]>,
+    purity: Option<&'a Purity<'a>>,
+    /// How many pieces of code have their results kept.
+    subjects: &'a mut usize,
+    /// The function's own result, if it is one of them.
+    sought: Option<Sought>,
 }
 
 impl Lowering<'_> {
@@ -120,6 +136,7 @@ impl Lowering<'_> {
             let types = parameters().map(|parameter| parameter.ty.clone()).collect();
             self.note(Note::Enter(self.function), types, operands, function.body.span);
         }
+        self.sought = self.seek_result(function.body.span);
         let value = self.value(&function.body);
         self.give(value, function.body.span);
         for instruction in self.routine.instructions_mut() {
@@ -218,6 +235,9 @@ impl Lowering<'_> {
         if function.role != Role::Unnamed {
             self.note(Note::Leave, vec![function.result.clone()], vec![value], span);
         }
+        if let Some(sought) = self.sought.clone() {
+            self.remember(sought, value, span);
+        }
         self.leave(Action::Return, vec![value], span);
     }
 
@@ -226,6 +246,8 @@ impl Lowering<'_> {
             Kind::If => self.choice(expr),
             Kind::Quiet => self.quietly(&expr.parts[0], false),
             Kind::Decide => self.decide(expr),
+            Kind::Fold(first_own) => self.fold(expr, *first_own),
+            Kind::Shortcut if self.purity.is_none() => NOTHING,
             Kind::Loop(kind) => {
                 let [head, step, end] = [(); 3].map(|()| self.label());
                 self.begin(head, expr.span);
@@ -252,7 +274,9 @@ impl Lowering<'_> {
         let types = || expr.parts.iter().map(|part| part.ty.clone()).collect();
         let action = match &expr.kind {
             Kind::Const(word) => return Operand::Const(*word),
-            Kind::Block | Kind::Pure(_) => return operands.pop().unwrap_or(NOTHING),
+            Kind::Block | Kind::Pure(_) | Kind::Shortcut => {
+                return operands.pop().unwrap_or(NOTHING);
+            }
             Kind::Get(Variable::Local(local)) => match self.local(*local) {
                 (register, ..=1) => return Operand::Register(register),
                 // It could be changed before the value read here is used.
@@ -262,6 +286,14 @@ impl Lowering<'_> {
                 }
             },
             Kind::Get(Variable::Global(global)) => Action::Load(*global),
+            // Only the exact engine needs a list that is half made to be a value like any other.
+            Kind::Op(Op::List(op)) if self.purity.is_some() && self.purpose != Purpose::Solve => {
+                Action::Op(Op::List(match op {
+                    ListOp::Link => ListOp::Push,
+                    ListOp::FromChain => ListOp::FromPushed,
+                    other => other.clone(),
+                }))
+            }
             Kind::Op(op) => Action::Op(op.clone()),
             Kind::Dice(op, face) => Action::Dice(*op, face.clone()),
             Kind::Call(function) => {

@@ -1,0 +1,118 @@
+"""Larger inputs made from the bundled ones: battles side by side, longer rules and sheets."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+SCENARIOS = Path("scenarios")
+TOP_LEVEL = re.compile(r"^(?=[a-z@])", re.MULTILINE)
+LAID_OUT = re.compile(r"(map|side|neutral)\b")
+
+type Shift = Callable[[str, int], str]
+
+
+def declarations(*paths: Path) -> list[str]:
+    """Each declaration or annotation of some rules files, without the comments."""
+    text = "".join(path.read_text(encoding="utf-8") for path in paths)
+    return TOP_LEVEL.split(re.sub(r"^ *//.*\n", "", text, flags=re.MULTILINE))[1:]
+
+
+def eastwards(step: int, unit: str) -> Shift:
+    def shift(text: str, copy: int) -> str:
+        text = re.sub(
+            rf"(?<=^map table )\d+", lambda width: str(int(width[0]) + copy * step), text
+        )
+        return re.sub(rf"(?<=\()\d+(?={unit}, )", lambda x: str(int(x[0]) + copy * step), text)
+
+    return shift
+
+
+def by_columns(step: int) -> Shift:
+    def moved(number: re.Match[str], copy: int) -> str:
+        return f"{int(number[1]) + copy * step:03}{int(number[2]):03}"
+
+    def shift(text: str, copy: int) -> str:
+        west = re.match(r"map hexes \d+", text)
+        if west and copy > 0:
+            return shift(west[0], 0) + shift(text[west.end() :], copy)
+        return re.sub(r"\b(\d\d)(\d\d)\b(?! men|-)", lambda number: moved(number, copy), text)
+
+    return shift
+
+
+def renamed(text: str, copy: int) -> str:
+    """Titles get the number of the copy, and the names that rules know units by are dropped."""
+    return re.sub(r'"([^"]+)"', rf'"\1 {copy}"', re.sub(r"\w+ = ", "", text))
+
+
+def side_by_side(parts: list[str], copies: int, shift: Shift) -> str:
+    """The scenario with its map and its forces repeated towards the east."""
+
+    def repeated(part: str) -> str:
+        head, _, body = part.rstrip().removesuffix("}").partition("{\n")
+        body = re.sub(r'^ *@\w+\(".*"\)\n', "", body, flags=re.MULTILINE)
+        bodies = [renamed(shift(body, copy), copy) for copy in range(copies)]
+        bodies[1:] = [re.sub(r".* elsewhere\n", "", later) for later in bodies[1:]]
+        return shift(head, copies - 1) + "{\n" + "".join(bodies) + "}\n"
+
+    kept = [part for part in parts if not re.match(r"(@|example|module|use)", part)]
+    return "".join(repeated(part) if LAID_OUT.match(part) else part for part in kept)
+
+
+def battles(folder: Path, copies: int) -> dict[str, Path]:
+    """A battle of each bundled game, by the name of the scenario that it is made from."""
+    woods = declarations(*sorted(SCENARIOS.glob("mcphersons_woods_map.rules")))
+    woods = declarations(SCENARIOS / "mcphersons_woods.rules") + woods
+    heading, *rows = (SCENARIOS / "mcphersons_woods.csv").read_text(encoding="utf-8").splitlines()
+    listed = [
+        re.sub(r"^(\w+),([^,]*),([^,]+)", rf"\1,\2 {copy},\3 {copy}", row).replace(f", {copy}", ",")
+        for copy in range(copies)
+        for row in rows
+    ]
+    (folder / "mcphersons_woods.csv").write_text("\n".join([heading, *listed]), encoding="utf-8")
+
+    # Chickamauga's special rules name particular hexes and units, so this is its field under Glory.
+    field = ["", "_map", "_union", "_confederates"]
+    parts = declarations(*(SCENARIOS / f"chickamauga{part}.rules" for part in field))
+    glory = ["scenario field of glory\n", "clock 1863-09-18 14:00 to 1863-09-20 19:00"]
+    glory += [" every 75min night 19:00 to 06:30\n", *filter(LAID_OUT.match, parts)]
+
+    texts = {
+        "cowpens": (declarations(SCENARIOS / "cowpens.rules"), eastwards(36, "in")),
+        "jays_mill": (declarations(SCENARIOS / "jays_mill.rules"), eastwards(48, "in")),
+        "mcphersons_woods": (woods, eastwards(1200, "yd")),
+        "chickamauga": (glory, by_columns(34)),
+    }
+    paths = {name: folder / f"{name}.rules" for name in texts}
+    for name, (scenario, shift) in texts.items():
+        paths[name].write_text(side_by_side(scenario, copies, shift), encoding="utf-8")
+    return paths
+
+
+def rules(folder: Path, times: int) -> Path:
+    """Fire and Fury, the largest rule set, in one file so many times its size."""
+    parts = declarations(*sorted(Path("rulesets/fire_and_fury").glob("*.rules")))
+    parts = [part for part in parts if not re.match(r"@|module|use fire_and_fury", part)]
+    named = re.compile(r"^(rule|table|modifiers|decision|setting) (\w+)|^example")
+    text = "".join(parts)
+    size, copy = len(text), 0
+    while len(text) < times * size:
+        copy += 1
+        for part in filter(named.match, parts):
+            text += re.sub(r"^(?!example)\w+ \w+", rf"\g<0>_{copy}", part, count=1)
+            if len(text) >= times * size:
+                break
+    path = folder / "long.rules"
+    path.write_text(text, encoding="utf-8")
+    return path
+
+
+def sheet(folder: Path, rows: int) -> Path:
+    lines = ["side,division,brigade,name,arm,men,quality,weapon"]
+    for row in range(rows):
+        side = ["Union", "Confederate"][row // 20 % 2]
+        commands = f"Division {row // 20},Brigade {row // 5}"
+        lines.append(f"{side},{commands},Regiment {row},infantry,{200 + row % 301},veteran,rifle")
+    path = folder / "army.csv"
+    path.write_text("\n".join(lines), encoding="utf-8")
+    return path

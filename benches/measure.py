@@ -1,0 +1,209 @@
+"""Every ratio of docs/speed.md, from one run. `benches/run` sets up what this needs.
+
+A time is the least wall-clock time of several runs of the whole process. The two sides of a ratio
+take turns, so that a busy spell on the machine falls on both.
+"""
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+import enlarge
+from peers.icepool_workloads import WORKLOADS
+
+WORK = Path("target/benches")
+ENFILADE = os.environ["ENFILADE"]
+WORKLOAD_RULES = "tests/rules/workloads.rules"
+FIGHTS = 200_000
+
+type Command = Sequence[object]
+
+misses: list[str] = []
+
+
+def output(command: Command) -> subprocess.CompletedProcess[str]:
+    ran = subprocess.run(list(map(str, command)), capture_output=True, text=True, check=False)
+    if ran.returncode != 0:
+        sys.exit(f"{' '.join(map(str, command))} failed:\n{ran.stderr}")
+    return ran
+
+
+def result(*arguments: object) -> Any:
+    return json.loads(output([ENFILADE, *arguments, "--format", "json"]).stdout)
+
+
+def seconds(*commands: Command, runs: int = 5) -> list[float]:
+    def once(command: Command) -> float:
+        start, away = time.perf_counter(), subprocess.DEVNULL
+        subprocess.run(list(map(str, command)), stdout=away, stderr=away, check=True)
+        return time.perf_counter() - start
+
+    rounds = [[once(command) for command in commands] for _ in range(runs)]
+    return [min(times) for times in zip(*rounds, strict=True)]
+
+
+def megabytes(command: Command) -> float:
+    """GNU time is asked, since a child of Python would start with Python's own peak."""
+    return int(output(["time", "-f", "%M", *command]).stderr.splitlines()[-1]) / 1000
+
+
+def report(work: str, figure: float, unit: str, target: str = "", detail: str = "") -> None:
+    """`target` is `>= N`, `<= N`, or a guide that nothing is held to."""
+    sign, _, bound = target.partition(" ")
+    if (sign == ">=" and figure < float(bound)) or (sign == "<=" and figure > float(bound)):
+        misses.append(work)
+        detail += "  MISSED"
+    shown = f"{figure:.2f}" if figure < 10 else f"{figure:,.1f}"
+    print(f"  {work:<50}{shown:>9} {unit:<3}{target:<10}{detail}", flush=True)
+
+
+def both(first: float, second: float, unit: str = "ms") -> str:
+    scale = 1000 if unit == "ms" else 1
+    return f"{first * scale:,.1f} {unit} and {second * scale:,.1f} {unit}"
+
+
+def odds() -> None:
+    """Exact odds: Icepool's computation alone, over our whole process"""
+    ratios: dict[str, list[float]] = {"fractions": [], "floating point": []}
+    peak = 0.0
+    for expression in WORKLOADS:
+        peer = [sys.executable, "-B", "benches/peers/icepool_workloads.py", expression]
+        theirs = json.loads(output(peer).stdout)
+        again = range(2 if theirs["seconds"] < 3 else 0)
+        least = min([theirs["seconds"], *(json.loads(output(peer).stdout)["seconds"] for _ in again)])
+        asked = ["odds", "-r", WORKLOAD_RULES, expression]
+        expected = {json.dumps(value): Fraction(chance) for value, chance in theirs["chances"]}
+        exact = result(*asked, "--fractions")["outcomes"]
+        if {json.dumps(one["value"]): Fraction(one["fraction"]) for one in exact} != expected:
+            sys.exit(f"The fractions of {expression} are not Icepool's")
+        near = {json.dumps(one["value"]): one["probability"] for one in result(*asked)["outcomes"]}
+        if near.keys() != expected.keys() or any(
+            abs(near[value] - chance) > 1e-11 * chance + 1e-300 for value, chance in expected.items()
+        ):
+            sys.exit(f"The floating-point odds of {expression} are not Icepool's")
+        floating = [ENFILADE, *asked, "--format", "json"]
+        times = seconds([*floating, "--fractions"], floating, runs=9)
+        peak = max(peak, megabytes([*floating, "--fractions"]))
+        for way, ours in zip(ratios, times, strict=True):
+            ratios[way].append(least / ours)
+            target = ">= 3" if way == "fractions" else ""
+            report(f"{expression}, {way}", least / ours, "x", target, both(least, ours))
+    for way, target in [("fractions", ">= 25"), ("floating point", ">= 100")]:
+        report(f"geometric mean, {way}", statistics.geometric_mean(ratios[way]), "x", target)
+    report("most memory", peak, "MB", "<= 500")
+    print("  Every fraction equals Icepool's.")
+
+
+def rolling() -> None:
+    """Rolling 200,000 fights on one thread: the time, over plain Rust's"""
+    for peer, rules, expression in [
+        ("firefight", WORKLOAD_RULES, "firefight(10)"),
+        ("musketry", "tests/rules/musketry.rules", "firefight(10, 10, 14in)"),
+    ]:
+        asked = ["odds", "-r", rules, expression, "--sample", FIGHTS, "--seed", 1, "--threads", 1]
+        native = [WORK / peer, FIGHTS]
+        won = next(one for one in result(*asked)["outcomes"] if one["value"] == "first")
+        if abs(won["probability"] - float(output(native).stdout)) > 0.01:
+            sys.exit(f"Plain Rust does not fight the same {expression}")
+        ours, theirs = seconds([ENFILADE, *asked], native)
+        report(expression, ours / theirs, "x", "<= 5", both(ours, theirs))
+    for lua in ["luajit", "lua5.4"]:
+        script = [lua, "benches/peers/firefight.lua", FIGHTS]
+        scripted, theirs = seconds(script, [WORK / "firefight", FIGHTS], runs=2)
+        report(f"firefight(10) in {lua}", scripted / theirs, "x", "", both(scripted, theirs))
+
+
+def threads() -> None:
+    """The time on one thread, over that on two"""
+    ranges = ["firefight(8, n, range)", "--vary", "n=5..10", "--vary", "range=3in..24in step 3in"]
+    volleys = ["volley(n, rifle, range)", "--vary", "n=1..40", "--vary", "range=1in..40in step 1in"]
+    for work, asked in {
+        "simulate cowpens": ["simulate", "cowpens", "--runs", 1000, "--seed", 1],
+        "simulate chickamauga": ["simulate", "chickamauga", "--runs", 30, "--seed", 1],
+        "a sweep of 48 firefights": ["odds", "-r", "tests/rules/musketry.rules", *ranges],
+        "a sweep of 1,600 volleys of ccc": ["odds", "-r", "ccc", *volleys],
+    }.items():
+        one, two = seconds(*([ENFILADE, *asked, "--threads", count] for count in [1, 2]), runs=3)
+        report(work, one / two, "x", ">= 1.8", both(one, two))
+
+
+def folder(name: str) -> Path:
+    (WORK / name).mkdir(exist_ok=True)
+    return WORK / name
+
+
+def battles() -> None:
+    """Ten copies of a battle side by side, over one"""
+    usual, large = enlarge.battles(folder("usual"), 1), enlarge.battles(folder("large"), 10)
+    for name in usual:
+        runs = 4 if name == "chickamauga" else 20
+        commands, turns = [], []
+        for path, count in [(usual[name], 10 * runs), (large[name], runs)]:
+            # The first battle stands for all that comes before a turn: reading and compiling.
+            few, many = (["simulate", path, "--seed", 1, "--runs", n] for n in [1, 1 + count])
+            commands += [[ENFILADE, *asked, "--threads", 1] for asked in [few, many]]
+            played = [report["turns"]["mean"] * report["runs"] for report in (result(*few), result(*many))]
+            turns.append(played[1] - played[0])
+        times = seconds(*commands, runs=3)
+        one, ten = ((times[2 * at + 1] - times[2 * at]) / turns[at] for at in range(2))
+        report(f"{name}, time for a turn", ten / one, "x", "<= 15", both(ten, one))
+        one, ten = megabytes(commands[0]), megabytes(commands[2])
+        report(f"{name}, memory", ten / one, "x", "<= 12", both(ten, one, "MB"))
+
+
+def files() -> None:
+    """A file ten times as long, over the usual"""
+    usual, large = folder("usual"), folder("large")
+    sheets = [enlarge.sheet(usual, 900), enlarge.sheet(large, 9000)]
+    for work, commands in {
+        "check": [[ENFILADE, "check", enlarge.rules(*size)] for size in [(usual, 1), (large, 10)]],
+        "import": [[ENFILADE, "import", sheet, "-r", "ccc"] for sheet in sheets],
+    }.items():
+        one, ten = map(megabytes, commands)
+        report(f"{work}, memory", ten / one, "x", "<= 12", both(ten, one, "MB"))
+        one, ten = seconds(*commands)
+        report(f"{work}, time", ten / one, "x", "<= 12", both(ten, one))
+
+
+def guides() -> None:
+    """Plain times, on every core"""
+    for game in ["ccc", "jr3_awi", "fire_and_fury", "glory", "cowpens", "chickamauga"]:
+        [start] = seconds([ENFILADE, "roll", "-r", game, "d6"], runs=20)
+        report(f"roll -r {game} d6", 1000 * start, "ms", "about 20")
+    for asked, runs in [(["cowpens"], 10_000), (["chickamauga", "--set", "last_day=18"], 1_000)]:
+        command = [ENFILADE, "simulate", *asked, "--seed", 1, "--runs"]
+        fewer, start = megabytes([*command, runs // 10]), time.perf_counter()
+        memory = megabytes([*command, runs])
+        report(f"{runs:,} of {' '.join(asked)}", time.perf_counter() - start, "s", "about 30")
+        report("  memory, over a tenth of the runs", memory / fewer, "x", "", both(memory, fewer, "MB"))
+    for expression in ["melee(200)", "firefight(100)", "(1..30).map(n => d6).sorted"]:
+        asked_for = [ENFILADE, "odds", "-r", WORKLOAD_RULES, expression, "--seed", 1]
+        start = time.perf_counter()
+        memory = megabytes(asked_for)
+        report(f"too large to solve: {expression}", time.perf_counter() - start, "s")
+        report("  memory", memory, "MB", "<= 500")
+
+
+def main() -> None:
+    sys.set_int_max_str_digits(0)
+    parts: list[Callable[[], None]] = [odds, rolling, threads, battles, files, guides]
+    names = [part.__name__ for part in parts]
+    if unknown := set(sys.argv[1:]) - set(names):
+        sys.exit(f"There is no benchmark called {min(unknown)}. There are {', '.join(names)}.")
+    for part in parts:
+        if part.__name__ in (sys.argv[1:] or names):
+            print(f"\n{part.__doc__}")
+            part()
+    print(f"\nShort of the target: {'; '.join(misses)}." if misses else "\nEvery target is met.")
+    sys.exit(bool(misses))
+
+
+if __name__ == "__main__":
+    main()

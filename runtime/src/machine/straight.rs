@@ -1,0 +1,136 @@
+//! The inner loop: every instruction but calls, returns and stops.
+
+use enfilade_stdlib::{Fallible, Fault, Word, no_such_item};
+
+use crate::code::{Address, Instruction, Site, Slot, Task};
+use crate::context::Context;
+
+/// Where it got to.
+pub struct Run {
+    pub next: Address,
+    pub steps: i64,
+    pub fault: Fallible<()>,
+}
+
+/// An instruction that can take long does not start once the steps are spent.
+#[inline(always)]
+pub fn run_straight<const SOLVING: bool>(
+    slots: &mut [Word],
+    context: &mut Context,
+    mut next: Address,
+    mut steps: i64,
+) -> Run {
+    use Instruction::*;
+    let code = context.code;
+    let instructions = &code.instructions[..];
+    loop {
+        let here = next;
+        let get = |slot: Slot| slots[slot as usize];
+        let mut jump_if = |test: bool, target: Address| {
+            next = if test { target } else { here + 1 };
+        };
+        let heap = &mut context.heap;
+        let (result, word) = match instructions[here as usize] {
+            Copy(result, from) => (result, Ok(get(from))),
+            Add(result, a, b) => (result, get(a).checked_add(get(b)).ok_or_else(Fault::overflow)),
+            Subtract(result, a, b) => {
+                (result, get(a).checked_sub(get(b)).ok_or_else(Fault::overflow))
+            }
+            Multiply(result, a, b) => {
+                (result, get(a).checked_mul(get(b)).ok_or_else(Fault::overflow))
+            }
+            DivideAndRound(rounding, result, a, b) => (result, rounding.divide(get(a), get(b))),
+            Equal(result, a, b) => (result, Ok((get(a) == get(b)).into())),
+            Min(result, a, b) => (result, Ok(get(a).min(get(b)))),
+            Max(result, a, b) => (result, Ok(get(a).max(get(b)))),
+            Part(result, object, part) => (result, Ok(heap.get(get(object))[part as usize])),
+            Size(result, list) => (result, Ok(heap.get(get(list)).len() as Word)),
+            Item(result, list, place) => {
+                let (items, place) = (heap.get(get(list)), get(place));
+                let item = usize::try_from(place.wrapping_sub(1)).ok().and_then(|at| items.get(at));
+                (result, item.copied().ok_or_else(|| no_such_item(items.len(), place)))
+            }
+            Calculate(op, result, a, b) if steps >= 0 => {
+                let word = heap.calculate(op, get(a), get(b));
+                steps -= heap.take_work() as i64;
+                (result, word)
+            }
+            Apply(site) if steps >= 0 => {
+                let site = &code.sites[site as usize];
+                let word = apply(context, site, slots);
+                steps -= 4 + context.heap.take_work() as i64;
+                (site.result, word)
+            }
+            Jump(target) => {
+                next = target;
+                continue;
+            }
+            JumpIfEqual(a, b, target) => {
+                jump_if(get(a) == get(b), target);
+                continue;
+            }
+            JumpIfDifferent(a, b, target) => {
+                jump_if(get(a) != get(b), target);
+                continue;
+            }
+            JumpIfLess(a, b, target) => {
+                jump_if(get(a) < get(b), target);
+                continue;
+            }
+            JumpIfAtMost(a, b, target) => {
+                jump_if(get(a) <= get(b), target);
+                continue;
+            }
+            JumpIfNumberLess(a, b, target) => {
+                jump_if(heap.compare_numbers(get(a), get(b)).is_lt(), target);
+                continue;
+            }
+            JumpIfNumberAtMost(a, b, target) => {
+                jump_if(heap.compare_numbers(get(a), get(b)).is_le(), target);
+                continue;
+            }
+            Repeat(target) if steps >= 0 => {
+                (steps, next) = (steps - i64::from(here + 1 - target), target);
+                continue;
+            }
+            Assumed(assumption) => {
+                context.note_assumption(assumption);
+                next += 1;
+                continue;
+            }
+            Reached(landmark) => {
+                context.reached[landmark as usize] = true;
+                next += 1;
+                continue;
+            }
+            Merge(_) if !SOLVING => {
+                next += 1;
+                continue;
+            }
+            _ => return Run { next, steps, fault: Ok(()) },
+        };
+        match word {
+            Ok(word) => slots[result as usize] = word,
+            Err(fault) => return Run { next, steps, fault: Err(fault) },
+        }
+        next += 1;
+    }
+}
+
+#[inline(never)]
+fn apply(context: &mut Context, site: &Site, slots: &[Word]) -> Fallible<Word> {
+    const FEW: usize = 8;
+    let Task::Apply(op) = &site.task else { unreachable!("`Apply` has a site of its own kind") };
+    let Context { code, heap, scratch, .. } = context;
+    let words = site.operands.iter().map(|&slot| slots[slot as usize]);
+    let mut few = [0; FEW];
+    let operands = if site.operands.len() <= FEW {
+        few.iter_mut().zip(words).for_each(|(place, word)| *place = word);
+        &few[..site.operands.len()]
+    } else {
+        scratch.clear();
+        scratch.extend(words);
+        scratch
+    };
+    op.apply(&code.program.types, heap, operands)
+}

@@ -1,0 +1,201 @@
+//! Which units of a list may be near a place, found without going through the list.
+//!
+//! These operations only rule units out. Whoever asks still measures to those that are left, so no
+//! result depends on them. A unit that stands nowhere is always left, since measuring to it is a
+//! fault that must not be missed.
+
+mod layout;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::hex::Hex;
+use crate::number::Rounding;
+use crate::plane::{CONTACT, Footprint};
+use crate::{Fallible, Heap, NONE, UnitPart, Word};
+use layout::{Layout, Spot};
+
+/// A list shorter than this is quicker to go through than to look up.
+const LONG_LIST: usize = 24;
+
+/// Places that may be kept for all of the long lists together.
+const PLACES_KEPT: usize = 1 << 21;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Surface {
+    Table,
+    Hexes,
+}
+
+/// The operands are a list of units, the footprints or hexes of all units, the footprint or hex to
+/// measure from, and a distance. A distance of `none` asks for those that may be the nearest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NearbyOp {
+    /// Gives those that are left, in their order.
+    Narrow(Surface),
+    /// A further operand is a place in the list. Gives the last place before the next that is left.
+    Skip(Surface),
+}
+
+/// What is kept from one question to the next. It knows lists by their handles, which are never
+/// used twice.
+#[derive(Clone, Debug, Default)]
+pub struct Index {
+    layouts: [Layout; 2],
+    lists: FxHashMap<Word, Listing>,
+    places_kept: usize,
+    asked: Option<(Surface, [Word; 4])>,
+    /// The places, from zero and in order, of the units that the last question left.
+    left: Vec<u32>,
+}
+
+/// A long list of units, turned inside out.
+#[derive(Clone, Debug)]
+struct Listing {
+    /// Each unit's place in it, by the unit's number. `None` if any is listed twice.
+    places: Option<Arc<[u32]>>,
+    /// The layout's [`Layout::muster`] when every one of them was seen to stand somewhere.
+    all_placed_at: Option<(Surface, u64)>,
+}
+
+const ABSENT: u32 = u32::MAX;
+
+impl NearbyOp {
+    pub fn apply(self, heap: &mut Heap, args: &[Word]) -> Fallible<Word> {
+        let (Self::Narrow(surface) | Self::Skip(surface)) = self;
+        let question = [args[0], args[1], args[2], args[3]];
+        if let Self::Narrow(_) = self {
+            let units = narrowed(heap, surface, question)?;
+            return heap.list(&units);
+        }
+        with_left(heap, surface, question, |units, left| {
+            let next = left.get(left.partition_point(|&place| Word::from(place) < args[4]));
+            next.map_or(units.len() as Word, |&place| place.into())
+        })
+    }
+}
+
+pub(crate) fn narrowed(
+    heap: &mut Heap,
+    surface: Surface,
+    question: [Word; 4],
+) -> Fallible<Vec<Word>> {
+    with_left(heap, surface, question, |units, left| {
+        left.iter().map(|&place| units[place as usize]).collect()
+    })
+}
+
+/// Shows `read` the units of the list that is asked about, and the places of those that are left.
+fn with_left<T>(
+    heap: &mut Heap,
+    surface: Surface,
+    question: [Word; 4],
+    read: impl FnOnce(&[Word], &[u32]) -> T,
+) -> Fallible<T> {
+    let mut index = heap.nearby.take().unwrap_or_default();
+    if index.asked != Some((surface, question)) {
+        index.ask(heap, surface, question)?;
+        index.asked = Some((surface, question));
+    }
+    let answer = read(heap.get(question[0]), &index.left);
+    heap.nearby = Some(index);
+    Ok(answer)
+}
+
+fn number(heap: &Heap, unit: Word) -> usize {
+    UnitPart::Number.of(heap, unit) as usize - 1
+}
+
+impl Surface {
+    fn spot(self, heap: &mut Heap, place: Word) -> Fallible<Spot> {
+        Ok(match self {
+            Self::Table => {
+                let footprint = Footprint::load(heap, place)?;
+                let (position, radius) = (footprint.position, footprint.radius());
+                Spot { x: position.x, y: position.y, radius }
+            }
+            Self::Hexes => {
+                let Hex { column, row } = Hex::from_word(place);
+                Spot { x: column, y: row, radius: 0 }
+            }
+        })
+    }
+
+    /// A distance that the two are certainly within.
+    fn at_most(self, a: &Spot, b: &Spot) -> i64 {
+        let (x, y) = ((a.x - b.x).abs(), (a.y - b.y).abs());
+        match self {
+            Self::Table => x.max(y) + x.min(y) / 2 + 1,
+            Self::Hexes => x + y,
+        }
+    }
+
+    /// Covers rounding, and footprints that are in contact without touching.
+    fn slack(self) -> i64 {
+        if self == Self::Table { 2 * CONTACT } else { 0 }
+    }
+}
+
+impl Index {
+    fn ask(&mut self, heap: &mut Heap, surface: Surface, question: [Word; 4]) -> Fallible<()> {
+        const FURTHEST: i64 = 1 << 50;
+        let [list, all, from, distance] = question;
+        let from = surface.spot(heap, from)?;
+        let distance = (distance != NONE)
+            .then(|| heap.round(Rounding::Up, distance).unwrap_or(FURTHEST).clamp(0, FURTHEST));
+        self.layouts[surface as usize].bring_up_to_date(heap, surface, all)?;
+        let places = self.places(heap, surface, list);
+        let (layout, units) = (&self.layouts[surface as usize], heap.get(list));
+        self.left.clear();
+        let work = if let Some(places) = places {
+            let place = |unit: usize| places.get(unit).copied().filter(|&place| place != ABSENT);
+            let mut work = 0;
+            let distance = distance.unwrap_or_else(|| {
+                layout.bound_on_nearest(surface, &from, |unit| place(unit).is_some(), &mut work)
+            });
+            let near = layout.within(from, distance + surface.slack(), &mut work);
+            self.left.extend(near.filter_map(place));
+            self.left.sort_unstable();
+            work
+        } else {
+            let spots = units.iter().map(|&unit| layout.spot(number(heap, unit)));
+            let bounds = spots.clone().flatten().map(|spot| surface.at_most(&from, spot));
+            let distance = distance.or_else(|| bounds.min()).unwrap_or(0) + surface.slack();
+            let is_left =
+                |spot: Option<&Spot>| spot.is_none_or(|it| it.may_be_within(&from, distance));
+            self.left.extend((0..).zip(spots).filter(|it| is_left(it.1)).map(|it| it.0));
+            units.len()
+        };
+        heap.charge(work + self.left.len());
+        Ok(())
+    }
+
+    /// [`Listing::places`], if the list is long and the layout has every unit of it.
+    fn places(&mut self, heap: &mut Heap, surface: Surface, list: Word) -> Option<Arc<[u32]>> {
+        let (layout, units) = (&self.layouts[surface as usize], heap.get(list));
+        if units.len() < LONG_LIST {
+            return None;
+        }
+        if self.places_kept > PLACES_KEPT {
+            (self.lists, self.places_kept) = Default::default();
+        }
+        let numbers = || units.iter().map(|&unit| number(heap, unit));
+        let listing = self.lists.entry(list).or_insert_with(|| {
+            let mut places = vec![ABSENT; numbers().max().map_or(0, |last| last + 1)];
+            let are_distinct = (numbers().zip(0..))
+                .all(|(unit, place)| std::mem::replace(&mut places[unit], place) == ABSENT);
+            self.places_kept += places.len();
+            Listing { places: are_distinct.then(|| places.into()), all_placed_at: None }
+        });
+        let now = Some((surface, layout.muster()));
+        if listing.all_placed_at != now {
+            numbers().all(|unit| layout.spot(unit).is_some()).then_some(())?;
+            listing.all_placed_at = now;
+            heap.charge(heap.get(list).len());
+        }
+        listing.places.clone()
+    }
+}
