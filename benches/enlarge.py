@@ -17,12 +17,12 @@ def declarations(*paths: Path) -> list[str]:
     return TOP_LEVEL.split(re.sub(r"^ *//.*\n", "", text, flags=re.MULTILINE))[1:]
 
 
-def eastwards(step: int, unit: str) -> Shift:
+def moved_by(step: int, east: bool) -> Shift:
+    """Moves every point east or north, and makes the table large enough for it."""
+    figure = r"(?<=map table )\d+|(?<=\()\d+(?=[a-z]+, )" if east else r"(?<= by )\d+|(?<=, )\d+(?=[a-z]+\))"
+
     def shift(text: str, copy: int) -> str:
-        text = re.sub(
-            rf"(?<=^map table )\d+", lambda width: str(int(width[0]) + copy * step), text
-        )
-        return re.sub(rf"(?<=\()\d+(?={unit}, )", lambda x: str(int(x[0]) + copy * step), text)
+        return re.sub(figure, lambda amount: str(int(amount[0]) + copy * step), text)
 
     return shift
 
@@ -46,7 +46,7 @@ def renamed(text: str, copy: int) -> str:
 
 
 def side_by_side(parts: list[str], copies: int, shift: Shift) -> str:
-    """The scenario with its map and its forces repeated towards the east."""
+    """The scenario with its map and its forces repeated."""
 
     def repeated(part: str) -> str:
         head, _, body = part.rstrip().removesuffix("}").partition("{\n")
@@ -60,9 +60,8 @@ def side_by_side(parts: list[str], copies: int, shift: Shift) -> str:
 
 
 def battles(folder: Path, copies: int) -> dict[str, Path]:
-    """A battle of each bundled game, by the name of the scenario that it is made from."""
-    woods = declarations(*sorted(SCENARIOS.glob("mcphersons_woods_map.rules")))
-    woods = declarations(SCENARIOS / "mcphersons_woods.rules") + woods
+    """A battle of each bundled game, by the name of its scenario. A table grows along its front."""
+    woods = declarations(*(SCENARIOS / f"mcphersons_woods{part}.rules" for part in ["", "_map"]))
     heading, *rows = (SCENARIOS / "mcphersons_woods.csv").read_text(encoding="utf-8").splitlines()
     listed = [
         re.sub(r"^(\w+),([^,]*),([^,]+)", rf"\1,\2 {copy},\3 {copy}", row).replace(f", {copy}", ",")
@@ -78,9 +77,9 @@ def battles(folder: Path, copies: int) -> dict[str, Path]:
     glory += [" every 75min night 19:00 to 06:30\n", *filter(LAID_OUT.match, parts)]
 
     texts = {
-        "cowpens": (declarations(SCENARIOS / "cowpens.rules"), eastwards(36, "in")),
-        "jays_mill": (declarations(SCENARIOS / "jays_mill.rules"), eastwards(48, "in")),
-        "mcphersons_woods": (woods, eastwards(1200, "yd")),
+        "cowpens": (declarations(SCENARIOS / "cowpens.rules"), moved_by(36, east=True)),
+        "jays_mill": (declarations(SCENARIOS / "jays_mill.rules"), moved_by(36, east=False)),
+        "mcphersons_woods": (woods, moved_by(800, east=False)),
         "chickamauga": (glory, by_columns(34)),
     }
     paths = {name: folder / f"{name}.rules" for name in texts}

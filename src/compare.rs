@@ -9,9 +9,11 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 
 use crate::disk::Disk;
+use crate::parallel::in_order;
+use crate::progress::Progress;
 use crate::solve::Way;
-use crate::sweep::Question;
-use crate::work::{Problem, assumptions, compile};
+use crate::sweep::{Question, WAVE};
+use crate::work::{Compiled, Problem, assumptions, compile};
 
 pub struct Asking<'a> {
     pub expression: &'a str,
@@ -19,6 +21,7 @@ pub struct Asking<'a> {
     pub inputs: &'a Inputs,
     pub varied: &'a [(String, String)],
     pub way: Way,
+    pub progress: &'a Progress,
 }
 
 pub struct Game<'a> {
@@ -56,7 +59,8 @@ impl Asking<'_> {
         inputs: &'a Inputs,
         varied: &'a [(String, String)],
     ) -> Question<'a> {
-        Question { rules, inputs, expression: self.expression, varied, way: self.way }
+        let Self { expression, way, progress, .. } = *self;
+        Question { rules, inputs, expression, varied, way, progress }
     }
 
     /// Also gives the warnings that the expression itself raises.
@@ -69,6 +73,7 @@ impl Asking<'_> {
                 self.question(&games[0].rules, &games[0].inputs, self.varied).combinations()
             })?;
         let (mut entrants, mut warnings) = (Vec::new(), Problem::default());
+        self.progress.answers.expect((games.len() * combinations.len()) as u64);
         for game in games {
             let answers = self.answers(game, games, &combinations, &mut warnings).map_err(
                 |mut problem| {
@@ -116,33 +121,32 @@ impl Asking<'_> {
         let (question, mut answers) =
             (self.question(&game.rules, &game.inputs, &varied), Vec::new());
         let everything = varied.iter().any(|(name, _)| game.rules.has_setting(name));
-        for wave in combinations.chunks(4 * rayon::current_num_threads()) {
-            let ask = |values: &Vec<String>| {
-                question.answer_for(
-                    &heeded.iter().map(|&at| values[at].clone()).collect::<Vec<_>>(),
-                    everything,
-                )
+        let ask = |number: u64| {
+            let all = &combinations[number as usize];
+            let values: Vec<_> = heeded.iter().map(|&at| all[at].clone()).collect();
+            let compiled = question.compile_for(&values, everything)?;
+            let odds = match question.solve_for(&values, &compiled) {
+                Ok(answer) => answer.odds,
+                Err(problem) => {
+                    match problem.diagnostics.first().filter(|it| it.code == DECLINED) {
+                        Some(declined) => {
+                            return Ok((Err(declined.message.clone()), Problem::default()));
+                        }
+                        None => return Err(problem),
+                    }
+                }
             };
-            for result in wave.par_iter().map(ask).collect::<Vec<_>>() {
-                answers.push(match result {
-                    Ok((answer, mut found)) => {
-                        found
-                            .diagnostics
-                            .retain(|warning| !game.warnings.diagnostics.contains(warning));
-                        if warnings.diagnostics.is_empty() {
-                            *warnings = found;
-                        }
-                        Ok(answer.odds)
-                    }
-                    Err(problem) => {
-                        match problem.diagnostics.first().filter(|first| first.code == DECLINED) {
-                            Some(declined) => Err(declined.message.clone()),
-                            None => return Err(problem),
-                        }
-                    }
-                });
+            let Compiled { files, warnings: mut diagnostics, .. } = compiled;
+            diagnostics.retain(|warning| !game.warnings.diagnostics.contains(warning));
+            Ok((Ok(odds), Problem { files, diagnostics }))
+        };
+        in_order(combinations.len() as u64, WAVE, ask, |(answer, found)| {
+            if warnings.diagnostics.is_empty() {
+                *warnings = found;
             }
-        }
+            answers.push(answer);
+            Ok(())
+        })?;
         Ok(answers)
     }
 }

@@ -17,6 +17,8 @@
 mod command;
 mod compare;
 mod disk;
+mod parallel;
+mod progress;
 mod scenario;
 mod solve;
 mod sweep;
@@ -78,7 +80,7 @@ impl Rules {
     /// solve.
     pub fn odds(&self, expression: &str) -> Result<Odds, Error> {
         let compiled = work::compile(&self.rules, &Inputs::default(), Some(expression), false)?;
-        let odds = solve::odds(&compiled, solve::Way::default())?;
+        let odds = solve::odds(&compiled, solve::Way::default(), &progress::Progress::default())?;
         let assumptions = work::assumptions(&self.rules);
         let assumed =
             assumed_names(&assumptions, &odds.assumed).into_iter().map(str::to_owned).collect();

@@ -1,7 +1,5 @@
 //! A scenario made ready to play, and playtested on every thread.
 
-use std::sync::atomic::{AtomicU64, Ordering};
-
 use enfilade_compiler::{Inputs, Rules};
 use enfilade_grammar::Diagnostic;
 use enfilade_grammar::tree::FileKind;
@@ -9,8 +7,8 @@ use enfilade_report::battle::{Terms, Title};
 use enfilade_report::playtest::{Playtest, Subject};
 use enfilade_runtime::Trouble;
 use enfilade_runtime::battle::{self, Game, Outcome, Player, battle_seed};
-use rayon::prelude::*;
 
+use crate::parallel::in_order;
 use crate::work::{Compiled, Problem, assumptions, compile};
 
 pub struct Scenario<'a> {
@@ -25,7 +23,7 @@ impl<'a> Scenario<'a> {
     pub fn new(name: &'a str, rules: &'a Rules, inputs: &'a Inputs) -> Result<Self, Problem> {
         let compiled = compile(rules, inputs, None, true)?;
         let is_called_one = rules.headers().any(|header| header.kind == FileKind::Scenario);
-        if !is_called_one && !compiled.program.battle.has_forces {
+        if !is_called_one && compiled.program.battle.units == 0 {
             let message = format!("`{name}` is not a scenario, so there is no battle to fight");
             let help = "A scenario adds a map and forces to some rules. `enfilade list` shows the \
                         bundled ones, and `SCENARIO+VARIANT` plays one with a variant.";
@@ -88,36 +86,20 @@ impl Entrant<'_> {
     }
 }
 
-/// Battles are fought in waves and added up in order, so neither the result nor which fault is
-/// reported depends on the threads.
 pub fn playtest<'a>(
     entrants: &'a [Entrant<'a>],
     runs: u64,
     after_each_run: impl Fn() + Sync,
 ) -> Result<Playtest<'a>, Problem> {
-    /// Enough that little time is lost waiting for the last battle of a wave.
-    const RUNS_FOR_A_THREAD: usize = 128;
     let mut playtest = Playtest::new(entrants.iter().map(Entrant::subject).collect());
-    let first_fault = AtomicU64::new(u64::MAX);
-    let fight = |&run: &u64| {
-        // An endless loop takes seconds to find, and every later battle might have it too.
-        if run > first_fault.load(Ordering::Relaxed) {
-            return None;
-        }
+    let fight = |run| {
         let outcomes: Result<Vec<_>, _> = entrants.iter().map(|one| one.fight(run)).collect();
-        if outcomes.is_err() {
-            first_fault.fetch_min(run, Ordering::Relaxed);
-        }
         after_each_run();
-        Some(outcomes)
+        outcomes
     };
-    while playtest.runs < runs {
-        let size = RUNS_FOR_A_THREAD * rayon::current_num_threads();
-        let wave: Vec<u64> = (playtest.runs..runs).take(size).collect();
-        let fought: Vec<_> = wave.par_iter().with_max_len(1).filter_map(fight).collect();
-        for outcomes in fought {
-            playtest.add(&outcomes?);
-        }
-    }
+    in_order(runs, 128, fight, |outcomes| {
+        playtest.add(&outcomes);
+        Ok(())
+    })?;
     Ok(playtest)
 }

@@ -10,8 +10,9 @@ use enfilade_runtime::roll::Roller;
 use enfilade_runtime::sample::{self, Counts};
 use enfilade_runtime::{Code, Trouble};
 use enfilade_stdlib::Type;
-use rayon::prelude::*;
 
+use crate::parallel::in_order;
+use crate::progress::Progress;
 use crate::work::{Compiled, Problem};
 
 #[derive(Clone, Copy, Default)]
@@ -22,7 +23,7 @@ pub struct Way {
     pub seed: u64,
 }
 
-pub fn odds(compiled: &Compiled, way: Way) -> Result<Odds, Problem> {
+pub fn odds(compiled: &Compiled, way: Way, progress: &Progress) -> Result<Odds, Problem> {
     let query = &compiled.program.functions[compiled.query()];
     if query.result == Type::Nothing {
         let error = Diagnostic::error("no-value", "This gives no value, so it has no odds")
@@ -31,13 +32,18 @@ pub fn odds(compiled: &Compiled, way: Way) -> Result<Odds, Problem> {
             "End with the value to ask about. A rule gives one only if it says so, with `->`.",
         )));
     }
-    odds_of(compiled, compiled.query(), way).map_err(|error| compiled.problem(*error))
+    odds_of(compiled, compiled.query(), way, progress).map_err(|error| compiled.problem(*error))
 }
 
-fn odds_of(compiled: &Compiled, function: FunctionId, way: Way) -> Result<Odds, Box<Diagnostic>> {
+fn odds_of(
+    compiled: &Compiled,
+    function: FunctionId,
+    way: Way,
+    progress: &Progress,
+) -> Result<Odds, Box<Diagnostic>> {
     if way.rolls.is_none() {
         let code = Code::new(&compiled.program, function, Purpose::Solve);
-        match exact::solve(&code, way.in_fractions) {
+        match exact::solve_watched(&code, way.in_fractions, &progress.solving) {
             Ok(odds) => return Ok(odds),
             Err(Unsolved::Fault(trouble)) => return Err(trouble.diagnostic(&code).into()),
             Err(Unsolved::TooLarge) if way.in_fractions => {
@@ -54,29 +60,28 @@ fn odds_of(compiled: &Compiled, function: FunctionId, way: Way) -> Result<Odds, 
     }
     let code = Code::new(&compiled.program, function, Purpose::Roll);
     let rolls = way.rolls.map_or_else(|| sample::affordable_rolls(&code, way.seed), Ok);
-    let counts = rolls.and_then(|rolls| count(&code, way.seed, rolls)).map_err(|trouble| {
-        trouble
-            .again(format!("It came up in a sample with `--seed {}`.", way.seed))
-            .diagnostic(&code)
-    })?;
+    let counts =
+        rolls.and_then(|rolls| count(&code, way.seed, rolls, progress)).map_err(|trouble| {
+            trouble
+                .again(format!("It came up in a sample with `--seed {}`.", way.seed))
+                .diagnostic(&code)
+        })?;
     Ok(counts.into_odds(&code, way.seed, way.rolls.is_none()))
 }
 
 /// The rolls are cut into the same batches on any number of threads, and the earliest fault wins.
-fn count(code: &Code, seed: u64, rolls: u64) -> Result<Counts, Trouble> {
+fn count(code: &Code, seed: u64, rolls: u64, progress: &Progress) -> Result<Counts, Trouble> {
     const FEWEST_BATCHES: u64 = 32;
     const LARGEST_BATCH: u64 = 20_000;
     let size = rolls.div_ceil(FEWEST_BATCHES).min(LARGEST_BATCH);
-    let mut starts = (0..rolls).step_by(size as usize).peekable();
+    let batch = |number: u64| {
+        let these = number * size..rolls.min((number + 1) * size);
+        sample::sample(code, seed, these.clone())
+            .inspect(|_| progress.rolls.finish(these.end - these.start))
+    };
+    progress.rolls.expect(rolls);
     let mut counts = Counts::default();
-    while starts.peek().is_some() {
-        let wave: Vec<u64> = starts.by_ref().take(rayon::current_num_threads()).collect();
-        let batches: Vec<_> = wave
-            .par_iter()
-            .map(|&start| sample::sample(code, seed, start..rolls.min(start + size)))
-            .collect();
-        batches.into_iter().try_for_each(|batch| counts.merge(batch?))?;
-    }
+    in_order(rolls.div_ceil(size), 8, batch, |batch| counts.merge(batch))?;
     Ok(counts)
 }
 
@@ -87,7 +92,7 @@ pub fn failure(compiled: &Compiled, example: &Example) -> Option<Diagnostic> {
             let code = Code::new(&compiled.program, example.function, Purpose::Roll);
             Roller::new(&code).roll_given(Given::new(faces)).err()?.diagnostic(&code)
         }
-        None => match odds_of(compiled, example.function, Way::default()) {
+        None => match odds_of(compiled, example.function, Way::default(), &Progress::default()) {
             Ok(odds) => odds
                 .endless
                 .map(|_| Diagnostic::error("endless-loop", "This example may never end"))?,

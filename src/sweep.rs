@@ -4,10 +4,14 @@ use enfilade_compiler::limits::SWEEP_VALUES;
 use enfilade_compiler::{Inputs, Rules, sweep_values};
 use enfilade_grammar::Diagnostic;
 use enfilade_report::odds::Answer;
-use rayon::prelude::*;
 
+use crate::parallel::in_order;
+use crate::progress::Progress;
 use crate::solve::{self, Way};
-use crate::work::{Problem, compile};
+use crate::work::{Compiled, Problem, compile};
+
+/// Questions that each thread is given at a time. Their answers are all kept in any case.
+pub const WAVE: usize = 1_000;
 
 pub struct Question<'a> {
     pub rules: &'a Rules,
@@ -16,24 +20,27 @@ pub struct Question<'a> {
     /// Each name, with the text of its values.
     pub varied: &'a [(String, String)],
     pub way: Way,
+    pub progress: &'a Progress,
 }
 
 impl Question<'_> {
     /// The answers, with the first name changing slowest; and the warnings for the first of them.
     pub fn answer(&self) -> Result<(Vec<Answer>, Problem), Problem> {
         let combinations = self.combinations()?;
-        let (first, warnings) = self.answer_for(&combinations[0], true)?;
+        self.progress.answers.expect(combinations.len() as u64);
+        let first = self.compile_for(&combinations[0], true)?;
         // A setting can open a gap anywhere, so the rules are checked again for each of its values.
         let everything = self.varied.iter().any(|(name, _)| self.rules.has_setting(name));
-        let mut answers = vec![first];
-        for wave in combinations[1..].chunks(4 * rayon::current_num_threads()) {
-            let results: Vec<_> =
-                wave.par_iter().map(|values| self.answer_for(values, everything)).collect();
-            for result in results {
-                answers.push(result?.0);
-            }
-        }
-        Ok((answers, warnings))
+        let answer = |number: u64| match &combinations[number as usize] {
+            values if number == 0 => self.solve_for(values, &first),
+            values => self.solve_for(values, &self.compile_for(values, everything)?),
+        };
+        let mut answers = Vec::new();
+        in_order(combinations.len() as u64, WAVE, answer, |answer| {
+            answers.push(answer);
+            Ok(())
+        })?;
+        Ok((answers, Problem { files: first.files, diagnostics: first.warnings }))
     }
 
     pub fn combinations(&self) -> Result<Vec<Vec<String>>, Problem> {
@@ -84,38 +91,30 @@ impl Question<'_> {
         Ok(())
     }
 
-    pub fn answer_for(
-        &self,
-        values: &[String],
-        everything: bool,
-    ) -> Result<(Answer, Problem), Problem> {
+    pub fn compile_for(&self, values: &[String], everything: bool) -> Result<Compiled, Problem> {
         let mut inputs = self.inputs.clone();
-        let mut choices = Vec::new();
         for ((name, _), value) in self.varied.iter().zip(values) {
-            let list = if self.rules.has_setting(name) {
-                &mut inputs.settings
-            } else {
-                &mut inputs.bindings
-            };
+            let is_setting = self.rules.has_setting(name);
+            let list = if is_setting { &mut inputs.settings } else { &mut inputs.bindings };
             list.push((name.clone(), value.clone()));
-            choices.push(format!("{name} = {value}"));
         }
-        let answered =
-            compile(self.rules, &inputs, Some(self.expression), everything).and_then(|compiled| {
-                let answer = Answer {
-                    values: values.to_vec(),
-                    odds: solve::odds(&compiled, self.way)
-                        .map_err(|problem| problem.with(&compiled.warnings))?,
-                };
-                Ok((answer, Problem { files: compiled.files, diagnostics: compiled.warnings }))
-            });
-        answered.map_err(|mut problem| {
-            if let Some(first) = problem.diagnostics.first_mut()
-                && !choices.is_empty()
-            {
-                first.notes.push(format!("This is with {}.", choices.join(", ")));
-            }
-            problem
-        })
+        compile(self.rules, &inputs, Some(self.expression), everything)
+            .map_err(|problem| self.blame(values, problem))
+    }
+
+    pub fn solve_for(&self, values: &[String], compiled: &Compiled) -> Result<Answer, Problem> {
+        let odds = solve::odds(compiled, self.way, self.progress);
+        self.progress.answers.finish(1);
+        let odds = odds.map_err(|problem| self.blame(values, problem.with(&compiled.warnings)))?;
+        Ok(Answer { values: values.to_vec(), odds })
+    }
+
+    fn blame(&self, values: &[String], mut problem: Problem) -> Problem {
+        let choices =
+            self.varied.iter().zip(values).map(|((name, _), value)| format!("{name} = {value}"));
+        if let Some(first) = problem.diagnostics.first_mut().filter(|_| !values.is_empty()) {
+            first.notes.push(format!("This is with {}.", choices.collect::<Vec<_>>().join(", ")));
+        }
+        problem
     }
 }

@@ -1,8 +1,12 @@
 //! Limits on running. They count steps and states, never time, so a result does not depend on the
 //! machine. They may grow in a later release, and never shrink.
 
-/// Steps in one roll, or in one turn of a battle: instructions, dice, and work on large values. A second or two.
+/// Steps in one roll, or in one turn of a battle: instructions, dice, and work on large values. A
+/// second or so.
 pub const STEPS: u64 = 400_000_000;
+
+/// A turn gets those steps again for every so many units in the order of battle.
+pub const UNITS_FOR_STEPS: usize = 200;
 
 /// Dice rolled and options taken in one battle.
 pub const BATTLE_MOVES: usize = 2_000_000;

@@ -84,7 +84,7 @@ impl<'c> Roller<'c> {
     #[inline(always)]
     pub(crate) fn next_stop(&mut self) -> Result<Stop<'c>, Trouble> {
         match self.machine.step::<false>(&mut self.context, &mut self.steps) {
-            Ok(Stop::OutOfSteps) => Err(Trouble::new(out_of_steps())),
+            Ok(Stop::OutOfSteps) => Err(Trouble::new(out_of_steps(self.step_limit))),
             stop => stop.map_err(Trouble::new),
         }
     }

@@ -5,8 +5,10 @@ use enfilade_runtime::limits::SAMPLE_ROLLS;
 
 use super::arguments::{Format, Settings, expression, name_and_value};
 use super::output::Output;
+use super::waiting::showing;
 use super::{inputs, seed, wrong_command_line};
 use crate::compare::Asking;
+use crate::progress::Progress;
 use crate::solve::Way;
 use crate::work::Problem;
 
@@ -57,11 +59,11 @@ pub fn compare(arguments: &Compare, output: &Output) -> Result<(), Problem> {
     if vary.len() > 2 {
         wrong_command_line("`compare` can vary one name or two; `odds` can vary more");
     }
-    let asking =
-        Asking { expression, inputs: &inputs(settings, vary), varied: vary, way: method.way() };
+    let (inputs, progress) = (&inputs(settings, vary), &Progress::default());
+    let asking = Asking { expression, inputs, varied: vary, way: method.way(), progress };
     let games = asking.games(&rules.iter().map(String::as_str).collect::<Vec<_>>())?;
     output.warnings(games.iter().map(|game| &game.warnings));
-    let (comparison, warnings) = asking.compare(&games)?;
+    let (comparison, warnings) = showing(progress, || asking.compare(&games))?;
     output.warnings([&warnings]);
     output.result(&match output.asked {
         Format::Json => comparison.json(),

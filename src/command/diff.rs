@@ -10,8 +10,10 @@ use rayon::prelude::*;
 use super::arguments::{Format, Settings, expression, name_and_value};
 use super::compare::Method;
 use super::output::Output;
+use super::waiting::showing;
 use super::{inputs, wrong_command_line};
 use crate::compare::{Asking, Game, agree_on_units};
+use crate::progress::Progress;
 use crate::sweep::Question;
 use crate::work::Problem;
 
@@ -60,12 +62,13 @@ pub fn diff(arguments: &Diff, output: &Output) -> Result<(), Problem> {
         inputs: &inputs(settings, vary),
         varied: vary,
         way: method.way(),
+        progress: &Progress::default(),
     };
     let names: Vec<&str> = [before].into_iter().chain(after).map(String::as_str).collect();
     let games = asking.games(&names)?;
     output.warnings(games.iter().map(|game| &game.warnings));
     let [first, second] = &games[..] else {
-        let ranking = rank_settings(&asking, &games[0])?;
+        let ranking = showing(asking.progress, || rank_settings(&asking, &games[0]))?;
         return output.result(&match output.asked {
             Format::Json => ranking.json(),
             Format::Md => ranking.markdown(),
@@ -79,7 +82,7 @@ pub fn diff(arguments: &Diff, output: &Output) -> Result<(), Problem> {
         digest: &digests[at],
     }));
     if asked.is_some() {
-        let (comparison, warnings) = asking.compare(&games)?;
+        let (comparison, warnings) = showing(asking.progress, || asking.compare(&games))?;
         output.warnings([&warnings]);
         difference.odds = Some(comparison);
     }
@@ -113,9 +116,8 @@ fn plan(
 
 fn rank_settings(asking: &Asking, game: &Game) -> Result<Ranking, Problem> {
     let odds_with = |inputs: &Inputs| {
-        Question { inputs, ..asking.question(&game.rules, &game.inputs, &[]) }
-            .answer_for(&[], false)
-            .map(|(answer, _)| answer.odds)
+        let question = Question { inputs, ..asking.question(&game.rules, &game.inputs, &[]) };
+        question.solve_for(&[], &question.compile_for(&[], false)?).map(|answer| answer.odds)
     };
     let (mut usual, digest) = (odds_with(&game.inputs)?, digest(&game.rules, &game.inputs));
     let plan = plan(asking, game, &digest)?;
@@ -123,6 +125,7 @@ fn rank_settings(asking: &Asking, game: &Game) -> Result<Ranking, Problem> {
         .iter()
         .flat_map(|(name, values)| values.iter().map(move |value| (name, value)))
         .collect();
+    asking.progress.answers.expect(1 + changes.len() as u64);
     let trials = changes.par_iter().map(|&(name, value)| {
         let (setting, mut inputs) = (&digest.settings[name], game.inputs.clone());
         inputs.settings.retain(|(given, _)| given != name);

@@ -10,6 +10,7 @@ mod play;
 mod players;
 mod print;
 mod simulate;
+mod waiting;
 
 use std::process::ExitCode;
 
@@ -25,6 +26,7 @@ use enfilade_runtime::odds::Method;
 use rayon::prelude::*;
 
 use crate::disk::{BUNDLED, Disk};
+use crate::progress::Progress;
 use crate::solve::{self, Way};
 use crate::sweep::Question;
 use crate::work::{Faces, Problem, assumptions, compile};
@@ -189,9 +191,10 @@ fn odds(
     output: &Output,
 ) -> Result<(), Problem> {
     let (inputs, rules) = (inputs(&query.settings, varied), load(&Disk, query.rules()));
-    let expression = &query.expression;
-    let (answers, warnings) =
-        Question { rules: &rules, inputs: &inputs, expression, varied, way }.answer()?;
+    let (expression, progress) = (&query.expression, &Progress::default());
+    let (answers, warnings) = waiting::showing(progress, || {
+        Question { rules: &rules, inputs: &inputs, expression, varied, way, progress }.answer()
+    })?;
     output.diagnostics(&warnings.files, &warnings.diagnostics);
     // A spreadsheet has no place to say that the figures are estimates, or how to get them again.
     let sampled = answers.iter().find(|answer| answer.odds.method != Method::Exact);

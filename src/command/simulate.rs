@@ -2,10 +2,10 @@
 
 use enfilade_compiler::load;
 use enfilade_runtime::battle::Player;
-use indicatif::{ProgressBar, ProgressStyle};
 
 use super::arguments::Simulate;
 use super::output::Output;
+use super::waiting::bar;
 use super::{inputs, seed, wrong_command_line};
 use crate::disk::Disk;
 use crate::scenario::{Entrant, Scenario, playtest};
@@ -31,16 +31,8 @@ pub fn simulate(arguments: &Simulate, output: &Output) -> Result<(), Problem> {
     if let Some(mistake) = players.mistake(entrants.iter().map(|entrant| &entrant.game.outline)) {
         wrong_command_line(&mistake);
     }
-    let progress = progress_bar(*runs);
+    let progress = bar(*runs, "{human_pos} of {human_len} battles, {eta} to go");
     let playtest = playtest(&entrants, *runs, || progress.inc(1));
     progress.finish_and_clear();
     output.result(&playtest?.write(output.format))
-}
-
-/// It draws nothing unless standard error is a terminal.
-fn progress_bar(runs: u64) -> ProgressBar {
-    let style = ProgressStyle::with_template(
-        "{bar:32.blue} {human_pos} of {human_len} battles, {eta} to go",
-    );
-    ProgressBar::new(runs).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
 }

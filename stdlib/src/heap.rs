@@ -1,5 +1,6 @@
 //! The home of every value that does not fit in a word.
 
+use crate::hex::Search;
 use crate::memo::Memo;
 use crate::nearby::Index;
 use crate::op::Selections;
@@ -29,6 +30,7 @@ pub struct Heap {
     pub(crate) nearby: Option<Box<Index>>,
     pub(crate) selections: Selections,
     pub(crate) memo: Memo,
+    pub(crate) last_search: Option<Box<(Word, Search)>>,
 }
 
 impl Heap {
@@ -48,6 +50,14 @@ impl Heap {
         self.charge(length / 16 + 8);
         let index = ((list ^ HANDLE) >> 2) as usize;
         Ok((self.objects.extended(index, item) as Word) << 2 | HANDLE)
+    }
+
+    /// `list` with `item` at a place that it has, counted from zero. This is how a field changes.
+    pub(crate) fn with_item(&mut self, list: Word, place: usize, item: Word) -> Fallible<Word> {
+        self.check_room()?;
+        self.charge(self.get(list).len() / 4 + 8);
+        let index = ((list ^ HANDLE) >> 2) as usize;
+        Ok((self.objects.changed(index, place, item) as Word) << 2 | HANDLE)
     }
 
     /// The list of the items from `start` on in [`Heap::pushed`], which are taken off it.
@@ -108,7 +118,7 @@ impl Heap {
     }
 
     pub fn text(&self, handle: Word) -> String {
-        String::from_utf8_lossy(&self.bytes(handle)).into_owned()
+        String::from_utf8(self.bytes(handle)).unwrap_or_default()
     }
 
     pub(crate) fn store_bytes(&mut self, bytes: &[u8]) -> Fallible<Word> {
@@ -123,7 +133,10 @@ impl Heap {
 
     pub(crate) fn bytes(&self, handle: Word) -> Vec<u8> {
         let object = self.get(handle);
-        object[1..].iter().flat_map(|word| word.to_le_bytes()).take(object[0] as usize).collect()
+        let eights: Vec<[u8; 8]> = object[1..].iter().map(|word| word.to_le_bytes()).collect();
+        let mut bytes = eights.into_flattened();
+        bytes.truncate(object[0] as usize);
+        bytes
     }
 }
 

@@ -1,7 +1,8 @@
 //! The results of code that changes nothing, kept for as long as the state that it reads stays the
 //! same. Equal values have equal words, so however large the state is, comparing it is quick.
 
-use crate::{Rows, Word};
+use crate::Word;
+use crate::rows::digest;
 
 /// What [`Memo::recall`] gives for a result that it lacks. A result that happens to be this word is
 /// only worked out again.
@@ -25,18 +26,65 @@ pub struct Memo {
     words: usize,
 }
 
+/// A hash table of our own, since the state changes so often that emptying it must take no time.
 #[derive(Clone, Debug, Default)]
 struct Page {
     state: Vec<Word>,
-    inputs: Rows,
-    results: Vec<Word>,
+    /// Each is an edition, a result and its inputs. One from an earlier edition is vacant.
+    entries: Vec<Word>,
+    /// A power of two, and at least twice `filled`.
+    capacity: usize,
+    filled: usize,
+    edition: Word,
+}
+
+impl Page {
+    /// Where the entry for `inputs` begins, or else where it would.
+    #[inline]
+    fn find(&self, inputs: &[Word]) -> Result<usize, usize> {
+        let (width, mut slot) = (inputs.len() + 2, (digest(inputs) >> 40) as usize);
+        loop {
+            let at = (slot & (self.capacity - 1)) * width;
+            match &self.entries[at..at + width] {
+                [edition, ..] if *edition != self.edition => return Err(at),
+                entry if entry[2..].iter().eq(inputs) => return Ok(at),
+                _ => slot += 1,
+            }
+        }
+    }
+
+    fn enter(&mut self, inputs: &[Word], result: Word) {
+        let Err(at) = self.find(inputs) else { return };
+        let entry = &mut self.entries[at..at + inputs.len() + 2];
+        (entry[0], entry[1]) = (self.edition, result);
+        entry[2..].iter_mut().zip(inputs).for_each(|(kept, word)| *kept = *word);
+        self.filled += 1;
+    }
+
+    fn empty(&mut self) {
+        (self.edition, self.filled) = (self.edition + 1, 0);
+    }
+
+    /// Gives the words that it has gained.
+    #[cold]
+    fn grow(&mut self, width: usize) -> usize {
+        (self.capacity, self.filled) = ((4 * self.capacity).max(16), 0);
+        let old = std::mem::replace(&mut self.entries, vec![-1; self.capacity * width]);
+        let edition = self.edition;
+        for entry in old.chunks(width).filter(|entry| entry[0] == edition) {
+            self.enter(&entry[2..], entry[1]);
+        }
+        self.entries.len() - old.len()
+    }
 }
 
 impl Memo {
+    #[inline]
     pub fn recall(&self, subject: Subject, operands: &[Word]) -> Word {
         let (state, inputs) = operands.split_at(subject.state_words);
-        let page = self.pages.get(subject.id).filter(|page| page.state.iter().eq(state));
-        page.and_then(|page| Some(page.results[page.inputs.find(inputs)?])).unwrap_or(UNKNOWN)
+        let page =
+            self.pages.get(subject.id).filter(|it| it.filled > 0 && it.state.iter().eq(state));
+        page.and_then(|page| Some(page.entries[page.find(inputs).ok()? + 1])).unwrap_or(UNKNOWN)
     }
 
     pub fn remember(&mut self, subject: Subject, operands: &[Word], result: Word) {
@@ -48,16 +96,16 @@ impl Memo {
         }
         let (state, inputs) = operands.split_at(subject.state_words);
         let page = &mut self.pages[subject.id];
-        let room = page.inputs.room();
-        if !page.state.iter().eq(state) || page.inputs.size() > WORDS_FOR_ONE {
+        if !page.state.iter().eq(state) {
             state.clone_into(&mut page.state);
-            page.inputs.clear();
-            page.results.clear();
+            page.empty();
         }
-        if page.inputs.insert(inputs) == page.results.len() {
-            page.results.push(result);
+        match 2 * page.filled >= page.capacity {
+            true if 4 * page.entries.len() > WORDS_FOR_ONE => page.empty(),
+            true => self.words += page.grow(inputs.len() + 2),
+            false => {}
         }
-        self.words += page.inputs.room() - room;
+        page.enter(inputs, result);
     }
 }
 
@@ -84,7 +132,7 @@ mod tests {
         for input in 0..1_000_000 {
             memo.remember(Subject { id: input as usize % 50, ..SUBJECT }, &[0, input], input);
         }
-        let room: usize = memo.pages.iter().map(|page| page.inputs.room()).sum();
+        let room: usize = memo.pages.iter().map(|page| page.entries.len()).sum();
         assert!(room < WORDS_FOR_ALL + 2 * WORDS_FOR_ONE, "{room}");
     }
 }

@@ -199,6 +199,32 @@ fn calculate_small(op: Arithmetic, left: Word, right: Word) -> Option<Word> {
     }
 }
 
+/// `amount` rounded to a multiple of `step`, if that needs no heap.
+pub(crate) fn round_small(rounding: Rounding, amount: Word, step: Word) -> Option<Word> {
+    let (top, bottom) = parts(calculate_small(Arithmetic::Divide, amount, step)?)?;
+    calculate_small(Arithmetic::Multiply, inline(rounding.divide(top, bottom).ok()?, 1)?, step)
+}
+
+/// `top / bottom`, good to a unit or two in the last place, in far less time than [`ratio_to_f64`].
+pub fn near_ratio(top: &Natural, bottom: &Natural) -> f64 {
+    let [(top, up), (bottom, down)] = [top, bottom].map(|whole| {
+        let dropped = whole.bit_len().saturating_sub(64);
+        (u64::try_from(whole >> dropped).unwrap_or(u64::MAX) as f64, dropped as i64)
+    });
+    libm::scalbn(top / bottom, (up - down).clamp(-2_000, 2_000) as i32)
+}
+
+/// The whole number nearest to `number * 2^shift`. `number` is not negative.
+pub fn shifted_to_whole(number: f64, shift: usize) -> Natural {
+    let (fraction, exponent) = libm::frexp(number);
+    let (digits, places) =
+        (libm::scalbn(fraction, 53) as u64, shift as i64 + i64::from(exponent) - 53);
+    match usize::try_from(places) {
+        Ok(places) => Natural::from(digits) << places,
+        Err(_) => Natural::from(libm::scalbn(digits as f64, places as i32).round() as u64),
+    }
+}
+
 /// The nearest floating-point number to `top / bottom`, which need not be in lowest terms.
 pub fn ratio_to_f64(top: &Natural, bottom: &Natural) -> f64 {
     dashu::rational::Relaxed::from_parts(top.clone().into(), bottom.clone()).to_f64().value()

@@ -15,7 +15,7 @@ pub struct Rows {
     tails: FxHashMap<usize, Tail>,
 }
 
-/// What lets a row be extended again without being read or copied.
+/// What lets a row be extended or changed again without being read or copied.
 #[derive(Clone, Copy, Debug)]
 struct Tail {
     digest: u64,
@@ -35,11 +35,6 @@ impl Rows {
     /// The memory taken, in words.
     pub fn size(&self) -> usize {
         self.words.len() + 2 * self.places.len() + 3 * self.tails.len()
-    }
-
-    /// The memory set aside, in words, which [`Rows::clear`] keeps.
-    pub fn room(&self) -> usize {
-        self.words.capacity() + 3 * self.places.capacity()
     }
 
     pub fn clear(&mut self) {
@@ -102,6 +97,24 @@ impl Rows {
         self.enter(start, length + 1, hash(digest))
     }
 
+    /// The number of the row that is row `index` with `word` at one place. It is copied, but as a rule
+    /// not read.
+    pub fn changed(&mut self, index: usize, place: usize, word: Word) -> usize {
+        let (row, tail) = (self.get(index), self.tails.get(&index));
+        let weight = MULTIPLIER.wrapping_pow((row.len() - place) as u32);
+        let change = (word.wrapping_sub(row[place]) as u64).wrapping_mul(weight);
+        let digest = tail.map_or_else(|| digest(row), |tail| tail.digest).wrapping_add(change);
+        let (from, length, start) = (self.places[index].0 as usize, row.len(), self.words.len());
+        self.words.extend_from_within(from..from + length);
+        self.words[start + place] = word;
+        if let Some(known) = self.find_hashed(&self.words[start..], hash(digest)) {
+            self.words.truncate(start);
+            return known;
+        }
+        self.tails.insert(self.len(), Tail { digest, room: 0 });
+        self.enter(start, length, hash(digest))
+    }
+
     #[inline]
     fn enter(&mut self, start: usize, length: usize, hash: u32) -> usize {
         let index = self.places.len();
@@ -122,7 +135,7 @@ impl Rows {
 }
 
 #[inline]
-fn digest(row: &[Word]) -> u64 {
+pub(crate) fn digest(row: &[Word]) -> u64 {
     const POWERS: [u64; 8] = {
         let (mut powers, mut at) = ([MULTIPLIER; 8], 7);
         while at > 0 {
@@ -165,15 +178,22 @@ mod tests {
     use super::*;
 
     #[test]
-    fn an_extended_row_is_the_row_written_out_and_disturbs_no_other() {
+    fn an_extended_or_changed_row_is_the_row_written_out_and_disturbs_no_other() {
         let (mut rows, mut written) = (Rows::default(), vec![vec![]]);
         let mut numbers = vec![rows.insert(&[])];
         for step in 0..600 {
             // Mostly the newest row grows, but now and then an older one branches.
             let base = if step % 7 == 0 { step / 2 } else { step };
             let last = (step % 3) as Word;
-            numbers.push(rows.extended(numbers[base], last));
-            written.push([&written[base][..], &[last]].concat());
+            if step % 5 == 4 {
+                let (mut row, place) = (written[base].clone(), step % written[base].len());
+                row[place] = -last;
+                numbers.push(rows.changed(numbers[base], place, -last));
+                written.push(row);
+            } else {
+                numbers.push(rows.extended(numbers[base], last));
+                written.push([&written[base][..], &[last]].concat());
+            }
         }
         for (number, row) in numbers.into_iter().zip(written) {
             assert_eq!((rows.get(number), rows.find(&row)), (&row[..], Some(number)));

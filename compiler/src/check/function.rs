@@ -9,7 +9,7 @@ use super::battle::Hook;
 use super::scope::{Returns, Scope};
 use super::{Checker, Want};
 use crate::flatten::ItemId;
-use crate::graph::{Components, components};
+
 use crate::program::{Expr, Function, FunctionId, Kind, LocalId, Role, Variable};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -60,13 +60,6 @@ impl Checker<'_> {
         }
         let arguments = function.parameters.iter().map(|(_, value)| value.clone()).collect();
         (self.add_function(function), arguments)
-    }
-
-    /// The functions in groups that can all call one another. A group comes after those it calls.
-    pub(super) fn call_groups(&self) -> Components {
-        components(self.functions.len(), |caller| {
-            self.functions[caller].body.walk().filter_map(Expr::callee)
-        })
     }
 
     pub(super) fn check_requested_functions(&mut self) {

@@ -5,6 +5,7 @@ use enfilade_stdlib::dice::{Die, PoolOp};
 use enfilade_stdlib::number::Arithmetic;
 use enfilade_stdlib::{Edge, ListOp, Op, Type};
 
+use super::calls::Calls;
 use super::{Checker, Global};
 
 use crate::program::{DiceOp, Expr, Kind, Statistic, Variable};
@@ -43,19 +44,17 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn warn_of_chance_without_dice(&mut self) {
-        let functions = &self.functions;
-        let mut may_roll = vec![false; functions.len()];
-        for group in self.call_groups().iter() {
-            let any =
-                group.iter().flat_map(|&function| functions[function].body.walk()).any(|part| {
-                    rolls(part)
-                        || part.ty == Type::Error
-                        || part.callee().is_some_and(|callee| may_roll[callee])
-                });
+    pub(super) fn warn_of_chance_without_dice(&mut self, calls: &Calls) {
+        let mut may_roll = vec![false; self.functions.len()];
+        for group in calls.groups.iter() {
+            let any = group.iter().flat_map(|&function| &calls.steps[function]).any(|part| {
+                rolls(part)
+                    || part.ty == Type::Error
+                    || part.callee().is_some_and(|callee| may_roll[callee])
+            });
             group.iter().for_each(|&function| may_roll[function] = any);
         }
-        for part in functions.iter().flat_map(|function| function.body.walk()) {
+        for part in calls.steps.iter().flatten() {
             if matches!(part.kind, Kind::Odds(Statistic::Chance, inside) if !may_roll[inside]) {
                 let warning = Diagnostic::warning(
                     "chance-without-dice",

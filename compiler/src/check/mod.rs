@@ -5,6 +5,7 @@
 //! to be sound costs only what it calls.
 
 mod battle;
+mod calls;
 mod constant;
 mod convert;
 mod digest;
@@ -76,11 +77,12 @@ pub fn check(rules: &Rules, job: Job) -> Checked {
         }
         program.query = job.query.map(|text| checker.query(text));
         checker.check_requested_functions();
-        checker.finish_battle(&mut program);
-        checker.isolate_questions(&program.global_types);
+        let calls = calls::Calls::new(&checker.functions);
+        checker.finish_battle(&mut program, &calls);
+        checker.warn_of_chance_without_dice(&calls);
+        checker.isolate_questions(&program.global_types, &calls);
         program.scales = checker.scales_by_value();
         program.first_scale = rules.assumptions.len();
-        checker.warn_of_chance_without_dice();
     }
     if checker.has_given_up {
         let message = format!("I stopped checking at the limit of {} problems", limits::ERRORS);

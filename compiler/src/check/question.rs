@@ -5,6 +5,7 @@ use enfilade_grammar::tree::{self, Binary, Name, answer_name};
 use enfilade_stdlib::Type;
 use indexmap::IndexSet;
 
+use super::calls::Calls;
 use super::function::Key;
 use super::scope::Returns;
 use super::{Checker, Global, Want};
@@ -66,19 +67,19 @@ impl Checker<'_> {
 
     /// An answer gets an empty table, and whatever it changes is put back. Which globals that takes
     /// is known only when every function has been checked.
-    pub(super) fn isolate_questions(&mut self, global_types: &[Type]) {
+    pub(super) fn isolate_questions(&mut self, global_types: &[Type], calls: &Calls) {
         for function in 0..self.functions.len() {
             if !matches!(self.keys[function], Key::Item(item) if self.rules.items[item].keyword == "question")
             {
                 continue;
             }
-            if self.reach(function).any(|part| self.is_listed_unit(part)) {
+            if self.reach(calls, function).any(|part| self.is_listed_unit(part)) {
                 let reason = "This scenario's special rules depend on its own troops, so ask its game instead";
                 let span = self.functions[function].body.span;
                 self.functions[function].body = self.plain_text(reason, span).stop_with(DECLINED);
                 continue;
             }
-            let touched = self.reach(function).filter_map(|part| match part.kind {
+            let touched = self.reach(calls, function).filter_map(|part| match part.kind {
                 Kind::Get(Variable::Global(global)) | Kind::Set(Variable::Global(global)) => {
                     Some(global)
                 }

@@ -5,6 +5,7 @@
 //! in step. No pass adds, drops or reorders a roll.
 
 mod blocks;
+mod distant;
 mod fuse;
 mod inline;
 mod liveness;

@@ -34,16 +34,12 @@ pub struct Dependencies {
     pub locals: Vec<LocalId>,
 }
 
-fn used(part: &Expr) -> Option<FunctionId> {
-    if let Kind::Call(callee) | Kind::Odds(_, callee) = part.kind { Some(callee) } else { None }
-}
-
 impl<'p> Purity<'p> {
     pub fn new(program: &'p Program, entries: impl Iterator<Item = FunctionId>) -> Self {
         let mut found: indexmap::IndexSet<_, rustc_hash::FxBuildHasher> = entries.collect();
         let mut callees: Vec<Vec<usize>> = Vec::new();
         while let Some(&function) = found.get_index(callees.len()) {
-            let all = program.functions[function].body.walk().filter_map(used);
+            let all = program.functions[function].body.walk().filter_map(Expr::used);
             callees.push(all.map(|callee| found.insert_full(callee).0).collect());
         }
         let mut purity = Self { program, functions: FxHashMap::default() };
@@ -61,7 +57,7 @@ impl<'p> Purity<'p> {
         let mut conduct = Conduct::default();
         for part in parts {
             conduct.acts |= part.ty.mentions(&|ty| ty.is_pool());
-            if let Some(callee) = used(part).and_then(|callee| self.functions.get(&callee)) {
+            if let Some(callee) = part.used().and_then(|callee| self.functions.get(&callee)) {
                 // Whatever is done inside `chance` is undone.
                 conduct.acts |= callee.acts && part.callee().is_some();
                 conduct.cost = conduct.cost.saturating_add(callee.cost);
@@ -85,6 +81,10 @@ impl<'p> Purity<'p> {
         conduct.globals.dedup();
         conduct.globals.truncate(OPERANDS + 1);
         conduct
+    }
+
+    pub fn is_pure(&self, function: FunctionId) -> bool {
+        self.functions.get(&function).is_some_and(|conduct| !conduct.acts)
     }
 
     /// The globals that the result of `function` depends on, if it is worth keeping.

@@ -75,6 +75,10 @@ impl Expr {
         Self::op(Op::Title(ty), [self], Type::Text, span)
     }
 
+    pub fn least(self) -> Self {
+        self.inside(Kind::Least)
+    }
+
     pub fn quiet(self) -> Self {
         self.inside(Kind::Quiet)
     }
@@ -153,6 +157,11 @@ impl Expr {
 
     pub fn callee(&self) -> Option<FunctionId> {
         if let Kind::Call(callee) = self.kind { Some(callee) } else { None }
+    }
+
+    /// The function that it calls or solves.
+    pub fn used(&self) -> Option<FunctionId> {
+        if let Kind::Call(used) | Kind::Odds(_, used) = self.kind { Some(used) } else { None }
     }
 
     /// Whether it is made of nothing but constants and operations on them.

@@ -44,7 +44,8 @@ pub struct Battle {
     /// The time of each turn, in words.
     pub turns: Vec<String>,
     pub counts_men: bool,
-    pub has_forces: bool,
+    /// How many units the order of battle lists.
+    pub units: usize,
     /// Deploys the forces, and notes each objection to them. `None` if this is no scenario.
     pub inspect: Option<FunctionId>,
     /// `None` if there is no `sequence turn`.
@@ -124,8 +125,8 @@ pub enum Kind {
     /// A list, and then the loop that gathers a result from it. Only the second is evaluated. The
     /// locals from this one on are the loop's own.
     Fold(LocalId),
-    /// Its part only saves time, and may be left out.
-    Shortcut,
+    /// Gives its part. Of the laps of the loop that it is in, only those where that is least matter.
+    Least,
     Break,
     Continue,
     Return,

@@ -29,7 +29,7 @@ pub use scene::{Feature, HexMap, Outline, Piece, Place, Presence, Scene, Secret,
 use crate::code::{Site, Task};
 use crate::machine::Stop;
 use crate::roll::Roller;
-use crate::{Code, Trouble};
+use crate::{Code, Trouble, limits};
 use account::Account;
 use choice::Offer;
 use moves::Record;
@@ -44,19 +44,24 @@ pub struct Game<'p> {
 impl<'p> Game<'p> {
     /// For a battle with an account. `None` if the rules have no `sequence turn`.
     pub fn told(program: &'p Program) -> Option<Self> {
-        Self::new(program, Purpose::Explain)
+        Self::new(program, Purpose::Explain, true)
     }
 
     /// For playtests. The same seed and players give the same battle as one that is told.
     pub fn silent(program: &'p Program) -> Option<Self> {
-        Self::new(program, Purpose::Playtest)
+        Self::new(program, Purpose::Playtest, true)
     }
 
-    fn new(program: &'p Program, purpose: Purpose) -> Option<Self> {
+    /// The reference that the optimiser is tested against.
+    pub fn unoptimised(program: &'p Program) -> Option<Self> {
+        Self::new(program, Purpose::Playtest, false)
+    }
+
+    fn new(program: &'p Program, purpose: Purpose, optimise: bool) -> Option<Self> {
         let play = program.battle.play?;
         let entries =
             [(play.battle, purpose), (play.scene, Purpose::Roll), (play.strengths, Purpose::Roll)];
-        let code = Code::with_entries(program, &entries, true);
+        let code = Code::with_entries(program, &entries, optimise);
         Some(Self { outline: survey::outline(program), code, is_told: purpose == Purpose::Explain })
     }
 
@@ -111,6 +116,8 @@ impl<'g> Battle<'g> {
     pub fn new(game: &'g Game, seed: u64, players: &[Player], moves: Vec<Move>) -> Self {
         let mut roller =
             if game.is_told { Roller::tracing(&game.code) } else { Roller::new(&game.code) };
+        roller.step_limit *=
+            game.code.program.battle.units.div_ceil(limits::UNITS_FOR_STEPS).max(1) as u64;
         roller.renew_limits();
         let is_catching_up = !moves.is_empty();
         let (record, account) = (Record::new(seed, moves), Account::default());

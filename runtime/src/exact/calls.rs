@@ -19,6 +19,9 @@ type Outcomes<W> = Solved<Rc<Distribution<W>>>;
 impl<W: Weight> Solver<W> {
     /// The outcomes of the site that the machine is at.
     pub(super) fn outcomes(&mut self, context: &mut Context, site: &Site) -> Outcomes<W> {
+        if let Some(known) = self.recall(context, site) {
+            return self.spend_on_lookup().map(|()| known);
+        }
         let mut inputs: Vec<Word> = self.machine.read(&site.operands).collect();
         match &site.task {
             Task::Call { routine, saved } => {
@@ -29,8 +32,8 @@ impl<W: Weight> Solver<W> {
                 let asked = [&[-1 - Word::from(self.machine.next)], &inputs[..]].concat();
                 self.remembered(asked, |solver| {
                     let (types, heap) = (&context.code.program.types, &mut context.heap);
-                    let mut dealer =
-                        Dealer { types, heap, face: face.clone(), budget: &mut solver.budget };
+                    let (face, budget) = (face.clone(), &mut solver.budget);
+                    let mut dealer = Dealer { types, heap, face, budget, is_exact: W::IS_EXACT };
                     let ways = dealer.outcomes(*op, &inputs, *kept, &mut solver.script)?;
                     let (all, mut tally) =
                         (total(ways.iter().map(|(_, ways)| ways)), Tally::default());
@@ -47,6 +50,29 @@ impl<W: Weight> Solver<W> {
             }
             _ => unreachable!("states wait only at calls, dice and merge points"),
         }
+    }
+
+    /// The quick way to outcomes that are known already, as they are nearly every time.
+    fn recall(&mut self, context: &Context, site: &Site) -> Option<Rc<Distribution<W>>> {
+        self.row.clear();
+        let globals: &[Slot] = match site.task {
+            _ if self.script.left() > 0 || self.depth >= limits::CALL_DEPTH => return None,
+            Task::Call { routine, saved: None } => {
+                self.row.extend([routine as Word, -1]);
+                &context.code.routines[routine].globals
+            }
+            Task::Dice { .. } => {
+                self.row.push(-1 - Word::from(self.machine.next));
+                &[]
+            }
+            _ => return None,
+        };
+        self.row.extend(self.machine.read(&site.operands).chain(self.machine.read(globals)));
+        self.known.get(&self.row)?.clone()
+    }
+
+    fn spend_on_lookup(&mut self) -> Solved<()> {
+        self.budget.spend(if self.known.len() > 1 << 14 { 500 } else { 100 })
     }
 
     /// The slots that the words of an outcome go to, before its result: globals, or pools.
@@ -120,7 +146,8 @@ impl<W: Weight> Solver<W> {
             solver.machine.restart_at(routine.start);
             solver.machine.write(&routine.parameters, arguments);
             solver.machine.write(&routine.globals, globals);
-            let frontier = Frontier::new(routine, routine.start..routine.start + routine.length);
+            let whole = routine.start..routine.start + routine.length;
+            let frontier = Frontier::new(routine, whole, &mut solver.spare);
             solver.follow(context, frontier).map(Tally::finish)
         })
     }
@@ -130,7 +157,7 @@ impl<W: Weight> Solver<W> {
         asked: Vec<Word>,
         find: impl FnOnce(&mut Self) -> Solved<Distribution<W>>,
     ) -> Outcomes<W> {
-        self.budget.spend(if self.known.len() > 1 << 14 { 500 } else { 100 })?;
+        self.spend_on_lookup()?;
         if self.script.left() > 0 {
             return find(self).map(Rc::new);
         }

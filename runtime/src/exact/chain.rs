@@ -110,7 +110,7 @@ impl<W: Weight> Solver<W> {
         context: &mut Context,
         body: Range<Address>,
         site: &Site,
-        states: Tally<W>,
+        states: &Tally<W>,
         frontier: &mut Frontier<W>,
     ) -> Solved<()> {
         let mut nodes = Rows::default();
@@ -142,7 +142,7 @@ impl<W: Weight> Solver<W> {
                 End::At(node) if chain.is_inside(node) => &[CUT],
                 End::At(node) => chain.nodes.get(node),
             };
-            frontier.tally_for(row).add(row, weight, &mut self.budget)?;
+            frontier.tally_for(row, &mut self.spare).add(row, weight, &mut self.budget)?;
         }
         Ok(())
     }
@@ -210,15 +210,15 @@ impl<W: Weight> Solver<W> {
         if chain.is_inside(node) {
             self.load(site, chain.nodes.get(node));
             self.machine.next += 1;
-            let lap = self
-                .follow(context, Frontier::new(outer.routine, body.start + 1..body.end))?
-                .finish();
+            let frontier = Frontier::new(outer.routine, body.start + 1..body.end, &mut self.spare);
+            let lap = self.follow(context, frontier)?.finish();
             self.budget.spend(1_000 + 40 * lap.tally.words())?;
             for (row, weight) in lap.iter() {
                 chain.targets.push(chain.nodes.insert(row) as u32);
                 chain.weight_words += weight.words();
                 chain.weights.push(weight.clone());
             }
+            lap.tally.recycle(&mut self.spare);
         }
         chain.ends.push(chain.targets.len());
         Ok(())

@@ -4,7 +4,6 @@
 //! order, so every state that can reach a stop has arrived, and merged, before it is taken; and the
 //! laps of a counted loop go in step.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use enfilade_stdlib::Word;
@@ -21,27 +20,33 @@ pub struct Frontier<'c, W> {
     pub routine: &'c Routine,
     /// States at these addresses are carried on. Any other has left, and is done.
     stretch: Range<Address>,
-    waiting: BTreeMap<Address, Tally<W>>,
+    /// The earliest stop is the last.
+    waiting: Vec<(Address, Tally<W>)>,
     done: Tally<W>,
 }
 
 impl<'c, W: Weight> Frontier<'c, W> {
-    pub fn new(routine: &'c Routine, stretch: Range<Address>) -> Self {
-        Self { routine, stretch, waiting: BTreeMap::new(), done: Tally::default() }
+    pub fn new(routine: &'c Routine, stretch: Range<Address>, spare: &mut Vec<Tally<W>>) -> Self {
+        Self { routine, stretch, waiting: Vec::new(), done: spare.pop().unwrap_or_default() }
     }
 
     #[inline]
-    pub fn tally_for(&mut self, row: &[Word]) -> &mut Tally<W> {
+    pub fn tally_for(&mut self, row: &[Word], spare: &mut Vec<Tally<W>>) -> &mut Tally<W> {
         match Address::try_from(row[0]) {
             Ok(address) if self.stretch.contains(&address) => {
-                self.waiting.entry(address).or_default()
+                let found = self.waiting.binary_search_by(|other| address.cmp(&other.0));
+                if let Err(at) = found {
+                    self.waiting.insert(at, (address, spare.pop().unwrap_or_default()));
+                }
+                let (Ok(at) | Err(at)) = found;
+                &mut self.waiting[at].1
             }
             _ => &mut self.done,
         }
     }
 
     pub fn tallies(&mut self) -> impl Iterator<Item = &mut Tally<W>> {
-        self.waiting.values_mut().chain([&mut self.done])
+        self.waiting.iter_mut().map(|(_, tally)| tally).chain([&mut self.done])
     }
 }
 
@@ -53,11 +58,11 @@ impl<W: Weight> Solver<W> {
         mut frontier: Frontier<W>,
     ) -> Solved<Tally<W>> {
         self.advance(context, &mut frontier, W::one())?;
-        while let Some((address, mut states)) = frontier.waiting.pop_first() {
+        while let Some((address, mut states)) = frontier.waiting.pop() {
             let Some(site) = context.code.site_at(address) else { continue };
             match site.task {
                 Task::Loop { end } if self.script.left() == 0 => {
-                    self.solve_loop(context, address..end, site, states, &mut frontier)?
+                    self.solve_loop(context, address..end, site, &states, &mut frontier)?
                 }
                 Task::Loop { .. } | Task::Lap => {
                     for (row, weight) in states.iter() {
@@ -68,6 +73,7 @@ impl<W: Weight> Solver<W> {
                 }
                 _ => self.branch_out(context, site, &mut states, &mut frontier)?,
             }
+            states.recycle(&mut self.spare);
             if frontier.tallies().map(|tally| tally.words()).sum::<usize>() > limits::STATE_WORDS {
                 return Err(Halt::TooLarge);
             }
@@ -160,7 +166,7 @@ impl<W: Weight> Solver<W> {
             }
             Stop::OutOfSteps => self.row.push(ENDLESS),
         }
-        frontier.tally_for(&self.row).add(&self.row, weight, &mut self.budget)
+        frontier.tally_for(&self.row, &mut self.spare).add(&self.row, weight, &mut self.budget)
     }
 
     /// Runs through code that has no chance in it. [`Stop::OutOfSteps`] means that it never ends.
@@ -186,7 +192,7 @@ impl<W: Weight> Solver<W> {
                 Stop::OutOfSteps if earlier.as_ref() != Some(&self.machine) => {
                     (stints, spent, steps) = (stints + 1, spent + (STINT - steps) as u64, STINT);
                     if spent > limits::STEPS {
-                        return Err(Halt::Fault(Trouble::new(out_of_steps())));
+                        return Err(Halt::Fault(Trouble::new(out_of_steps(limits::STEPS))));
                     }
                     earlier =
                         if stints.is_power_of_two() { Some(self.machine.clone()) } else { earlier };

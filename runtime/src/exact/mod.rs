@@ -5,6 +5,7 @@
 //! remembers each rule's distribution, and `pools` finds the odds of dice without listing rolls.
 
 mod absorb;
+mod budget;
 mod calls;
 mod chain;
 mod flow;
@@ -20,6 +21,7 @@ use std::rc::Rc;
 use enfilade_stdlib::{Fault, Natural, Value, Word};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use budget::Meter;
 pub(crate) use oracle::{Oracle, consult};
 pub(crate) use weight::common_multiple;
 pub(crate) use witness::with_dice;
@@ -30,7 +32,8 @@ use crate::dice::Script;
 use crate::machine::Machine;
 use crate::odds::{Chance, Method, Odds};
 use crate::{Trouble, limits};
-use tally::{CUT, Distribution, ENDLESS};
+use budget::Budget;
+use tally::{CUT, Distribution, ENDLESS, Tally};
 use weight::Weight;
 
 /// Why there are no odds.
@@ -43,9 +46,14 @@ pub enum Unsolved {
 
 /// Solves code that was made for [`Purpose::Solve`](enfilade_compiler::flow::Purpose::Solve).
 pub fn solve(code: &Code, in_fractions: bool) -> Result<Odds, Unsolved> {
-    let mut result = if in_fractions { solve_in::<Natural>(code) } else { solve_in::<f64>(code) };
+    solve_watched(code, in_fractions, &Meter::default())
+}
+
+pub fn solve_watched(code: &Code, in_fractions: bool, meter: &Meter) -> Result<Odds, Unsolved> {
+    let mut result =
+        if in_fractions { solve_in::<Natural>(code, meter) } else { solve_in::<f64>(code, meter) };
     if matches!(result, Err(Halt::Underflow)) {
-        result = solve_in::<Natural>(code);
+        result = solve_in::<Natural>(code, meter);
         result.iter_mut().for_each(forget_fractions);
     }
     result.map_err(|halt| match halt {
@@ -64,9 +72,9 @@ fn forget_fractions(odds: &mut Odds) {
     chances.for_each(|chance| chance.fraction = None);
 }
 
-fn solve_in<W: Weight>(code: &Code) -> Result<Odds, Halt> {
+fn solve_in<W: Weight>(code: &Code, meter: &Meter) -> Result<Odds, Halt> {
     let mut context = Context::new(code);
-    let mut solver = Solver::<W>::new(code);
+    let mut solver = Solver::<W> { budget: Budget::shown_on(meter), ..Solver::new(code) };
     let distribution = solver.entry(&mut context)?;
     let mut results: BTreeMap<Value, W> = BTreeMap::new();
     let (mut endless, mut cut) = (None, None);
@@ -134,19 +142,6 @@ impl Halt {
 
 type Solved<T> = Result<T, Halt>;
 
-#[derive(Clone, Copy, Default)]
-struct Budget {
-    spent: u64,
-}
-
-impl Budget {
-    #[inline]
-    fn spend(&mut self, steps: usize) -> Solved<()> {
-        self.spent = self.spent.saturating_add(steps as u64);
-        if self.spent > limits::SOLVING_STEPS { Err(Halt::TooLarge) } else { Ok(()) }
-    }
-}
-
 struct Solver<W> {
     /// Each state is loaded into this in turn.
     machine: Machine,
@@ -163,7 +158,9 @@ struct Solver<W> {
     open_ended: FxHashSet<Address>,
     /// Dice that are settled in advance, in the search for a roll that reaches a fault.
     script: Script,
+    /// Kept only for their memory, since a lap of a loop may take less time than allocating.
     row: Vec<Word>,
+    spare: Vec<Tally<W>>,
 }
 
 impl<W: Weight> Solver<W> {
@@ -179,6 +176,7 @@ impl<W: Weight> Solver<W> {
             open_ended: FxHashSet::default(),
             script: Script::default(),
             row: Vec::new(),
+            spare: Vec::new(),
         }
     }
 

@@ -58,12 +58,12 @@ pub(crate) fn consult(
     let mut solver = context.oracle.solver.take().unwrap_or_else(|| Box::new(Solver::new(code)));
     solver.patience =
         if accepts_cuts != 0 { super::chain::PATIENCE } else { PATIENCE_WITHOUT_CUTS };
-    let before = context.oracle.budget;
-    solver.budget = before;
+    let before = context.oracle.budget.spent;
+    solver.budget = context.oracle.budget.clone();
     context.oracle.depth += 1;
     let outcomes = solver.call(context, *routine, &asked[2..], false);
     context.oracle.depth -= 1;
-    context.oracle.budget.spent += solver.budget.spent - before.spent + 5_000;
+    context.oracle.budget.spent += solver.budget.spent - before + 5_000;
     context.oracle.solver = Some(solver);
     let answer = match outcomes {
         Ok(outcomes) => {

@@ -50,6 +50,16 @@ impl<W: Weight> Tally<W> {
         Ok(())
     }
 
+    /// Empties it into `spare`, unless it is so large that that would be slow.
+    pub fn recycle(mut self, spare: &mut Vec<Self>) {
+        const SMALL: usize = 1_000;
+        if self.weights.len() <= SMALL && self.rows.size() <= 16 * SMALL && spare.len() < 16 {
+            self.rows.clear();
+            self.weights.clear();
+            spare.push(Self { weight_words: 0, ..self });
+        }
+    }
+
     pub fn words(&self) -> usize {
         self.rows.size() + self.weight_words
     }

@@ -5,10 +5,11 @@
 //! whole set is first scaled up until it divides.
 
 use enfilade_stdlib::arithmetic::{BitTest, Gcd};
-use enfilade_stdlib::number::ratio_to_f64;
+use enfilade_stdlib::number::{near_ratio, ratio_to_f64};
 use enfilade_stdlib::{Natural, Rational};
 
 pub trait Weight: Clone {
+    const IS_EXACT: bool;
     fn zero() -> Self;
     fn one() -> Self;
     /// The weight of `ways` in a set whose ways come to `total`.
@@ -36,6 +37,7 @@ pub trait Weight: Clone {
 }
 
 impl Weight for f64 {
+    const IS_EXACT: bool = false;
     fn zero() -> Self {
         0.0
     }
@@ -45,7 +47,7 @@ impl Weight for f64 {
     }
 
     fn from_ways(ways: Natural, total: &Natural) -> Self {
-        ratio_to_f64(&ways, total)
+        near_ratio(&ways, total)
     }
 
     fn add(&mut self, other: &Self) {
@@ -84,6 +86,7 @@ impl Weight for f64 {
 }
 
 impl Weight for Natural {
+    const IS_EXACT: bool = true;
     fn zero() -> Self {
         Natural::ZERO
     }

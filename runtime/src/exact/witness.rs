@@ -7,7 +7,7 @@
 use enfilade_stdlib::dice::Generator;
 use enfilade_stdlib::{Fallible, Heap, Word};
 
-use super::{Budget, Halt, Solver};
+use super::{Halt, Solver};
 use crate::context::Context;
 use crate::dice::{Dice, Script, Throw};
 use crate::roll::Roller;
@@ -84,7 +84,7 @@ pub(super) fn find(code: &Code, trouble: Trouble) -> Trouble {
 fn search(code: &Code, kind: &str) -> Option<(Trouble, Vec<String>)> {
     let mut context = Context::new(code);
     let mut solver = Solver::<f64>::new(code);
-    solver.budget = Budget { spent: limits::SOLVING_STEPS / 2 };
+    solver.budget.spent = limits::SOLVING_STEPS / 2;
     let mut roller = Roller::new(code);
     roller.step_limit = STEPS_FOR_EACH_TRY;
     let mut pending = vec![Vec::new()];

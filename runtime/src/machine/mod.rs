@@ -143,10 +143,8 @@ pub(crate) fn too_deep() -> Box<Fault> {
         .help("A rule that calls itself needs a case in which it does not.")
 }
 
-pub(crate) fn out_of_steps() -> Box<Fault> {
-    let message = format!(
-        "This seems never to end: it is still going at the limit of {} steps",
-        limits::STEPS
-    );
+pub(crate) fn out_of_steps(limit: u64) -> Box<Fault> {
+    let message =
+        format!("This seems never to end: it is still going at the limit of {limit} steps");
     Fault::new("endless-loop", message).help("Check that something in the loop can make it stop.")
 }

@@ -12,6 +12,7 @@ mod tests;
 use std::fmt;
 
 pub use op::HexOp;
+pub(crate) use search::Search;
 
 use crate::{Fallible, Fault, Heap, Word, limits};
 

@@ -12,7 +12,7 @@ use crate::number::Arithmetic;
 use crate::{Fallible, Fault, Heap, NONE, Word};
 
 /// The best way found so far to one hex.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 struct Label {
     hex: Word,
     cost: Word,
@@ -35,6 +35,7 @@ pub struct Quest {
     pub goal: Word,
 }
 
+#[derive(Clone, Debug)]
 pub struct Search {
     labels: Vec<Label>,
     places: FxHashMap<Word, usize>,
@@ -54,6 +55,9 @@ impl Search {
 
     /// A stored search is a pair: its labels, and the steps that it wants priced.
     pub fn load(heap: &mut Heap, search: Word) -> Self {
+        if let Some(last) = heap.last_search.take().filter(|last| last.0 == search) {
+            return last.1;
+        }
         let label = |words: &[Word]| Label {
             hex: words[0],
             cost: words[1],
@@ -139,11 +143,13 @@ impl Search {
             }
         }
         let steps = steps.iter().map(|step| heap.store(step)).collect::<Fallible<Vec<_>>>()?;
-        let labels = self.labels.iter().flat_map(|label| {
-            [label.hex, label.cost, label.steps, label.previous, label.is_fresh.into()]
-        });
-        let parts = [heap.store(&labels.collect::<Vec<_>>())?, heap.store(&steps)?];
-        heap.store(&parts)
+        let labels: Vec<[Word; 5]> = (self.labels.iter())
+            .map(|it| [it.hex, it.cost, it.steps, it.previous, it.is_fresh.into()])
+            .collect();
+        let parts = [heap.store(labels.as_flattened())?, heap.store(&steps)?];
+        let stored = heap.store(&parts)?;
+        heap.last_search = Some(Box::new((stored, self)));
+        Ok(stored)
     }
 
     /// The library's `Route` to a hex, if there is one. Its cost is counted in `unit`s.

@@ -1,4 +1,5 @@
-//! Where every unit stands, in order from west to east.
+//! Where every unit stands. The ground is ruled into bands, and the units of each are kept in order
+//! from west to east.
 
 use super::Surface;
 use crate::{Fallible, Heap, NONE, Word};
@@ -26,7 +27,7 @@ pub struct Layout {
     list: Option<Word>,
     words: Vec<Word>,
     spots: Vec<Option<Spot>>,
-    eastwards: Vec<(Spot, usize)>,
+    in_order: Vec<(Spot, usize)>,
     /// No radius has ever been larger.
     widest: i64,
     muster: u64,
@@ -56,7 +57,7 @@ impl Layout {
             return Ok(());
         }
         let count = heap.get(all).len();
-        (count..self.words.len()).for_each(|unit| self.put(unit, None));
+        (count..self.words.len()).for_each(|unit| self.put(surface, unit, None));
         self.words.resize(count, NONE);
         self.spots.resize(count, None);
         for start in (0..count).step_by(AT_ONCE) {
@@ -67,7 +68,8 @@ impl Layout {
             for unit in units {
                 let word = heap.get(all)[unit];
                 if std::mem::replace(&mut self.words[unit], word) != word {
-                    self.put(unit, (word != NONE).then(|| surface.spot(heap, word)).transpose()?);
+                    let spot = (word != NONE).then(|| surface.spot(heap, word)).transpose()?;
+                    self.put(surface, unit, spot);
                     heap.charge(20 + count / 16);
                 }
             }
@@ -76,70 +78,64 @@ impl Layout {
         Ok(())
     }
 
-    fn put(&mut self, unit: usize, spot: Option<Spot>) {
+    fn put(&mut self, surface: Surface, unit: usize, spot: Option<Spot>) {
+        let key = |spot: &Spot, unit| (spot.y >> surface.band(), spot.x, unit);
         let rank = |all: &[(Spot, usize)], spot: Spot| {
-            all.partition_point(|(other, number)| (other.x, *number) < (spot.x, unit))
+            all.partition_point(|(other, number)| key(other, *number) < key(&spot, unit))
         };
         let old = std::mem::replace(&mut self.spots[unit], spot);
-        let [from, to] = [old, spot].map(|spot| spot.map(|spot| rank(&self.eastwards, spot)));
+        let [from, to] = [old, spot].map(|spot| spot.map(|spot| rank(&self.in_order, spot)));
         self.widest = spot.map_or(self.widest, |spot| self.widest.max(spot.radius));
         match (from, to.zip(spot)) {
             (Some(from), Some((to, spot))) => {
-                self.eastwards[from].0 = spot;
+                self.in_order[from].0 = spot;
                 if from < to {
-                    self.eastwards[from..to].rotate_left(1);
+                    self.in_order[from..to].rotate_left(1);
                 } else {
-                    self.eastwards[to..=from].rotate_right(1);
+                    self.in_order[to..=from].rotate_right(1);
                 }
             }
-            (None, Some((to, spot))) => self.eastwards.insert(to, (spot, unit)),
+            (None, Some((to, spot))) => self.in_order.insert(to, (spot, unit)),
             (Some(from), None) => {
-                self.eastwards.remove(from);
+                self.in_order.remove(from);
                 self.muster += 1;
             }
             (None, None) => {}
         }
     }
 
+    /// Shows `visit` every unit that may be within `distance`, and gives the work that that took.
     pub fn within(
-        &self,
-        from: Spot,
-        distance: i64,
-        work: &mut usize,
-    ) -> impl Iterator<Item = usize> {
-        let reach = from.radius + self.widest + distance;
-        let [first, end] = [from.x - reach, from.x + reach + 1]
-            .map(|x| self.eastwards.partition_point(|(spot, _)| spot.x < x));
-        *work += end - first;
-        let strip = self.eastwards[first..end].iter();
-        strip.filter(move |(spot, _)| spot.may_be_within(&from, distance)).map(|(_, unit)| *unit)
-    }
-
-    /// A distance that some wanted unit is within. There must be one.
-    pub fn bound_on_nearest(
         &self,
         surface: Surface,
         from: &Spot,
-        is_wanted: impl Fn(usize) -> bool,
-        work: &mut usize,
-    ) -> i64 {
-        let (west, east) =
-            self.eastwards.split_at(self.eastwards.partition_point(|(spot, _)| spot.x < from.x));
-        let mut bound = i64::MAX;
-        for step in 0.. {
-            let pair = [east.get(step), west.len().checked_sub(step + 1).map(|at| &west[at])];
-            let mut is_over = true;
-            for (spot, unit) in pair.into_iter().flatten() {
-                is_over &= (spot.x - from.x).abs() >= bound;
-                if is_wanted(*unit) {
-                    bound = bound.min(surface.at_most(from, spot));
+        distance: i64,
+        mut visit: impl FnMut(&Spot, usize),
+    ) -> usize {
+        let reach = from.radius + self.widest + distance;
+        let band = |y: i64| y >> surface.band();
+        let (mut rest, mut next_band, mut work) = (&self.in_order[..], band(from.y - reach), 0);
+        loop {
+            let west = (next_band, from.x - reach);
+            rest = &rest[rest.partition_point(|(spot, _)| (band(spot.y), spot.x) < west)..];
+            let Some(here) =
+                rest.first().map(|(spot, _)| band(spot.y)).filter(|&it| it <= band(from.y + reach))
+            else {
+                return work;
+            };
+            work += 4;
+            if std::mem::replace(&mut next_band, here) != here {
+                continue;
+            }
+            for (spot, unit) in
+                rest.iter().take_while(|(spot, _)| (band(spot.y), spot.x) <= (here, from.x + reach))
+            {
+                work += 1;
+                if spot.may_be_within(from, distance) {
+                    visit(spot, *unit);
                 }
             }
-            *work += 2;
-            if is_over {
-                break;
-            }
+            next_band += 1;
         }
-        bound
     }
 }

@@ -133,6 +133,11 @@ impl Surface {
         }
     }
 
+    /// The depth of a band of the layout, as a power of two: half a metre, or eight hexes.
+    fn band(self) -> u32 {
+        if self == Self::Table { 19 } else { 3 }
+    }
+
     /// Covers rounding, and footprints that are in contact without touching.
     fn slack(self) -> i64 {
         if self == Self::Table { 2 * CONTACT } else { 0 }
@@ -152,12 +157,20 @@ impl Index {
         self.left.clear();
         let work = if let Some(places) = places {
             let place = |unit: usize| places.get(unit).copied().filter(|&place| place != ABSENT);
-            let mut work = 0;
-            let distance = distance.unwrap_or_else(|| {
-                layout.bound_on_nearest(surface, &from, |unit| place(unit).is_some(), &mut work)
-            });
-            let near = layout.within(from, distance + surface.slack(), &mut work);
-            self.left.extend(near.filter_map(place));
+            let (mut work, mut bound, mut searched) = (0, distance, 1 << (surface.band() - 1));
+            let distance = loop {
+                if let Some(bound) = bound {
+                    break bound + surface.slack();
+                }
+                // Every one of them stands somewhere, so a wide enough search finds one.
+                work += layout.within(surface, &from, searched, |spot, unit| {
+                    let at_most = place(unit).map(|_| surface.at_most(&from, spot));
+                    bound = bound.into_iter().chain(at_most).min();
+                });
+                searched *= 2;
+            };
+            work +=
+                layout.within(surface, &from, distance, |_, unit| self.left.extend(place(unit)));
             self.left.sort_unstable();
             work
         } else {

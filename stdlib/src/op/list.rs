@@ -76,13 +76,14 @@ impl ListOp {
                 check_list_length(list(0).len().saturating_mul(times))?;
                 list(0).repeat(if list(0).is_empty() { 0 } else { times })
             }
-            ListOp::WithItem if list(0)[position(list(0), args[1])?] == args[2] => {
-                return Ok(args[0]);
-            }
             ListOp::WithItem => {
-                let mut items = list(0).to_vec();
-                items[position(list(0), args[1])?] = args[2];
-                items
+                let place = position(list(0), args[1])?;
+                let is_there = list(0)[place] == args[2];
+                return if is_there {
+                    Ok(args[0])
+                } else {
+                    heap.with_item(args[0], place, args[2])
+                };
             }
             ListOp::Take => {
                 list(0).iter().copied().take(count(args[1], "take", "items")?).collect()

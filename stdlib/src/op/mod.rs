@@ -10,7 +10,7 @@ pub use unit::{UnitOp, UnitPart, Whose, how_many};
 
 use crate::dice::{Die, DieStyle};
 use crate::hex::HexOp;
-use crate::number::{Arithmetic, Rounding};
+use crate::number::{Arithmetic, Rounding, round_small};
 use crate::plane::PlaneOp;
 use crate::{Edge, Fallible, Fault, Heap, NONE, NearbyOp, Range, Subject, Type, Types, Word};
 
@@ -81,6 +81,7 @@ impl Op {
                 self,
                 ToNumber | Same | Not | Equal | Less(_) | LessOrEqual(_) | Min(_) | Max(_)
             ) || matches!(self, Build | Part(_) | CasePosition | Shift(_) | Range(..) | Within(_))
+                || matches!(self, Unit(UnitOp::Has))
                 || matches!(
                     self,
                     WidenRange | Text(_) | Title(_) | List(ListOp::Size | ListOp::Contains)
@@ -163,8 +164,10 @@ impl Op {
             Op::Text(parts) => {
                 let mut text = String::new();
                 for (ty, &word) in parts.iter().zip(args) {
-                    if text.len() <= crate::limits::TEXT_BYTES {
-                        text += &types.read(heap, ty, word)?.off_the_tape().to_string();
+                    match ty {
+                        _ if text.len() > crate::limits::TEXT_BYTES => {}
+                        Type::Text => text += &heap.text(word),
+                        _ => text += &types.read(heap, ty, word)?.off_the_tape().to_string(),
                     }
                 }
                 heap.store_text(&text)?
@@ -204,6 +207,9 @@ fn whole(heap: &mut Heap, op: Arithmetic, left: Word, right: Word) -> Fallible<W
 fn round_to_step(heap: &mut Heap, rounding: Rounding, amount: Word, step: Word) -> Fallible<Word> {
     if heap.compare_numbers(step, 0).is_le() {
         return Err(Fault::new("bad-step", "The step to round to must be more than zero"));
+    }
+    if let Some(rounded) = round_small(rounding, amount, step) {
+        return Ok(rounded);
     }
     let (amount, step) = (heap.operand(amount), heap.operand(step));
     heap.store_number(&(rounding.apply(&(amount / &step)) * step))

@@ -1,6 +1,7 @@
 //! Seeded property tests: each way of running a program is held against an independent one.
 
 mod chains;
+mod crowds;
 mod disguises;
 mod programs;
 mod robustness;
@@ -42,9 +43,9 @@ fn holds<S: Strategy>(
     }
 }
 
-struct OneFile<'a>([(&'a str, &'a str); 1]);
+struct Bundled<'a>(&'a [(&'a str, &'a str)]);
 
-impl Sources for OneFile<'_> {
+impl Sources for Bundled<'_> {
     fn read(&self, _: &Path) -> Result<Option<Bytes>, String> {
         Ok(None)
     }
@@ -54,12 +55,11 @@ impl Sources for OneFile<'_> {
     }
 
     fn bundled(&self) -> &[(&str, &str)] {
-        &self.0
-    }
+        self.0 }
 }
 
 fn check(rules: &str, query: Option<&str>) -> Checked {
-    let rules = enfilade_compiler::load(&OneFile([("game", rules)]), Some("game"));
+    let rules = enfilade_compiler::load(&Bundled(&[("game", rules)]), Some("game"));
     enfilade_compiler::check(&rules, Job { inputs: &Inputs::default(), query, everything: true })
 }
 

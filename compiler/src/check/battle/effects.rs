@@ -6,13 +6,14 @@ use indexmap::IndexSet;
 
 use super::Hook;
 use super::lines::Line;
+use crate::check::calls::Calls;
 use crate::check::function::Key;
 use crate::check::{Checker, Global};
 use crate::program::{DiceOp, Expr, FunctionId, Kind, Variable};
 
 impl Checker<'_> {
-    pub(super) fn check_effects(&mut self) {
-        let mut errors = self.impurities();
+    pub(super) fn check_effects(&mut self, calls: &Calls) {
+        let mut errors = self.impurities(calls);
         let mut sized = IndexSet::new();
         for (function, key) in self.keys.iter().enumerate() {
             if let Key::Hook(Hook::Line(
@@ -20,9 +21,9 @@ impl Checker<'_> {
                 line @ (Line::Size | Line::Strength | Line::Status),
             )) = *key
             {
-                errors.extend(self.forbidden_read(function, kind, line));
+                errors.extend(self.forbidden_read(calls, function, kind, line));
                 sized.extend(
-                    self.reach(function)
+                    self.reach(calls, function)
                         .filter(|_| line == Line::Size)
                         .filter_map(|part| self.global_read(part)),
                 );
@@ -38,16 +39,12 @@ impl Checker<'_> {
     }
 
     /// Every expression in `function`, and in whatever it calls or solves.
-    pub(in crate::check) fn reach(&self, function: FunctionId) -> impl Iterator<Item = &Expr> {
-        let (mut found, mut next) = (IndexSet::from([function]), 0);
-        while let Some(&function) = found.get_index(next) {
-            found.extend(self.functions[function].body.walk().filter_map(|part| match part.kind {
-                Kind::Call(callee) | Kind::Odds(_, callee) => Some(callee),
-                _ => None,
-            }));
-            next += 1;
-        }
-        found.into_iter().flat_map(|function| self.functions[function].body.walk())
+    pub(in crate::check) fn reach(
+        &self,
+        calls: &Calls,
+        function: FunctionId,
+    ) -> impl Iterator<Item = &Expr> + use<'_> {
+        calls.reach(function).into_iter().flat_map(|function| self.functions[function].body.walk())
     }
 
     pub(super) fn global_read(&self, part: &Expr) -> Option<Global> {
@@ -57,7 +54,13 @@ impl Checker<'_> {
 
     /// A footprint is worked out again only when one of the unit's own fields is assigned, and all
     /// of these lines are on the map for both sides to see.
-    fn forbidden_read(&self, function: FunctionId, kind: usize, line: Line) -> Option<Diagnostic> {
+    fn forbidden_read(
+        &self,
+        calls: &Calls,
+        function: FunctionId,
+        kind: usize,
+        line: Line,
+    ) -> Option<Diagnostic> {
         let is_secret = |part: &&Expr| matches!(self.global_read(part), Some(Global::Revealed(..)));
         let is_foreign = |part: &&Expr| match self.global_read(part) {
             Some(Global::Column(owner, _)) => owner != kind || self.may_hold_a_unit(&part.ty),
@@ -70,7 +73,7 @@ impl Checker<'_> {
         let keyword = ["footprint", "strength", "status"][line as usize];
         let unit = &self.battle.kinds[kind];
         let at = unit.clause(keyword).or(unit.clause("solid"))?.0.span;
-        let (error, read) = match self.reach(function).find(is_secret) {
+        let (error, read) = match self.reach(calls, function).find(is_secret) {
             Some(read) => {
                 let error = Diagnostic::error(
                     "bad-secret",
@@ -79,7 +82,8 @@ impl Checker<'_> {
                 (error.help("Leave it out: each side is shown its own secrets anyway."), read)
             }
             None => {
-                let read = self.reach(function).find(is_foreign).filter(|_| line == Line::Size)?;
+                let read =
+                    self.reach(calls, function).find(is_foreign).filter(|_| line == Line::Size)?;
                 let error = Diagnostic::error(
                     "bad-footprint",
                     "`footprint` and `solid` can use only the unit's own fields, and settings",
@@ -113,11 +117,7 @@ impl Checker<'_> {
         }
     }
 
-    fn impurities(&self) -> Vec<Diagnostic> {
-        let parts = || self.functions.iter().flat_map(|function| function.body.walk());
-        if !parts().any(|part| matches!(part.kind, Kind::Pure(_))) {
-            return Vec::new();
-        }
+    fn impurities(&self, calls: &Calls) -> Vec<Diagnostic> {
         // For each function, one thing that it does, and the last place on the way that the user wrote.
         let mut effects: Vec<Option<(&str, Span)>> = vec![None; self.functions.len()];
         let effect = |part: &Expr, effects: &[Option<(&'static str, Span)>]| match part.kind {
@@ -125,13 +125,13 @@ impl Checker<'_> {
                 .map(|(what, at)| (what, if self.is_in_library(at) { part.span } else { at })),
             _ => self.own_effect(part).map(|what| (what, part.span)),
         };
-        for group in self.call_groups().iter() {
-            let mut bodies =
-                group.iter().flat_map(|&function| self.functions[function].body.walk());
-            let found = bodies.find_map(|part| effect(part, &effects));
+        for group in calls.groups.iter() {
+            let mut steps = group.iter().flat_map(|&function| &calls.steps[function]);
+            let found = steps.find_map(|step| effect(step, &effects));
             group.iter().for_each(|&function| effects[function] = found);
         }
-        let errors = parts().filter_map(|whole| {
+        let bound = calls.promising_purity.iter().map(|&function| &self.functions[function].body);
+        let errors = bound.flat_map(Expr::walk).filter_map(|whole| {
             let Kind::Pure(subject) = whole.kind else { return None };
             let (part, (what, at)) = whole.walk().find_map(|part| Some((part, effect(part, &effects)?)))?;
             let help = match (what, subject) {

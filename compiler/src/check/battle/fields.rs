@@ -37,10 +37,6 @@ impl Checker<'_> {
         (variable, Expr::new(Kind::Get(variable), [], item.list(), span))
     }
 
-    pub(in crate::check) fn is_column(&self, list: &Expr) -> bool {
-        matches!(self.global_read(list), Some(Global::Column(..)))
-    }
-
     fn read_cell(&mut self, column: Global, unit: &Expr, ty: Type, span: Span) -> Expr {
         let all = self.column(column, ty.clone(), span).1;
         Expr::op(Op::List(ListOp::Item), [all, row_of(unit)], ty, span)

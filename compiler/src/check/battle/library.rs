@@ -67,7 +67,7 @@ impl Checker<'_> {
         if let Type::Enum(id) = self.library_type(name) { id } else { 0 }
     }
 
-    pub(in crate::check) fn library_value(&mut self, name: &str, span: Span) -> Expr {
+    pub(super) fn library_value(&mut self, name: &str, span: Span) -> Expr {
         self.read_item(self.library(name), span)
     }
 

@@ -26,6 +26,7 @@ use indexmap::IndexMap;
 pub use fields::FieldOf;
 pub use library::is_about_units;
 
+use super::calls::Calls;
 use super::function::Key;
 use super::{Checker, Global};
 use crate::program::{Battle, Expr, Function, FunctionId, Kind, Note, Play, Program, Stage};
@@ -108,14 +109,14 @@ impl Checker<'_> {
         let (length, muster) = (self.length_measure(), self.request_muster());
         let (sides, terrain) = (self.library_enum("Side"), self.library_enum("Terrain"));
         let play = self.rules.own("sequence", "turn").map(|_| self.request_play());
-        let has_forces = !self.battle.forces.is_empty();
+        let units = self.battle.forces.len();
         Battle {
             sides,
             terrain,
             length,
             armies,
             turns,
-            has_forces,
+            units,
             inspect,
             play,
             muster,
@@ -160,8 +161,8 @@ impl Checker<'_> {
     }
 
     /// What can be settled only when every function has been checked.
-    pub(super) fn finish_battle(&mut self, program: &mut Program) {
-        self.check_effects();
+    pub(super) fn finish_battle(&mut self, program: &mut Program, calls: &Calls) {
+        self.check_effects(calls);
         program.battle.counts_men = self.counts_men();
         let globals: Vec<Global> = self.globals.keys().copied().collect();
         let types = globals.into_iter().map(|global| match global {

@@ -7,7 +7,7 @@ use enfilade_stdlib::{Edge, ListOp, Op, Type};
 
 use crate::check::scope::Returns;
 use crate::check::{Checker, Want};
-use crate::program::{Expr, Kind, LocalId, LoopKind};
+use crate::program::{Expr, Kind, LoopKind};
 
 impl Checker<'_> {
     pub(super) fn for_loop(
@@ -67,15 +67,6 @@ impl Checker<'_> {
         items: Expr,
         body: impl FnOnce(&mut Self, Expr) -> Expr,
     ) -> Expr {
-        self.for_each_at(items, |checker, _, item| body(checker, item))
-    }
-
-    /// `body` is also given the local that counts the laps.
-    pub(in crate::check) fn for_each_at(
-        &mut self,
-        items: Expr,
-        body: impl FnOnce(&mut Self, LocalId, Expr) -> Expr,
-    ) -> Expr {
         let span = items.span;
         let item_type = items.ty.parts().first().cloned().unwrap_or(Type::Error);
         let one = || Expr::constant(1, Type::Int, span);
@@ -111,7 +102,7 @@ impl Checker<'_> {
                 span,
             ))];
         let item = self.hold(item, &mut lap);
-        let lap = body(self, counter, item).after(lap);
+        let lap = body(self, item).after(lap);
         let step = Expr::set(
             counter,
             Expr::op(Op::Whole(Arithmetic::Add), [place, one()], Type::Int, span),

@@ -6,10 +6,10 @@ use enfilade_grammar::{Diagnostic, Span};
 use enfilade_stdlib::{ListOp, NONE, Op, Type};
 
 use super::form::{Form, StandIns};
-use super::shortcuts::Laps;
+
 use crate::check::expr::Argument;
 use crate::check::{Checker, Want};
-use crate::program::{Expr, Kind, Variable};
+use crate::program::{Expr, Kind};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Fold {
@@ -98,23 +98,11 @@ impl Checker<'_> {
         // What has been gathered so far, and the best key so far. Their types are known once `key`
         // is.
         let [gathered, best] = [(); 2].map(|()| self.scope.unnamed(Type::Int));
-        let each = self.for_each_at(items, |checker, place, item| {
+        let each = self.for_each(items, |checker, item| {
             let mut steps = Vec::new();
-            let laps = match (&list, &item.kind, &item.ty) {
-                (Some(list), &Kind::Get(Variable::Local(unit)), Type::Unit(_)) => {
-                    Some(Laps { list: list.clone(), place, unit })
-                }
-                _ => None,
-            };
-            let (mut key, mut shortcut) = (key(checker, item.clone()), None);
-            match (laps, fold) {
-                (Some(laps), Fold::Where | Fold::Count | Fold::Any | Fold::Find | Fold::Every) => {
-                    checker.pass_over_distant(&laps, &mut key, fold == Fold::Every);
-                }
-                (Some(laps), Fold::MinBy) => shortcut = checker.pass_over_further(&laps, &key),
-                _ => {}
-            }
-            let key = checker.hold(key, &mut steps);
+            let key = key(checker, item.clone());
+            let is_sought = fold == Fold::MinBy && matches!(item.ty, Type::Unit(_));
+            let key = checker.hold(if is_sought { key.least() } else { key }, &mut steps);
             key_type =
                 if fold == Fold::Sum && key.ty == Type::Never { Type::Int } else { key.ty.clone() };
             let so_far = checker.scope.get(gathered, span);
@@ -155,9 +143,7 @@ impl Checker<'_> {
                         .then(keep.after([Expr::set(best, key)]))
                 }
             };
-            steps.push(step);
-            steps.extend(shortcut);
-            Expr::nothing(span).after(steps)
+            step.after(steps)
         });
         let so_far = self.scope.get(gathered, span);
         let listed =

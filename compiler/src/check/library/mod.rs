@@ -4,7 +4,7 @@
 mod form;
 mod lists;
 mod native;
-mod shortcuts;
+
 mod special;
 
 use enfilade_grammar::tree::{self, Name};

@@ -1,12 +1,14 @@
 //! From typed trees to blocks of instructions.
 
 mod recall;
+mod shortcuts;
 
 use enfilade_grammar::{Span, with_stack_room};
 use enfilade_stdlib::{ListOp, Op, Type};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
+use super::distant::Shortcut;
 use super::purity::Purity;
 use super::{
     Action, Block, Graph, Instruction, Landmark, Operand, Origin, Purpose, Register, Routine,
@@ -50,6 +52,7 @@ pub fn lower(program: &Program, entries: &[(FunctionId, Purpose)], optimise: boo
             purity: purity.as_ref(),
             subjects: &mut subjects,
             sought: None,
+            shortcuts: Vec::new(),
         };
         routines.push(lowering.finish());
     }
@@ -106,9 +109,21 @@ struct Lowering<'a> {
     subjects: &'a mut usize,
     /// The function's own result, if it is one of them.
     sought: Option<Sought>,
+    /// Those of the loops that are being lowered, until their sites are come to.
+    shortcuts: Vec<Shortcut>,
 }
 
-impl Lowering<'_> {
+impl<'a> Lowering<'a> {
+    /// `None` where every step must be taken, as it must for an umpire to read it out.
+    fn purity(&self) -> Option<&'a Purity<'a>> {
+        self.purity.filter(|_| self.purpose != Purpose::Explain)
+    }
+
+    fn compute(&mut self, action: Action, operands: Vec<Operand>, span: Span) -> Operand {
+        let result = self.routine.new_register(None);
+        self.emit(action, operands, Some(result), span);
+        Operand::Register(result)
+    }
     fn finish(mut self) -> Routine {
         let function = &self.program.functions[self.function];
         let parameters = || function.parameters.iter().map(|(_, parameter)| parameter);
@@ -242,17 +257,21 @@ impl Lowering<'_> {
     }
 
     fn value(&mut self, expr: &Expr) -> Operand {
+        if let Some(shortcut) = self.shortcut_at(expr) {
+            return self.value_with_shortcut(expr, &shortcut);
+        }
         with_stack_room(|| match &expr.kind {
             Kind::If => self.choice(expr),
             Kind::Quiet => self.quietly(&expr.parts[0], false),
             Kind::Decide => self.decide(expr),
             Kind::Fold(first_own) => self.fold(expr, *first_own),
-            Kind::Shortcut if self.purity.is_none() => NOTHING,
+
             Kind::Loop(kind) => {
                 let [head, step, end] = [(); 3].map(|()| self.label());
                 self.begin(head, expr.span);
                 self.routine.blocks[self.labels[head]].heads_loop = Some(*kind);
                 self.loops.push([step, end]);
+                self.look_for_shortcut(&expr.parts[0]);
                 self.value(&expr.parts[0]);
                 self.loops.pop();
                 self.begin(step, expr.span);
@@ -274,7 +293,7 @@ impl Lowering<'_> {
         let types = || expr.parts.iter().map(|part| part.ty.clone()).collect();
         let action = match &expr.kind {
             Kind::Const(word) => return Operand::Const(*word),
-            Kind::Block | Kind::Pure(_) | Kind::Shortcut => {
+            Kind::Block | Kind::Pure(_) | Kind::Least => {
                 return operands.pop().unwrap_or(NOTHING);
             }
             Kind::Get(Variable::Local(local)) => match self.local(*local) {
@@ -378,6 +397,9 @@ impl Lowering<'_> {
 
     /// Goes to one of two labels, without ever making a Bool of an `and`, `or` or `not`.
     fn test(&mut self, expr: &Expr, [yes, no]: [Label; 2]) {
+        if let Some(shortcut) = self.shortcut_at(expr) {
+            return self.test_with_shortcut(expr, &shortcut, [yes, no]);
+        }
         with_stack_room(|| match (&expr.kind, expr.parts.split_last()) {
             (Kind::Const(truth), _) => {
                 self.leave(Action::Jump(if *truth != 0 { yes } else { no }), Vec::new(), expr.span)

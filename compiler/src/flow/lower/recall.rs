@@ -4,7 +4,7 @@ use enfilade_grammar::Span;
 use enfilade_stdlib::{ListOp, Op, Subject, Type, UNKNOWN};
 
 use super::Lowering;
-use crate::flow::{Action, Operand, Purpose};
+use crate::flow::{Action, Operand};
 use crate::program::{Expr, LocalId};
 
 /// A list shorter than this is quicker to go through again.
@@ -15,17 +15,6 @@ const LONG_LIST: i64 = 6;
 pub struct Sought(Subject, Vec<Operand>);
 
 impl Lowering<'_> {
-    /// An umpire reads every step out, so nothing is recalled for one.
-    fn may_recall(&self) -> bool {
-        self.purpose != Purpose::Explain
-    }
-
-    fn compute(&mut self, action: Action, operands: Vec<Operand>, span: Span) -> Operand {
-        let result = self.routine.new_register(None);
-        self.emit(action, operands, Some(result), span);
-        Operand::Register(result)
-    }
-
     /// If the result is known, `leave` is given it, and must leave the block.
     fn seek(
         &mut self,
@@ -61,7 +50,7 @@ impl Lowering<'_> {
 
     /// At the start of a function.
     pub(super) fn seek_result(&mut self, span: Span) -> Option<Sought> {
-        let globals = self.purity.filter(|_| self.may_recall())?.of_function(self.function)?;
+        let globals = self.purity()?.of_function(self.function)?;
         let inputs = self.routine.parameters.iter().map(|&it| Operand::Register(it)).collect();
         Some(self.seek(globals, inputs, span, |lowering, known| {
             lowering.leave(Action::Return, vec![known], span);
@@ -70,8 +59,7 @@ impl Lowering<'_> {
 
     pub(super) fn fold(&mut self, fold: &Expr, first_own: LocalId) -> Operand {
         let ([list, body], span) = ([0, 1].map(|at| &fold.parts[at]), fold.span);
-        let purity = self.purity.filter(|_| self.may_recall());
-        let Some(needs) = purity.and_then(|purity| purity.of_fold(fold, first_own)) else {
+        let Some(needs) = self.purity().and_then(|purity| purity.of_fold(fold, first_own)) else {
             return self.value(body);
         };
         let list = self.value(list);

@@ -1,44 +1,116 @@
-//! Goes through a pool one face at a time, keeping only what is being observed.
+//! Goes through one or two pools a face at a time, keeping only what is being observed.
 //!
-//! Of the `n` dice that are left, `k` show this face, in a binomial number of ways. The state is
-//! how many are left and the observation so far, which makes keeping the highest, sets, runs and
-//! pairing off polynomial. This is the method of Icepool (Liu, AIIDE 2022).
+//! The state is how many dice are left and the observation so far, which makes keeping the highest,
+//! sets, runs and pairing off polynomial. This is the method of Icepool (Liu, AIIDE 2022).
 
 use std::hash::Hash;
 
+use enfilade_stdlib::arithmetic::BitTest;
 use enfilade_stdlib::dice::PoolOp;
 use enfilade_stdlib::{Natural, Word};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::deal::binomial;
+use super::count::{Count, FLOATING_BITS};
 use super::undealt::{Group, Undealt};
+use super::walk::{Deal, Seen, Walk};
 use super::{Dealer, Ways};
 use crate::exact::Solved;
-use crate::exact::weight::Weight;
 
 type Map<K, V> = IndexMap<K, V, FxBuildHasher>;
 
-/// Of the dice that one pool keeps: how many showed earlier faces, and how many show this one.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Seen {
-    pub before: usize,
-    pub now: usize,
+/// What is observed of the faces, and how the ways to come to each observation are kept.
+trait Observer {
+    type Observation;
+    type Table<C: Count>: Default;
+    /// The steps that it takes to move one observation on, and the words that it takes to keep it.
+    const STEPS: usize;
+    const WORDS: usize;
+
+    fn start(&self) -> Self::Observation;
+
+    /// Moves each of `so_far` on by what is `seen` of `face`, and gives how much `table` grew.
+    fn add<C: Count>(
+        &self,
+        table: &mut Self::Table<C>,
+        so_far: &[(Self::Observation, C)],
+        face: Word,
+        seen: [Seen; 2],
+        ways: &C,
+    ) -> usize;
+
+    fn list<C: Count>(table: Self::Table<C>) -> Vec<(Self::Observation, C)>;
 }
 
-/// The dice left in each group after one face, and what each pool showed of that face.
-type Deal = (Vec<usize>, [Seen; 2]);
+/// Any observation at all: where it starts, and how it moves on.
+struct Anything<S, F>(S, F);
 
-/// One group, part of the way through the faces.
-struct Progress<'a> {
-    pool: usize,
-    group: &'a Group,
-    /// The ways for a die to show this face, and to show one that is still to come.
-    here: Natural,
-    later: Natural,
-    /// For each number of dice left, the ways for each number of them to show this face.
-    ways: Map<usize, Vec<Natural>>,
+impl<S: Clone + Hash + Eq, F: Fn(&S, Word, [Seen; 2]) -> S> Observer for Anything<S, F> {
+    type Observation = S;
+    type Table<C: Count> = Map<S, C>;
+    const STEPS: usize = 80;
+    const WORDS: usize = 8;
+
+    fn start(&self) -> S {
+        self.0.clone()
+    }
+
+    fn add<C: Count>(
+        &self,
+        table: &mut Map<S, C>,
+        so_far: &[(S, C)],
+        face: Word,
+        seen: [Seen; 2],
+        ways: &C,
+    ) -> usize {
+        let before = table.len();
+        for (observation, earlier) in so_far {
+            table.entry(self.1(observation, face, seen)).or_default().add_product(earlier, ways);
+        }
+        table.len() - before
+    }
+
+    fn list<C: Count>(table: Map<S, C>) -> Vec<(S, C)> {
+        table.into_iter().collect()
+    }
 }
+
+/// A small total, to which each face adds something. It is its own place in a table.
+struct Total<F>(F);
+
+impl<F: Fn(Word, [Seen; 2]) -> usize> Observer for Total<F> {
+    type Observation = usize;
+    type Table<C: Count> = Vec<C>;
+    const STEPS: usize = 2;
+    const WORDS: usize = 2;
+
+    fn start(&self) -> usize {
+        0
+    }
+
+    #[inline]
+    fn add<C: Count>(
+        &self,
+        table: &mut Vec<C>,
+        so_far: &[(usize, C)],
+        face: Word,
+        seen: [Seen; 2],
+        ways: &C,
+    ) -> usize {
+        let (before, more) = (table.len(), self.0(face, seen));
+        let highest = so_far.last().map_or(0, |last| last.0);
+        table.resize(before.max(highest + more + 1), C::default());
+        so_far.iter().for_each(|(total, earlier)| table[total + more].add_product(earlier, ways));
+        table.len() - before
+    }
+
+    fn list<C: Count>(table: Vec<C>) -> Vec<(usize, C)> {
+        table.into_iter().enumerate().filter(|(_, ways)| !ways.is_nothing()).collect()
+    }
+}
+
+/// The largest total that [`Dealer::fold_total`] should be used for.
+pub const SMALL_TOTAL: usize = 4_096;
 
 impl Dealer<'_> {
     /// Folds `observe` over the faces of one or two pools, highest first. A single pool that keeps
@@ -49,56 +121,65 @@ impl Dealer<'_> {
         start: S,
         observe: impl Fn(&S, Word, [Seen; 2]) -> S,
     ) -> Solved<Ways<S>> {
+        self.observe(pools, &Anything(start, observe))
+    }
+
+    /// The same, many times faster, where each face only adds to a total.
+    pub(super) fn fold_total(
+        &mut self,
+        pools: &[&Undealt],
+        score: impl Fn(Word, [Seen; 2]) -> usize,
+    ) -> Solved<Ways<usize>> {
+        self.observe(pools, &Total(score))
+    }
+
+    fn observe<O: Observer>(
+        &mut self,
+        pools: &[&Undealt],
+        observer: &O,
+    ) -> Solved<Ways<O::Observation>> {
+        let groups = pools.iter().flat_map(|pool| &pool.groups);
+        let bits = |group: &Group| group.ways().pow(group.count).bit_len();
+        match groups.map(bits).sum::<usize>() {
+            54..FLOATING_BITS if !self.is_exact => self.count_in::<f64, O>(pools, observer),
+            ..128 => self.count_in::<u128, O>(pools, observer),
+            _ => self.count_in::<Natural, O>(pools, observer),
+        }
+    }
+
+    fn count_in<C: Count, O: Observer>(
+        &mut self,
+        pools: &[&Undealt],
+        observer: &O,
+    ) -> Solved<Ways<O::Observation>> {
         let from_bottom =
             matches!(pools, [only] if only.window().start < only.rolled() - only.window().end);
-        // Each pool's window, counted from the end that the fold starts at.
-        let window = |pool: &&Undealt| {
-            if from_bottom {
-                pool.window()
-            } else {
-                pool.rolled() - pool.window().end..pool.rolled() - pool.window().start
-            }
-        };
-        let windows: Vec<_> = pools.iter().map(|pool| (pool.rolled(), window(pool))).collect();
-        let groups = pools
-            .iter()
-            .enumerate()
-            .flat_map(|(pool, all)| all.groups.iter().map(move |group| (pool, group)));
-        let mut groups: Vec<Progress> = groups
-            .map(|(pool, group)| Progress {
-                pool,
-                group,
-                here: Natural::ZERO,
-                later: group.ways(),
-                ways: Map::default(),
-            })
-            .collect();
-        let mut states: Map<Vec<usize>, Map<S, Natural>> = Map::default();
-        states
-            .entry(groups.iter().map(|progress| progress.group.count).collect())
-            .or_default()
-            .insert(start, Natural::ONE);
+        let nothing = Undealt::new(pools[0].die, Vec::new());
+        let mut walks =
+            [pools[0], pools.get(1).unwrap_or(&&nothing)].map(|it| Walk::new(it, from_bottom));
+        // The stage that each pool is at, and the observations that go with those.
+        let mut states = vec![([0, 0], vec![(observer.start(), C::of(&Natural::ONE))])];
         for face in self.faces_in_order(pools, from_bottom) {
-            groups.iter_mut().for_each(|progress| progress.move_to(face));
-            let mut next: Map<Vec<usize>, Map<S, Natural>> = Map::default();
-            let mut size = 0;
-            for (left, observations) in states {
-                for ((left, seen), factor) in self.deals(&mut groups, &windows, &left)? {
-                    let sample = observations.first().map_or(&factor, |first| first.1);
-                    self.budget.spend(observations.len() * (80 + 2 * sample.cost(&factor)))?;
-                    let words = sample.words() + factor.words() + 8;
-                    let into = next.entry(left).or_default();
-                    size -= into.len();
-                    for (so_far, ways) in &observations {
-                        *into.entry(observe(so_far, face, seen)).or_default() += ways * &factor;
-                    }
-                    size += into.len();
-                    self.check_size(size, words)?;
+            let (first, second) =
+                (walks[0].step::<C>(self, face)?, walks[1].step::<C>(self, face)?);
+            let (mut next, mut size) = (Map::<[usize; 2], O::Table<C>>::default(), 0);
+            for (stages, so_far) in states {
+                let earlier = so_far[so_far.len() / 2].1.size();
+                for (a, b) in pairs(&first[stages[0]], &second[stages[1]]) {
+                    let ways = a.ways.product(&b.ways);
+                    let arithmetic = 2 * earlier * ways.size() + 20 * earlier.min(1) + 2 * earlier;
+                    self.budget.spend(30 + so_far.len() * (O::STEPS + arithmetic))?;
+                    let table = next.entry([a.next, b.next]).or_default();
+                    let grown = observer.add(table, &so_far, face, [a.seen, b.seen], &ways);
+                    size += grown * (O::WORDS + earlier + ways.size());
+                    self.budget.spend(grown)?;
+                    self.check_size(1, size)?;
                 }
             }
-            states = next;
+            states = next.into_iter().map(|(stages, table)| (stages, O::list(table))).collect();
         }
-        Ok(states.into_values().flatten().collect())
+        let ends = states.into_iter().flat_map(|(_, observations)| observations);
+        Ok(ends.map(|(observation, ways)| (observation, ways.whole())).collect())
     }
 
     fn faces_in_order(&mut self, pools: &[&Undealt], from_bottom: bool) -> Vec<Word> {
@@ -110,62 +191,6 @@ impl Dealer<'_> {
             faces.reverse();
         }
         faces
-    }
-
-    /// The ways that the dice `left` can show the current face: what is then left, and what is
-    /// seen.
-    fn deals(
-        &mut self,
-        groups: &mut [Progress],
-        windows: &[(usize, std::ops::Range<usize>)],
-        left: &[usize],
-    ) -> Solved<Map<Deal, Natural>> {
-        let mut partial: Ways<Vec<usize>> = vec![(left.to_vec(), Natural::ONE)];
-        for (index, progress) in groups
-            .iter_mut()
-            .enumerate()
-            .filter(|(index, progress)| left[*index] > 0 && !progress.here.is_zero())
-        {
-            let is_last_face = progress.later.is_zero();
-            let fewest = if is_last_face { left[index] } else { 0 };
-            let outcomes = partial.len().saturating_mul(left[index] + 1 - fewest);
-            self.check_size(outcomes, left.len() + left[index] / 8)?;
-            self.budget.spend(outcomes * (150 + left[index] / 4 + 4 * left.len()))?;
-            let ways = progress.ways.entry(left[index]).or_insert_with(|| match is_last_face {
-                true => vec![progress.here.pow(left[index])],
-                false => binomial(left[index], &progress.here, &Natural::ONE),
-            });
-            let showing = partial.iter().flat_map(|(left, so_far)| {
-                (fewest..).zip(ways.iter()).map(move |(count, ways)| {
-                    let mut left = left.clone();
-                    left[index] -= count;
-                    (left, so_far * ways)
-                })
-            });
-            partial = showing.collect();
-        }
-        let mut deals: Map<_, Natural> = Map::default();
-        for (mut after, mut ways) in partial {
-            let mut seen = [Seen::default(); 2];
-            for (pool, (rolled, window)) in windows.iter().enumerate() {
-                let own = || (0..groups.len()).filter(|&index| groups[index].pool == pool);
-                let kept = |left: &[usize]| {
-                    (rolled - own().map(|index| left[index]).sum::<usize>())
-                        .clamp(window.start, window.end)
-                        - window.start
-                };
-                seen[pool] = Seen { before: kept(left), now: kept(&after) - kept(left) };
-                // Once every die that is kept has been seen, the rest may fall as they like.
-                if kept(&after) == window.len() {
-                    for index in own().filter(|&index| after[index] > 0).collect::<Vec<_>>() {
-                        ways *= groups[index].later.pow(std::mem::take(&mut after[index]));
-                        self.budget.spend(50 + ways.cost(&ways))?;
-                    }
-                }
-            }
-            *deals.entry((after, seen)).or_default() += ways;
-        }
-        Ok(deals)
     }
 
     pub(super) fn largest_set(&mut self, pool: &Undealt) -> Solved<Ways<Word>> {
@@ -198,32 +223,31 @@ impl Dealer<'_> {
         // The pairs that a pool's first `dice` are in. Its last die is in all that are left over.
         let reach =
             |pool: usize, dice: usize| if dice == sizes[pool] { pairs } else { dice.min(pairs) };
-        let results =
-            self.fold(&[first, second], (0, 0), |&(wins, losses): &(usize, usize), _, seen| {
-                let [a, b] = [0, 1].map(|pool| {
-                    reach(pool, seen[pool].before)..reach(pool, seen[pool].before + seen[pool].now)
-                });
-                (
-                    wins + a.end.saturating_sub(a.start.max(b.end)),
-                    losses + b.end.saturating_sub(b.start.max(a.end)),
-                )
-            })?;
-        let stored = results.into_iter().map(|((wins, losses), ways)| {
-            Ok((
-                self.heap
-                    .store(&[wins, pairs - wins - losses, losses].map(|count| count as Word))?,
-                ways,
-            ))
+        let score = |seen: [Seen; 2]| {
+            let [a, b] = [0, 1].map(|pool| {
+                reach(pool, seen[pool].before)..reach(pool, seen[pool].before + seen[pool].now)
+            });
+            (a.end.saturating_sub(a.start.max(b.end)), b.end.saturating_sub(b.start.max(a.end)))
+        };
+        // Wins and losses are the two digits of one total.
+        let (base, pools) = (pairs + 1, [first, second]);
+        let total = |seen| score(seen).0 * base + score(seen).1;
+        let results = match base * base <= SMALL_TOTAL {
+            true => self.fold_total(&pools, |_, seen| total(seen))?,
+            false => self.fold(&pools, 0, |so_far, _, seen| so_far + total(seen))?,
+        };
+        let stored = results.into_iter().map(|(total, ways)| {
+            let (wins, losses) = (total / base, total % base);
+            let counts = [wins, pairs - wins - losses, losses].map(|count| count as Word);
+            Ok((self.heap.store(&counts)?, ways))
         });
         stored.collect()
     }
 }
 
-impl Progress<'_> {
-    fn move_to(&mut self, face: Word) {
-        let at = self.group.faces.binary_search_by_key(&face, |known| known.0);
-        self.here = at.map_or(0, |at| self.group.faces[at].1).into();
-        self.later -= &self.here;
-        self.ways.clear();
-    }
+fn pairs<'a, C>(
+    first: &'a [Deal<C>],
+    second: &'a [Deal<C>],
+) -> impl Iterator<Item = (&'a Deal<C>, &'a Deal<C>)> {
+    first.iter().flat_map(move |a| second.iter().map(move |b| (a, b)))
 }

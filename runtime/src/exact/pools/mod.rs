@@ -3,10 +3,12 @@
 //! A pool stays undealt for as long as it can. An operation settles only as much of it as its
 //! result depends on and, if the pool is read again later, hands back the pool as it is then known.
 
+mod count;
 mod deal;
 mod fold;
 mod sum;
 mod undealt;
+mod walk;
 
 use enfilade_compiler::program::DiceOp;
 use enfilade_stdlib::dice::{Die, PoolOp, dice_to_roll, explosion_limit};
@@ -32,6 +34,8 @@ pub struct Dealer<'a> {
     pub heap: &'a mut Heap,
     pub face: Type,
     pub budget: &'a mut Budget,
+    /// If not, a number of ways need be good only to the precision of floating point.
+    pub is_exact: bool,
 }
 
 impl Dealer<'_> {

@@ -4,9 +4,12 @@ use std::collections::BTreeMap;
 
 use enfilade_stdlib::arithmetic::{BitTest, Gcd, UnsignedAbs};
 use enfilade_stdlib::dice::Die;
+use enfilade_stdlib::number::{near_ratio, shifted_to_whole};
 use enfilade_stdlib::{Fault, Integer, Natural, Range, Rational, Word};
 use rustc_hash::FxHashMap;
 
+use super::count::FLOATING_BITS;
+use super::fold::SMALL_TOTAL;
 use super::undealt::{Group, Pending, Undealt};
 use super::{Dealer, Ways};
 use crate::exact::tally::total;
@@ -59,9 +62,7 @@ impl Dealer<'_> {
 
     fn totals(&mut self, pool: &Undealt, score: &impl Fn(Word) -> Word) -> Solved<Ways<i128>> {
         if matches!(pool.pending, Pending::Window(_)) {
-            return self.fold(&[pool], 0, |sum, face, seen| {
-                sum + i128::from(score(face)) * seen[0].now as i128
-            });
+            return self.totals_of_kept(pool, score);
         }
         let (mut explodes, mut extra) = (None, one());
         if let Pending::Explosion { on, limit } = pool.pending {
@@ -81,6 +82,23 @@ impl Dealer<'_> {
             product = if product == one() { power } else { self.multiply(&product, &power)? };
         }
         Ok(product.into_iter().collect())
+    }
+
+    fn totals_of_kept(
+        &mut self,
+        pool: &Undealt,
+        score: &impl Fn(Word) -> Word,
+    ) -> Solved<Ways<i128>> {
+        let score = |face| i128::from(score(face));
+        let scores = || pool.groups.iter().flat_map(|group| &group.faces).map(|face| score(face.0));
+        let (lowest, kept) = (scores().min().unwrap_or(0), pool.size() as i128);
+        if scores().any(|each| (each - lowest) * kept.max(1) > SMALL_TOTAL as i128) {
+            return self
+                .fold(&[pool], 0, |sum, face, seen| sum + score(face) * seen[0].now as i128);
+        }
+        let above =
+            self.fold_total(&[pool], |face, seen| (score(face) - lowest) as usize * seen[0].now)?;
+        Ok(above.into_iter().map(|(above, ways)| (lowest * kept + above as i128, ways)).collect())
     }
 
     fn one_die(
@@ -119,9 +137,8 @@ impl Dealer<'_> {
         Ok(product)
     }
 
-    /// J. C. P. Miller's recurrence finds each coefficient of a power from the few before it.
     fn power(&mut self, die: Polynomial, n: usize) -> Solved<Polynomial> {
-        let Some((&lowest, first)) = die.first_key_value().filter(|_| n > 1) else {
+        let Some((&lowest, _)) = die.first_key_value().filter(|_| n > 1) else {
             return Ok(die);
         };
         let gaps = die.keys().map(|sum| (sum - lowest).unsigned_abs()).filter(|&gap| gap > 0);
@@ -134,25 +151,58 @@ impl Dealer<'_> {
         let (length, all) = ((degree * n).saturating_add(1), total(die.values()));
         let words = all.bit_len() * n / 64 + 1;
         self.check_size(length, words + 6)?;
-        self.budget
-            .spend(length.saturating_mul(die.len()).saturating_mul(40 + 2 * words * all.words()))?;
         let terms: Vec<(usize, &Natural)> = die
             .iter()
-            .skip(1)
             .map(|(sum, ways)| (((sum - lowest) as u128 / stride) as usize, ways))
             .collect();
-        let mut power = vec![first.pow(n)];
-        for k in 1..length {
-            let mut sum = Integer::ZERO;
-            for &(j, ways) in terms.iter().take_while(|term| term.0 <= k) {
-                sum +=
-                    Integer::from(j as i128 * (n as i128 + 1) - k as i128) * ways * &power[k - j];
-            }
-            power.push(sum.unsigned_abs() / (first * k));
-        }
+        let exactly = length.saturating_mul(die.len()).saturating_mul(40 + 2 * words * all.words());
+        let roughly = length.saturating_mul(length / 4);
+        let shift = all.bit_len().div_ceil(2);
+        let power =
+            if !self.is_exact && (64..FLOATING_BITS).contains(&(shift * n)) && roughly < exactly {
+                self.budget.spend(roughly)?;
+                power_by_squaring(&terms, n, shift)
+            } else {
+                self.budget.spend(exactly)?;
+                power_by_recurrence(&terms, n)
+            };
         let totals = (0..).map(|k| lowest * n as i128 + k * stride as i128);
         Ok(totals.zip(power).filter(|(_, ways)| !ways.is_zero()).collect())
     }
+}
+
+/// J. C. P. Miller's recurrence finds each coefficient of a power from the few before it. `terms`
+/// are in order of their degrees, from zero.
+fn power_by_recurrence(terms: &[(usize, &Natural)], n: usize) -> Vec<Natural> {
+    let (first, degree) = (terms[0].1, terms[terms.len() - 1].0);
+    let mut power = vec![first.pow(n)];
+    for k in 1..=degree * n {
+        let mut sum = Integer::ZERO;
+        for &(j, ways) in terms[1..].iter().take_while(|term| term.0 <= k) {
+            sum += Integer::from(j as i128 * (n as i128 + 1) - k as i128) * ways * &power[k - j];
+        }
+        power.push(sum.unsigned_abs() / (first * k));
+    }
+    power
+}
+
+/// That recurrence subtracts, so floating point cannot use it. The ways are divided by `2^shift`,
+/// about the root of their total, which keeps the largest and the smallest both in range.
+fn power_by_squaring(terms: &[(usize, &Natural)], n: usize, shift: usize) -> Vec<Natural> {
+    let multiply = |a: &[f64], b: &[f64]| {
+        let mut product = vec![0.0; a.len() + b.len() - 1];
+        for (at, x) in a.iter().enumerate() {
+            product[at..].iter_mut().zip(b).for_each(|(sum, y)| *sum += x * y);
+        }
+        product
+    };
+    let (mut die, divisor) = (vec![0.0; terms[terms.len() - 1].0 + 1], Natural::ONE << shift);
+    terms.iter().for_each(|(degree, ways)| die[*degree] = near_ratio(ways, &divisor));
+    let power = (0..n.ilog2()).rev().fold(die.clone(), |power, bit| {
+        let square = multiply(&power, &power);
+        if n >> bit & 1 == 1 { multiply(&die, &square) } else { square }
+    });
+    power.into_iter().map(|ways| shifted_to_whole(ways, shift * n)).collect()
 }
 
 fn one() -> Polynomial {

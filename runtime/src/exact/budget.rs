@@ -1,0 +1,46 @@
+//! The work that one problem may take.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use super::{Halt, Solved};
+use crate::limits;
+
+/// Steps between one reading of a meter and the next.
+const READING: u64 = 1 << 22;
+
+/// Lets another thread see how many steps have been spent.
+#[derive(Clone, Default)]
+pub struct Meter(Arc<AtomicU64>);
+
+impl Meter {
+    pub fn steps(&self) -> u64 {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Budget {
+    pub spent: u64,
+    next_reading: u64,
+    meter: Option<Meter>,
+}
+
+impl Budget {
+    pub fn shown_on(meter: &Meter) -> Self {
+        Self { meter: Some(meter.clone()), ..Self::default() }
+    }
+
+    #[inline]
+    pub fn spend(&mut self, steps: usize) -> Solved<()> {
+        self.spent = self.spent.saturating_add(steps as u64);
+        if self.spent > self.next_reading { self.take_reading() } else { Ok(()) }
+    }
+
+    #[cold]
+    fn take_reading(&mut self) -> Solved<()> {
+        self.meter.iter().for_each(|meter| meter.0.store(self.spent, Ordering::Relaxed));
+        self.next_reading = self.spent.saturating_add(READING).min(limits::SOLVING_STEPS);
+        if self.spent > limits::SOLVING_STEPS { Err(Halt::TooLarge) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,44 @@
+//! The bar that a person watches while long odds are worked out.
+
+use std::io::IsTerminal;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::progress::Progress;
+
+/// Work that is done sooner than this shows no bar.
+const DELAY: Duration = Duration::from_millis(400);
+const REDRAW: Duration = Duration::from_millis(100);
+
+/// Like every bar, it draws nothing unless standard error is a terminal.
+pub fn bar(length: u64, words: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template(&format!("{{bar:24.blue}} {words}"));
+    ProgressBar::new(length).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+}
+
+pub fn showing<T>(progress: &Progress, work: impl FnOnce() -> T) -> T {
+    if !std::io::stderr().is_terminal() {
+        return work();
+    }
+    std::thread::scope(|scope| {
+        let (_working, is_over) = mpsc::channel::<()>();
+        scope.spawn(move || {
+            let (bar, mut wait) = (bar(1, "{percent}% {msg}, {elapsed}. Ctrl-C stops."), DELAY);
+            while is_over.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
+                let (done, wanted, what) = progress.read();
+                bar.update(|state| {
+                    state.set_len(wanted);
+                    state.set_pos(done);
+                });
+                bar.set_message(what);
+                wait = REDRAW;
+            }
+            if wait == REDRAW {
+                bar.finish_and_clear();
+            }
+        });
+        work()
+    })
+}
