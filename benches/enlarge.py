@@ -8,7 +8,7 @@ SCENARIOS = Path("scenarios")
 TOP_LEVEL = re.compile(r"^(?=[a-z@])", re.MULTILINE)
 LAID_OUT = re.compile(r"(map|side|neutral)\b")
 
-type Shift = Callable[[str, int], str]
+Shift = Callable[[str, int], str]
 
 
 def declarations(*paths: Path) -> list[str]:
@@ -19,7 +19,11 @@ def declarations(*paths: Path) -> list[str]:
 
 def moved_by(step: int, east: bool) -> Shift:
     """Moves every point east or north, and makes the table large enough for it."""
-    figure = r"(?<=map table )\d+|(?<=\()\d+(?=[a-z]+, )" if east else r"(?<= by )\d+|(?<=, )\d+(?=[a-z]+\))"
+    figure = (
+        r"(?<=map table )\d+|(?<=\()\d+(?=[a-z]+, )"
+        if east
+        else r"(?<= by )\d+|(?<=, )\d+(?=[a-z]+\))"
+    )
 
     def shift(text: str, copy: int) -> str:
         return re.sub(figure, lambda amount: str(int(amount[0]) + copy * step), text)

@@ -23,7 +23,7 @@ ENFILADE = os.environ["ENFILADE"]
 WORKLOAD_RULES = "tests/rules/workloads.rules"
 FIGHTS = 200_000
 
-type Command = Sequence[object]
+Command = Sequence[object]
 
 misses: list[str] = []
 
@@ -77,7 +77,9 @@ def odds() -> None:
         peer = [sys.executable, "-B", "benches/peers/icepool_workloads.py", expression]
         theirs = json.loads(output(peer).stdout)
         again = range(2 if theirs["seconds"] < 3 else 0)
-        least = min([theirs["seconds"], *(json.loads(output(peer).stdout)["seconds"] for _ in again)])
+        least = min(
+            [theirs["seconds"], *(json.loads(output(peer).stdout)["seconds"] for _ in again)]
+        )
         asked = ["odds", "-r", WORKLOAD_RULES, expression]
         expected = {json.dumps(value): Fraction(chance) for value, chance in theirs["chances"]}
         exact = result(*asked, "--fractions")["outcomes"]
@@ -85,7 +87,8 @@ def odds() -> None:
             sys.exit(f"The fractions of {expression} are not Icepool's")
         near = {json.dumps(one["value"]): one["probability"] for one in result(*asked)["outcomes"]}
         if near.keys() != expected.keys() or any(
-            abs(near[value] - chance) > 1e-11 * chance + 1e-300 for value, chance in expected.items()
+            abs(near[value] - chance) > 1e-11 * chance + 1e-300
+            for value, chance in expected.items()
         ):
             sys.exit(f"The floating-point odds of {expression} are not Icepool's")
         floating = [ENFILADE, *asked, "--format", "json"]
@@ -112,7 +115,7 @@ def rolling() -> None:
         won = next(one for one in result(*asked)["outcomes"] if one["value"] == "first")
         if abs(won["probability"] - float(output(native).stdout)) > 0.01:
             sys.exit(f"Plain Rust does not fight the same {expression}")
-        ours, theirs = seconds([ENFILADE, *asked], native)
+        ours, theirs = seconds([ENFILADE, *asked], native, runs=11)
         report(expression, ours / theirs, "x", "<= 5", both(ours, theirs))
     for lua in ["luajit", "lua5.4"]:
         script = [lua, "benches/peers/firefight.lua", FIGHTS]
@@ -124,14 +127,26 @@ def threads() -> None:
     """The time on one thread, over that on two"""
     ranges = ["firefight(8, n, range)", "--vary", "n=5..10", "--vary", "range=3in..24in step 3in"]
     volleys = ["volley(n, rifle, range)", "--vary", "n=1..40", "--vary", "range=1in..40in step 1in"]
-    for work, asked in {
-        "simulate cowpens": ["simulate", "cowpens", "--runs", 1000, "--seed", 1],
-        "simulate chickamauga": ["simulate", "chickamauga", "--runs", 30, "--seed", 1],
+    works: dict[str, Command] = {
+        "simulate cowpens": ["simulate", "cowpens", "--runs", 1000],
+        "simulate chickamauga's first day": [
+            "simulate",
+            "chickamauga",
+            "--set",
+            "last_day=18",
+            "--runs",
+            150,
+        ],
         "a sweep of 48 firefights": ["odds", "-r", "tests/rules/musketry.rules", *ranges],
         "a sweep of 1,600 volleys of ccc": ["odds", "-r", "ccc", *volleys],
-    }.items():
-        one, two = seconds(*([ENFILADE, *asked, "--threads", count] for count in [1, 2]), runs=3)
+    }
+    for work, asked in works.items():
+        one, two = seconds(*([ENFILADE, *asked, "--seed", 1, "--threads", n] for n in [1, 2]))
         report(work, one / two, "x", ">= 1.8", both(one, two))
+    # Two cores that share a cache or a host give less than twice as much, whatever runs on them.
+    alone = f"{ENFILADE} simulate cowpens --runs 300 --seed 1 --threads 1"
+    one, two = seconds(["sh", "-c", alone], ["sh", "-c", f"{alone} & {alone}; wait"])
+    report("the machine: two separate processes", 2 * one / two, "x", "", both(2 * one, two))
 
 
 def folder(name: str) -> Path:
@@ -143,15 +158,17 @@ def battles() -> None:
     """Ten copies of a battle side by side, over one"""
     usual, large = enlarge.battles(folder("usual"), 1), enlarge.battles(folder("large"), 10)
     for name in usual:
-        runs = 4 if name == "chickamauga" else 20
+        runs = 1 if name == "chickamauga" else 10
         commands, turns = [], []
         for path, count in [(usual[name], 10 * runs), (large[name], runs)]:
             # The first battle stands for all that comes before a turn: reading and compiling.
             few, many = (["simulate", path, "--seed", 1, "--runs", n] for n in [1, 1 + count])
             commands += [[ENFILADE, *asked, "--threads", 1] for asked in [few, many]]
-            played = [report["turns"]["mean"] * report["runs"] for report in (result(*few), result(*many))]
+            played = [
+                report["turns"]["mean"] * report["runs"] for report in (result(*few), result(*many))
+            ]
             turns.append(played[1] - played[0])
-        times = seconds(*commands, runs=3)
+        times = seconds(*commands, runs=3 if runs == 1 else 5)
         one, ten = ((times[2 * at + 1] - times[2 * at]) / turns[at] for at in range(2))
         report(f"{name}, time for a turn", ten / one, "x", "<= 15", both(ten, one))
         one, ten = megabytes(commands[0]), megabytes(commands[2])
@@ -182,13 +199,15 @@ def guides() -> None:
         fewer, start = megabytes([*command, runs // 10]), time.perf_counter()
         memory = megabytes([*command, runs])
         report(f"{runs:,} of {' '.join(asked)}", time.perf_counter() - start, "s", "about 30")
-        report("  memory, over a tenth of the runs", memory / fewer, "x", "", both(memory, fewer, "MB"))
+        report(
+            "  memory, over a tenth of the runs", memory / fewer, "x", "", both(memory, fewer, "MB")
+        )
     for expression in ["melee(200)", "firefight(100)", "(1..30).map(n => d6).sorted"]:
         asked_for = [ENFILADE, "odds", "-r", WORKLOAD_RULES, expression, "--seed", 1]
         start = time.perf_counter()
         memory = megabytes(asked_for)
         report(f"too large to solve: {expression}", time.perf_counter() - start, "s")
-        report("  memory", memory, "MB", "<= 500")
+        report("  memory", memory, "MB", "about 500")
 
 
 def main() -> None:

@@ -18,7 +18,7 @@ from typing import Any
 import icepool
 from icepool import Die, d6, d10, tupleize
 
-type Tally = tuple[int, int, int]
+Tally = tuple[int, int, int]
 
 
 class PairOff(icepool.MultisetEvaluator[int, tuple[int, int]]):

@@ -23,7 +23,7 @@ pub trait Dice {
 }
 
 impl Dice for Generator {
-    #[inline]
+    #[inline(always)]
     fn roll(
         &mut self,
         heap: &mut Heap,
@@ -32,7 +32,10 @@ impl Dice for Generator {
         mut take: impl FnMut(Word),
     ) -> Fallible<()> {
         let faces = Die::load(heap, throw.die).faces;
-        (0..count).for_each(|_| take(faces[self.below(faces.len())]));
+        // A copy can stay in registers.
+        let mut generator = self.clone();
+        (0..count).for_each(|_| take(faces[generator.below(faces.len())]));
+        *self = generator;
         Ok(())
     }
 }

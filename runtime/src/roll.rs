@@ -91,8 +91,14 @@ impl<'c> Roller<'c> {
 
     #[inline(always)]
     pub(crate) fn settle(&mut self, site: &Site, dice: &mut impl Dice) -> Result<(), Trouble> {
-        let Task::Dice { op, face, .. } = &site.task else { return self.settle_other(site) };
-        let result = self.settle_dice(site, *op, face, dice).map_err(Trouble::new)?;
+        let result = match &site.task {
+            Task::Dice { op: DiceOp::RollAndCount, face, .. } if self.trace.is_none() => {
+                self.roll_and_count(site, face, dice)
+            }
+            Task::Dice { op, face, .. } => self.settle_dice(site, *op, face, dice),
+            _ => return self.settle_other(site),
+        };
+        let result = result.map_err(Trouble::new)?;
         self.machine.resume(site, result);
         Ok(())
     }
@@ -131,7 +137,25 @@ impl<'c> Roller<'c> {
         Ok(())
     }
 
-    #[inline]
+    /// The commonest roll in wargames, so it keeps no faces and makes no calls.
+    #[inline(always)]
+    fn roll_and_count(&mut self, site: &Site, face: &Type, dice: &mut impl Dice) -> Fallible<Word> {
+        let [count, die, first, last] = site.operands[..] else {
+            unreachable!("it has four operands")
+        };
+        let [count, die, first, last] =
+            [count, die, first, last].map(|slot| self.machine.get(slot));
+        let (count, mut hits) = (dice_to_roll(count)?, 0);
+        self.steps -= 4 + count as i64;
+        let (throw, span) =
+            (Throw { types: &self.context.code.program.types, face, die }, last.abs_diff(first));
+        dice.roll(&mut self.context.heap, throw, count, |face| {
+            hits += Word::from(face.wrapping_sub(first) as u64 <= span)
+        })?;
+        Ok(if first <= last { hits } else { 0 })
+    }
+
+    #[inline(never)]
     pub(crate) fn settle_dice(
         &mut self,
         site: &Site,
@@ -142,6 +166,9 @@ impl<'c> Roller<'c> {
         let operand = |index: usize| self.machine.get(site.operands[index]);
         let types = &self.context.code.program.types;
         let (count, die) = match op {
+            DiceOp::RollAndCount if self.trace.is_none() => {
+                return self.roll_and_count(site, face, dice);
+            }
             DiceOp::One => (1, operand(0)),
             DiceOp::Roll | DiceOp::RollAndSum | DiceOp::RollAndCount => {
                 (dice_to_roll(operand(0))?, operand(1))
@@ -155,13 +182,7 @@ impl<'c> Roller<'c> {
             _ if self.trace.is_some() || op == DiceOp::Roll || face.is_fraction() => {
                 self.roll_face_by_face(site, op, throw, count, dice)
             }
-            DiceOp::RollAndCount => {
-                let (counted, mut hits) = (operand(2)..=operand(3), 0);
-                dice.roll(heap, throw, count, |face| {
-                    hits += Word::from((*counted.start() <= face) & (face <= *counted.end()))
-                })?;
-                Ok(hits)
-            }
+
             _ => {
                 let mut sum = 0i128;
                 dice.roll(heap, throw, count, |face| sum += i128::from(face))?;

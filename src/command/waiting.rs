@@ -25,14 +25,14 @@ pub fn showing<T>(progress: &Progress, work: impl FnOnce() -> T) -> T {
     std::thread::scope(|scope| {
         let (_working, is_over) = mpsc::channel::<()>();
         scope.spawn(move || {
-            let (bar, mut wait) = (bar(1, "{percent}% {msg}, {elapsed}. Ctrl-C stops."), DELAY);
+            let (bar, mut wait) = (bar(1, "{percent}% {msg}. Ctrl-C stops."), DELAY);
             while is_over.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
                 let (done, wanted, what) = progress.read();
+                bar.set_message(what);
                 bar.update(|state| {
                     state.set_len(wanted);
                     state.set_pos(done);
                 });
-                bar.set_message(what);
                 wait = REDRAW;
             }
             if wait == REDRAW {

@@ -83,6 +83,11 @@ impl Heap {
         self.objects.get(((handle ^ HANDLE) >> 2) as usize)
     }
 
+    /// Takes over the memory of a heap that is finished with.
+    pub fn move_into(&mut self, spare: Self) {
+        self.objects.move_into(spare.objects);
+    }
+
     pub fn size(&self) -> usize {
         self.objects.size()
     }

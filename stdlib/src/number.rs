@@ -33,6 +33,11 @@ impl Rounding {
     /// `top / bottom`, rounded.
     #[inline]
     pub fn divide(self, top: i64, bottom: i64) -> Fallible<i64> {
+        match (u32::try_from(top), u32::try_from(bottom), self) {
+            (Ok(top), Ok(bottom @ 1..), Self::Up) => return Ok(top.div_ceil(bottom).into()),
+            (Ok(top), Ok(bottom @ 1..), Self::Down) => return Ok((top / bottom).into()),
+            _ => {}
+        }
         if bottom == 0 {
             return Err(Fault::division_by_zero());
         }

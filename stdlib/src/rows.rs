@@ -37,6 +37,13 @@ impl Rows {
         self.words.len() + 2 * self.places.len() + 3 * self.tails.len()
     }
 
+    /// Takes over the memory of `spare`, which is quicker than asking the system for more.
+    pub fn move_into(&mut self, mut spare: Self) {
+        spare.words.clone_from(&self.words);
+        spare.places.clone_from(&self.places);
+        (self.words, self.places) = (spare.words, spare.places);
+    }
+
     pub fn clear(&mut self) {
         self.words.clear();
         self.places.clear();

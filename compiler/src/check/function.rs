@@ -2,7 +2,7 @@
 
 use enfilade_grammar::tree::{Body, ExprKind};
 use enfilade_grammar::{Diagnostic, Span, parse_statements};
-use enfilade_stdlib::{Field, Type, Word};
+use enfilade_stdlib::Type;
 use indexmap::IndexSet;
 
 use super::battle::Hook;
@@ -181,22 +181,10 @@ impl Checker<'_> {
         let body = body.after(Vec::from_iter(self.assumed(item.name.span)));
         let (name, title) = (item.name.text.clone(), item.about.title.clone());
         let role = if self.is_in_library(item.name.span) { Role::Unnamed } else { role };
-        Function { name, title, role, parameters, usual: self.constant_defaults(id), result, body }
-    }
-
-    fn constant_defaults(&mut self, item: ItemId) -> Vec<Option<Word>> {
-        let (signature, written) = (self.signature(item), self.written_parameters(item));
-        let constant = |(place, parameter): (usize, &Field)| {
-            let default = written[place]
-                .default
-                .as_ref()
-                .filter(|_| self.inputs_of_default(item, place) == 0)?;
-            let want = Want::Exactly(parameter.ty.clone());
-            // Checked as loudly as ever, since a setting that is at fault is reported only once.
-            let value = self.apart(Scope::default(), |checker| checker.expr(default, &want)).0;
-            Some(self.evaluate(&value).ok()?.word)
-        };
-        signature.parameters.iter().enumerate().map(constant).collect()
+        let usual = (0..parameters.len())
+            .map(|place| Some(self.constant_default(id, place)?.word))
+            .collect();
+        Function { name, title, role, parameters, usual, result, body, is_a_line: false }
     }
 
     pub(super) fn query(&mut self, text: &str) -> FunctionId {

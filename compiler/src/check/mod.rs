@@ -162,6 +162,8 @@ struct Checker<'a> {
     /// The value of each setting and `var`; `None` while it is being worked out.
     constants: IndexMap<ItemId, Option<Constant>>,
     constant_steps: u64,
+    /// The default of each parameter that has been needed, if it is a constant.
+    constant_defaults: FxHashMap<(ItemId, usize), Option<Constant>>,
     globals: IndexMap<Global, Word>,
     battle: battle::State<'a>,
     signatures: IndexMap<ItemId, Rc<signature::Signature>>,
@@ -190,6 +192,7 @@ impl<'a> Checker<'a> {
             bindings: IndexMap::new(),
             constants: IndexMap::new(),
             constant_steps: 0,
+            constant_defaults: FxHashMap::default(),
             globals: IndexMap::new(),
             battle: battle::State::default(),
             signatures: IndexMap::new(),
@@ -290,6 +293,7 @@ impl<'a> Checker<'a> {
             self.constants.truncate(known.0);
             self.signatures.truncate(known.1);
             self.declared.defaults.truncate(known.2);
+            self.constant_defaults.retain(|_, known| known.is_some());
         }
         (!failed).then_some(result)
     }

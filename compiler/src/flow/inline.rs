@@ -58,7 +58,10 @@ fn is_worth_inlining(callee: &Routine) -> bool {
     };
     let is_reusable =
         callee.purpose == Purpose::Solve && callee.is_uncertain && size > TRIVIAL_INSTRUCTIONS;
-    callee.circle.is_none() && size <= CALLEE_INSTRUCTIONS && (!is_reusable || passes_pools())
+    callee.circle.is_none()
+        && !callee.is_a_line
+        && size <= CALLEE_INSTRUCTIONS
+        && (!is_reusable || passes_pools())
 }
 
 fn push(routine: &mut Routine, instruction: Instruction) {

@@ -79,6 +79,7 @@ pub struct Routine {
     pub pool_faces: Vec<Option<Type>>,
     pub blocks: Vec<Block>,
     pub gives_nothing: bool,
+    pub is_a_line: bool,
     /// Whether it, or anything that it calls, rolls dice or looks at a pool.
     pub is_uncertain: bool,
     /// The globals that it, or anything that it calls, reads or changes.
@@ -234,7 +235,7 @@ pub fn build(program: &Program, entries: &[(FunctionId, Purpose)], optimise: boo
         group.iter().for_each(|&id| graph.routines[id].circle = is_circle.then_some(circle));
         for &id in group {
             blocks::tidy(&mut graph.routines[id]);
-            if optimise {
+            if optimise && !graph.routines[id].is_a_line {
                 inline::inline_calls(&mut graph, id);
                 let mut folder = propagate::Folder {
                     types: &program.types,

@@ -47,7 +47,9 @@ impl Expr {
             return self;
         }
         let (ty, span) = (self.ty.clone(), self.span);
+        parts.reserve_exact(1);
         parts.push(self);
+        parts.shrink_to_fit();
         Self::new(Kind::Block, parts, ty, span)
     }
 

@@ -81,6 +81,8 @@ pub struct Function {
     pub usual: Vec<Option<Word>>,
     pub result: Type,
     pub body: Expr,
+    /// Whether it is a line of a scenario. That runs once, so it is not worth optimising.
+    pub is_a_line: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -18,6 +18,7 @@ impl Battle<'_> {
         }
         let (program, old) = (context.code.program, std::mem::take(&mut context.heap));
         context.forget_values();
+        self.spare_heaps.lend_to(&mut context.heap);
         let mut mover = Mover {
             types: &program.types,
             old: &old,
@@ -29,6 +30,7 @@ impl Battle<'_> {
         }
         self.heap_in_use = context.heap.size();
         context.heap.take_work();
+        self.spare_heaps.take_back(old);
         Ok(())
     }
 }

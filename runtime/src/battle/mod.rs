@@ -11,12 +11,14 @@ mod playtest;
 mod scene;
 mod survey;
 
+use std::sync::Mutex;
+
 use enfilade_compiler::Program;
 use enfilade_compiler::flow::{Landmark, Purpose};
 use enfilade_compiler::program::{DiceOp, Note, Stage};
 use enfilade_grammar::Diagnostic;
 use enfilade_stdlib::dice::{Die, DieStyle};
-use enfilade_stdlib::{Fallible, NONE, Type, Word};
+use enfilade_stdlib::{Fallible, Heap, NONE, Type, Word};
 
 pub use account::Entry;
 pub use choice::{Player, Question};
@@ -39,6 +41,24 @@ pub struct Game<'p> {
     pub outline: Outline,
     code: Code<'p>,
     is_told: bool,
+    /// Heaps that battles have finished with. Getting fresh memory for each would hold up threads.
+    spare_heaps: SpareHeaps,
+}
+
+#[derive(Default)]
+struct SpareHeaps(Mutex<Vec<Heap>>);
+
+impl SpareHeaps {
+    fn lend_to(&self, heap: &mut Heap) {
+        let spare = self.0.lock().ok().and_then(|mut all| all.pop());
+        spare.into_iter().for_each(|spare| heap.move_into(spare));
+    }
+
+    fn take_back(&self, heap: Heap) {
+        if let Ok(mut all) = self.0.lock() {
+            all.push(heap);
+        }
+    }
 }
 
 impl<'p> Game<'p> {
@@ -62,7 +82,8 @@ impl<'p> Game<'p> {
         let entries =
             [(play.battle, purpose), (play.scene, Purpose::Roll), (play.strengths, Purpose::Roll)];
         let code = Code::with_entries(program, &entries, optimise);
-        Some(Self { outline: survey::outline(program), code, is_told: purpose == Purpose::Explain })
+        let (outline, is_told) = (survey::outline(program), purpose == Purpose::Explain);
+        Some(Self { outline, code, is_told, spare_heaps: SpareHeaps::default() })
     }
 
     /// The rules, rows and lines that a silent battle could come to, outside its decisions.
@@ -99,6 +120,7 @@ pub struct DiceWanted {
 
 pub struct Battle<'g> {
     roller: Roller<'g>,
+    spare_heaps: &'g SpareHeaps,
     players: Vec<Player>,
     record: Record,
     account: Account,
@@ -121,8 +143,10 @@ impl<'g> Battle<'g> {
         roller.renew_limits();
         let is_catching_up = !moves.is_empty();
         let (record, account) = (Record::new(seed, moves), Account::default());
+        game.spare_heaps.lend_to(&mut roller.context.heap);
         Self {
             roller,
+            spare_heaps: &game.spare_heaps,
             players: players.to_vec(),
             record,
             account,

@@ -45,7 +45,8 @@ pub struct Arrival {
 pub fn muster(program: &Program) -> Option<Result<Muster, Diagnostic>> {
     let entries = program.battle.muster?.map(|entry| (entry, Purpose::Explain));
     let code = Code::with_entries(program, &entries, false);
-    let game = Game { outline: outline(program), code, is_told: false };
+    let game =
+        Game { spare_heaps: Default::default(), outline: outline(program), code, is_told: false };
     Some(take_stock(&game).map_err(|trouble| game.diagnostic(&trouble)))
 }
 

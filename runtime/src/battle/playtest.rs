@@ -68,6 +68,7 @@ pub fn playtest(game: &Game, seed: u64, players: &[Player]) -> Result<Outcome, T
         unit.is_removed = end.is_removed;
     }
     let (turns, assumed) = (battle.turn, battle.assumptions());
+    game.spare_heaps.take_back(battle.roller.context.heap);
     Ok(Outcome {
         seed,
         winner,

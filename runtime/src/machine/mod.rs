@@ -79,14 +79,13 @@ impl Machine {
         let code = context.code;
         loop {
             // The address and the count are handed over by value, so that they stay in registers.
-            let Run { next, steps: left, fault } =
+            let Run { next, steps: left, stop } =
                 run_straight::<SOLVING>(&mut self.slots, context, self.next, *steps);
             (self.next, *steps) = (next, left);
-            fault?;
+            if let Some(site) = stop? {
+                return Ok(Stop::At(&code.sites[site as usize]));
+            }
             self.next = match code.instructions[next as usize] {
-                Instruction::Merge(site) | Instruction::Stop(site) => {
-                    return Ok(Stop::At(&code.sites[site as usize]));
-                }
                 Instruction::Call(site) => match &code.sites[site as usize] {
                     site if SOLVING && site.is_uncertain_call(code) => return Ok(Stop::At(site)),
                     site if *steps >= 0 => self.call(context, site, steps)?,

@@ -9,7 +9,8 @@ use crate::context::Context;
 pub struct Run {
     pub next: Address,
     pub steps: i64,
-    pub fault: Fallible<()>,
+    /// The index of the site, if it came to one that is up to the driver.
+    pub stop: Fallible<Option<u32>>,
 }
 
 /// An instruction that can take long does not start once the steps are spent.
@@ -107,11 +108,12 @@ pub fn run_straight<const SOLVING: bool>(
                 next += 1;
                 continue;
             }
-            _ => return Run { next, steps, fault: Ok(()) },
+            Merge(site) | Stop(site) => return Run { next, steps, stop: Ok(Some(site)) },
+            _ => return Run { next, steps, stop: Ok(None) },
         };
         match word {
             Ok(word) => slots[result as usize] = word,
-            Err(fault) => return Run { next, steps, fault: Err(fault) },
+            Err(fault) => return Run { next, steps, stop: Err(fault) },
         }
         next += 1;
     }

@@ -70,7 +70,11 @@ impl<'a> Die<'a> {
     #[inline]
     pub fn load(heap: &'a Heap, handle: Word) -> Self {
         let object = heap.get(handle);
-        let style = [DieStyle::Plain, DieStyle::TensAndUnits, DieStyle::Bag][object[0] as usize];
+        let style = match object[0] {
+            0 => DieStyle::Plain,
+            1 => DieStyle::TensAndUnits,
+            _ => DieStyle::Bag,
+        };
         Self { style, faces: &object[1..] }
     }
 

@@ -136,11 +136,11 @@ fn amount_of_dice(amount: Word, action: &str) -> Fallible<usize> {
 
 #[inline]
 pub fn dice_to_roll(amount: Word) -> Fallible<usize> {
-    let dice = amount_of_dice(amount, "roll")?;
-    if dice > limits::POOL_DICE {
-        return Err(Fault::too_large("This pool", limits::POOL_DICE, "dice"));
+    if (0..=limits::POOL_DICE as Word).contains(&amount) {
+        return Ok(amount as usize);
     }
-    Ok(dice)
+    amount_of_dice(amount, "roll")
+        .and_then(|_| Err(Fault::too_large("This pool", limits::POOL_DICE, "dice")))
 }
 
 /// The worst case is checked, and not the roll, so that a roll and the exact odds agree on it.

@@ -2,7 +2,7 @@
 
 use super::search::{Quest, Search};
 use super::{Grid, Hex, check_size};
-use crate::nearby::narrowed;
+use crate::nearby::Question;
 use crate::number::Rounding;
 use crate::{Fallible, Fault, Heap, NONE, Rational, Surface, UnitPart, Word};
 
@@ -85,7 +85,9 @@ impl HexOp {
             }
             Self::Painted => paint(heap, args[0], args[1], args[2], args[3] != 0),
             Self::Stacked => {
-                let mut stack = narrowed(heap, Surface::Hexes, [args[0], args[1], args[2], 0])?;
+                let mut stack =
+                    Question::new(heap, Surface::Hexes, &[args[0], args[1], args[2], 0])?
+                        .narrowed(heap)?;
                 let hexes = heap.get(args[1]);
                 stack
                     .retain(|&unit| hexes[UnitPart::Number.of(heap, unit) as usize - 1] == args[2]);

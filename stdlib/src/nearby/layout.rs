@@ -5,7 +5,7 @@ use super::Surface;
 use crate::{Fallible, Heap, NONE, Word};
 
 /// A point of something, and how far from that point the rest of it may lie.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Spot {
     pub x: i64,
     pub y: i64,

@@ -13,8 +13,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::hex::Hex;
-use crate::number::Rounding;
-use crate::plane::{CONTACT, Footprint};
+use crate::number::{Rounding, small_whole};
+use crate::plane::{CONTACT, Footprint, Point};
 use crate::{Fallible, Heap, NONE, UnitPart, Word};
 use layout::{Layout, Spot};
 
@@ -38,6 +38,9 @@ pub enum NearbyOp {
     Narrow(Surface),
     /// A further operand is a place in the list. Gives the last place before the next that is left.
     Skip(Surface),
+    /// Two points are in place of the last two operands. Gives the units that the line between them
+    /// may pass through.
+    Along,
 }
 
 /// What is kept from one question to the next. It knows lists by their handles, which are never
@@ -47,7 +50,7 @@ pub struct Index {
     layouts: [Layout; 2],
     lists: FxHashMap<Word, Listing>,
     places_kept: usize,
-    asked: Option<(Surface, [Word; 4])>,
+    asked: Option<Question>,
     /// The places, from zero and in order, of the units that the last question left.
     left: Vec<u32>,
 }
@@ -61,48 +64,87 @@ struct Listing {
     all_placed_at: Option<(Surface, u64)>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Question {
+    surface: Surface,
+    units: Word,
+    all: Word,
+    from: Spot,
+    /// `None` for the nearest.
+    distance: Option<i64>,
+}
+
 const ABSENT: u32 = u32::MAX;
 
 impl NearbyOp {
     pub fn apply(self, heap: &mut Heap, args: &[Word]) -> Fallible<Word> {
-        let (Self::Narrow(surface) | Self::Skip(surface)) = self;
-        let question = [args[0], args[1], args[2], args[3]];
-        if let Self::Narrow(_) = self {
-            let units = narrowed(heap, surface, question)?;
-            return heap.list(&units);
-        }
-        with_left(heap, surface, question, |units, left| {
-            let next = left.get(left.partition_point(|&place| Word::from(place) < args[4]));
-            next.map_or(units.len() as Word, |&place| place.into())
-        })
+        let units = match self {
+            Self::Narrow(surface) => Question::new(heap, surface, args)?.narrowed(heap)?,
+            Self::Along => along(heap, args)?,
+            Self::Skip(surface) => {
+                return Question::new(heap, surface, args)?.answer(heap, |heap, index| {
+                    let left = &index.left;
+                    let next = left.get(left.partition_point(|&place| Word::from(place) < args[4]));
+                    next.map_or(heap.get(args[0]).len() as Word, |&place| place.into())
+                });
+            }
+        };
+        heap.list(&units)
     }
 }
 
-pub(crate) fn narrowed(
-    heap: &mut Heap,
-    surface: Surface,
-    question: [Word; 4],
-) -> Fallible<Vec<Word>> {
-    with_left(heap, surface, question, |units, left| {
-        left.iter().map(|&place| units[place as usize]).collect()
+fn along(heap: &mut Heap, args: &[Word]) -> Fallible<Vec<Word>> {
+    let (start, end) = (Point::load(heap, args[2])?, Point::load(heap, args[3])?);
+    let (east, north) = ((end.x - start.x) as f64, (end.y - start.y) as f64);
+    let length = (east * east + north * north).sqrt();
+    let radius = (east.abs().max(north.abs()) / 2.0) as i64 + 1;
+    let from = Spot { x: (start.x + end.x) / 2, y: (start.y + end.y) / 2, radius };
+    let is_close = |spot: &Spot| {
+        let aside = (spot.x - start.x) as f64 * north - (spot.y - start.y) as f64 * east;
+        aside.abs() <= (spot.radius + Surface::Table.slack()) as f64 * length
+    };
+    let question =
+        Question { surface: Surface::Table, units: args[0], all: args[1], from, distance: Some(0) };
+    question.answer(heap, |heap, index| {
+        let units = index.left.iter().map(|&place| heap.get(args[0])[place as usize]);
+        let layout = &index.layouts[Surface::Table as usize];
+        units.filter(|&unit| layout.spot(number(heap, unit)).is_none_or(is_close)).collect()
     })
 }
 
-/// Shows `read` the units of the list that is asked about, and the places of those that are left.
-fn with_left<T>(
-    heap: &mut Heap,
-    surface: Surface,
-    question: [Word; 4],
-    read: impl FnOnce(&[Word], &[u32]) -> T,
-) -> Fallible<T> {
-    let mut index = heap.nearby.take().unwrap_or_default();
-    if index.asked != Some((surface, question)) {
-        index.ask(heap, surface, question)?;
-        index.asked = Some((surface, question));
+impl Question {
+    /// From the operands of a [`NearbyOp`].
+    pub fn new(heap: &mut Heap, surface: Surface, args: &[Word]) -> Fallible<Self> {
+        const FURTHEST: i64 = 1 << 50;
+        let whole = |heap: &mut Heap| {
+            small_whole(args[3])
+                .unwrap_or_else(|| heap.round(Rounding::Up, args[3]).unwrap_or(FURTHEST))
+        };
+        let distance = (args[3] != NONE).then(|| whole(heap).clamp(0, FURTHEST));
+        Ok(Self {
+            surface,
+            units: args[0],
+            all: args[1],
+            from: surface.spot(heap, args[2])?,
+            distance,
+        })
     }
-    let answer = read(heap.get(question[0]), &index.left);
-    heap.nearby = Some(index);
-    Ok(answer)
+
+    pub fn narrowed(self, heap: &mut Heap) -> Fallible<Vec<Word>> {
+        self.answer(heap, |heap, index| {
+            index.left.iter().map(|&place| heap.get(self.units)[place as usize]).collect()
+        })
+    }
+
+    fn answer<T>(self, heap: &mut Heap, read: impl FnOnce(&Heap, &Index) -> T) -> Fallible<T> {
+        let mut index = heap.nearby.take().unwrap_or_default();
+        if index.asked.replace(self) != Some(self) {
+            index.ask(heap, self)?;
+        }
+        let answer = read(heap, &index);
+        heap.nearby = Some(index);
+        Ok(answer)
+    }
 }
 
 fn number(heap: &Heap, unit: Word) -> usize {
@@ -145,12 +187,8 @@ impl Surface {
 }
 
 impl Index {
-    fn ask(&mut self, heap: &mut Heap, surface: Surface, question: [Word; 4]) -> Fallible<()> {
-        const FURTHEST: i64 = 1 << 50;
-        let [list, all, from, distance] = question;
-        let from = surface.spot(heap, from)?;
-        let distance = (distance != NONE)
-            .then(|| heap.round(Rounding::Up, distance).unwrap_or(FURTHEST).clamp(0, FURTHEST));
+    fn ask(&mut self, heap: &mut Heap, question: Question) -> Fallible<()> {
+        let Question { surface, units: list, all, from, distance } = question;
         self.layouts[surface as usize].bring_up_to_date(heap, surface, all)?;
         let places = self.places(heap, surface, list);
         let (layout, units) = (&self.layouts[surface as usize], heap.get(list));

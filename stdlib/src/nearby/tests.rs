@@ -3,7 +3,7 @@
 use super::*;
 use crate::dice::Generator;
 use crate::hex::Grid;
-use crate::plane::{PlaneOp, Point};
+use crate::plane::PlaneOp;
 
 const UNITS: usize = 80;
 
@@ -28,6 +28,24 @@ fn distance(heap: &mut Heap, surface: Surface, a: Word, b: Word) -> i64 {
 }
 
 #[test]
+fn a_line_loses_none_of_the_units_that_it_passes_through() {
+    let (heap, dice) = (&mut Heap::default(), &mut Generator::new(1863, 0));
+    let units: Vec<Word> = (1..=UNITS).map(|n| heap.store(&[n as Word]).unwrap()).collect();
+    let all: Vec<Word> = units.iter().map(|_| anywhere(heap, Surface::Table, dice)).collect();
+    let [list, footprints] = [&units, &all].map(|words| heap.list(words).unwrap());
+    let (mut crossed, mut left) = (0, 0);
+    for _ in 0..2_000 {
+        let ends = [(); 2].map(|()| anywhere(heap, Surface::Table, dice));
+        let [start, end] = ends.map(|footprint| heap.get(footprint)[0]);
+        let found = along(heap, &[list, footprints, start, end]).unwrap();
+        let places = PlaneOp::Crossed.apply(heap, &[start, end, footprints]).unwrap();
+        assert!(heap.get(places).iter().all(|&place| found.contains(&units[place as usize - 1])));
+        (crossed, left) = (crossed + heap.get(places).len(), left + found.len());
+    }
+    assert!((2_000..4 * crossed).contains(&left), "{left} for {crossed}");
+}
+
+#[test]
 fn no_unit_that_matters_is_ruled_out_and_most_others_are() {
     for (surface, furthest) in [(Surface::Table, 300_000), (Surface::Hexes, 8)] {
         let (heap, dice) = (&mut Heap::default(), &mut Generator::new(1863, 0));
@@ -48,7 +66,8 @@ fn no_unit_that_matters_is_ruled_out_and_most_others_are() {
             let words: Vec<Word> = list.iter().map(|&unit| units[unit]).collect();
             let asked = asked.map_or(NONE, |asked| heap.whole_number(asked).unwrap());
             let question = [heap.list(&words).unwrap(), heap.list(&all).unwrap(), from, asked];
-            let found = with_left(heap, surface, question, |_, left| left.to_vec()).unwrap();
+            let question = Question::new(heap, surface, &question).unwrap();
+            let found = question.answer(heap, |_, index| index.left.clone()).unwrap();
             assert!(found.is_sorted_by(|a, b| a < b));
             for (place, gap) in (0..).zip(gaps) {
                 assert!(gap > limit || found.contains(&place), "round {round}, place {place}");

@@ -56,3 +56,24 @@ fn the_number_of_runs_is_limited() {
         refused(ran, 2, &format!("1..={RUNS}"));
     }
 }
+
+#[test]
+fn a_turn_of_a_large_battle_gets_more_steps() {
+    use enfilade_runtime::limits::{STEPS, UNITS_FOR_STEPS};
+    for (units, limit) in [(UNITS_FOR_STEPS, STEPS), (UNITS_FOR_STEPS + 1, 2 * STEPS)] {
+        let scenario = format!(
+            "scenario host of pickets
+            side north_army {{\n{}}}
+            replace sequence turn {{
+              phase dither {{
+                var ones = [1] * 99999
+                while not ones.contains(2) {{}}
+              }}
+            }}",
+            "Officer\n".repeat(units)
+        );
+        let ran =
+            Folder::with_examples().write("host.rules", scenario).shell("simulate host.rules");
+        refused(ran, 1, &format!("limit of {limit} steps"));
+    }
+}

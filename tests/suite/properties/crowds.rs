@@ -65,7 +65,9 @@ fn statement(tape: &mut Tape) -> String {
         5 => format!("seen += [{among}.min_by(e => gap(a, e)) otherwise a]"),
         6 => format!("for e in {among} {{ if {test} {{ e.nerve = d3 - 1; seen += [e] }} }}"),
         7 => format!("for e in {among} {{ if not ({test}) {{ continue }}; PUT(e, WHERE) }}"),
-        8 => format!("total += round(9 * chance({{ PUT(a, WHERE_ELSE); {among}.any(e => {test}) }}))"),
+        8 => format!(
+            "total += round(9 * chance({{ PUT(a, WHERE_ELSE); {among}.any(e => {test}) }}))"
+        ),
         _ => tape.pick(&["PUT(a, WHERE)", "a.nerve = 3", "remove(a)", "Troops(side: red)"]),
     }
 }
@@ -73,8 +75,26 @@ fn statement(tape: &mut Tape) -> String {
 fn program(choices: &[u8]) -> (String, String) {
     let tape = &mut Tape::new(choices);
     let words = [
-        ["distance", "in", "Length", "in_contact(a, e)", "place", "(d60 in, d40 in)", "(d2 * 20in, 9in)", ""],
-        ["hex_distance", "hexes", "Hexes", "a.hex == e.hex", "move_to", "hex_at(d50, d40)", "hex_at(d2 * 20, 9)", "lay_hexes(0101, 5040)"],
+        [
+            "distance",
+            "in",
+            "Length",
+            "in_contact(a, e)",
+            "place",
+            "(d60 in, d40 in)",
+            "(d2 * 20in, 9in)",
+            "",
+        ],
+        [
+            "hex_distance",
+            "hexes",
+            "Hexes",
+            "a.hex == e.hex",
+            "move_to",
+            "hex_at(d50, d40)",
+            "hex_at(d2 * 20, 9)",
+            "lay_hexes(0101, 5040)",
+        ],
     ][tape.choose(2)];
     let statements: Vec<String> = (0..3).map(|_| statement(tape)).collect();
     let query = format!(
@@ -90,7 +110,10 @@ fn program(choices: &[u8]) -> (String, String) {
     );
     let names = ["GAP", "STEP", "AMOUNT", "TOUCHES", "PUT", "WHERE", "WHERE_ELSE", "LAY"];
     let fill = |text: &str| {
-        names.iter().zip(words).rfold(text.to_owned(), |text, (name, word)| text.replace(name, word))
+        names
+            .iter()
+            .zip(words)
+            .rfold(text.to_owned(), |text, (name, word)| text.replace(name, word))
     };
     (fill(RULES), fill(&query))
 }
@@ -121,7 +144,8 @@ fn bundled_battles_go_the_same_way_without_the_optimiser() {
     let mut texts: Vec<_> = paths.iter().map(|it| (it.file_stem().unwrap(), text_of(it))).collect();
     let sheets = files_in("scenarios", "csv");
     texts.extend(sheets.iter().map(|it| (it.file_name().unwrap(), text_of(it))));
-    let files: Vec<_> = texts.iter().map(|(name, text)| (name.to_str().unwrap(), &text[..])).collect();
+    let files: Vec<_> =
+        texts.iter().map(|(name, text)| (name.to_str().unwrap(), &text[..])).collect();
     let scenarios = files.iter().filter(|(_, text)| text.contains("\nscenario "));
     assert!(scenarios.clone().count() >= 6);
     for (name, _) in scenarios {
@@ -130,7 +154,8 @@ fn bundled_battles_go_the_same_way_without_the_optimiser() {
         let program = enfilade_compiler::check(&rules, job).program.unwrap();
         let games = [Game::silent(&program).unwrap(), Game::unoptimised(&program).unwrap()];
         for (seed, player) in (0..).zip([Player::Builtin, Player::Random]) {
-            let [quick, plain] = games.each_ref().map(|game| playtest(game, seed, &[player; 2]).unwrap());
+            let [quick, plain] =
+                games.each_ref().map(|game| playtest(game, seed, &[player; 2]).unwrap());
             assert_eq!(quick, plain, "{name}");
         }
     }

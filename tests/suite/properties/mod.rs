@@ -3,6 +3,7 @@
 mod chains;
 mod crowds;
 mod disguises;
+mod large_pools;
 mod programs;
 mod robustness;
 mod tape;
@@ -55,7 +56,8 @@ impl Sources for Bundled<'_> {
     }
 
     fn bundled(&self) -> &[(&str, &str)] {
-        self.0 }
+        self.0
+    }
 }
 
 fn check(rules: &str, query: Option<&str>) -> Checked {

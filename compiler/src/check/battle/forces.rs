@@ -118,7 +118,8 @@ impl<'a> Checker<'a> {
     pub(super) fn on_its_own(&mut self, check: impl FnOnce(&mut Self) -> Expr) -> Expr {
         let body = self.in_new_scope(check);
         let span = body.span;
-        let function = self.add_function(Function::giving(Expr::nothing(span).after([body])));
+        let line = Function::giving(Expr::nothing(span).after([body]));
+        let function = self.add_function(Function { is_a_line: true, ..line });
         Expr::new(Kind::Call(function), [], Type::Nothing, span)
     }
 

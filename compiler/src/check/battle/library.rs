@@ -166,6 +166,7 @@ impl Checker<'_> {
             "_merged" => Op::Unit(UnitOp::Merge),
             "_footprints_of" => Op::Unit(UnitOp::Gather),
             "_near" => Op::Nearby(NearbyOp::Narrow(Surface::Table)),
+            "_along" => Op::Nearby(NearbyOp::Along),
             "_has" => Op::Unit(UnitOp::Has),
             _ => geometry(name).expect("the library's own examples call all that it declares"),
         };

@@ -7,7 +7,9 @@ use enfilade_stdlib::{Field, Op, Type, Word};
 use super::name::{CaseId, NO_RULES, special_advice};
 use super::{Argument, Value};
 use crate::check::battle::is_about_units;
+use crate::check::constant::Constant;
 use crate::check::function::Key;
+use crate::check::scope::Scope;
 use crate::check::{Checker, Want};
 use crate::flatten::ItemId;
 use crate::program::{Expr, Kind};
@@ -161,9 +163,36 @@ impl Checker<'_> {
         span: Span,
     ) -> Expr {
         let default = self.request(Key::Default(item, place));
+        if let Some(constant) = self.constant_default(item, place) {
+            return constant.at(span);
+        }
         earlier.truncate(self.inputs_of_default(item, place));
         let ty = self.signature(item).parameters[place].ty.unbounded();
         Expr::new(Kind::Call(default), earlier, ty, span)
+    }
+
+    /// An order of battle uses the same few defaults thousands of times, and a call to each would
+    /// take ten times the memory.
+    pub(in crate::check) fn constant_default(
+        &mut self,
+        item: ItemId,
+        place: usize,
+    ) -> Option<Constant> {
+        if let Some(known) = self.constant_defaults.get(&(item, place)) {
+            return known.clone();
+        }
+        self.constant_defaults.insert((item, place), None);
+        let default = self.written_parameters(item)[place].default.as_ref()?;
+        if self.inputs_of_default(item, place) > 0 {
+            return None;
+        }
+        let want = Want::Exactly(self.signature(item).parameters[place].ty.clone());
+        // Checked as loudly as ever, since a setting that is at fault is reported only once.
+        let value = self.apart(Scope::default(), |checker| checker.expr(default, &want)).0;
+        let constant =
+            self.evaluate(&value).ok().map(|it| Constant { ty: it.ty.unbounded(), ..it });
+        self.constant_defaults.insert((item, place), constant.clone());
+        constant
     }
 
     /// How many of the parameters before it a default may need.

@@ -118,10 +118,13 @@ impl Checker<'_> {
                     gathered,
                     checker.arithmetic(Binary::Add, so_far.typed(key_type.clone()), key, span),
                 ),
-                Fold::Count => Expr::set(
-                    gathered,
-                    checker.arithmetic(Binary::Add, so_far, key.typed(Type::Int), span),
-                ),
+                Fold::Count => {
+                    let one = Expr::constant(1, Type::Int, span);
+                    key.then(Expr::set(
+                        gathered,
+                        checker.arithmetic(Binary::Add, so_far, one, span),
+                    ))
+                }
                 Fold::Where => key.then(link(item)),
                 Fold::Map | Fold::FlatMap => link(key),
                 Fold::SortBy => link(Expr::op(Op::Build, [key, item], Type::Int, span)),

@@ -1,5 +1,6 @@
 //! From typed trees to blocks of instructions.
 
+mod purposes;
 mod recall;
 mod shortcuts;
 
@@ -13,10 +14,9 @@ use super::purity::Purity;
 use super::{
     Action, Block, Graph, Instruction, Landmark, Operand, Origin, Purpose, Register, Routine,
 };
-use crate::program::{
-    DecisionPart, Expr, FunctionId, Kind, LineEffect, LocalId, Note, Program, Role, Variable,
-};
+use crate::program::{Expr, FunctionId, Kind, LocalId, Note, Program, Role, Variable};
 
+use purposes::keep_expected;
 use recall::Sought;
 
 const NOTHING: Operand = Operand::Const(0);
@@ -34,6 +34,7 @@ pub fn lower(program: &Program, entries: &[(FunctionId, Purpose)], optimise: boo
             pool_faces: Vec::new(),
             blocks: Vec::new(),
             gives_nothing: program.functions[function].result == Type::Nothing,
+            is_a_line: program.functions[function].is_a_line,
             is_uncertain: false,
             globals: Vec::new(),
             circle: None,
@@ -59,26 +60,6 @@ pub fn lower(program: &Program, entries: &[(FunctionId, Purpose)], optimise: boo
     let globals = program.globals.iter().copied().chain([0]).collect();
     let landmarks = keep_expected(landmarks.into_values(), &mut routines);
     Graph { routines, origins, heap: program.heap.clone(), globals, landmarks }
-}
-
-/// Drops the landmarks that only quiet code has, such as the built-in player's own rules.
-fn keep_expected(
-    all: impl Iterator<Item = (Landmark, bool)>,
-    routines: &mut [Routine],
-) -> Vec<Landmark> {
-    let mut kept = Vec::new();
-    let places = all.map(|(landmark, is_expected)| {
-        kept.extend(is_expected.then_some(landmark));
-        is_expected.then(|| kept.len() - 1)
-    });
-    let places: Vec<Option<usize>> = places.collect();
-    for block in routines.iter_mut().flat_map(|routine| &mut routine.blocks) {
-        block.instructions.retain_mut(|instruction| match &mut instruction.action {
-            Action::Reached(landmark) => places[*landmark].map(|place| *landmark = place).is_some(),
-            _ => true,
-        });
-    }
-    kept
 }
 
 fn pool_face(expr: &Expr) -> Option<Type> {
@@ -158,6 +139,9 @@ impl<'a> Lowering<'a> {
             instruction.targets_mut().iter_mut().for_each(|target| *target = self.labels[*target]);
         }
         self.routine.blocks.pop();
+        // A large scenario has a hundred thousand blocks, most of them tiny.
+        self.routine.blocks.iter_mut().for_each(|block| block.instructions.shrink_to_fit());
+        self.routine.blocks.shrink_to_fit();
         self.routine
     }
 
@@ -193,55 +177,6 @@ impl<'a> Lowering<'a> {
     fn leave(&mut self, action: Action, operands: Vec<Operand>, span: Span) {
         self.emit(action, operands, None, span);
         self.routine.blocks.push(Block::default());
-    }
-
-    fn note(&mut self, note: Note, types: Vec<Type>, operands: Vec<Operand>, span: Span) {
-        let part = match (self.purpose, &note) {
-            (Purpose::Explain, _) | (Purpose::Playtest, Note::Stage(_)) => {
-                return self.emit(Action::Note(note, types), operands, None, span);
-            }
-            (Purpose::Roll | Purpose::Solve, _) => return,
-            (_, Note::Enter(_)) => None,
-            (_, Note::Row(keys, own)) => Some(keys[..*own].join(" | ")),
-            (_, Note::Line(title, effect)) if *effect != LineEffect::Caps => Some(title.clone()),
-            _ => return,
-        };
-        let owner = self.program.functions[self.function].name.clone();
-        let entry = self.landmarks.entry(span);
-        let landmark = entry.index();
-        entry.or_insert((Landmark { span, owner, part }, false)).1 |=
-            self.purpose == Purpose::Playtest;
-        self.emit(Action::Reached(landmark), Vec::new(), None, span);
-    }
-
-    fn quietly(&mut self, expr: &Expr, is_advice: bool) -> Operand {
-        let outer = self.purpose;
-        self.purpose = match outer {
-            Purpose::Explain => Purpose::Roll,
-            Purpose::Playtest if !is_advice => Purpose::Weigh,
-            Purpose::Playtest => Purpose::Roll,
-            quiet => quiet,
-        };
-        let value = self.value(expr);
-        self.purpose = outer;
-        value
-    }
-
-    fn decide(&mut self, expr: &Expr) -> Operand {
-        let needed = match self.purpose {
-            Purpose::Roll | Purpose::Solve | Purpose::Weigh => {
-                return self.value(&expr.parts[DecisionPart::Advice as usize]);
-            }
-            Purpose::Playtest => DecisionPart::Question as usize,
-            Purpose::Explain => expr.parts.len(),
-        };
-        let parts = expr.parts[..needed].iter().enumerate();
-        let operands = parts
-            .map(|(at, part)| self.quietly(part, at == DecisionPart::Advice as usize))
-            .collect();
-        let result = self.routine.new_register(None);
-        self.emit(Action::Decide, operands, Some(result), expr.span);
-        Operand::Register(result)
     }
 
     fn give(&mut self, value: Operand, span: Span) {

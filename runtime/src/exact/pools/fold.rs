@@ -23,7 +23,7 @@ type Map<K, V> = IndexMap<K, V, FxBuildHasher>;
 trait Observer {
     type Observation;
     type Table<C: Count>: Default;
-    /// The steps that it takes to move one observation on, and the words that it takes to keep it.
+    /// The steps that it takes to move on an observation whose ways are small, and the words that it takes to keep it.
     const STEPS: usize;
     const WORDS: usize;
 
@@ -163,12 +163,22 @@ impl Dealer<'_> {
             let (first, second) =
                 (walks[0].step::<C>(self, face)?, walks[1].step::<C>(self, face)?);
             let (mut next, mut size) = (Map::<[usize; 2], O::Table<C>>::default(), 0);
+            // The face is paid for in advance, so that too large a problem is soon found out.
+            let observations: usize = states.iter().map(|(_, so_far)| so_far.len()).sum();
+            let cache_misses = if observations > 1 << 18 { 2 } else { 1 };
+            for (stages, so_far) in &states {
+                let (first, second) = (&first[stages[0]], &second[stages[1]]);
+                let [a, b] = [first, second].map(|deals| deals[deals.len() / 2].ways.size());
+                let earlier = so_far[so_far.len() / 2].1.size();
+                let each = if earlier == 0 { O::STEPS } else { 80 + 2 * earlier * (a + b) };
+                let deal = 30 + so_far.len() * each * cache_misses;
+                self.budget.spend(deal.saturating_mul(first.len() * second.len()))?;
+            }
             for (stages, so_far) in states {
                 let earlier = so_far[so_far.len() / 2].1.size();
                 for (a, b) in pairs(&first[stages[0]], &second[stages[1]]) {
                     let ways = a.ways.product(&b.ways);
-                    let arithmetic = 2 * earlier * ways.size() + 20 * earlier.min(1) + 2 * earlier;
-                    self.budget.spend(30 + so_far.len() * (O::STEPS + arithmetic))?;
+
                     let table = next.entry([a.next, b.next]).or_default();
                     let grown = observer.add(table, &so_far, face, [a.seen, b.seen], &ways);
                     size += grown * (O::WORDS + earlier + ways.size());

@@ -1,0 +1,85 @@
+//! What depends on the purpose of the code: notes, landmarks and decisions.
+
+use enfilade_grammar::Span;
+use enfilade_stdlib::Type;
+
+use super::Lowering;
+use crate::flow::{Action, Landmark, Operand, Purpose, Routine};
+use crate::program::{DecisionPart, Expr, LineEffect, Note};
+
+/// Drops the landmarks that only quiet code has, such as the built-in player's own rules.
+pub fn keep_expected(
+    all: impl Iterator<Item = (Landmark, bool)>,
+    routines: &mut [Routine],
+) -> Vec<Landmark> {
+    let mut kept = Vec::new();
+    let places = all.map(|(landmark, is_expected)| {
+        kept.extend(is_expected.then_some(landmark));
+        is_expected.then(|| kept.len() - 1)
+    });
+    let places: Vec<Option<usize>> = places.collect();
+    for block in routines.iter_mut().flat_map(|routine| &mut routine.blocks) {
+        block.instructions.retain_mut(|instruction| match &mut instruction.action {
+            Action::Reached(landmark) => places[*landmark].map(|place| *landmark = place).is_some(),
+            _ => true,
+        });
+    }
+    kept
+}
+
+impl Lowering<'_> {
+    pub(super) fn note(
+        &mut self,
+        note: Note,
+        types: Vec<Type>,
+        operands: Vec<Operand>,
+        span: Span,
+    ) {
+        let part = match (self.purpose, &note) {
+            (Purpose::Explain, _) | (Purpose::Playtest, Note::Stage(_)) => {
+                return self.emit(Action::Note(note, types), operands, None, span);
+            }
+            (Purpose::Roll | Purpose::Solve, _) => return,
+            (_, Note::Enter(_)) => None,
+            (_, Note::Row(keys, own)) => Some(keys[..*own].join(" | ")),
+            (_, Note::Line(title, effect)) if *effect != LineEffect::Caps => Some(title.clone()),
+            _ => return,
+        };
+        let owner = self.program.functions[self.function].name.clone();
+        let entry = self.landmarks.entry(span);
+        let landmark = entry.index();
+        entry.or_insert((Landmark { span, owner, part }, false)).1 |=
+            self.purpose == Purpose::Playtest;
+        self.emit(Action::Reached(landmark), Vec::new(), None, span);
+    }
+
+    pub(super) fn quietly(&mut self, expr: &Expr, is_advice: bool) -> Operand {
+        let outer = self.purpose;
+        self.purpose = match outer {
+            Purpose::Explain => Purpose::Roll,
+            Purpose::Playtest if !is_advice => Purpose::Weigh,
+            Purpose::Playtest => Purpose::Roll,
+            quiet => quiet,
+        };
+        let value = self.value(expr);
+        self.purpose = outer;
+        value
+    }
+
+    pub(super) fn decide(&mut self, expr: &Expr) -> Operand {
+        let needed = match self.purpose {
+            Purpose::Roll | Purpose::Solve | Purpose::Weigh => {
+                return self.value(&expr.parts[DecisionPart::Advice as usize]);
+            }
+            Purpose::Playtest => DecisionPart::Question as usize,
+            Purpose::Explain => expr.parts.len(),
+        };
+        let parts = expr.parts[..needed].iter().enumerate();
+        let operands = parts
+            .map(|(at, part)| self.quietly(part, at == DecisionPart::Advice as usize))
+            .collect();
+        let result = self.routine.new_register(None);
+        self.emit(Action::Decide, operands, Some(result), expr.span);
+        Operand::Register(result)
+    }
+}
