@@ -27,9 +27,8 @@ class PairOff(icepool.MultisetEvaluator[int, tuple[int, int]]):
             raise icepool.UnsupportedOrder
         return 0, 0, 0
 
-    def next_state(self, state: Any, order: icepool.Order, face: int, *counts: int) -> Tally:
+    def next_state(self, state: Any, order: icepool.Order, face: int, a: int, b: int) -> Tally:
         wins, losses, lead = state
-        a, b = counts
         if lead > 0:
             wins += min(b, lead)
         elif lead < 0:

@@ -12,14 +12,6 @@ pub struct Spot {
     pub radius: i64,
 }
 
-impl Spot {
-    #[inline]
-    pub fn may_be_within(&self, other: &Self, distance: i64) -> bool {
-        let reach = self.radius + other.radius + distance;
-        ((self.x - other.x).abs() <= reach) & ((self.y - other.y).abs() <= reach)
-    }
-}
-
 /// Units are known by their numbers, from zero.
 #[derive(Clone, Debug, Default)]
 pub struct Layout {
@@ -37,6 +29,10 @@ impl Layout {
     #[inline]
     pub fn spot(&self, unit: usize) -> Option<&Spot> {
         self.spots.get(unit)?.as_ref()
+    }
+
+    pub fn units(&self) -> usize {
+        self.spots.len()
     }
 
     /// It changes whenever a unit ceases to stand anywhere, as one does when `chance` has finished
@@ -104,7 +100,7 @@ impl Layout {
         }
     }
 
-    /// Shows `visit` every unit that may be within `distance`, and gives the work that that took.
+    /// Shows `visit` every unit that may be within `distance`, among others, and gives the work done.
     pub fn within(
         &self,
         surface: Surface,
@@ -131,9 +127,7 @@ impl Layout {
                 rest.iter().take_while(|(spot, _)| (band(spot.y), spot.x) <= (here, from.x + reach))
             {
                 work += 1;
-                if spot.may_be_within(from, distance) {
-                    visit(spot, *unit);
-                }
+                visit(spot, *unit);
             }
             next_band += 1;
         }

@@ -5,24 +5,16 @@
 //! fault that must not be missed.
 
 mod layout;
+mod listings;
 #[cfg(test)]
 mod tests;
-
-use std::sync::Arc;
-
-use rustc_hash::FxHashMap;
 
 use crate::hex::Hex;
 use crate::number::{Rounding, small_whole};
 use crate::plane::{CONTACT, Footprint, Point};
 use crate::{Fallible, Heap, NONE, UnitPart, Word};
 use layout::{Layout, Spot};
-
-/// A list shorter than this is quicker to go through than to look up.
-const LONG_LIST: usize = 24;
-
-/// Places that may be kept for all of the long lists together.
-const PLACES_KEPT: usize = 1 << 21;
+use listings::{ABSENT, Listings};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Surface {
@@ -48,20 +40,10 @@ pub enum NearbyOp {
 #[derive(Clone, Debug, Default)]
 pub struct Index {
     layouts: [Layout; 2],
-    lists: FxHashMap<Word, Listing>,
-    places_kept: usize,
+    listings: Listings,
     asked: Option<Question>,
     /// The places, from zero and in order, of the units that the last question left.
     left: Vec<u32>,
-}
-
-/// A long list of units, turned inside out.
-#[derive(Clone, Debug)]
-struct Listing {
-    /// Each unit's place in it, by the unit's number. `None` if any is listed twice.
-    places: Option<Arc<[u32]>>,
-    /// The layout's [`Layout::muster`] when every one of them was seen to stand somewhere.
-    all_placed_at: Option<(Surface, u64)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -72,9 +54,9 @@ pub(crate) struct Question {
     from: Spot,
     /// `None` for the nearest.
     distance: Option<i64>,
+    /// For a line through `from`, the unit vector across it.
+    across: Option<[f64; 2]>,
 }
-
-const ABSENT: u32 = u32::MAX;
 
 impl NearbyOp {
     pub fn apply(self, heap: &mut Heap, args: &[Word]) -> Fallible<Word> {
@@ -97,19 +79,11 @@ fn along(heap: &mut Heap, args: &[Word]) -> Fallible<Vec<Word>> {
     let (start, end) = (Point::load(heap, args[2])?, Point::load(heap, args[3])?);
     let (east, north) = ((end.x - start.x) as f64, (end.y - start.y) as f64);
     let length = (east * east + north * north).sqrt();
-    let radius = (east.abs().max(north.abs()) / 2.0) as i64 + 1;
-    let from = Spot { x: (start.x + end.x) / 2, y: (start.y + end.y) / 2, radius };
-    let is_close = |spot: &Spot| {
-        let aside = (spot.x - start.x) as f64 * north - (spot.y - start.y) as f64 * east;
-        aside.abs() <= (spot.radius + Surface::Table.slack()) as f64 * length
-    };
-    let question =
-        Question { surface: Surface::Table, units: args[0], all: args[1], from, distance: Some(0) };
-    question.answer(heap, |heap, index| {
-        let units = index.left.iter().map(|&place| heap.get(args[0])[place as usize]);
-        let layout = &index.layouts[Surface::Table as usize];
-        units.filter(|&unit| layout.spot(number(heap, unit)).is_none_or(is_close)).collect()
-    })
+    let (x, y, radius) = ((start.x + end.x) / 2, (start.y + end.y) / 2, (length / 2.0) as i64);
+    let across = (length > 0.0).then(|| [north / length, -east / length]);
+    let (surface, from) = (Surface::Table, Spot { x, y, radius });
+    Question { surface, units: args[0], all: args[1], from, distance: Some(0), across }
+        .narrowed(heap)
 }
 
 impl Question {
@@ -127,7 +101,21 @@ impl Question {
             all: args[1],
             from: surface.spot(heap, args[2])?,
             distance,
+            across: None,
         })
+    }
+
+    #[inline]
+    fn may_matter(&self, spot: &Spot, distance: i64) -> bool {
+        let reach = spot.radius + self.from.radius + distance;
+        let (east, north) = (spot.x - self.from.x, spot.y - self.from.y);
+        if self.surface == Surface::Hexes {
+            return east.abs().max(north.abs()) <= reach;
+        }
+        let [east, north, reach, aside] =
+            [east, north, reach, spot.radius + distance].map(|it| it as f64);
+        let is_on_line = self.across.is_none_or(|[x, y]| (east * x + north * y).abs() <= aside);
+        is_on_line & (east * east + north * north <= reach * reach)
     }
 
     pub fn narrowed(self, heap: &mut Heap) -> Fallible<Vec<Word>> {
@@ -188,10 +176,10 @@ impl Surface {
 
 impl Index {
     fn ask(&mut self, heap: &mut Heap, question: Question) -> Fallible<()> {
-        let Question { surface, units: list, all, from, distance } = question;
+        let Question { surface, units: list, all, from, distance, .. } = question;
         self.layouts[surface as usize].bring_up_to_date(heap, surface, all)?;
-        let places = self.places(heap, surface, list);
         let (layout, units) = (&self.layouts[surface as usize], heap.get(list));
+        let places = self.listings.places(heap, layout, surface, list);
         self.left.clear();
         let work = if let Some(places) = places {
             let place = |unit: usize| places.get(unit).copied().filter(|&place| place != ABSENT);
@@ -207,8 +195,11 @@ impl Index {
                 });
                 searched *= 2;
             };
-            work +=
-                layout.within(surface, &from, distance, |_, unit| self.left.extend(place(unit)));
+            work += layout.within(surface, &from, distance, |spot, unit| {
+                if question.may_matter(spot, distance) {
+                    self.left.extend(place(unit));
+                }
+            });
             self.left.sort_unstable();
             work
         } else {
@@ -216,37 +207,11 @@ impl Index {
             let bounds = spots.clone().flatten().map(|spot| surface.at_most(&from, spot));
             let distance = distance.or_else(|| bounds.min()).unwrap_or(0) + surface.slack();
             let is_left =
-                |spot: Option<&Spot>| spot.is_none_or(|it| it.may_be_within(&from, distance));
+                |spot: Option<&Spot>| spot.is_none_or(|it| question.may_matter(it, distance));
             self.left.extend((0..).zip(spots).filter(|it| is_left(it.1)).map(|it| it.0));
             units.len()
         };
         heap.charge(work + self.left.len());
         Ok(())
-    }
-
-    /// [`Listing::places`], if the list is long and the layout has every unit of it.
-    fn places(&mut self, heap: &mut Heap, surface: Surface, list: Word) -> Option<Arc<[u32]>> {
-        let (layout, units) = (&self.layouts[surface as usize], heap.get(list));
-        if units.len() < LONG_LIST {
-            return None;
-        }
-        if self.places_kept > PLACES_KEPT {
-            (self.lists, self.places_kept) = Default::default();
-        }
-        let numbers = || units.iter().map(|&unit| number(heap, unit));
-        let listing = self.lists.entry(list).or_insert_with(|| {
-            let mut places = vec![ABSENT; numbers().max().map_or(0, |last| last + 1)];
-            let are_distinct = (numbers().zip(0..))
-                .all(|(unit, place)| std::mem::replace(&mut places[unit], place) == ABSENT);
-            self.places_kept += places.len();
-            Listing { places: are_distinct.then(|| places.into()), all_placed_at: None }
-        });
-        let now = Some((surface, layout.muster()));
-        if listing.all_placed_at != now {
-            numbers().all(|unit| layout.spot(unit).is_some()).then_some(())?;
-            listing.all_placed_at = now;
-            heap.charge(heap.get(list).len());
-        }
-        listing.places.clone()
     }
 }
