@@ -1,5 +1,5 @@
 //! Embeds every file under `rulesets/` and `scenarios/`, so that an installed copy needs no checkout.
-//! Each rules file comes with its syntax tree.
+//! Each rules file comes with its syntax tree. The starter scenarios are embedded too.
 
 #![allow(
     clippy::disallowed_methods,
@@ -30,6 +30,17 @@ fn main() -> io::Result<()> {
             trees += &format!("({name:?}, include_bytes!({packed:?})),");
         }
     }
+    println!("cargo::rerun-if-changed=starters");
+    let mut starters = Vec::new();
+    collect(&env::current_dir()?.join("starters").join("scenarios"), &mut starters)?;
+    let starter = |path: &PathBuf| {
+        format!("({:?}, include_str!({path:?})),", path.file_stem().unwrap_or_default())
+    };
+    starters.sort();
+    fs::write(
+        out.join("starters.rs"),
+        format!("&[{}]", String::from_iter(starters.iter().map(starter))),
+    )?;
     fs::write(out.join("bundled.rs"), format!("&[{texts}]"))?;
     fs::write(out.join("trees.rs"), format!("&[{trees}]"))
 }

@@ -1,9 +1,11 @@
 //! Reading rules and saves, and writing files.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
+use std::time::SystemTime;
 
 use enfilade_compiler::{Bytes, Sources};
 use enfilade_grammar::limits::FILE_BYTES;
@@ -17,18 +19,40 @@ const TREES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/trees.rs"));
 pub struct Disk;
 
 /// The rules and spreadsheets that have been read, which results must never replace.
-static SOURCES: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+static SOURCES: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
 
 pub fn is_source(path: &Path) -> bool {
     SOURCES.lock().unwrap_or_else(PoisonError::into_inner).contains(&resolved(path))
 }
 
+/// When a file was last changed, and its size; `None` if it is not there.
+pub type Stamp = Option<(Option<SystemTime>, u64)>;
+
+/// Every path that has been tried, as it was just before the first try.
+static SOUGHT: Mutex<BTreeMap<PathBuf, Stamp>> = Mutex::new(BTreeMap::new());
+
+pub fn stamp(path: &Path) -> Stamp {
+    fs::metadata(path)
+        .ok()
+        .filter(|found| found.is_file())
+        .map(|found| (found.modified().ok(), found.len()))
+}
+
+pub fn take_sought() -> BTreeMap<PathBuf, Stamp> {
+    std::mem::take(&mut SOUGHT.lock().unwrap_or_else(PoisonError::into_inner))
+}
+
 impl Sources for Disk {
     fn read(&self, path: &Path) -> Result<Option<Bytes>, String> {
+        SOUGHT
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .entry(path.to_owned())
+            .or_insert(stamp(path));
         let found = read(path, FILE_BYTES + 1).and_then(|content| {
             let place = fs::canonicalize(path)?;
             let identity = place.to_string_lossy().into_owned();
-            SOURCES.lock().unwrap_or_else(PoisonError::into_inner).push(place);
+            SOURCES.lock().unwrap_or_else(PoisonError::into_inner).insert(place);
             Ok(Bytes { identity, content })
         });
         match found {
@@ -77,6 +101,20 @@ pub fn read(path: &Path, most: usize) -> io::Result<Vec<u8>> {
     let mut content = Vec::new();
     File::open(path)?.take(most as u64).read_to_end(&mut content)?;
     Ok(content)
+}
+
+/// In order, leaving out hidden folders and links to folders, which may lead in a circle.
+pub fn files_under(folder: &Path) -> Vec<PathBuf> {
+    let (mut pending, mut files) = (vec![folder.to_owned()], Vec::new());
+    while let Some(folder) = pending.pop() {
+        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+        for entry in entries.filter(|it| !it.file_name().to_string_lossy().starts_with('.')) {
+            let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
+            if is_folder { &mut pending } else { &mut files }.push(entry.path());
+        }
+    }
+    files.sort();
+    files
 }
 
 pub fn is_save(path: &Path) -> bool {

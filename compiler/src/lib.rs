@@ -21,3 +21,4 @@ pub use flatten::{Assumption, Item, Rules};
 pub use load::{Bytes, Sources, load};
 pub use program::Program;
 pub use spreadsheet::{Document, is_spreadsheet};
+pub use suggest::did_you_mean;

@@ -8,6 +8,7 @@ mod ambiguity;
 mod build;
 mod diagnostic;
 mod explain;
+mod format;
 pub mod limits;
 mod packed;
 mod scan;
@@ -17,6 +18,7 @@ mod words;
 
 pub use build::{parse_expression, parse_file, parse_statements, parse_sweep};
 pub use diagnostic::{Diagnostic, Label, Severity, join_words};
+pub use format::format;
 pub use packed::{pack, unpack};
 pub use source::{FileId, Files, Span, decode};
 pub use words::{is_name, shorten};

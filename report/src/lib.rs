@@ -25,6 +25,7 @@ pub mod roll;
 pub mod roster;
 pub mod save;
 pub mod sheet;
+pub mod starters;
 
 pub use layout::{Ink, plain};
 

@@ -75,7 +75,7 @@ fn restated(text: &str, action: &str, assumed: Option<&str>) -> String {
 }
 
 /// What follows `of` in a header. There is at least one base.
-pub(crate) fn written_bases(bases: &[String]) -> String {
+pub fn written_bases(bases: &[String]) -> String {
     let written =
         |base: &String| if base.ends_with(".rules") { quoted(base) } else { base.clone() };
     let others: Vec<String> = bases[1..].iter().map(written).collect();

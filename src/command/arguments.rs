@@ -68,10 +68,22 @@ impl Command {
             Command::Sheet(_) => &[Md, Html],
             Command::Roster(_) => &[Md, Html, Csv],
             Command::Play(_) | Command::Replay(_) => &[Text, Json, Html],
-            Command::New { .. } | Command::Import(_) => &[Rules],
+            Command::New(_) | Command::Import(_) => &[Rules],
+            Command::Show { name: Some(name) } if name.ends_with(".csv") => &[Csv],
+            Command::Show { name: Some(_) } => &[Rules],
+            Command::Fmt(_) | Command::Show { .. } | Command::Completions { .. } => &[Text],
             Command::Diff(_) => &[Text, Json, Md],
             Command::Compare(_) => &[Text, Json, Csv, Md, Html, Svg],
             _ => &[Text, Json, Csv],
+        }
+    }
+
+    pub fn is_watched(&self) -> bool {
+        match self {
+            Command::Check { files, .. } | Command::Test { files } => files.watch.watch,
+            Command::Odds { watch, .. } => watch.watch,
+            Command::Sheet(sheet) => sheet.watch.watch,
+            _ => false,
         }
     }
 }
@@ -128,6 +140,9 @@ pub enum Command {
         /// Estimate the odds from this many rolls
         #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=SAMPLE_ROLLS))]
         sample: Option<u64>,
+
+        #[command(flatten)]
+        watch: Watch,
     },
 
     /// Print the quick-reference sheet of some rules
@@ -162,13 +177,24 @@ pub enum Command {
     #[command(after_help = "Example: enfilade import troops.csv -r jr3 -o my_battle.rules")]
     Import(super::import::Import),
 
-    /// Write a variant that restates a game's guesses, for you to type the true figures over
-    #[command(after_help = "Example: enfilade new --assumed jr3 -o my_jr3.rules")]
-    New {
-        /// The game: a file or a bundled name
-        #[arg(long, value_name = "RULES")]
-        assumed: String,
+    /// Write a starter file: a game, a house rule or a scenario
+    #[command(after_help = "Example: enfilade new variant wet_powder --of ccc")]
+    New(super::new::New),
+
+    /// Lay rules files out in the usual style
+    #[command(after_help = "Example: enfilade fmt wet_powder.rules")]
+    Fmt(super::fmt::Fmt),
+
+    /// Print a bundled file to read, or copy it out with -o
+    #[command(after_help = "Example: enfilade show cowpens -o my_cowpens.rules")]
+    Show {
+        /// A bundled game, scenario or module [default: list them all]
+        name: Option<String>,
     },
+
+    /// Print a script that lets a shell complete this command's words
+    #[command(after_help = "Example: enfilade completions bash")]
+    Completions { shell: clap_complete::Shell },
 
     /// List the bundled games, or what one set of rules holds
     #[command(after_help = "Example: enfilade list ccc stick")]
@@ -189,6 +215,16 @@ pub struct FileList {
 
     #[command(flatten)]
     pub settings: Settings,
+
+    #[command(flatten)]
+    watch: Watch,
+}
+
+#[derive(Args)]
+pub struct Watch {
+    /// Do it again whenever one of the files is saved
+    #[arg(long)]
+    watch: bool,
 }
 
 #[derive(Args)]

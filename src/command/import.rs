@@ -13,7 +13,7 @@ use enfilade_stdlib::Value;
 use enfilade_stdlib::number::to_f64;
 
 use super::arguments::name_and_value;
-use super::new::{WithDraft, bases, create};
+use super::draft::{WithDraft, bases, create};
 use super::output::Output;
 use crate::disk::Disk;
 use crate::work::{Compiled, Faces, Problem, compile};

@@ -3,14 +3,18 @@
 mod arguments;
 mod compare;
 mod diff;
+mod draft;
+mod fmt;
 mod import;
 mod new;
 mod output;
 mod play;
 mod players;
 mod print;
+mod restate;
 mod simulate;
 mod waiting;
+mod watch;
 
 use std::process::ExitCode;
 
@@ -46,27 +50,37 @@ pub fn run_command() -> ExitCode {
         // If they cannot be started, the default number will do as well.
         rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global().ok();
     }
-    let outcome = match &arguments.command {
-        Command::Check { files, assumed } => check(files, *assumed, &output),
-        Command::Test { files } => test(files, &output),
-        Command::Roll { query, dice } => roll(query, dice.as_deref(), &output),
-        Command::Odds { query, vary, fractions, sample } => odds(
+    if arguments.command.is_watched() {
+        watch::watch(&output, || _ = run(&arguments.command, &output));
+    }
+    run(&arguments.command, &output)
+}
+
+fn run(command: &Command, output: &Output) -> ExitCode {
+    let outcome = match command {
+        Command::Check { files, assumed } => check(files, *assumed, output),
+        Command::Test { files } => test(files, output),
+        Command::Roll { query, dice } => roll(query, dice.as_deref(), output),
+        Command::Odds { query, vary, fractions, sample, .. } => odds(
             query,
             vary,
             Way { in_fractions: *fractions, rolls: *sample, seed: seed(query.seed) },
-            &output,
+            output,
         ),
-        Command::Sheet(arguments) => print::sheet(arguments, &output),
-        Command::Roster(arguments) => print::roster(arguments, &output),
-        Command::Play(arguments) => play::play(arguments, &output),
-        Command::Replay(arguments) => play::replay(arguments, &output),
-        Command::Simulate(arguments) => simulate::simulate(arguments, &output),
-        Command::List { rules: Some(rules), name } => contents(rules, name.as_deref(), &output),
-        Command::Compare(arguments) => compare::compare(arguments, &output),
-        Command::Diff(arguments) => diff::diff(arguments, &output),
-        Command::Import(arguments) => import::import(arguments, &output),
-        Command::New { assumed } => new::restate_assumptions(assumed, &output),
-        Command::List { .. } => bundled(&output),
+        Command::Sheet(arguments) => print::sheet(arguments, output),
+        Command::Roster(arguments) => print::roster(arguments, output),
+        Command::Play(arguments) => play::play(arguments, output),
+        Command::Replay(arguments) => play::replay(arguments, output),
+        Command::Simulate(arguments) => simulate::simulate(arguments, output),
+        Command::List { rules: Some(rules), name } => contents(rules, name.as_deref(), output),
+        Command::Compare(arguments) => compare::compare(arguments, output),
+        Command::Diff(arguments) => diff::diff(arguments, output),
+        Command::Import(arguments) => import::import(arguments, output),
+        Command::New(arguments) => new::new(arguments, output),
+        Command::Fmt(arguments) => fmt::fmt(arguments, output),
+        Command::Show { name } => new::show(name.as_deref(), output),
+        Command::Completions { shell } => completions(*shell, output),
+        Command::List { .. } => bundled(output),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
@@ -75,6 +89,12 @@ pub fn run_command() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+fn completions(shell: clap_complete::Shell, output: &Output) -> Result<(), Problem> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "enfilade", &mut script);
+    output.result(&String::from_utf8_lossy(&script))
 }
 
 fn wrong_command_line(message: &str) -> ! {

@@ -1,97 +1,142 @@
-//! `new`: writes a file for the user to go on from.
+//! `new` and `show`: a file for the user to go on from.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use enfilade_compiler::{Bytes, Inputs, Sources, load};
-use enfilade_grammar::Diagnostic;
-use enfilade_report::restating::{restatements, variant};
+use clap::{Args, ValueEnum};
+use enfilade_compiler::{Inputs, Rules, load};
+use enfilade_grammar::{Diagnostic, is_name};
+use enfilade_report::restating::written_bases;
+use enfilade_report::{plain, starters};
+use enfilade_stdlib::in_words;
 
+use super::draft::{WithDraft, bases, create};
 use super::output::Output;
-use crate::disk::{self, Disk};
+use super::restate::restate_assumptions;
+use super::wrong_command_line;
+use crate::disk::{BUNDLED, Disk};
 use crate::work::{Problem, compile};
 
-/// The disk, with one file on it that is not yet written.
-pub struct WithDraft<'a> {
-    pub path: &'a Path,
-    pub text: &'a str,
+const RULESET: &str = include_str!("../../starters/ruleset.rules");
+
+/// For each bundled game that has one, by its name.
+const SCENARIOS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/starters.rs"));
+
+#[derive(Args)]
+pub struct New {
+    /// What to begin
+    #[arg(required_unless_present = "assumed")]
+    kind: Option<Kind>,
+
+    /// What to call it, such as wet_powder; the file is NAME.rules
+    name: Option<String>,
+
+    /// The game that a variant or scenario is of: a file or a bundled name
+    #[arg(short, long, visible_alias = "of", required_if_eq_any = [("kind", "variant"), ("kind", "scenario")])]
+    rules: Option<String>,
+
+    /// Restate a game's guesses instead, for you to type the true figures over
+    #[arg(long, value_name = "RULES", conflicts_with_all = ["kind", "rules"])]
+    assumed: Option<String>,
 }
 
-impl Sources for WithDraft<'_> {
-    fn read(&self, path: &Path) -> Result<Option<Bytes>, String> {
-        if path != self.path {
-            return Disk.read(path);
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Kind {
+    /// A game of your own
+    Ruleset,
+    /// House rules for a game
+    Variant,
+    /// A battle
+    Scenario,
+}
+
+pub fn new(arguments: &New, output: &Output) -> Result<(), Problem> {
+    let Some(kind) = arguments.kind else {
+        return restate_assumptions(arguments.assumed.as_deref().unwrap_or_default(), output);
+    };
+    let usual = ["my_game", "my_rules", "my_battle"][kind as usize];
+    let (name, path) = name_and_path(arguments.name.as_deref(), output.file.clone(), usual);
+    let titled = format!("{name} \"{}\"", in_words(&name));
+    let from_starter = |starter: &str, header: String| {
+        let lines = starter.lines().map(|line| match line.split(' ').nth(1) {
+            Some(called) if called == usual => header.clone() + "\n",
+            _ => line.replace(usual, &name) + "\n",
+        });
+        lines.collect::<String>()
+    };
+    let drafts = match (kind, &arguments.rules) {
+        (Kind::Ruleset, Some(_)) => {
+            wrong_command_line("a rule set is of no other; for that, begin a `variant`")
         }
-        Ok(Some(Bytes { identity: String::new(), content: self.text.into() }))
-    }
-
-    fn names_in(&self, folder: &Path) -> Vec<String> {
-        Disk.names_in(folder)
-    }
-
-    fn bundled(&self) -> &[(&str, &str)] {
-        Disk.bundled()
-    }
-
-    fn packed(&self, name: &str) -> Option<&'static [u8]> {
-        Disk.packed(name)
-    }
-}
-
-pub fn restate_assumptions(game: &str, output: &Output) -> Result<(), Problem> {
-    let rules = load(&Disk, Some(game));
-    compile(&rules, &Inputs::default(), None, true)?;
-    let mut all = restatements(&rules);
-    if all.is_empty() {
-        let message = format!("Nothing in `{game}` is `@assumed`, so there is nothing to restate");
-        return Err(Diagnostic::error("nothing-assumed", message).into());
-    }
-    let usual = format!("{}_true", rules.header().map_or("", |header| &header.name.text));
-    let path = output.file.clone().unwrap_or_else(|| PathBuf::from(format!("{usual}.rules")));
-    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    let name = if enfilade_grammar::is_name(&stem) { &*stem } else { &usual };
-    let bases = bases(game, &path);
-    let text = loop {
-        let (text, starts) = variant(name, &bases, &all);
+        (_, None) => vec![from_starter(RULESET, format!("ruleset {titled}"))],
+        (_, Some(base)) => {
+            let rules = load(&Disk, Some(base));
+            compile(&rules, &Inputs::default(), None, true)?;
+            let of = format!("{titled} of {}", written_bases(&bases(base, &path)));
+            if kind == Kind::Variant {
+                vec![format!("variant {of}\n{}", starters::variant(&name, &plain(base), &rules))]
+            } else {
+                let ready = ready_scenarios(&rules)
+                    .map(|starter| from_starter(starter, format!("scenario {of}")));
+                ready
+                    .chain([format!("scenario {of}\n{}", starters::scenario(&name, &rules))])
+                    .collect()
+            }
+        }
+    };
+    // A variant may have changed what a game's own starter needs, so the first that is sound is taken.
+    let mut problem = Problem::default();
+    for text in drafts {
         let draft = load(&WithDraft { path: &path, text: &text }, Some(&path.to_string_lossy()));
-        let Err(problem) = compile(&draft, &Inputs::default(), None, true) else { break text };
-        let labels = problem
-            .diagnostics
-            .iter()
-            .filter(|found| found.is_error())
-            .flat_map(|found| &found.labels);
-        let own = labels.filter(|label| Path::new(problem.files.name(label.span.file)) == path);
-        let mut culprits =
-            own.filter_map(|label| starts.iter().rposition(|&start| start <= label.span.start));
-        match culprits.find(|&culprit| all[culprit].is_sound) {
-            Some(culprit) => all[culprit].is_sound = false,
-            None => return Err(problem),
+        match compile(&draft, &Inputs::default(), None, true) {
+            Err(found) => problem = found,
+            Ok(_) => {
+                create(&path, &text)?;
+                let shown = plain(&path.to_string_lossy());
+                output.remark(&format!(
+                    "Wrote `{shown}`. Open it in any text editor; it says what to try next.\n"
+                ));
+                return Ok(());
+            }
         }
-    };
-    create(&path, &text)?;
-    let shown = enfilade_report::plain(&path.to_string_lossy());
-    output.remark(&format!("Wrote `{shown}`. Type the true figures into it, and then use it as you would any variant.\n"));
-    Ok(())
+    }
+    Err(problem)
 }
 
-pub fn create(path: &Path, text: &str) -> Result<(), Diagnostic> {
-    disk::create(path, text).map_err(|error| {
-        let message = format!("I cannot write `{}`: {}", path.display(), disk::reason(&error));
-        Diagnostic::error("unwritable-file", message)
-            .help("Name another file with `-o`. None is ever overwritten.")
-    })
+/// Those for `rules` and for each of its bases, the nearest first.
+fn ready_scenarios(rules: &Rules) -> impl Iterator<Item = &'static str> {
+    let names: Vec<&str> = rules.headers().map(|header| header.name.text.as_str()).collect();
+    names.into_iter().rev().filter_map(|name| Some(SCENARIOS.iter().find(|it| it.0 == name)?.1))
 }
 
-/// What the new file at `path` must write to reach each of the rules in `game`.
-pub fn bases(game: &str, path: &Path) -> Vec<String> {
-    let is_beside = disk::is_same_place(&path.with_file_name("x"), Path::new("x"));
-    let parts = if Path::new(game).is_file() { vec![game] } else { game.split('+').collect() };
-    let base = |part: &str| {
-        let file =
-            if part.contains(['.', '/', '\\']) { part.to_owned() } else { format!("{part}.rules") };
-        match std::fs::canonicalize(file) {
-            Ok(found) if !is_beside => found.to_string_lossy().into_owned(),
-            _ => part.to_owned(),
-        }
+/// The name may be given as the file's own.
+fn name_and_path(given: Option<&str>, file: Option<PathBuf>, usual: &str) -> (String, PathBuf) {
+    let named = PathBuf::from(given.unwrap_or(usual));
+    let from = file.as_ref().filter(|_| given.is_none()).unwrap_or(&named);
+    let whole = from.file_name().unwrap_or_default().to_string_lossy();
+    let name = whole.strip_suffix(".rules").unwrap_or(&whole).to_owned();
+    if !is_name(&name) {
+        wrong_command_line(&format!(
+            "`{name}` cannot be a name; use letters, digits and `_`, as in `wet_powder`, and no word of the language"
+        ));
+    }
+    let path = file.unwrap_or_else(|| named.with_file_name(format!("{name}.rules")));
+    (name, path)
+}
+
+pub fn show(name: Option<&str>, output: &Output) -> Result<(), Problem> {
+    let names = || BUNDLED.iter().map(|(name, _)| *name);
+    let Some(name) = name else {
+        return output.result(&names().map(|name| format!("{name}\n")).collect::<String>());
     };
-    parts.into_iter().map(str::trim).map(base).collect()
+    let name = name.trim_start_matches("bundled/").trim_end_matches(".rules");
+    let Some((_, text)) = BUNDLED.iter().find(|(known, _)| *known == name) else {
+        let help = enfilade_compiler::did_you_mean(name, names())
+            .unwrap_or("`enfilade show` lists them all.".to_owned());
+        let message = format!("No bundled file is called `{name}`");
+        return Err(Diagnostic::error("file-not-found", message).help(help).into());
+    };
+    match &output.file {
+        Some(path) => Ok(create(path, text)?),
+        None => output.source(text),
+    }
 }

@@ -1,14 +1,14 @@
 //! Where results and diagnostics go, and in what form.
 
 use std::collections::BTreeSet;
-use std::io::{ErrorKind, Write};
+use std::io::{ErrorKind, IsTerminal, Write};
 use std::path::PathBuf;
 
 use anstream::{AutoStream, ColorChoice};
 use enfilade_grammar::{Diagnostic, Files, join_words};
 use enfilade_report::battle::Form;
 use enfilade_report::diagnostics::{self, Manner};
-use enfilade_report::{Format, Ink};
+use enfilade_report::{Format, Ink, plain};
 
 use super::arguments::{Arguments, Command, Format as Asked, Play, Replay};
 use crate::disk;
@@ -105,6 +105,19 @@ impl Output {
             Some(file) => (disk::write(file, text), format!("`{}`", file.display())),
             None => (anstream::stdout().write_all(text.as_bytes()), "the results".to_owned()),
         };
+        Self::verdict(written, &place)
+    }
+
+    /// The text of a file. A program gets it byte for byte, and a terminal nothing that it would obey.
+    pub fn source(&self, text: &str) -> Result<(), Problem> {
+        let mut out = std::io::stdout();
+        let shown = out
+            .is_terminal()
+            .then(|| String::from_iter(text.lines().map(|line| plain(line) + "\n")));
+        Self::verdict(out.write_all(shown.as_deref().unwrap_or(text).as_bytes()), "the text")
+    }
+
+    fn verdict(written: std::io::Result<()>, place: &str) -> Result<(), Problem> {
         match written {
             // Whoever was reading, `head` perhaps, has seen enough.
             Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(Diagnostic::error(

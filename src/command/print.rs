@@ -23,6 +23,9 @@ pub struct SheetArguments {
     pub sticks: bool,
 
     #[command(flatten)]
+    pub watch: super::arguments::Watch,
+
+    #[command(flatten)]
     settings: Settings,
 }
 

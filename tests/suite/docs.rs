@@ -5,6 +5,7 @@
 //! `console` block holds commands with their output, in which `...` stands for any lines, and
 //! what follows `>` is typed in.
 //! A `csv NAME` block is a file of that name.
+//! A `pasted` block is the file `pasted.rules`, and a `formatted` block what that must then hold.
 //! A page with `<!-- continues OTHER.md -->` in it starts with the files of that page.
 
 use std::collections::BTreeMap;
@@ -102,6 +103,14 @@ fn run(page: &mut Page, path: &Path) -> Vec<String> {
                 page.folder.write(&kind["csv ".len()..], block);
                 Ok(())
             }
+            "pasted" => {
+                page.folder.write("pasted.rules", block);
+                Ok(())
+            }
+            "formatted" => match text_of(&page.folder.path("pasted.rules")) {
+                text if text.trim_end() == block => Ok(()),
+                text => Err(format!("the file holds:\n{text}")),
+            },
             "console" => page.console(block),
             // The commands that build and test the project cannot be run from inside its tests.
             "sh" if block.lines().all(|line| line.starts_with("cargo ")) => Ok(()),

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use enfilade_compiler::flow::Purpose;
+use enfilade_grammar::{Files, format};
 use enfilade_report::Ink;
 use enfilade_report::diagnostics::{Manner, text};
 use enfilade_runtime::Code;
@@ -58,10 +59,9 @@ const ODDITIES: [&str; 12] = [
     "return",
 ];
 
-#[test]
-fn damaged_rules_are_explained() {
-    let edit = (0..6u8, any::<Index>(), any::<Index>(), any::<Index>());
-    holds(4_000, (any::<Index>(), prop::collection::vec(edit, 1..4)), |(sample, edits)| {
+fn damaged() -> impl Strategy<Value = String> {
+    let edit = (0..8u8, any::<Index>(), any::<Index>(), any::<Index>());
+    (any::<Index>(), prop::collection::vec(edit, 1..4)).prop_map(|(sample, edits)| {
         let mut pieces = sample.get(&SAMPLES[..]).clone();
         for (how, at, from, other) in edits {
             let at = at.index(pieces.len());
@@ -70,10 +70,52 @@ fn damaged_rules_are_explained() {
                 1 => (*from.get(&ODDITIES)).to_owned(),
                 2 => from.get(&other.get(&SAMPLES[..])[..]).clone(),
                 3 => format!("{} {}", pieces[at], from.get(&pieces)),
+                4 | 5 => {
+                    format!("{}{}", pieces[at], from.get(&[" ", "\n", "\t", " // So.\n", "°"]))
+                }
                 _ => from.get(&pieces).clone(),
             };
         }
-        let whole = pieces.concat();
+        pieces.concat()
+    })
+}
+
+#[test]
+fn formatting_settles_at_once_and_changes_no_meaning() {
+    let formatted = |text: &str| {
+        let mut files = Files::default();
+        let file = files.add("game", text);
+        format(&mut files, file).map_err(|errors| errors[0].code)
+    };
+    holds(4_000, damaged(), |whole| {
+        let (rules, query) = whole.split_once('§').unwrap_or((&whole, "1"));
+        let meaning = |rules: &str| {
+            let checked = check(rules, Some(query));
+            let rolled = checked.program.map(|program| {
+                let code = Code::new(&program, program.query.unwrap(), Purpose::Explain);
+                let value = Roller::new(&code).roll(&mut Script::new(&[3, 1, 4, 1, 5, 9, 2, 6]));
+                value.map_err(|trouble| trouble.fault.code)
+            });
+            (rolled, rules.matches("//").count())
+        };
+        match formatted(rules) {
+            Ok(tidy) => {
+                prop_assert_eq!(&formatted(&tidy), &Ok(tidy.clone()));
+                // Rows with tabs mean nothing until they are made a table.
+                prop_assert!(rules.contains('\t') || meaning(&tidy) == meaning(rules), "{tidy}");
+            }
+            // `1in°` parses and `1in deg` does not, but neither could ever be right.
+            Err(code) => {
+                prop_assert!(code != "unformattable" || check(rules, None).program.is_none())
+            }
+        }
+        Ok(())
+    });
+}
+
+#[test]
+fn damaged_rules_are_explained() {
+    holds(4_000, damaged(), |whole| {
         let (rules, query) = whole.split_once('§').unwrap_or((&whole, "1"));
         let checked = check(rules, Some(query));
         let drawn = text(&checked.files, &checked.diagnostics, Manner::Drawn(Ink::Plain));

@@ -1,0 +1,61 @@
+//! The spaces within one line.
+
+use super::forms::plain_form;
+use super::tokens::{Role, Token};
+
+/// `in_plain_forms` also changes what has another spelling, such as `½` and `D6`.
+pub fn write(tokens: &[Token], in_plain_forms: bool) -> String {
+    let mut line = String::new();
+    for (at, token) in tokens.iter().enumerate() {
+        let text = in_plain_forms.then(|| plain_form(tokens, at)).flatten();
+        let is_a_word_now =
+            text.as_deref() == Some("deg") && at > 0 && tokens[at - 1].role != Role::Number;
+        if at > 0 {
+            line += if token.role == Role::Comment {
+                "  "
+            } else if is_a_word_now || is_spaced(tokens, at) {
+                " "
+            } else {
+                ""
+            };
+        }
+        line += text.as_ref().unwrap_or(&token.text);
+    }
+    line
+}
+
+fn is_spaced(tokens: &[Token], at: usize) -> bool {
+    let (before, token) = (&tokens[at - 1], &tokens[at]);
+    match (before.sign(), token.sign()) {
+        (_, "," | ";" | ":" | ")" | "]" | "?" | "." | "..")
+        | ("(" | "[" | "@" | "." | "..", _)
+        | ("{", "}") => false,
+        (_, "/") => !is_a_fraction(tokens, at),
+        ("/", _) => !is_a_fraction(tokens, at - 1),
+        _ => match (before.role, token.role) {
+            (Role::Prefix, _) => false,
+            // The inputs of something with a title stand apart from the title.
+            (Role::Quoted, Role::Attached) => token.text == "(",
+            (_, Role::Attached) => ["->", ":"].contains(&before.sign()),
+            // Either way is right for some: `9in` and `480 men`, or `5d6` and `n d6`.
+            (_, Role::Unit | Role::Dice) => token.is_spaced,
+            _ => true,
+        },
+    }
+}
+
+/// Whether the `/` at `at` was written between two whole numbers, touching both.
+fn is_a_fraction(tokens: &[Token], at: usize) -> bool {
+    let is_whole = |token: &Token| {
+        token.role == Role::Number && token.text.bytes().all(|it| it.is_ascii_digit())
+    };
+    matches!(tokens.get(at.wrapping_sub(1)..at + 2), Some([top, slash, bottom])
+        if is_whole(top) && is_whole(bottom) && !slash.is_spaced && !bottom.is_spaced)
+}
+
+impl Token {
+    /// Its text, if it is a word or a sign of the language.
+    pub fn sign(&self) -> &str {
+        if matches!(self.role, Role::Plain | Role::Attached) { &self.text } else { "" }
+    }
+}
