@@ -2,7 +2,7 @@
 //! from west to east.
 
 use super::Surface;
-use crate::{Fallible, Heap, NONE, Word};
+use crate::{Fallible, Heap, NONE, Word, limits};
 
 /// A point of something, and how far from that point the rest of it may lie.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -12,6 +12,17 @@ pub struct Spot {
     pub radius: i64,
 }
 
+/// Further from the corner than anything can stand, in micrometres.
+const FAR: i64 = 1 << 36;
+const BAND_SHIFT: u32 = 38;
+const _: () = assert!((limits::PLANE_KILOMETRES as i64) * 1_000_000_000 < FAR);
+
+/// Keys are in order of band, and then from west to east.
+#[inline]
+fn key(band: i64, x: i64) -> i64 {
+    (band << BAND_SHIFT) + x + FAR
+}
+
 /// Units are known by their numbers, from zero.
 #[derive(Clone, Debug, Default)]
 pub struct Layout {
@@ -19,7 +30,8 @@ pub struct Layout {
     list: Option<Word>,
     words: Vec<Word>,
     spots: Vec<Option<Spot>>,
-    in_order: Vec<(Spot, usize)>,
+    /// The [`key`] and the number of each that stands somewhere.
+    in_order: Vec<(i64, u32)>,
     /// No radius has ever been larger.
     widest: i64,
     muster: u64,
@@ -75,24 +87,24 @@ impl Layout {
     }
 
     fn put(&mut self, surface: Surface, unit: usize, spot: Option<Spot>) {
-        let key = |spot: &Spot, unit| (spot.y >> surface.band(), spot.x, unit);
-        let rank = |all: &[(Spot, usize)], spot: Spot| {
-            all.partition_point(|(other, number)| key(other, *number) < key(&spot, unit))
-        };
         let old = std::mem::replace(&mut self.spots[unit], spot);
-        let [from, to] = [old, spot].map(|spot| spot.map(|spot| rank(&self.in_order, spot)));
+        let entry = |spot: Spot| (key(spot.y >> surface.band(), spot.x), unit as u32);
+        let [from, to] = [old, spot].map(|spot| {
+            spot.map(entry)
+                .map(|entry| (self.in_order.partition_point(|other| *other < entry), entry))
+        });
         self.widest = spot.map_or(self.widest, |spot| self.widest.max(spot.radius));
-        match (from, to.zip(spot)) {
-            (Some(from), Some((to, spot))) => {
-                self.in_order[from].0 = spot;
+        match (from, to) {
+            (Some((from, _)), Some((to, entry))) => {
+                self.in_order[from] = entry;
                 if from < to {
                     self.in_order[from..to].rotate_left(1);
                 } else {
                     self.in_order[to..=from].rotate_right(1);
                 }
             }
-            (None, Some((to, spot))) => self.in_order.insert(to, (spot, unit)),
-            (Some(from), None) => {
+            (None, Some((to, entry))) => self.in_order.insert(to, entry),
+            (Some((from, _)), None) => {
                 self.in_order.remove(from);
                 self.muster += 1;
             }
@@ -100,36 +112,35 @@ impl Layout {
         }
     }
 
-    /// Shows `visit` every unit that may be within `distance`, among others, and gives the work done.
+    /// Shows `visit` every unit that may be no more than so far east or west of `from`, and so far
+    /// north or south, among others. Gives the work done.
+    #[inline]
     pub fn within(
         &self,
         surface: Surface,
         from: &Spot,
-        distance: i64,
-        mut visit: impl FnMut(&Spot, usize),
+        reach: [i64; 2],
+        mut visit: impl FnMut(usize),
     ) -> usize {
-        let reach = from.radius + self.widest + distance;
-        let band = |y: i64| y >> surface.band();
-        let (mut rest, mut next_band, mut work) = (&self.in_order[..], band(from.y - reach), 0);
-        loop {
-            let west = (next_band, from.x - reach);
-            rest = &rest[rest.partition_point(|(spot, _)| (band(spot.y), spot.x) < west)..];
-            let Some(here) =
-                rest.first().map(|(spot, _)| band(spot.y)).filter(|&it| it <= band(from.y + reach))
-            else {
-                return work;
-            };
-            work += 4;
-            if std::mem::replace(&mut next_band, here) != here {
-                continue;
-            }
-            for (spot, unit) in
-                rest.iter().take_while(|(spot, _)| (band(spot.y), spot.x) <= (here, from.x + reach))
+        // Hexes have narrow bands, so their limit is nearer, or a key would overflow.
+        let far = FAR.min(1 << (20 + surface.band()));
+        let [across, along] = reach.map(|reach| reach + self.widest);
+        let [mut band, last_band] =
+            [from.y - along, from.y + along].map(|y| y.clamp(-far, far) >> surface.band());
+        let [west, east] = [from.x - across, from.x + across].map(|x| x.clamp(-FAR, FAR));
+        let (mut rest, mut work) = (&self.in_order[..], 0);
+        while band <= last_band {
+            let (first, last) = (key(band, west), key(band, east));
+            rest = &rest[rest.partition_point(|entry| entry.0 < first)..];
+            while let [(key, unit), later @ ..] = rest
+                && *key <= last
             {
-                work += 1;
-                visit(spot, *unit);
+                visit(*unit as usize);
+                (rest, work) = (later, work + 1);
             }
-            next_band += 1;
+            let Some((next, _)) = rest.first() else { break };
+            (band, work) = ((band + 1).max(next >> BAND_SHIFT), work + 4);
         }
+        work
     }
 }

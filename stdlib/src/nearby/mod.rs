@@ -105,6 +105,13 @@ impl Question {
         })
     }
 
+    /// How far east and west of `from` what is measured from goes, and how far north and south.
+    fn extent(&self) -> [i64; 2] {
+        let radius = self.from.radius;
+        self.across
+            .map_or([radius; 2], |[x, y]| [y, x].map(|share| (share.abs() * radius as f64) as i64))
+    }
+
     #[inline]
     fn may_matter(&self, spot: &Spot, distance: i64) -> bool {
         let reach = spot.radius + self.from.radius + distance;
@@ -182,22 +189,28 @@ impl Index {
         let places = self.listings.places(heap, layout, surface, list);
         self.left.clear();
         let work = if let Some(places) = places {
-            let place = |unit: usize| places.get(unit).copied().filter(|&place| place != ABSENT);
+            let listed = |unit: usize| {
+                let place = places.get(unit).copied().filter(|&place| place != ABSENT)?;
+                Some((place, layout.spot(unit)?))
+            };
             let (mut work, mut bound, mut searched) = (0, distance, 1 << (surface.band() - 1));
             let distance = loop {
                 if let Some(bound) = bound {
                     break bound + surface.slack();
                 }
                 // Every one of them stands somewhere, so a wide enough search finds one.
-                work += layout.within(surface, &from, searched, |spot, unit| {
-                    let at_most = place(unit).map(|_| surface.at_most(&from, spot));
+                work += layout.within(surface, &from, [searched; 2], |unit| {
+                    let at_most = listed(unit).map(|(_, spot)| surface.at_most(&from, spot));
                     bound = bound.into_iter().chain(at_most).min();
                 });
                 searched *= 2;
             };
-            work += layout.within(surface, &from, distance, |spot, unit| {
-                if question.may_matter(spot, distance) {
-                    self.left.extend(place(unit));
+            let reach = question.extent().map(|extent| extent + distance);
+            work += layout.within(surface, &from, reach, |unit| {
+                if let Some((place, _)) =
+                    listed(unit).filter(|it| question.may_matter(it.1, distance))
+                {
+                    self.left.push(place);
                 }
             });
             self.left.sort_unstable();

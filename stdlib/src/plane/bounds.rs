@@ -25,6 +25,7 @@ impl Bounds {
         Self { low: self.low - margin, high: self.high + margin }
     }
 
+    #[inline]
     pub fn meets(self, other: Self) -> bool {
         (self.low.x <= other.high.x && other.low.x <= self.high.x)
             && (self.low.y <= other.high.y && other.low.y <= self.high.y)

@@ -33,12 +33,12 @@ fn changes(
 ) -> Fallible<Vec<(i64, Change, Terrain)>> {
     let (line, bounds) = (Line::new(from, to), Bounds::at(from).including(to));
     let (mut runs, mut crossings) = (Vec::new(), Vec::new());
-    for feature in map.features() {
+    for feature in map.features_near(bounds) {
         effort.spend(kinds.map_or(0, <[_]>::len))?;
-        let is_wanted = kinds.is_none_or(|kinds| kinds.contains(&feature.terrain.word));
-        if !(is_wanted && feature.may_meet(bounds, effort)) {
+        if kinds.is_some_and(|kinds| !kinds.contains(&feature.terrain.word)) {
             continue;
         }
+        effort.steps += feature.effort();
         let Feature { terrain, form, ref points, .. } = *feature;
         let is_fence = form == Form::Fence;
         let found = |span: Span| {

@@ -55,11 +55,9 @@ impl Feature {
         self.points.windows(2).map(|pair| (pair[0], pair[1]))
     }
 
-    /// Whether it is worth a closer look, whose cost is then counted.
-    pub fn may_meet(&self, bounds: Bounds, effort: &mut Effort) -> bool {
-        let may_meet = self.bounds.meets(bounds);
-        effort.steps += if may_meet { Effort::LOAD * self.points.len() } else { 1 };
-        may_meet
+    /// The cost of a closer look.
+    pub fn effort(&self) -> usize {
+        Effort::LOAD * self.points.len()
     }
 
     fn half_width(&self) -> f64 {
@@ -120,31 +118,44 @@ impl Map {
         &self.features
     }
 
-    fn kinds_where(&self, mut test: impl FnMut(&Feature) -> bool) -> Vec<Word> {
+    /// Those that are worth a closer look.
+    #[inline]
+    pub fn features_near(&self, bounds: Bounds) -> impl Iterator<Item = &Feature> {
+        self.features.iter().filter(move |feature| feature.bounds.meets(bounds))
+    }
+
+    fn kinds_where(
+        &self,
+        bounds: Bounds,
+        effort: &mut Effort,
+        test: impl Fn(&Feature) -> bool,
+    ) -> Vec<Word> {
         let mut kinds = Vec::new();
-        for feature in &self.features {
-            if kinds.last() != Some(&feature.terrain.word) && test(feature) {
-                kinds.push(feature.terrain.word);
+        for feature in self.features_near(bounds) {
+            if kinds.last() != Some(&feature.terrain.word) {
+                effort.steps += feature.effort();
+                kinds.extend(test(feature).then_some(feature.terrain.word));
             }
         }
         kinds
     }
 
     pub fn terrain_at(&self, point: Point, effort: &mut Effort) -> Vec<Word> {
-        self.kinds_where(|it| it.may_meet(Bounds::at(point), effort) && it.covers(point.vector()))
+        self.kinds_where(Bounds::at(point), effort, |it| it.covers(point.vector()))
     }
 
     pub fn terrain_near(&self, place: &Footprint, within: i64, effort: &mut Effort) -> Vec<Word> {
         let shape = Rectangle::of(place);
         let bounds = Bounds::at(place.position).grown(place.radius() + within);
-        self.kinds_where(|it| it.may_meet(bounds, effort) && it.is_near(&shape, within as f64))
+        self.kinds_where(bounds, effort, |it| it.is_near(&shape, within as f64))
     }
 
     /// Of two features that are equally near, the one that was laid first wins.
     pub fn nearest_point(&self, to: Point, terrain: Word, effort: &mut Effort) -> Option<Point> {
         let (mut nearest, mut least) = (None, i64::MAX / 2);
         for feature in self.features.iter().filter(|it| it.terrain.word == terrain) {
-            if feature.may_meet(Bounds::at(to).grown(least), effort) {
+            if feature.bounds.meets(Bounds::at(to).grown(least)) {
+                effort.steps += feature.effort();
                 let point = feature.nearest_point(to.vector()).rounded();
                 if to.distance(point) < least {
                     (nearest, least) = (Some(point), to.distance(point));
