@@ -14,6 +14,7 @@ mod packed;
 mod scan;
 mod source;
 pub mod tree;
+mod typed;
 mod words;
 
 pub use build::{parse_expression, parse_file, parse_statements, parse_sweep};
@@ -21,6 +22,7 @@ pub use diagnostic::{Diagnostic, Label, Severity, join_words};
 pub use format::format;
 pub use packed::{pack, unpack};
 pub use source::{FileId, Files, Span, decode};
+pub use typed::{is_declaration, is_unfinished};
 pub use words::{is_name, shorten};
 
 /// Runs `work` with room on the stack for one more level of a recursive walk.

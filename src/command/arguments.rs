@@ -71,7 +71,10 @@ impl Command {
             Command::New(_) | Command::Import(_) => &[Rules],
             Command::Show { name: Some(name) } if name.ends_with(".csv") => &[Csv],
             Command::Show { name: Some(_) } => &[Rules],
-            Command::Fmt(_) | Command::Show { .. } | Command::Completions { .. } => &[Text],
+            Command::Fmt(_)
+            | Command::Repl(_)
+            | Command::Show { .. }
+            | Command::Completions { .. } => &[Text],
             Command::Diff(_) => &[Text, Json, Md],
             Command::Compare(_) => &[Text, Json, Csv, Md, Html, Svg],
             _ => &[Text, Json, Csv],
@@ -180,6 +183,10 @@ pub enum Command {
     /// Write a starter file: a game, a house rule or a scenario
     #[command(after_help = "Example: enfilade new variant wet_powder --of ccc")]
     New(super::new::New),
+
+    /// Roll, ask the odds and try out declarations at a prompt
+    #[command(after_help = "Example: enfilade repl -r ccc")]
+    Repl(super::repl::Repl),
 
     /// Lay rules files out in the usual style
     #[command(after_help = "Example: enfilade fmt wet_powder.rules")]

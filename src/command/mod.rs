@@ -1,6 +1,7 @@
 //! The `enfilade` command.
 
 mod arguments;
+mod ask;
 mod compare;
 mod diff;
 mod draft;
@@ -11,6 +12,7 @@ mod output;
 mod play;
 mod players;
 mod print;
+mod repl;
 mod restate;
 mod simulate;
 mod waiting;
@@ -23,18 +25,14 @@ use clap::{CommandFactory, Parser};
 use enfilade_compiler::{Inputs, Sources, load};
 use enfilade_grammar::{Diagnostic, FileId, unpack};
 use enfilade_report::checks::{self, Checked, Tested};
-use enfilade_report::odds::Answers;
-use enfilade_report::roll::{Roll, account};
-use enfilade_report::{Format, Ink, listing, plain};
-use enfilade_runtime::odds::Method;
+use enfilade_report::{Format, listing, plain};
 use rayon::prelude::*;
 
 use crate::disk::{BUNDLED, Disk};
-use crate::progress::Progress;
-use crate::solve::{self, Way};
-use crate::sweep::Question;
-use crate::work::{Faces, Problem, assumptions, compile};
+use crate::solve;
+use crate::work::{Problem, compile};
 use arguments::{Arguments, Command, FileList, Query, Settings};
+use ask::Asked;
 use output::Output;
 
 /// The body of the `enfilade` binary, and no part of the library's interface.
@@ -60,13 +58,11 @@ fn run(command: &Command, output: &Output) -> ExitCode {
     let outcome = match command {
         Command::Check { files, assumed } => check(files, *assumed, output),
         Command::Test { files } => test(files, output),
-        Command::Roll { query, dice } => roll(query, dice.as_deref(), output),
-        Command::Odds { query, vary, fractions, sample, .. } => odds(
-            query,
-            vary,
-            Way { in_fractions: *fractions, rolls: *sample, seed: seed(query.seed) },
-            output,
-        ),
+        Command::Roll { query, dice } => ask(query, &[], |it| it.roll(dice.as_deref(), output)),
+        Command::Odds { query, vary, fractions, sample, .. } => {
+            ask(query, vary, |it| it.odds(vary, *fractions, *sample, output))
+        }
+        Command::Repl(arguments) => repl::repl(arguments, output),
         Command::Sheet(arguments) => print::sheet(arguments, output),
         Command::Roster(arguments) => print::roster(arguments, output),
         Command::Play(arguments) => play::play(arguments, output),
@@ -168,70 +164,10 @@ fn check_one(name: &str, inputs: &Inputs, run_examples: bool) -> Checked {
     Checked { name: name.to_owned(), files, diagnostics, assumptions, examples }
 }
 
-fn roll(query: &Query, dice: Option<&str>, output: &Output) -> Result<(), Problem> {
-    let rules = load(&Disk, query.rules());
-    let compiled = compile(&rules, &inputs(&query.settings, &[]), Some(&query.expression), true)?;
-    output.diagnostics(&compiled.files, &compiled.warnings);
-    let (given, seed) = (dice.map(split_faces), seed(query.seed));
-    let rolled = compiled.roll(given.as_deref().map_or(Faces::Seed(seed), Faces::Given));
-    let value = rolled.value.inspect_err(|_| {
-        // The way to an endless loop is too long to be of any help.
-        if rolled.trace.left_out == 0 && rolled.trace.steps.len() < 200 {
-            output.remark(&account(&rolled.trace, Ink::Plain));
-        }
-    })?;
-    let (seed, assumptions) = (given.is_none().then_some(seed), assumptions(&rules));
-    output.result(
-        &Roll {
-            value: &value,
-            seed,
-            is_seed_fresh: query.seed.is_none(),
-            trace: &rolled.trace,
-            assumptions: &assumptions,
-            assumed: &rolled.assumed,
-        }
-        .write(output.format),
-    )
-}
-
-/// Splits at commas, but not at those inside a face such as `advance(by: 3in, fast: true)`.
-fn split_faces(text: &str) -> Vec<String> {
-    let mut depth = 0;
-    let faces = text.split(|c| {
-        depth += i32::from("([".contains(c)) - i32::from(")]".contains(c));
-        c == ',' && depth == 0
-    });
-    faces.map(|face| face.trim().to_owned()).filter(|_| !text.trim().is_empty()).collect()
-}
-
-fn odds(
-    query: &Query,
-    varied: &[(String, String)],
-    way: Way,
-    output: &Output,
-) -> Result<(), Problem> {
-    let (inputs, rules) = (inputs(&query.settings, varied), load(&Disk, query.rules()));
-    let (expression, progress) = (&query.expression, &Progress::default());
-    let (answers, warnings) = waiting::showing(progress, || {
-        Question { rules: &rules, inputs: &inputs, expression, varied, way, progress }.answer()
-    })?;
-    output.diagnostics(&warnings.files, &warnings.diagnostics);
-    // A spreadsheet has no place to say that the figures are estimates, or how to get them again.
-    let sampled = answers.iter().find(|answer| answer.odds.method != Method::Exact);
-    if sampled.is_some() && output.format == Format::Csv {
-        output
-            .remark(&format!("These odds are estimated from a sample, with seed {}.\n", way.seed));
-    }
-    let varied: Vec<String> = varied.iter().map(|(name, _)| name.clone()).collect();
-    let assumptions = assumptions(&rules);
-    let answers = Answers {
-        expression,
-        rules: query.rules(),
-        varied: &varied,
-        answers: &answers,
-        assumptions: &assumptions,
-    };
-    output.result(&answers.write(output.format))
+fn ask<T>(query: &Query, varied: &[(String, String)], then: impl FnOnce(Asked) -> T) -> T {
+    let (inputs, name) = (&inputs(&query.settings, varied), query.rules());
+    let (rules, expression) = (&load(&Disk, name), &query.expression);
+    then(Asked { rules, name, inputs, expression, seed: query.seed })
 }
 
 fn contents(rules: &str, name: Option<&str>, output: &Output) -> Result<(), Problem> {

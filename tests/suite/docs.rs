@@ -60,7 +60,10 @@ impl Page {
             let input: String = answers.map(|answer| format!("{answer}\n")).collect();
             let arguments = arguments.ok_or("only `enfilade` can be run")?;
             let said = self.folder.converse(arguments, input).said();
-            if !matches(&lines(wanted), &lines(&said)) {
+            // A battle echoes what a script types, and the prompt does not.
+            let mut wanted = lines(wanted);
+            wanted.retain(|line| !(arguments.starts_with("repl") && line.starts_with('>')));
+            if !matches(&wanted, &lines(&said)) {
                 return Err(format!("`{command}` gives:\n{said}"));
             }
         }

@@ -13,6 +13,7 @@ mod library_reference;
 mod limits;
 mod playing;
 mod printing;
+mod prompt;
 mod properties;
 mod public_interface;
 mod restating;

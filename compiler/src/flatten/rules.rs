@@ -71,6 +71,21 @@ impl Rules {
         self.names.values().filter_map(|items| Some(&self.items[*items.last()?]))
     }
 
+    /// The names that an expression may use: declarations, cases, fields and the library's. Some are
+    /// given twice.
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        let named =
+            self.names.iter().chain(&self.library).filter(|(name, _)| !name.starts_with('_'));
+        let words = named.flat_map(|(name, items)| {
+            let bodies = items.iter().map(|&item| &self.items[item].body);
+            let typed =
+                bodies.filter(|it| matches!(it, Body::Enum(_) | Body::Record(_) | Body::Unit(_)));
+            let members = typed.filter_map(Body::members).flatten();
+            members.map(|member| member.name.text.as_str()).chain([name.as_str()])
+        });
+        words.filter(|word| enfilade_grammar::is_name(word))
+    }
+
     /// The declaration called `name`, or an error that guesses what was meant.
     pub fn declaration(&self, name: &str) -> Result<&Item, Diagnostic> {
         self.declarations()

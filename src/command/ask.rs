@@ -1,0 +1,93 @@
+//! `roll` and `odds`, from the command line or the prompt.
+
+use enfilade_compiler::{Inputs, Rules};
+use enfilade_report::odds::Answers;
+use enfilade_report::roll::{Roll, account};
+use enfilade_report::{Format, Ink};
+use enfilade_runtime::odds::Method;
+
+use super::output::Output;
+use super::{seed, waiting};
+use crate::progress::Progress;
+use crate::solve::Way;
+use crate::sweep::Question;
+use crate::work::{Faces, Problem, assumptions, compile};
+
+pub struct Asked<'a> {
+    pub rules: &'a Rules,
+    /// As they were named.
+    pub name: Option<&'a str>,
+    pub inputs: &'a Inputs,
+    pub expression: &'a str,
+    pub seed: Option<u64>,
+}
+
+impl Asked<'_> {
+    pub fn roll(&self, dice: Option<&str>, output: &Output) -> Result<(), Problem> {
+        let compiled = compile(self.rules, self.inputs, Some(self.expression), true)?;
+        output.diagnostics(&compiled.files, &compiled.warnings);
+        let (given, seed) = (dice.map(split_faces), seed(self.seed));
+        let rolled = compiled.roll(given.as_deref().map_or(Faces::Seed(seed), Faces::Given));
+        let value = rolled.value.inspect_err(|_| {
+            // The way to an endless loop is too long to be of any help.
+            if rolled.trace.left_out == 0 && rolled.trace.steps.len() < 200 {
+                output.remark(&account(&rolled.trace, Ink::Plain));
+            }
+        })?;
+        let (seed, assumptions) = (given.is_none().then_some(seed), assumptions(self.rules));
+        output.result(
+            &Roll {
+                value: &value,
+                seed,
+                is_seed_fresh: self.seed.is_none(),
+                trace: &rolled.trace,
+                assumptions: &assumptions,
+                assumed: &rolled.assumed,
+            }
+            .write(output.format),
+        )
+    }
+
+    pub fn odds(
+        &self,
+        varied: &[(String, String)],
+        in_fractions: bool,
+        rolls: Option<u64>,
+        output: &Output,
+    ) -> Result<(), Problem> {
+        let Self { rules, inputs, expression, .. } = *self;
+        let (way, progress) =
+            (Way { in_fractions, rolls, seed: seed(self.seed) }, &Progress::default());
+        let question = Question { rules, inputs, expression, varied, way, progress };
+        let (answers, warnings) = waiting::showing(progress, || question.answer())?;
+        output.diagnostics(&warnings.files, &warnings.diagnostics);
+        // A spreadsheet has no place to say that the figures are estimates, or how to get them again.
+        let sampled = answers.iter().find(|answer| answer.odds.method != Method::Exact);
+        if sampled.is_some() && output.format == Format::Csv {
+            output.remark(&format!(
+                "These odds are estimated from a sample, with seed {}.\n",
+                way.seed
+            ));
+        }
+        let varied: Vec<String> = varied.iter().map(|(name, _)| name.clone()).collect();
+        let assumptions = assumptions(rules);
+        let answers = Answers {
+            expression,
+            rules: self.name,
+            varied: &varied,
+            answers: &answers,
+            assumptions: &assumptions,
+        };
+        output.result(&answers.write(output.format))
+    }
+}
+
+/// Splits at commas, but not at those inside a face such as `advance(by: 3in, fast: true)`.
+fn split_faces(text: &str) -> Vec<String> {
+    let mut depth = 0;
+    let faces = text.split(|c| {
+        depth += i32::from("([".contains(c)) - i32::from(")]".contains(c));
+        c == ',' && depth == 0
+    });
+    faces.map(|face| face.trim().to_owned()).filter(|_| !text.trim().is_empty()).collect()
+}

@@ -1,0 +1,166 @@
+//! The `repl` command: a prompt for rolling, asking the odds, and trying declarations out.
+
+mod keyboard;
+mod session;
+
+use std::path::Path;
+
+use clap::Args;
+use enfilade_compiler::did_you_mean;
+use enfilade_grammar::{Diagnostic, is_declaration};
+use enfilade_report::{listing, plain};
+
+use super::arguments::Settings;
+use super::ask::Asked;
+use super::output::Output;
+use super::{inputs, wrong_command_line};
+use crate::work::Problem;
+use keyboard::Keyboard;
+use session::Session;
+
+/// Each with what follows it, and what it does.
+const COMMANDS: [(&str, &str, &str); 9] = [
+    (":odds", "[EXPR]", "gives the odds of what you type from now on, or just of EXPR"),
+    (":roll", "[EXPR]", "rolls it instead"),
+    (":fractions", "[EXPR]", "gives the odds as exact fractions"),
+    (":rules", "RULES", "changes to other rules, keeping your declarations"),
+    (":list", "[NAME]", "shows what the rules hold, or one declaration in full"),
+    (":forget", "NAME", "drops a declaration that you typed"),
+    (":save", "FILE", "writes your declarations to a new .rules file"),
+    (":help", "", "shows this"),
+    (":quit", "", "stops; so does Ctrl-D"),
+];
+
+#[derive(Args)]
+pub struct Repl {
+    /// The rules to begin with: a file or a bundled name; A+B stacks variant B on A
+    #[arg(short, long)]
+    rules: Option<String>,
+
+    #[command(flatten)]
+    settings: Settings,
+
+    /// The seed of the first roll; each later one takes the next [default: fresh ones]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+}
+
+#[derive(Clone, Copy)]
+enum Mode {
+    Odds,
+    Roll,
+    Fractions,
+}
+
+struct Prompt<'a> {
+    session: Session,
+    mode: Mode,
+    seed: Option<u64>,
+    output: &'a Output,
+}
+
+pub fn repl(arguments: &Repl, output: &Output) -> Result<(), Problem> {
+    if output.file.is_some() {
+        wrong_command_line("`repl` takes no `-o`; at the prompt, `:save` writes a file");
+    }
+    let session = Session::new(arguments.rules.clone(), inputs(&arguments.settings, &[]))?;
+    let mut prompt = Prompt { session, mode: Mode::Odds, seed: arguments.seed, output };
+    let mut keyboard = Keyboard::new();
+    if keyboard.is_a_person() {
+        output.remark(
+            "Type some dice, such as 4d6.highest(3), or a declaration. `:help` says more.\n",
+        );
+    }
+    let mut has_failed = false;
+    loop {
+        let words = prompt.session.words().chain(COMMANDS.map(|it| it.0.to_owned())).collect();
+        let name = &COMMANDS[prompt.mode as usize].0[1..];
+        let Some(entry) = keyboard.read(&format!("{name}> "), words) else { break };
+        if [":quit", ":q", "quit", "exit"].contains(&entry.trim()) {
+            break;
+        }
+        if let Err(Problem { files, diagnostics }) = prompt.obey(entry.trim()) {
+            output.diagnostics(&files, &diagnostics);
+            has_failed = true;
+        }
+    }
+    // A script must be able to tell that one of its lines failed.
+    if has_failed && !keyboard.is_a_person() { Err(Problem::default()) } else { Ok(()) }
+}
+
+fn mistake(message: String) -> Diagnostic {
+    Diagnostic::error("prompt-command", message)
+}
+
+impl Prompt<'_> {
+    fn obey(&mut self, entry: &str) -> Result<(), Problem> {
+        for path in self.session.reload_if_changed() {
+            self.output.remark(&format!("Reloaded `{}`.\n", plain(&path.to_string_lossy())));
+        }
+        let (command, rest) = entry.split_once(char::is_whitespace).unwrap_or((entry, ""));
+        let (rest, format) = (rest.trim(), self.output.format);
+        match (command, rest) {
+            _ if entry.lines().all(|line| line.trim().starts_with("//")) => Ok(()),
+            (":odds", _) => self.switch(Mode::Odds, rest),
+            (":roll", _) => self.switch(Mode::Roll, rest),
+            (":fractions", _) => self.switch(Mode::Fractions, rest),
+            (":help", _) | ("help" | "?", "") => self.output.result(&help()),
+            (":list", "") => self.output.result(&listing::contents(&self.session.rules, format)),
+            (":list", name) => {
+                let rules = &self.session.rules;
+                self.output.result(&listing::texts(rules, rules.declaration(name)?, format))
+            }
+            (":rules" | ":forget" | ":save", "") => {
+                let wanted = COMMANDS.iter().find(|it| it.0 == command).map_or("", |it| it.1);
+                Err(mistake(format!("Write `{command} {wanted}`")).into())
+            }
+            (":rules", name) => self.session.change_rules(name),
+            (":forget", name) => self.session.forget(name),
+            (":save", file) => {
+                let path = self.session.save(Path::new(file))?;
+                self.output.remark(&format!("Wrote `{}`.\n", plain(&path.to_string_lossy())));
+                Ok(())
+            }
+            _ if command.starts_with(':') => {
+                let help = did_you_mean(command, COMMANDS.map(|it| it.0));
+                let error = mistake(format!("There is no command `{command}`"));
+                Err(error.help(help.unwrap_or("`:help` lists them.".to_owned())).into())
+            }
+            _ if is_declaration(entry) => self.session.declare(entry, self.output),
+            ("let", _) if !entry.contains([';', '\n']) => {
+                let help = "To keep a value, write `setting` in place of `let`. To use a roll twice, \
+                            go on after a `;`, as in `let x = d6; x + x`.";
+                Err(mistake("A `let` lasts only for its own line".to_owned()).help(help).into())
+            }
+            _ => self.ask(self.mode, entry),
+        }
+    }
+
+    fn switch(&mut self, mode: Mode, expression: &str) -> Result<(), Problem> {
+        if !expression.is_empty() {
+            return self.ask(mode, expression);
+        }
+        self.mode = mode;
+        Ok(())
+    }
+
+    fn ask(&mut self, mode: Mode, expression: &str) -> Result<(), Problem> {
+        let Session { rules, inputs, .. } = &self.session;
+        let name = self.session.name();
+        let asked = Asked { rules, name: name.as_deref(), inputs, expression, seed: self.seed };
+        let Mode::Roll = mode else {
+            return asked.odds(&[], matches!(mode, Mode::Fractions), None, self.output);
+        };
+        self.seed = self.seed.map(|seed| seed.wrapping_add(1));
+        asked.roll(None, self.output)
+    }
+}
+
+fn help() -> String {
+    let lines =
+        COMMANDS.map(|(name, rest, does)| format!("  {:<19}{does}\n", format!("{name} {rest}")));
+    "Type an expression, or a declaration such as `setting need = 4`, `rule`, `table`, `replace` or\n\
+     `amend`. Tab completes a name, and the arrow keys bring back earlier lines.\n\n"
+        .to_owned()
+        + &lines.concat()
+}
