@@ -51,6 +51,7 @@ pub fn scenario(name: &str, rules: &Rules) -> String {
 clock 10 turns
 
 // A point is so far east, and then so far north, of the south-west corner.
+// For hexes, write `map hexes 0101 to 1410 even columns down`, and put a unit `at 0305`.
 map table 72in by 48in {{}}
 "
     );

@@ -70,8 +70,13 @@ impl Heap {
     }
 
     #[inline]
+    pub fn is_full(&self) -> bool {
+        self.objects.size() + self.pushed.len() > limits::HEAP_WORDS
+    }
+
+    #[inline]
     pub(crate) fn check_room(&self) -> Fallible<()> {
-        if self.objects.size() + self.pushed.len() > limits::HEAP_WORDS {
+        if self.is_full() {
             let megabytes = limits::HEAP_WORDS * 8 / 1_000_000;
             return Err(Fault::too_large("The memory that this needs", megabytes, "MB"));
         }

@@ -283,3 +283,9 @@ fn the_manual_gives_every_limit_its_value() {
         }
     }
 }
+
+#[test]
+fn odds_whose_ways_together_fill_the_heap_are_sampled() {
+    let out = passes(ask("odds", "let long = [d100, d6] + [0] * 50000; long.reversed.size"));
+    assert!(out.contains("50002") && out.contains("Too large to solve exactly"), "{out}");
+}

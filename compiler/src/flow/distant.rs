@@ -9,7 +9,7 @@
 
 use enfilade_grammar::with_stack_room;
 use enfilade_stdlib::plane::PlaneOp;
-use enfilade_stdlib::{LIBRARY, ListOp, NONE, Op, Surface, Type, UnitPart, Word};
+use enfilade_stdlib::{LIBRARY, ListOp, NONE, NearbyOp, Op, Surface, Type, UnitPart, Word};
 use rustc_hash::FxHashMap;
 
 use super::purity::Purity;
@@ -28,8 +28,7 @@ pub struct Shortcut {
     pub far: Option<Word>,
     /// The local that holds the place in the list.
     pub place: LocalId,
-    pub surface: Surface,
-    /// Those of [`NearbyOp::Skip`](enfilade_stdlib::NearbyOp::Skip).
+    pub skip: NearbyOp,
     pub operands: [Expr; 5],
 }
 
@@ -41,6 +40,8 @@ enum Known {
     Unit,
     /// The unit's footprint or hex, and the global that has those of all units.
     Place(Surface, usize),
+    /// The position of that footprint.
+    Position(usize),
     /// To that place, from a fixed one.
     Distance(Surface, usize, Expr),
     Varying,
@@ -89,6 +90,7 @@ struct Outline<'a> {
     test: Option<Test>,
     /// How many things have been met that could fail or leave a mark.
     risks: usize,
+    asks_sides: bool,
     is_in_a_call: bool,
     effort: usize,
 }
@@ -106,16 +108,26 @@ pub fn shortcut(program: &Program, purity: &Purity, lap: &Expr) -> Option<Shortc
     };
     let Kind::Get(Variable::Local(place)) = so_far.kind else { return None };
     let locals = [(*unit, Known::Unit)].into_iter().collect();
-    let (first_own, test, is_in_a_call) = (*unit, None, false);
-    let mut outline =
-        Outline { program, purity, first_own, locals, test, risks: 0, is_in_a_call, effort: 0 };
+    let (first_own, test, asks_sides, is_in_a_call) = (*unit, None, false, false);
+    let mut outline = Outline {
+        program,
+        purity,
+        first_own,
+        locals,
+        test,
+        risks: 0,
+        asks_sides,
+        is_in_a_call,
+        effort: 0,
+    };
     if let Err(Exit::GiveUp | Exit::Return(_)) = outline.run(body) {
         return None;
     }
     let Test { site, far, surface, all, from, limit } = outline.test?;
     let all = Expr::new(Kind::Get(Variable::Global(all)), [], Type::Int, lap.span);
     let operands = [list.clone(), all, from, limit, so_far.clone()];
-    Some(Shortcut { site, far, place, surface, operands })
+    let skip = NearbyOp::Skip { surface, asks_sides: outline.asks_sides };
+    Some(Shortcut { site, far, place, skip, operands })
 }
 
 impl Outline<'_> {
@@ -236,6 +248,13 @@ impl Outline<'_> {
             _ if parts.iter().all(|part| matches!(part, Fixed(_))) => {
                 self.fixed(expr, parts, op.can_fail())
             }
+            (Op::Part(0), [Known::Place(Surface::Table, all)]) => Ok(Known::Position(*all)),
+            // A point is measured to as a footprint of no size, which lies within the unit's own.
+            (Op::Build, [Known::Position(all), size @ ..])
+                if size.len() == 3 && size.iter().all(|it| it.word() == Some(0)) =>
+            {
+                Ok(Known::Place(Surface::Table, *all))
+            }
             (Op::Plane(PlaneOp::Distance), _) => self.measure(parts),
             (Op::Plane(PlaneOp::InContact | PlaneOp::Overlaps), _) => {
                 let measured = self.measure(parts)?;
@@ -284,6 +303,10 @@ impl Outline<'_> {
             }
             ("_hex_of", [Known::Unit], Some(all)) => {
                 return self.risk(Known::Place(Surface::Hexes, all));
+            }
+            ("_side_of", [Known::Unit], _) => {
+                self.asks_sides = true;
+                return Ok(Known::Varying);
             }
             ("hex_distance", ..) => return self.measure(arguments),
             _ => {}

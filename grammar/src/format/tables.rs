@@ -32,7 +32,8 @@ impl Cell {
             Some(tokens) if !may_be_titles || tokens.iter().any(is_measured) => {
                 Self::Values(tokens)
             }
-            _ => Self::AsWritten(text.to_owned()),
+            _ if may_be_titles => Self::AsWritten(text.to_owned()),
+            _ => Self::AsWritten(text.replace('″', "\"")),
         }
     }
 }

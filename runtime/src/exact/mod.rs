@@ -75,7 +75,10 @@ fn forget_fractions(odds: &mut Odds) {
 fn solve_in<W: Weight>(code: &Code, meter: &Meter) -> Result<Odds, Halt> {
     let mut context = Context::new(code);
     let mut solver = Solver::<W> { budget: Budget::shown_on(meter), ..Solver::new(code) };
-    let distribution = solver.entry(&mut context)?;
+    context.oracle.show_on(meter);
+    // The heap holds the values of every way at once, so one roll may well have room.
+    let distribution = (solver.entry(&mut context))
+        .map_err(|halt| if context.heap.is_full() { Halt::TooLarge } else { halt })?;
     let mut results: BTreeMap<Value, W> = BTreeMap::new();
     let (mut endless, mut cut) = (None, None);
     let chance = |weight: &W| Chance {

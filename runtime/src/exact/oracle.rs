@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::tally::{CUT, Distribution, ENDLESS, RETURNED};
 use super::weight::Weight;
-use super::{Budget, Halt, Solver};
+use super::{Budget, Halt, Meter, Solver};
 use crate::code::{Site, Task};
 use crate::context::Context;
 use crate::machine::Machine;
@@ -28,6 +28,10 @@ pub(crate) struct Oracle {
 }
 
 impl Oracle {
+    pub(super) fn show_on(&mut self, meter: &Meter) {
+        self.budget = Budget::shown_on(meter);
+    }
+
     pub fn begin_roll(&mut self) {
         self.budget = Budget::default();
     }

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::layout::Layout;
 use super::{Surface, number};
-use crate::{Heap, Word};
+use crate::{Heap, NONE, UnitPart, Word};
 
 /// A list shorter than this is quicker to go through than to look up.
 const LONG_LIST: usize = 24;
@@ -19,6 +19,7 @@ pub const ABSENT: u32 = u32::MAX;
 pub struct Listings {
     lists: FxHashMap<Word, Listing>,
     places_kept: usize,
+    has_neutrals: FxHashMap<Word, bool>,
 }
 
 #[derive(Clone, Debug)]
@@ -30,6 +31,13 @@ struct Listing {
 }
 
 impl Listings {
+    pub fn has_neutrals(&mut self, heap: &Heap, list: Word) -> bool {
+        if self.has_neutrals.len() > PLACES_KEPT / LONG_LIST {
+            self.has_neutrals.clear();
+        }
+        let is_neutral = |&unit: &Word| UnitPart::Side.of(heap, unit) == NONE;
+        *self.has_neutrals.entry(list).or_insert_with(|| heap.get(list).iter().any(is_neutral))
+    }
     /// Each unit's place in `list`, by its number, if the list is long and all of them stand somewhere.
     pub fn places(
         &mut self,

@@ -29,7 +29,9 @@ pub enum NearbyOp {
     /// Gives those that are left, in their order.
     Narrow(Surface),
     /// A further operand is a place in the list. Gives the last place before the next that is left.
-    Skip(Surface),
+    /// If the loop `asks_sides`, which is a fault for a unit that has none, a list with such a unit
+    /// is gone through in full.
+    Skip { surface: Surface, asks_sides: bool },
     /// Two points are in place of the last two operands. Gives the units that the line between them
     /// may pass through.
     Along,
@@ -63,7 +65,10 @@ impl NearbyOp {
         let units = match self {
             Self::Narrow(surface) => Question::new(heap, surface, args)?.narrowed(heap)?,
             Self::Along => along(heap, args)?,
-            Self::Skip(surface) => {
+            Self::Skip { asks_sides: true, .. } if has_neutrals(heap, args[0]) => {
+                return Ok(args[4]);
+            }
+            Self::Skip { surface, .. } => {
                 return Question::new(heap, surface, args)?.answer(heap, |heap, index| {
                     let left = &index.left;
                     let next = left.get(left.partition_point(|&place| Word::from(place) < args[4]));
@@ -73,6 +78,13 @@ impl NearbyOp {
         };
         heap.list(&units)
     }
+}
+
+fn has_neutrals(heap: &mut Heap, list: Word) -> bool {
+    let mut index = heap.nearby.take().unwrap_or_default();
+    let found = index.listings.has_neutrals(heap, list);
+    heap.nearby = Some(index);
+    found
 }
 
 fn along(heap: &mut Heap, args: &[Word]) -> Fallible<Vec<Word>> {

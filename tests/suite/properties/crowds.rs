@@ -42,9 +42,12 @@ rule shaken() -> Int { units(Troops).count(each => each.nerve > 1) }
 fn test(tape: &mut Tape, depth: usize) -> String {
     let limit = tape.pick(&["short", "long", "reach", "range_of(a)", "range_of(e)", "2 * short"]);
     match tape.choose(if depth == 0 { 8 } else { 14 }) {
-        0..3 => format!("GAP(a, e) {} {limit}", tape.pick(&["<=", "<", ">", ">=", "=="])),
+        0..3 => {
+            let gap = tape.pick(&["GAP(a, e)", "GAP(a, e)", "GAP(e.SPOT, a.SPOT)"]);
+            format!("{gap} {} {limit}", tape.pick(&["<=", "<", ">", ">=", "=="]))
+        }
         3 => format!("{limit} {} gap(e, a)", tape.pick(&[">=", ">", "<"])),
-        4 => tape.pick(&["e.nerve < 2", "e.on_table", "e != a", "is_dark", "a.nerve == 1"]),
+        4 => tape.pick(&["e.nerve < 2", "e.side != a.side", "e != a", "is_dark", "a.nerve == 1"]),
         5 => tape.pick(&["is_keen(e)", "e.nerve == keen", "6 / (3 - e.nerve) > 2", "d2 == 1"]),
         6 => tape.pick(&["is_near(a, e)", "is_keen_and_near(a, e)", "aim(a, e) != none"]),
         7 => tape.pick(&["alarms(a, e)", "{ total += 1; true }", "shaken() > 9", "TOUCHES"]),
@@ -62,13 +65,22 @@ fn statement(tape: &mut Tape) -> String {
         2 => format!("total += {among}.count(e => {test})"),
         3 => format!("if {among}.{}(e => {test}) {{ total += 7 }}", tape.pick(&["any", "every"])),
         4 => format!("seen += [{among}.find(e => {test}) otherwise a]"),
-        5 => format!("seen += [{among}.min_by(e => gap(a, e)) otherwise a]"),
+        5 => format!(
+            "seen += [{among}.min_by(e => {}) otherwise a]",
+            tape.pick(&["gap(a, e)", "GAP(a, e.SPOT)"])
+        ),
         6 => format!("for e in {among} {{ if {test} {{ e.nerve = d3 - 1; seen += [e] }} }}"),
         7 => format!("for e in {among} {{ if not ({test}) {{ continue }}; PUT(e, WHERE) }}"),
         8 => format!(
             "total += round(9 * chance({{ PUT(a, WHERE_ELSE); {among}.any(e => {test}) }}))"
         ),
-        _ => tape.pick(&["PUT(a, WHERE)", "a.nerve = 3", "remove(a)", "Troops(side: red)"]),
+        _ => tape.pick(&[
+            "PUT(a, WHERE)",
+            "a.nerve = 3",
+            "remove(a)",
+            "Troops(side: red)",
+            "PUT(Troops(), WHERE)",
+        ]),
     }
 }
 
@@ -84,6 +96,7 @@ fn program(choices: &[u8]) -> (String, String) {
             "(d60 in, d40 in)",
             "(d2 * 20in, 9in)",
             "",
+            "position",
         ],
         [
             "hex_distance",
@@ -94,6 +107,7 @@ fn program(choices: &[u8]) -> (String, String) {
             "hex_at(d50, d40)",
             "hex_at(d2 * 20, 9)",
             "lay_hexes(0101, 5040)",
+            "hex",
         ],
     ][tape.choose(2)];
     let statements: Vec<String> = (0..3).map(|_| statement(tape)).collect();
@@ -108,7 +122,7 @@ fn program(choices: &[u8]) -> (String, String) {
         (seen, total, reach)",
         statements.join("\n")
     );
-    let names = ["GAP", "STEP", "AMOUNT", "TOUCHES", "PUT", "WHERE", "WHERE_ELSE", "LAY"];
+    let names = ["GAP", "STEP", "AMOUNT", "TOUCHES", "PUT", "WHERE", "WHERE_ELSE", "LAY", "SPOT"];
     let fill = |text: &str| {
         names
             .iter()
@@ -165,13 +179,15 @@ fn bundled_battles_go_the_same_way_without_the_optimiser() {
 #[test]
 fn a_crowd_looks_only_at_its_neighbours() {
     let rules = "ruleset game\nsides blue\nunit Post { solid false }
-        rule is_within(a: Post, b: Post, gap: Length) -> Bool { distance(a, b) <= gap }";
+        rule is_within(a: Post, b: Post, gap: Length) -> Bool { distance(a, b.position) <= gap }";
     let query = "let posts = (0..1499).map(n => {
           Post(side: blue, at: (remainder(n, 50) * 10in, round_down(n / 50) * 10in))
         })
         var pairs = 0
         for spare in 1..40 {
-          for a in posts { pairs += posts.count(b => is_within(a, b, 10in + spare * 1mm)) }
+          for a in posts {
+            pairs += posts.count(b => b.side == a.side and is_within(a, b, 10in + spare * 1mm))
+          }
         }
         pairs";
     let (program, query) = compile(&(rules.to_owned(), query.to_owned()));

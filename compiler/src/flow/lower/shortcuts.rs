@@ -1,6 +1,6 @@
 //! Puts in the steps by which a loop passes over distant units.
 
-use enfilade_stdlib::{NearbyOp, Op};
+use enfilade_stdlib::Op;
 
 use super::{Label, Lowering};
 use crate::flow::distant::{Shortcut, shortcut};
@@ -48,8 +48,7 @@ impl Lowering<'_> {
     fn skip(&mut self, label: Label, shortcut: &Shortcut, site: &Expr) {
         self.begin(label, site.span);
         let operands = shortcut.operands.iter().map(|operand| self.value(operand)).collect();
-        let (skip, place) =
-            (Op::Nearby(NearbyOp::Skip(shortcut.surface)), self.local(shortcut.place).0);
-        self.emit(Action::Op(skip), operands, Some(place), site.span);
+        let place = self.local(shortcut.place).0;
+        self.emit(Action::Op(Op::Nearby(shortcut.skip)), operands, Some(place), site.span);
     }
 }
