@@ -21,16 +21,20 @@ pub fn format(files: &mut Files, mut file: FileId) -> Result<String, Vec<Diagnos
         file = files.add(&name, &pasted);
     }
     let original = read(files, file)?;
-    let again = |text: String| {
+    let [laid_out, plain] =
+        [false, true].map(|in_plain_forms| lines::write(&original, in_plain_forms));
+    if laid_out == pasted && plain == pasted {
+        return Ok(pasted);
+    }
+    let again = |text: &str| {
         let mut files = Files::default();
-        let file = files.add(&name, &text);
+        let file = files.add(&name, text);
         read(&files, file).ok()
     };
     // Spaces matter in this language, so the new layout is not trusted until it has been read back.
-    let is_same =
-        again(lines::write(&original, false)).is_some_and(|it| it.outline == original.outline);
-    let plain = again(lines::write(&original, true)).filter(|_| is_same);
-    plain.map(|plain| lines::write(&plain, true)).ok_or_else(|| {
+    let checked = again(&laid_out).filter(|it| it.outline == original.outline);
+    let settled = if plain == laid_out { checked } else { checked.and_then(|_| again(&plain)) };
+    settled.map(|settled| lines::write(&settled, true)).ok_or_else(|| {
         let message = format!("I cannot format `{name}` without changing what it means");
         vec![Diagnostic::error("unformattable", message).help("It is left as it was.")]
     })
