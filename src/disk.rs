@@ -48,7 +48,7 @@ impl Sources for Disk {
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
             .entry(path.to_owned())
-            .or_insert(stamp(path));
+            .or_insert_with(|| stamp(path));
         let found = read(path, FILE_BYTES + 1).and_then(|content| {
             let place = fs::canonicalize(path)?;
             let identity = place.to_string_lossy().into_owned();

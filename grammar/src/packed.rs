@@ -1,5 +1,5 @@
 //! A syntax tree as bytes. The files that are embedded in the command are parsed while it is built,
-//! since unpacking a tree takes a twentieth of the time.
+//! since unpacking a tree is quicker than parsing it.
 
 use std::cell::Cell;
 

@@ -94,3 +94,8 @@ pub fn shorten(text: &str) -> String {
     let kept: String = text.chars().take_while(|&c| c != '\n').take(LONGEST).collect();
     if kept.len() < text.len() { kept + " ..." } else { kept }
 }
+
+/// A cell of the `|---|---|` line that Markdown draws under the headings.
+pub(crate) fn is_ruling(cell: &str) -> bool {
+    cell.len() > 1 && cell.chars().all(|c| "-:+ ".contains(c))
+}

@@ -4,6 +4,7 @@ use super::{Builder, Pair, Parts, Rule};
 use crate::ambiguity;
 use crate::scan::Chunk;
 use crate::tree::{Cell, Chart, Expr, Row};
+use crate::words::is_ruling;
 use crate::{Diagnostic, Span};
 
 impl<'a> Builder<'a> {
@@ -11,7 +12,10 @@ impl<'a> Builder<'a> {
         let replaced = parts.optional(Rule::replacing).into_iter().flat_map(Parts::of);
         let replacing = replaced.map(|pair| self.cell(&pair)).collect();
         let rows = parts.map(|pair| self.row(pair));
-        Chart { replacing, rows: rows.filter(|row| !row.cells.iter().all(is_ruling)).collect() }
+        Chart {
+            replacing,
+            rows: rows.filter(|row| !row.cells.iter().all(|cell| is_ruling(&cell.text))).collect(),
+        }
     }
 
     fn row(&mut self, pair: Pair<'a>) -> Row {
@@ -49,9 +53,4 @@ impl<'a> Builder<'a> {
         let values = self.exprs(&mut parts);
         ambiguity::in_cell(self.files, &values).map_or(Ok(values), |error| Err(Box::new(error)))
     }
-}
-
-/// A cell of the `|---|---|` line that Markdown draws under the headings.
-fn is_ruling(cell: &Cell) -> bool {
-    cell.text.len() > 1 && cell.text.chars().all(|c| "-:+ ".contains(c))
 }

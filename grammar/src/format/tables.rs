@@ -6,6 +6,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::spacing;
 use super::tokens::{Role, Token};
+use crate::words::is_ruling;
 
 /// A longer cell does not widen its column, or one stray cell could make a file many times its size.
 const WIDEST_COLUMN: usize = 100;
@@ -36,10 +37,6 @@ impl Cell {
             _ => Self::AsWritten(text.replace('″', "\"")),
         }
     }
-}
-
-pub fn is_ruling(cell: &str) -> bool {
-    cell.len() > 1 && cell.chars().all(|c| "-:+ ".contains(c))
 }
 
 /// A line for each of `rows`.

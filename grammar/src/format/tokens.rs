@@ -10,7 +10,7 @@ use super::tables::Row;
 use crate::build::{Grammar, Rule};
 use crate::scan::{Cuts, scan};
 use crate::with_stack_room;
-use crate::words::first_word;
+use crate::words::{first_word, is_ruling};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -117,7 +117,7 @@ impl Marks {
             EOI | end_statement => return,
             _ if parts.is_empty() => {
                 // The dashes under a table's headings are drawn afresh.
-                let is_ruling = rule == cell && super::tables::is_ruling(written.trim());
+                let is_ruling = rule == cell && is_ruling(written.trim());
                 let kept = written.chars().filter(|c| !c.is_whitespace() && !is_ruling);
                 self.outline.push((Some(rule), kept.collect()));
             }
@@ -179,7 +179,7 @@ impl Reading {
             let (written, plain) = (&text[range.clone()], scan.plain[range.clone()].trim());
             let is_value = values.contains(&(range.end - written.trim_start().len()));
             let tokens =
-                parse(Rule::cell_values, range.clone()).filter(|_| is_value).map(|pairs| {
+                is_value.then(|| parse(Rule::cell_values, range.clone())).flatten().map(|pairs| {
                     let mut marks = Marks::default();
                     marks.note_all(pairs, range.start, &scan.plain);
                     marks.tokens(&scan.plain, range.clone(), text)

@@ -172,7 +172,7 @@ impl Checker<'_> {
     }
 
     /// An order of battle uses the same few defaults thousands of times, and a call to each would
-    /// take ten times the memory.
+    /// take far more memory than its value.
     pub(in crate::check) fn constant_default(
         &mut self,
         item: ItemId,
