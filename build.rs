@@ -1,5 +1,5 @@
 //! Embeds every file under `rulesets/` and `scenarios/`, so that an installed copy needs no checkout.
-//! Each rules file comes with its syntax tree. The starter scenarios are embedded too.
+//! Each rules file comes with its syntax tree. The starter files are embedded too.
 
 #![allow(
     clippy::disallowed_methods,
@@ -11,10 +11,12 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 fn main() -> io::Result<()> {
+    // The workbench's engine is built with this script too, from a folder further down.
+    let here = env::current_dir()?;
+    let root = here.ancestors().find(|folder| folder.join("rulesets").is_dir()).unwrap_or(&here);
     let mut files = Vec::new();
     for folder in ["rulesets", "scenarios"] {
-        println!("cargo::rerun-if-changed={folder}");
-        collect(&env::current_dir()?.join(folder), &mut files)?;
+        collect(&root.join(folder), &mut files)?;
     }
     files.sort_by(|a, b| a.file_stem().cmp(&b.file_stem()));
     let out = PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default());
@@ -30,22 +32,25 @@ fn main() -> io::Result<()> {
             trees += &format!("({name:?}, include_bytes!({packed:?})),");
         }
     }
-    println!("cargo::rerun-if-changed=starters");
+
     let mut starters = Vec::new();
-    collect(&env::current_dir()?.join("starters").join("scenarios"), &mut starters)?;
+    collect(&root.join("starters").join("scenarios"), &mut starters)?;
     let starter = |path: &PathBuf| {
         format!("({:?}, include_str!({path:?})),", path.file_stem().unwrap_or_default())
     };
     starters.sort();
+    let ruleset = root.join("starters").join("ruleset.rules");
+    let scenarios = String::from_iter(starters.iter().map(starter));
     fs::write(
         out.join("starters.rs"),
-        format!("&[{}]", String::from_iter(starters.iter().map(starter))),
+        format!("Starters {{ ruleset: include_str!({ruleset:?}), scenarios: &[{scenarios}] }}"),
     )?;
     fs::write(out.join("bundled.rs"), format!("&[{texts}]"))?;
     fs::write(out.join("trees.rs"), format!("&[{trees}]"))
 }
 
 fn collect(folder: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {
+    println!("cargo::rerun-if-changed={}", folder.display());
     for entry in fs::read_dir(folder)? {
         let path = entry?.path();
         if path.is_dir() {

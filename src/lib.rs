@@ -15,14 +15,7 @@
 )]
 
 mod command;
-mod compare;
 mod disk;
-mod parallel;
-mod progress;
-mod scenario;
-mod solve;
-mod sweep;
-mod work;
 
 use std::fmt;
 
@@ -32,8 +25,8 @@ use enfilade_report::diagnostics::{self, Manner};
 use enfilade_report::{Ink, odds::assumed_names, roll::account};
 use enfilade_runtime::battle::Player;
 use enfilade_runtime::odds::Method;
-
-use scenario::{Entrant, Scenario};
+use enfilade_tasks::scenario::{self, Entrant, Scenario};
+use enfilade_tasks::{progress, solve, work};
 
 #[doc(hidden)]
 pub use command::run_command;

@@ -30,6 +30,11 @@ pub fn did_you_mean<'a>(
     closest(name, candidates).map(|found| format!("Did you mean `{found}`?"))
 }
 
+/// The word that some help offers in place of what its diagnostic points at.
+pub fn guess_in(help: &str) -> Option<&str> {
+    help.strip_prefix("Did you mean `")?.strip_suffix("`?")
+}
+
 /// A guess if there is a good one, and otherwise all of the choices.
 pub fn guess_or_list<'a>(
     name: &str,

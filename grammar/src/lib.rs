@@ -22,7 +22,9 @@ pub use diagnostic::{Diagnostic, Label, Severity, join_words};
 pub use format::format;
 pub use packed::{pack, unpack};
 pub use source::{FileId, Files, Span, decode};
-pub use typed::{is_declaration, is_unfinished};
+pub use typed::{
+    Surroundings, is_declaration, is_unfinished, next_declaration, surroundings, word_around,
+};
 pub use words::{is_name, shorten};
 
 /// Runs `work` with room on the stack for one more level of a recursive walk.

@@ -14,6 +14,8 @@ pub struct Scan {
     pub plain: String,
     pub comments: Vec<Range<usize>>,
     pub chunks: Vec<Chunk>,
+    /// Each bracket or quotation mark that is open where the text ends.
+    pub open_at_end: Vec<usize>,
 }
 
 /// A stretch of the text that is parsed alone: as a rule, one declaration.
@@ -74,7 +76,8 @@ struct Scanner<'a> {
 impl<'a> Scanner<'a> {
     fn new(text: &'a str, cuts: Cuts) -> Self {
         let plain = String::with_capacity(text.len());
-        let scan = Scan { plain, comments: Vec::new(), chunks: Vec::new() };
+        let scan =
+            Scan { plain, comments: Vec::new(), chunks: Vec::new(), open_at_end: Vec::new() };
         let (chunk, open) = (Chunk::default(), Vec::new());
         Self {
             text,
@@ -106,6 +109,9 @@ impl<'a> Scanner<'a> {
                     Some(&(Open::Text { curly_quotes }, _)) => self.text_char(c, curly_quotes),
                     _ => self.code_char(c),
                 }
+            }
+            if self.at() == self.text.len() {
+                self.scan.open_at_end = self.open.iter().map(|&(_, at)| at).collect();
             }
             self.end_line(line.ends_with('\n'));
         }

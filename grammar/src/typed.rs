@@ -1,7 +1,9 @@
-//! What a prompt needs to know of the text that has been typed at it.
+//! What a prompt or an editor needs to know of text that is still being typed.
+
+use std::ops::Range;
 
 use crate::scan::{Cuts, scan};
-use crate::words::{DECLARATIONS, first_word};
+use crate::words::{DECLARATIONS, first_word, last_word};
 
 /// Whether more lines must follow: a bracket is open, or what is there only introduces something.
 pub fn is_unfinished(text: &str) -> bool {
@@ -31,4 +33,41 @@ pub fn is_declaration(text: &str) -> bool {
         || OTHERS.contains(&word)
         || word == "var" && !code.contains([';', '\n']);
     code.starts_with('@') || is_keyword && is_followed && !goes_on
+}
+
+/// How things stand at the end of some text.
+pub struct Surroundings {
+    /// The text with its comments blank, and a word processor's characters made plain.
+    pub plain: String,
+    /// Where the last declaration begins.
+    pub declaration: usize,
+    /// Each bracket or quotation mark that is still open, from the outermost.
+    pub open: Vec<usize>,
+    /// Whether it ends in a comment, or between quotation marks.
+    pub is_in_prose: bool,
+}
+
+pub fn surroundings(text: &str) -> Surroundings {
+    // A word at the very end shows whether a declaration would begin there.
+    let mut scan = scan(&format!("{text}x"), Cuts::BetweenDeclarations);
+    scan.plain.truncate(text.len());
+    let in_comment = scan.comments.last().is_some_and(|comment| comment.end > text.len());
+    let in_text = scan.open_at_end.last().is_some_and(|&at| scan.plain[at..].starts_with('"'));
+    Surroundings {
+        declaration: scan.chunks.last().map_or(0, |chunk| chunk.range.start),
+        open: scan.open_at_end,
+        is_in_prose: in_comment || in_text,
+        plain: scan.plain,
+    }
+}
+
+/// Where the first declaration after `offset` begins, or else the end.
+pub fn next_declaration(text: &str, offset: usize) -> usize {
+    let chunks = scan(text, Cuts::BetweenDeclarations).chunks;
+    chunks.iter().map(|chunk| chunk.range.start).find(|&at| at > offset).unwrap_or(text.len())
+}
+
+/// The word that `offset` is in or next to, which may be empty.
+pub fn word_around(text: &str, offset: usize) -> Range<usize> {
+    offset - last_word(&text[..offset]).len()..offset + first_word(&text[offset..]).len()
 }

@@ -15,7 +15,7 @@ mod layout;
 pub mod limits;
 pub mod listing;
 pub mod map;
-mod markdown;
+pub mod markdown;
 pub mod odds;
 mod page;
 pub mod paper;

@@ -85,7 +85,7 @@ pub(crate) fn written(files: &Files, span: Span) -> String {
     files.slice(span).lines().map(str::trim).collect::<Vec<_>>().join(" ")
 }
 
-fn parameter(files: &Files, parameter: &Parameter) -> String {
+pub fn parameter(files: &Files, parameter: &Parameter) -> String {
     let rounding = if parameter.rounding_down { " rounding down" } else { "" };
     let default =
         parameter.default.as_ref().map(|default| format!(" = {}", written(files, default.span)));
@@ -108,7 +108,7 @@ pub fn signature(files: &Files, signature: &Signature) -> String {
     parameters(files, &signature.parameters) + &result.unwrap_or_default()
 }
 
-pub(crate) fn member(files: &Files, Member { name, about, body, .. }: &Member) -> String {
+pub fn member(files: &Files, Member { name, about, body, .. }: &Member) -> String {
     let (name, title) =
         (&name.text, about.title.as_ref().map(|title| format!(" \"{title}\"")).unwrap_or_default());
     let braced = |inner: &[Member]| {

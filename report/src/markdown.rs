@@ -9,7 +9,10 @@ pub fn escaped(text: &str) -> String {
     plain(text).chars().flat_map(|c| is_markup(c).then_some('\\').into_iter().chain([c])).collect()
 }
 
-pub fn table(headings: &[(String, Align)], rows: impl IntoIterator<Item = Vec<String>>) -> String {
+pub(crate) fn table(
+    headings: &[(String, Align)],
+    rows: impl IntoIterator<Item = Vec<String>>,
+) -> String {
     let line = |cells: &mut dyn Iterator<Item = String>| {
         format!("| {} |\n", cells.collect::<Vec<_>>().join(" | "))
     };

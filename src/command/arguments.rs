@@ -73,6 +73,7 @@ impl Command {
             Command::Show { name: Some(_) } => &[Rules],
             Command::Fmt(_)
             | Command::Repl(_)
+            | Command::Lsp { .. }
             | Command::Show { .. }
             | Command::Completions { .. } => &[Text],
             Command::Diff(_) => &[Text, Json, Md],
@@ -191,6 +192,14 @@ pub enum Command {
     /// Lay rules files out in the usual style
     #[command(after_help = "Example: enfilade fmt wet_powder.rules")]
     Fmt(super::fmt::Fmt),
+
+    /// Serve an editor with errors, hovers, completion and quick fixes as you type
+    #[command(after_help = "Example: enfilade lsp  (your editor runs this for you)")]
+    Lsp {
+        /// Talk over standard input and output, as it does anyway; some editors pass this
+        #[arg(long)]
+        stdio: bool,
+    },
 
     /// Print a bundled file to read, or copy it out with -o
     #[command(after_help = "Example: enfilade show cowpens -o my_cowpens.rules")]

@@ -5,13 +5,13 @@ use enfilade_report::odds::Answers;
 use enfilade_report::roll::{Roll, account};
 use enfilade_report::{Format, Ink};
 use enfilade_runtime::odds::Method;
+use enfilade_tasks::progress::Progress;
+use enfilade_tasks::solve::Way;
+use enfilade_tasks::sweep::Question;
+use enfilade_tasks::work::{Faces, Problem, assumptions, compile};
 
 use super::output::Output;
 use super::{seed, waiting};
-use crate::progress::Progress;
-use crate::solve::Way;
-use crate::sweep::Question;
-use crate::work::{Faces, Problem, assumptions, compile};
 
 pub struct Asked<'a> {
     pub rules: &'a Rules,

@@ -2,15 +2,16 @@
 
 use clap::{Args, value_parser};
 use enfilade_runtime::limits::SAMPLE_ROLLS;
+use enfilade_tasks::compare::Asking;
+use enfilade_tasks::progress::Progress;
+use enfilade_tasks::solve::Way;
+use enfilade_tasks::work::Problem;
 
 use super::arguments::{Format, Settings, expression, name_and_value};
 use super::output::Output;
 use super::waiting::showing;
 use super::{inputs, seed, wrong_command_line};
-use crate::compare::Asking;
-use crate::progress::Progress;
-use crate::solve::Way;
-use crate::work::Problem;
+use crate::disk::Disk;
 
 #[derive(Args)]
 pub struct Compare {
@@ -60,7 +61,8 @@ pub fn compare(arguments: &Compare, output: &Output) -> Result<(), Problem> {
         wrong_command_line("`compare` can vary one name or two; `odds` can vary more");
     }
     let (inputs, progress) = (&inputs(settings, vary), &Progress::default());
-    let asking = Asking { expression, inputs, varied: vary, way: method.way(), progress };
+    let asking =
+        Asking { sources: &Disk, expression, inputs, varied: vary, way: method.way(), progress };
     let games = asking.games(&rules.iter().map(String::as_str).collect::<Vec<_>>())?;
     output.warnings(games.iter().map(|game| &game.warnings));
     let (comparison, warnings) = showing(progress, || asking.compare(&games))?;

@@ -5,6 +5,10 @@ use enfilade_compiler::digest::Digest;
 use enfilade_compiler::{Inputs, digest};
 use enfilade_report::diff::ranking::{Ranking, Trial, alternatives};
 use enfilade_report::diff::{Difference, Edition};
+use enfilade_tasks::compare::{Asking, Game, agree_on_units};
+use enfilade_tasks::progress::Progress;
+use enfilade_tasks::sweep::Question;
+use enfilade_tasks::work::Problem;
 use rayon::prelude::*;
 
 use super::arguments::{Format, Settings, expression, name_and_value};
@@ -12,10 +16,6 @@ use super::compare::Method;
 use super::output::Output;
 use super::waiting::showing;
 use super::{inputs, wrong_command_line};
-use crate::compare::{Asking, Game, agree_on_units};
-use crate::progress::Progress;
-use crate::sweep::Question;
-use crate::work::Problem;
 
 #[derive(Args)]
 pub struct Diff {
@@ -58,6 +58,7 @@ pub fn diff(arguments: &Diff, output: &Output) -> Result<(), Problem> {
         wrong_command_line("`diff` can vary one name or two");
     }
     let asking = Asking {
+        sources: &crate::disk::Disk,
         expression: asked.map_or("", String::as_str),
         inputs: &inputs(settings, vary),
         varied: vary,

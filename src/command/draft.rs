@@ -2,37 +2,9 @@
 
 use std::path::Path;
 
-use enfilade_compiler::{Bytes, Sources};
 use enfilade_grammar::Diagnostic;
 
-use crate::disk::{self, Disk};
-
-/// The disk, with one file on it that is not yet written.
-pub struct WithDraft<'a> {
-    pub path: &'a Path,
-    pub text: &'a str,
-}
-
-impl Sources for WithDraft<'_> {
-    fn read(&self, path: &Path) -> Result<Option<Bytes>, String> {
-        if path != self.path {
-            return Disk.read(path);
-        }
-        Ok(Some(Bytes { identity: String::new(), content: self.text.into() }))
-    }
-
-    fn names_in(&self, folder: &Path) -> Vec<String> {
-        Disk.names_in(folder)
-    }
-
-    fn bundled(&self) -> &[(&str, &str)] {
-        Disk.bundled()
-    }
-
-    fn packed(&self, name: &str) -> Option<&'static [u8]> {
-        Disk.packed(name)
-    }
-}
+use crate::disk;
 
 pub fn create(path: &Path, text: &str) -> Result<(), Diagnostic> {
     disk::create(path, text).map_err(|error| {

@@ -7,11 +7,11 @@ use clap::Args;
 use enfilade_grammar::limits::FILE_BYTES;
 use enfilade_grammar::{Diagnostic, Files, decode, format};
 use enfilade_report::plain;
+use enfilade_tasks::work::Problem;
 
 use super::output::Output;
 use super::wrong_command_line;
 use crate::disk;
-use crate::work::Problem;
 
 const STANDARD_INPUT: &str = "-";
 

@@ -7,6 +7,7 @@ mod diff;
 mod draft;
 mod fmt;
 mod import;
+mod lsp;
 mod new;
 mod output;
 mod play;
@@ -26,11 +27,11 @@ use enfilade_compiler::{Inputs, Sources, load};
 use enfilade_grammar::{Diagnostic, FileId, unpack};
 use enfilade_report::checks::{self, Checked, Tested};
 use enfilade_report::{Format, listing, plain};
+use enfilade_tasks::solve;
+use enfilade_tasks::work::{Problem, compile};
 use rayon::prelude::*;
 
 use crate::disk::{BUNDLED, Disk};
-use crate::solve;
-use crate::work::{Problem, compile};
 use arguments::{Arguments, Command, FileList, Query, Settings};
 use ask::Asked;
 use output::Output;
@@ -74,6 +75,7 @@ fn run(command: &Command, output: &Output) -> ExitCode {
         Command::Import(arguments) => import::import(arguments, output),
         Command::New(arguments) => new::new(arguments, output),
         Command::Fmt(arguments) => fmt::fmt(arguments, output),
+        Command::Lsp { .. } => lsp::serve(),
         Command::Show { name } => new::show(name.as_deref(), output),
         Command::Completions { shell } => completions(*shell, output),
         Command::List { .. } => bundled(output),

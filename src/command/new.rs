@@ -3,23 +3,18 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use enfilade_compiler::{Inputs, Rules, load};
 use enfilade_grammar::{Diagnostic, is_name};
-use enfilade_report::restating::written_bases;
-use enfilade_report::{plain, starters};
-use enfilade_stdlib::in_words;
+use enfilade_report::plain;
+use enfilade_tasks::starter::{Base, Start, Starters};
+use enfilade_tasks::work::Problem;
 
-use super::draft::{WithDraft, bases, create};
+use super::draft::{bases, create};
 use super::output::Output;
 use super::restate::restate_assumptions;
 use super::wrong_command_line;
 use crate::disk::{BUNDLED, Disk};
-use crate::work::{Problem, compile};
 
-const RULESET: &str = include_str!("../../starters/ruleset.rules");
-
-/// For each bundled game that has one, by its name.
-const SCENARIOS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/starters.rs"));
+const STARTERS: Starters = include!(concat!(env!("OUT_DIR"), "/starters.rs"));
 
 #[derive(Args)]
 pub struct New {
@@ -55,57 +50,22 @@ pub fn new(arguments: &New, output: &Output) -> Result<(), Problem> {
     };
     let usual = ["my_game", "my_rules", "my_battle"][kind as usize];
     let (name, path) = name_and_path(arguments.name.as_deref(), output.file.clone(), usual);
-    let titled = format!("{name} \"{}\"", in_words(&name));
-    let from_starter = |starter: &str, header: String| {
-        let lines = starter.lines().map(|line| match line.split(' ').nth(1) {
-            Some(called) if called == usual => header.clone() + "\n",
-            _ => line.replace(usual, &name) + "\n",
-        });
-        lines.collect::<String>()
-    };
-    let drafts = match (kind, &arguments.rules) {
+    let base =
+        arguments.rules.as_deref().map(|base| Base { name: base, written: bases(base, &path) });
+    let start = match (kind, base) {
         (Kind::Ruleset, Some(_)) => {
             wrong_command_line("a rule set is of no other; for that, begin a `variant`")
         }
-        (_, None) => vec![from_starter(RULESET, format!("ruleset {titled}"))],
-        (_, Some(base)) => {
-            let rules = load(&Disk, Some(base));
-            compile(&rules, &Inputs::default(), None, true)?;
-            let of = format!("{titled} of {}", written_bases(&bases(base, &path)));
-            if kind == Kind::Variant {
-                vec![format!("variant {of}\n{}", starters::variant(&name, &plain(base), &rules))]
-            } else {
-                let ready = ready_scenarios(&rules)
-                    .map(|starter| from_starter(starter, format!("scenario {of}")));
-                ready
-                    .chain([format!("scenario {of}\n{}", starters::scenario(&name, &rules))])
-                    .collect()
-            }
-        }
+        (_, None) => Start::Ruleset,
+        (Kind::Variant, Some(base)) => Start::Variant(base),
+        (Kind::Scenario, Some(base)) => Start::Scenario(base),
     };
-    // A variant may have changed what a game's own starter needs, so the first that is sound is taken.
-    let mut problem = Problem::default();
-    for text in drafts {
-        let draft = load(&WithDraft { path: &path, text: &text }, Some(&path.to_string_lossy()));
-        match compile(&draft, &Inputs::default(), None, true) {
-            Err(found) => problem = found,
-            Ok(_) => {
-                create(&path, &text)?;
-                let shown = plain(&path.to_string_lossy());
-                output.remark(&format!(
-                    "Wrote `{shown}`. Open it in any text editor; it says what to try next.\n"
-                ));
-                return Ok(());
-            }
-        }
-    }
-    Err(problem)
-}
-
-/// Those for `rules` and for each of its bases, the nearest first.
-fn ready_scenarios(rules: &Rules) -> impl Iterator<Item = &'static str> {
-    let names: Vec<&str> = rules.headers().map(|header| header.name.text.as_str()).collect();
-    names.into_iter().rev().filter_map(|name| Some(SCENARIOS.iter().find(|it| it.0 == name)?.1))
+    create(&path, &STARTERS.write(&Disk, &start, &name, &path)?)?;
+    let shown = plain(&path.to_string_lossy());
+    output.remark(&format!(
+        "Wrote `{shown}`. Open it in any text editor; it says what to try next.\n"
+    ));
+    Ok(())
 }
 
 /// The name may be given as the file's own.

@@ -9,10 +9,10 @@ use enfilade_grammar::{Diagnostic, Files, join_words};
 use enfilade_report::battle::Form;
 use enfilade_report::diagnostics::{self, Manner};
 use enfilade_report::{Format, Ink, plain};
+use enfilade_tasks::work::Problem;
 
 use super::arguments::{Arguments, Command, Format as Asked, Play, Replay};
 use crate::disk;
-use crate::work::Problem;
 
 pub struct Output {
     pub asked: Asked,

@@ -2,16 +2,15 @@
 
 use clap::Args;
 use enfilade_compiler::{digest, load};
-use enfilade_grammar::Diagnostic;
-use enfilade_report::roster::Roster;
+use enfilade_tasks::scenario;
+use enfilade_tasks::work::{Problem, compile};
+
 use enfilade_report::sheet::{self, Sheet, Source};
-use enfilade_runtime::battle::muster;
 
 use super::arguments::{Format, Settings};
 use super::inputs;
 use super::output::Output;
 use crate::disk::Disk;
-use crate::work::{Problem, compile};
 
 #[derive(Args)]
 pub struct SheetArguments {
@@ -56,14 +55,7 @@ pub fn roster(arguments: &RosterArguments, output: &Output) -> Result<(), Proble
     let (rules, inputs) = (load(&Disk, Some(name)), inputs(&arguments.settings, &[]));
     let compiled = compile(&rules, &inputs, None, true)?;
     output.diagnostics(&compiled.files, &compiled.warnings);
-    let muster = muster(&compiled.program).ok_or_else(|| {
-        Diagnostic::error("not-a-scenario", format!("`{name}` has no forces or map for a roster"))
-            .help(
-                "Name a scenario: `enfilade list` shows the bundled ones. For rules, use `sheet`.",
-            )
-    })?;
-    let muster = muster.map_err(|fault| compiled.problem(fault))?;
-    let roster = Roster::of(&rules, &inputs.settings, muster);
+    let roster = scenario::roster(name, &rules, &inputs.settings, &compiled)?;
     output.result(&match output.asked {
         Format::Html => roster.html(),
         Format::Csv => roster.csv(),

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use enfilade_compiler::{Inputs, load};
 use enfilade_grammar::Diagnostic;
 use enfilade_report::restating::{restatements, variant};
+use enfilade_tasks::draft::load_draft;
+use enfilade_tasks::work::{Problem, compile};
 
-use super::draft::{WithDraft, bases, create};
+use super::draft::{bases, create};
 use super::output::Output;
 use crate::disk::Disk;
-use crate::work::{Problem, compile};
 
 pub fn restate_assumptions(game: &str, output: &Output) -> Result<(), Problem> {
     let rules = load(&Disk, Some(game));
@@ -26,7 +27,7 @@ pub fn restate_assumptions(game: &str, output: &Output) -> Result<(), Problem> {
     let bases = bases(game, &path);
     let text = loop {
         let (text, starts) = variant(name, &bases, &all);
-        let draft = load(&WithDraft { path: &path, text: &text }, Some(&path.to_string_lossy()));
+        let draft = load_draft(&Disk, &path, &text);
         let Err(problem) = compile(&draft, &Inputs::default(), None, true) else { break text };
         let labels = problem
             .diagnostics

@@ -2,14 +2,14 @@
 
 use enfilade_compiler::load;
 use enfilade_runtime::battle::Player;
+use enfilade_tasks::scenario::{Entrant, Scenario, playtest};
+use enfilade_tasks::work::Problem;
 
 use super::arguments::Simulate;
 use super::output::Output;
 use super::waiting::bar;
 use super::{inputs, seed, wrong_command_line};
 use crate::disk::Disk;
-use crate::scenario::{Entrant, Scenario, playtest};
-use crate::work::Problem;
 
 pub fn simulate(arguments: &Simulate, output: &Output) -> Result<(), Problem> {
     let Simulate { scenarios: names, runs, players, .. } = arguments;

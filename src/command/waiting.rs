@@ -4,9 +4,8 @@ use std::io::IsTerminal;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
+use enfilade_tasks::progress::Progress;
 use indicatif::{ProgressBar, ProgressStyle};
-
-use crate::progress::Progress;
 
 /// Work that is done sooner than this shows no bar.
 const DELAY: Duration = Duration::from_millis(400);

@@ -45,7 +45,7 @@ fn every_diagnostic_has_a_snapshot() {
         "two_readings(",
         "code:",
     ];
-    let sources = ["grammar", "stdlib", "compiler", "runtime", "src"]
+    let sources = ["grammar", "stdlib", "compiler", "runtime", "tasks", "src"]
         .into_iter()
         .flat_map(|folder| files_in(folder, "rs"));
     let mut codes = BTreeSet::new();

@@ -15,7 +15,7 @@ use crate::program::{Expr, Kind};
 
 /// `rules` must already be known to be sound with these `inputs`.
 pub fn digest(rules: &Rules, inputs: &Inputs) -> Digest {
-    let mut checker = Checker::new(rules, inputs);
+    let mut checker = Checker::new(rules, inputs, None);
     let mut digest = Digest { length: checker.length_measure(), ..Digest::default() };
     digest.scales = checker.scales_in_force();
     digest.rescale = checker.measures.rescale.clone().map(|(factor, _)| factor);

@@ -11,6 +11,7 @@ mod convert;
 mod digest;
 mod expr;
 mod function;
+mod index;
 mod library;
 mod lint;
 mod measures;
@@ -32,11 +33,14 @@ use enfilade_stdlib::{Heap, Type, Types, Word};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use battle::BUILT_IN_FIELDS;
 pub use digest::digest;
+pub use index::{check_excerpt, index};
 pub use sweep::sweep_values;
 
 use crate::digest::Meaning;
 use crate::flatten::{ItemId, Rules};
+use crate::index::Index;
 use crate::limits;
 use crate::program::{Example, Expr, Function, FunctionId, Kind, Program};
 use constant::Constant;
@@ -68,14 +72,25 @@ pub struct Checked {
 }
 
 pub fn check(rules: &Rules, job: Job) -> Checked {
-    let mut checker = Checker::new(rules, job.inputs);
-    let mut program = Program::default();
+    let mut checker = Checker::new(rules, job.inputs, None);
+    let program =
+        check_program(&mut checker, job.everything, |checker| Some(checker.query(job.query?)));
+    conclude(checker, program)
+}
+
+/// Gives the parts of the program that the checker does not hold.
+fn check_program(
+    checker: &mut Checker,
+    everything: bool,
+    query: impl FnOnce(&mut Checker) -> Option<FunctionId>,
+) -> Program {
+    let (rules, mut program) = (checker.rules, Program::default());
     if rules.complete {
-        if job.everything {
+        if everything {
             program.examples = checker.request_everything();
             program.battle = checker.request_battle();
         }
-        program.query = job.query.map(|text| checker.query(text));
+        program.query = query(checker);
         checker.check_requested_functions();
         let calls = calls::Calls::new(&checker.functions);
         checker.finish_battle(&mut program, &calls);
@@ -84,11 +99,15 @@ pub fn check(rules: &Rules, job: Job) -> Checked {
         program.scales = checker.scales_by_value();
         program.first_scale = rules.assumptions.len();
     }
+    program
+}
+
+fn conclude(mut checker: Checker, program: Program) -> Checked {
     if checker.has_given_up {
         let message = format!("I stopped checking at the limit of {} problems", limits::ERRORS);
         checker.report(Diagnostic::error("too-many-errors", message));
     }
-    let Checker { files, mut diagnostics, types, heap, functions, globals, .. } = checker;
+    let Checker { rules, files, mut diagnostics, types, heap, functions, globals, .. } = checker;
     // One text may be checked twice, as a table's cells are for each way of reading them.
     let mut seen = FxHashSet::default();
     diagnostics.retain(|found| seen.insert((found.span(), found.message.clone())));
@@ -176,10 +195,12 @@ struct Checker<'a> {
     has_given_up: bool,
     /// Kept only for a digest.
     meanings: Option<FxHashMap<Span, Meaning>>,
+    /// Kept only for an editor.
+    index: Option<Box<Index>>,
 }
 
 impl<'a> Checker<'a> {
-    fn new(rules: &'a Rules, inputs: &Inputs) -> Self {
+    fn new(rules: &'a Rules, inputs: &Inputs, index: Option<Box<Index>>) -> Self {
         let mut checker = Self {
             rules,
             files: rules.files.clone(),
@@ -203,6 +224,7 @@ impl<'a> Checker<'a> {
             scope: Scope::default(),
             has_given_up: false,
             meanings: None,
+            index,
         };
         if rules.complete {
             checker.take_inputs(inputs);

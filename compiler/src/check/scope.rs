@@ -93,6 +93,7 @@ impl Checker<'_> {
     pub(super) fn nested<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.scope.in_sight.len();
         let result = check(self);
+        self.note_locals(outer);
         let Scope { in_sight, visible, locals, .. } = &mut self.scope;
         for local in in_sight.drain(outer..).rev() {
             let Local { name, used, .. } = &locals[local];
@@ -132,6 +133,7 @@ impl Checker<'_> {
     ) -> (T, Scope) {
         let outer = std::mem::replace(&mut self.scope, scope);
         let result = enfilade_grammar::with_stack_room(|| check(self));
+        self.note_locals(0);
         (result, std::mem::replace(&mut self.scope, outer))
     }
 

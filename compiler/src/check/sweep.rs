@@ -14,7 +14,7 @@ pub fn sweep_values(
     name: &str,
     text: &str,
 ) -> Result<Vec<String>, (Files, Vec<Diagnostic>)> {
-    let mut checker = Checker::new(rules, inputs);
+    let mut checker = Checker::new(rules, inputs, None);
     let file = checker.files.add(format!("<values of {name}>"), text);
     let sweep = parse_sweep(&checker.files, file, &mut checker.diagnostics);
     let whole = Span { file, start: 0, end: checker.files.text(file).len() };

@@ -13,9 +13,6 @@ use crate::limits;
 use crate::program::Expr;
 use crate::suggest::did_you_mean;
 
-const BUILT_IN: [&str; 9] =
-    ["Hex", "Int", "Number", "Bool", "Text", "Pool", "Range", "Unit", "Point"];
-
 #[derive(Default)]
 pub struct Declared {
     /// The type that each enum, record, measure and unit declares.
@@ -219,6 +216,8 @@ impl<'a> Checker<'a> {
 
     pub(super) fn named_type(&mut self, name: &Name, of: Option<&tree::Type>) -> Type {
         let inner = of.map(|of| self.ty(of));
+        self.note_choice(name.span, || crate::index::Choice::Type);
+        self.type_item(name).into_iter().for_each(|item| self.link_item(name, item));
         let declared = self.type_item(name).map(|item| self.declared.by_item.get(&item));
         match (declared, name.text.as_str(), inner) {
             (Some(ty), _, None) => ty.cloned().unwrap_or(Type::Error),
@@ -239,7 +238,7 @@ impl<'a> Checker<'a> {
                 let names = items
                     .map(|item| self.rules.items[item].name.text.as_str())
                     .filter(|name| !name.starts_with('_'))
-                    .chain(BUILT_IN);
+                    .chain(crate::index::BUILT_IN_TYPES);
                 let guess = match text.to_lowercase().as_str() {
                     "string" | "str" => Some("Did you mean `Text`?".to_owned()),
                     "float" | "decimal" | "fraction" => Some("Did you mean `Number`?".to_owned()),

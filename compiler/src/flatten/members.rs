@@ -106,6 +106,8 @@ impl Flattener {
         };
         let (found, most) = (find(&name), most_members(&self.rules.items[target].body));
         let is_library = self.rules.layer_of(owner.span.file) == 0;
+        let named = changed.into_iter().chain(change.place.as_ref().map(|place| &place.neighbour));
+        self.rules.changed.extend(named.filter_map(|name| Some((name.span, find(name)?.0.span))));
         match (change.action, found) {
             (Action::Declare | Action::Amend, _) => {
                 let action = if found.is_some() { "replace" } else { "add" };

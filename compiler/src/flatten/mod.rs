@@ -186,6 +186,8 @@ impl Flattener {
             let error = Diagnostic::error("wrong-change", message).at(name.span);
             return Err(error.label(item.name.span, "declared here").into());
         }
+        let changed = (name.span, item.name.span);
+        self.rules.changed.push(changed);
         Ok(target)
     }
 

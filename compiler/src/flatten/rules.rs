@@ -53,12 +53,19 @@ pub struct Rules {
     pub(crate) removed: IndexMap<String, Span>,
     /// Scales, rescales, and the examples of the top layer, which have no names to go by.
     pub(crate) unnamed: Vec<Declaration>,
+    /// Each name in a change, with the name of what it changes or is placed beside.
+    pub(crate) changed: Vec<(Span, Span)>,
 }
 
 impl Rules {
     /// The header of the file that was asked for.
     pub fn header(&self) -> Option<&Header> {
         self.layers.last()?.header.as_ref()
+    }
+
+    /// Whether every file was found and could be read, without which none is checked.
+    pub fn is_whole(&self) -> bool {
+        self.complete
     }
 
     /// The header of the rule set, and then of each variant or scenario on top of it.
@@ -69,6 +76,12 @@ impl Rules {
     /// The program's own declarations, in the order that they were first made.
     pub fn declarations(&self) -> impl Iterator<Item = &Item> {
         self.names.values().filter_map(|items| Some(&self.items[*items.last()?]))
+    }
+
+    /// The library's declarations, but for those that are for its own use.
+    pub fn library(&self) -> impl Iterator<Item = &Item> {
+        let public = self.library.iter().filter(|(name, _)| !name.starts_with('_'));
+        public.flat_map(|(_, items)| items).map(|&item| &self.items[item])
     }
 
     /// The names that an expression may use: declarations, cases, fields and the library's. Some are

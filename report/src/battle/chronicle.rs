@@ -171,7 +171,7 @@ impl Chronicle {
         (format!("Turn {turn}"), time.filter(|time| !time.is_empty()))
     }
 
-    pub(crate) fn verdict(&self) -> String {
+    pub fn verdict(&self) -> String {
         let turn = self.turn();
         match self.ending {
             Some(Ending::Won(side)) => {

@@ -33,6 +33,15 @@ pub fn write(report: &Report) -> String {
     crate::page::whole(&title.name, &[svg::STYLE, STYLE], body)
 }
 
+impl Report<'_> {
+    /// One turn with its map, for a page that has the maps' style.
+    pub fn turn_in_html(&self, number: usize) -> String {
+        let (chronicle, names) = (self.chronicle, Names::of(self.chronicle));
+        let mut atlas = Atlas::new(&chronicle.views, &chronicle.outline, self.audience);
+        html! { (svg::patterns()) (turn(self, number, &names, &mut atlas)) }.into_string()
+    }
+}
+
 fn header(report: &Report) -> Markup {
     let Report { title, chronicle, .. } = report;
     let description = title.description.as_ref().and_then(|all| all.split("\n\n").next());

@@ -61,14 +61,11 @@ impl<'a> Request<'a> {
 pub fn question(chronicle: &Chronicle, question: &Question, columns: usize, ink: Ink) -> String {
     let side = &chronicle.outline.sides[question.side].title;
     let mut text = format!("\n{}\n", ink.paint(STRONG, &format!("{side}: {}", question.text)));
-    let view = chronicle.view();
-    for &piece in &question.about {
-        let audience = Audience::Side(question.side);
-        let line = view.and_then(|view| map::summary(view, &chronicle.outline, piece, audience));
-        text.extend(line.map(|line| format!("  {}\n", ink.paint(FAINT, &line))));
+    for line in subjects(chronicle, question) {
+        text += &format!("  {}\n", ink.paint(FAINT, &line));
     }
     let none = (question.fewest == 0).then(|| (0, "none".to_owned()));
-    let options = (1..).zip(question.options.iter().map(|option| with_mark(option, view)));
+    let options = (1..).zip(options(chronicle, question));
     let digits = question.options.len().to_string().len();
     let options: Vec<String> =
         options.chain(none).map(|(number, option)| format!("{number:digits$}. {option}")).collect();
@@ -79,6 +76,17 @@ pub fn question(chronicle: &Chronicle, question: &Question, columns: usize, ink:
         text += &format!("{}\n", ink.paint(FAINT, &what_is_wanted(question)));
     }
     text
+}
+
+/// How each unit that the question is about stands.
+pub fn subjects(chronicle: &Chronicle, question: &Question) -> Vec<String> {
+    let audience = Audience::Side(question.side);
+    let line = |&piece| map::summary(chronicle.view()?, &chronicle.outline, piece, audience);
+    question.about.iter().filter_map(line).collect()
+}
+
+pub fn options(chronicle: &Chronicle, question: &Question) -> Vec<String> {
+    question.options.iter().map(|option| with_mark(option, chronicle.view())).collect()
 }
 
 /// A long list goes across the screen as well as down it.
@@ -158,14 +166,22 @@ pub fn chosen(question: &Question, places: &[usize]) -> String {
     if places.is_empty() { "none".to_owned() } else { join_words(each, "and") }
 }
 
-pub fn dice(dice: &DiceWanted, ink: Ink) -> String {
-    let DiceWanted { count, die, is_draw, reason } = dice;
+/// What to roll or draw, and what for.
+fn dice_and_reason(DiceWanted { count, die, is_draw, reason }: &DiceWanted) -> [String; 2] {
     let wanted = match (is_draw, count) {
         (true, _) => format!("Draw {count} from {die}"),
         (false, 1) => format!("Roll {die}"),
         (false, _) => format!("Roll {count}{die}"),
     };
-    let reason = if reason.is_empty() { String::new() } else { format!(" for {}", plain(reason)) };
+    [wanted, if reason.is_empty() { String::new() } else { format!(" for {}", plain(reason)) }]
+}
+
+pub fn dice_wanted(dice: &DiceWanted) -> String {
+    dice_and_reason(dice).concat()
+}
+
+pub fn dice(dice: &DiceWanted, ink: Ink) -> String {
+    let [wanted, reason] = dice_and_reason(dice);
     let how = ink.paint(FAINT, "(type what comes up, or press Enter to leave it to me)");
     format!("\n{}{reason} {how}\n", ink.paint(STRONG, &wanted))
 }

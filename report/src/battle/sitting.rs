@@ -1,9 +1,11 @@
 //! A battle under way, with its chronicle kept up, and moves that can be taken back.
 
+use enfilade_grammar::Diagnostic;
 use enfilade_runtime::Trouble;
 use enfilade_runtime::battle::{Battle, DiceWanted, Game, Move, Pause, Player, Question};
 
 use super::{Chronicle, Ending, Terms};
+use crate::save::{Save, damaged};
 
 pub enum Wait {
     /// Nothing is needed. It is a good time to tell the news, and to save.
@@ -47,6 +49,26 @@ impl<'g> Sitting<'g> {
         let mut sitting = Self::new(game, &terms, moves, keeps_workings);
         sitting.use_real_dice(true);
         sitting
+    }
+
+    /// Makes all of a save's moves, and gives any fault in the rules that they came to. `name` is
+    /// what a refusal calls the file.
+    pub fn recall_checked(
+        game: &'g Game<'g>,
+        save: &Save,
+        name: &str,
+        keeps_workings: bool,
+    ) -> Result<(Self, Option<Trouble>), Diagnostic> {
+        if save.terms.players.len() != game.outline.sides.len() {
+            return Err(damaged(name, "it does not have a player for each side"));
+        }
+        let mut past = Self::recall(game, &save.terms, save.moves.clone(), keeps_workings);
+        match past.run().err() {
+            Some(trouble) if trouble.fault.code == "damaged-save" => {
+                Err(damaged(name, "its moves do not fit its rules").note(&trouble.fault.message))
+            }
+            trouble => Ok((past, trouble)),
+        }
     }
 
     pub fn advance(&mut self) -> Result<Wait, Trouble> {

@@ -1,5 +1,6 @@
 //! Odds, for one question or for a sweep of them.
 
+mod bars;
 mod data;
 mod text;
 
@@ -7,6 +8,7 @@ use enfilade_compiler::Assumption;
 use enfilade_runtime::odds::Odds;
 
 use crate::Format;
+pub use bars::Bars;
 
 /// What was asked, and the answer for each combination of the varied values.
 pub struct Answers<'a> {

@@ -12,7 +12,7 @@ use crate::{Ink, plain};
 
 /// A longer chart gathers each of its tails, which would all read `<0.01%`, into one row.
 const ROWS_BEFORE_TAILS: usize = 40;
-const TAIL: f64 = 0.000_05;
+pub const TAIL: f64 = 0.000_05;
 
 /// The most outcomes that a sweep gives a column each.
 const GRID_COLUMNS: usize = 12;
@@ -45,7 +45,7 @@ pub fn assumptions(all: &[Assumption], used: impl IntoIterator<Item = usize>, in
     }
 }
 
-fn method(odds: &Odds) -> String {
+pub fn method(odds: &Odds) -> String {
     match odds.method {
         Method::Exact if odds.cut.is_some() => {
             "Exact, but open-ended: it was cut off where less than 1e-12 was left.".to_owned()
@@ -68,12 +68,12 @@ pub fn percent(chance: f64, is_certain: bool) -> String {
     }
 }
 
-fn is_whole(odds: &Odds) -> bool {
+pub fn is_whole(odds: &Odds) -> bool {
     odds.endless.is_none() && odds.cut.is_none()
 }
 
 /// For tuples of amounts, such as each side's losses, the mean of each part.
-fn mean_of_parts(odds: &Odds) -> Option<String> {
+pub fn mean_of_parts(odds: &Odds) -> Option<String> {
     let Value::Tuple(first) = &odds.outcomes.first()?.0 else { return None };
     let part = |at: usize| {
         let part_of = |(value, chance): &(Value, Chance)| match value {
@@ -93,7 +93,7 @@ fn mean_of_parts(odds: &Odds) -> Option<String> {
     Some(format!("({})", (0..first.len()).map(part).collect::<Option<Vec<_>>>()?.join(", ")))
 }
 
-fn mean(odds: &Odds) -> Option<String> {
+pub fn mean(odds: &Odds) -> Option<String> {
     let with_unit =
         |amount: String| odds.unit().map_or(amount.clone(), |unit| Value::with_unit(amount, unit));
     Some(with_unit(decimal(odds.mean()?)))

@@ -11,11 +11,20 @@ const READING: u64 = 1 << 22;
 
 /// Lets another thread see how many steps have been spent.
 #[derive(Clone, Default)]
-pub struct Meter(Arc<AtomicU64>);
+pub struct Meter {
+    steps: Arc<AtomicU64>,
+    /// Counted as spent from the start.
+    pub(super) withheld: u64,
+}
 
 impl Meter {
+    /// For odds that are wanted at once or not at all.
+    pub fn allowing(steps: u64) -> Self {
+        Self { withheld: limits::SOLVING_STEPS.saturating_sub(steps), ..Self::default() }
+    }
+
     pub fn steps(&self) -> u64 {
-        self.0.load(Ordering::Relaxed)
+        self.steps.load(Ordering::Relaxed)
     }
 }
 
@@ -28,7 +37,7 @@ pub struct Budget {
 
 impl Budget {
     pub fn shown_on(meter: &Meter) -> Self {
-        Self { meter: Some(meter.clone()), ..Self::default() }
+        Self { spent: meter.withheld, meter: Some(meter.clone()), ..Self::default() }
     }
 
     #[inline]
@@ -39,7 +48,7 @@ impl Budget {
 
     #[cold]
     fn take_reading(&mut self) -> Solved<()> {
-        self.meter.iter().for_each(|meter| meter.0.store(self.spent, Ordering::Relaxed));
+        self.meter.iter().for_each(|meter| meter.steps.store(self.spent, Ordering::Relaxed));
         self.next_reading = self.spent.saturating_add(READING).min(limits::SOLVING_STEPS);
         if self.spent > limits::SOLVING_STEPS { Err(Halt::TooLarge) } else { Ok(()) }
     }

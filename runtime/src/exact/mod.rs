@@ -57,6 +57,7 @@ pub fn solve_watched(code: &Code, in_fractions: bool, meter: &Meter) -> Result<O
         result.iter_mut().for_each(forget_fractions);
     }
     result.map_err(|halt| match halt {
+        Halt::Fault(trouble) if meter.withheld > 0 => Unsolved::Fault(trouble),
         Halt::Fault(trouble) => Unsolved::Fault(witness::find(code, trouble)),
         _ => Unsolved::TooLarge,
     })

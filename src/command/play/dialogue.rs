@@ -10,12 +10,12 @@ use enfilade_report::map::TextMap;
 use enfilade_report::save::Save;
 use enfilade_runtime::Trouble;
 use enfilade_runtime::battle::{DiceWanted, Move, Question, Scene};
+use enfilade_tasks::work::Problem;
 
 use super::Venue;
 use super::keeper::{Keeper, so_far};
 use super::onlookers::Onlookers;
 use super::screen::Screen;
-use crate::work::Problem;
 
 pub struct Dialogue<'a> {
     venue: &'a Venue<'a>,

@@ -8,9 +8,9 @@ use enfilade_grammar::Diagnostic;
 use enfilade_report::battle::{Sitting, Terms};
 use enfilade_report::limits::SAVE_BYTES;
 use enfilade_report::save::Save;
+use enfilade_tasks::work::Problem;
 
 use crate::disk;
-use crate::work::Problem;
 
 pub struct Keeper {
     pub path: PathBuf,

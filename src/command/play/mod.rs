@@ -9,16 +9,16 @@ use std::iter::once;
 
 use enfilade_compiler::{Assumption, Inputs};
 use enfilade_report::battle::{Audience, Report, Sitting, Terms, Title};
-use enfilade_report::save::{Save, Texts, damaged};
+use enfilade_report::save::{Save, Texts};
 use enfilade_runtime::battle::Game;
+use enfilade_tasks::scenario::Scenario;
+use enfilade_tasks::work::{Problem, assumptions};
 
 use super::arguments::{Play, Replay};
 use super::output::Output;
 use super::players::{find_side, no_such_side};
 use super::{inputs, seed, wrong_command_line};
 use crate::disk::Disk;
-use crate::scenario::Scenario;
-use crate::work::{Problem, assumptions};
 use dialogue::Dialogue;
 use keeper::Keeper;
 use screen::Screen;
@@ -60,18 +60,9 @@ pub fn replay(arguments: &Replay, output: &Output) -> Result<(), Problem> {
         find_side(outline, side)
             .unwrap_or_else(|| wrong_command_line(&no_such_side(once(outline), side)))
     });
-    if save.terms.players.len() != outline.sides.len() {
-        return Err(damaged(&name, "it does not have a player for each side").into());
-    }
 
     // Every move is tried before anything is shown or written.
-    let mut past = Sitting::recall(&game, &save.terms, save.moves.clone(), manner.explain);
-    let trouble = past.run().err();
-    if let Some(trouble) = trouble.as_ref().filter(|trouble| trouble.fault.code == "damaged-save") {
-        return Err(damaged(&name, "its moves do not fit its rules")
-            .note(&trouble.fault.message)
-            .into());
-    }
+    let (past, trouble) = Sitting::recall_checked(&game, &save, &name, manner.explain)?;
     let venue = Venue::new(&scenario, &game, manner.explain, output);
     let is_told_to_go_on =
         !manner.players.given.is_empty() || manner.real_dice || manner.save.is_some();

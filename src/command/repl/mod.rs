@@ -9,12 +9,12 @@ use clap::Args;
 use enfilade_compiler::did_you_mean;
 use enfilade_grammar::{Diagnostic, is_declaration};
 use enfilade_report::{listing, plain};
+use enfilade_tasks::work::Problem;
 
 use super::arguments::Settings;
 use super::ask::Asked;
 use super::output::Output;
 use super::{inputs, wrong_command_line};
-use crate::work::Problem;
 use keyboard::Keyboard;
 use session::Session;
 

@@ -7,13 +7,14 @@ use enfilade_compiler::{Inputs, Rules, load};
 use enfilade_grammar::tree::{Action, Body};
 use enfilade_grammar::{Diagnostic, Files, format, is_name, parse_file};
 use enfilade_report::restating::written_bases;
+use enfilade_tasks::draft::load_draft;
+use enfilade_tasks::solve;
+use enfilade_tasks::work::{Problem, compile};
 
 use super::mistake;
-use crate::command::draft::{WithDraft, bases, create};
+use crate::command::draft::{bases, create};
 use crate::command::output::Output;
 use crate::disk::{self, Disk, Stamp};
-use crate::solve;
-use crate::work::{Problem, compile};
 
 const DRAFT: &str = "<prompt>.rules";
 
@@ -54,7 +55,7 @@ impl Typed {
             return load(&Disk, self.base.as_deref());
         }
         let path = Path::new(DRAFT);
-        load(&WithDraft { path, text: &self.text("prompt", path) }, Some(DRAFT))
+        load_draft(&Disk, path, &self.text("prompt", path))
     }
 }
 

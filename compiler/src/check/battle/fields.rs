@@ -141,6 +141,7 @@ impl Checker<'_> {
         };
         let unit = self.value(unit, &Want::Anything);
         let unit = self.hold(unit, &mut steps);
+        self.note_field(&unit.ty, name);
         let found = self.declared_field(&unit.ty, &name.text);
         let found = found.filter(|&(kind, field)| self.battle.kinds[kind].fields[field].is_secret);
         let (kind, field, seen) = match (found, self.unit_field(unit.clone(), name, span)) {
@@ -180,6 +181,7 @@ impl Checker<'_> {
         unit: Expr,
         name: &Name,
     ) -> Option<(FieldOf, Type)> {
+        self.note_field(&unit.ty, name);
         let text = name.text.as_str();
         let cannot =
             Diagnostic::error("cannot-change", format!("A unit's `{text}` cannot be assigned"))

@@ -80,6 +80,7 @@ impl<'a> Checker<'a> {
 
     pub(in crate::check) fn named_unit(&mut self, name: &Name) -> Option<Expr> {
         let place = self.place_of_unit(&name.text, name.span)?;
+        self.link(name, self.battle.forces[place].member.name.span);
         if self.battle.made_so_far.is_some_and(|made| place >= made) {
             let error = Diagnostic::error(
                 "unit-not-yet-made",

@@ -70,9 +70,11 @@ impl<'a> Checker<'a> {
     }
 
     /// The kind that `written` names. `Some(None)` is `Unit`.
-    pub(in crate::check) fn named_kind(&self, written: &tree::Expr) -> Option<Option<usize>> {
+    pub(in crate::check) fn named_kind(&mut self, written: &tree::Expr) -> Option<Option<usize>> {
         let text = written.as_name().filter(|text| self.scope.find(text).is_none())?;
-        self.kind_called(&Name { text: text.to_owned(), span: written.span })
+        let kind = self.kind_called(&Name { text: text.to_owned(), span: written.span })?;
+        self.link_type(written.span, &Type::Unit(kind));
+        Some(kind)
     }
 
     pub(super) fn kind_called(&self, name: &Name) -> Option<Option<usize>> {
@@ -133,6 +135,7 @@ impl<'a> Checker<'a> {
         with_built_in: bool,
         span: Span,
     ) -> Option<(Vec<Expr>, Vec<Expr>)> {
+        self.link_type(name.span, &Type::Unit(Some(kind)));
         let (item, made) = (self.battle.kinds[kind].item, self.library("_made"));
         let (mut written, mut fields) =
             (self.written_parameters(item), self.signature(item).parameters.clone());

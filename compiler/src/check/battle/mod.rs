@@ -23,7 +23,7 @@ use enfilade_grammar::tree::{CLOCK, MAP};
 use enfilade_stdlib::Type;
 use indexmap::IndexMap;
 
-pub use fields::FieldOf;
+pub use fields::{BUILT_IN_FIELDS, FieldOf};
 pub use library::is_about_units;
 
 use super::calls::Calls;

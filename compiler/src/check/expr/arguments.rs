@@ -102,6 +102,7 @@ impl Checker<'_> {
         arguments: Vec<Argument>,
         mut default: impl FnMut(&mut Self, usize, Vec<Expr>) -> Expr,
     ) -> Option<(Vec<Expr>, Vec<Expr>)> {
+        self.note_arguments(&arguments, written, parameters);
         let places = match places(callee, written, &arguments) {
             Ok(places) if written.len() == parameters.len() => places,
             outcome => {
@@ -153,6 +154,7 @@ impl Checker<'_> {
 
     /// Looks for mistakes inside the arguments of a call that is itself wrong.
     pub(in crate::check) fn skim(&mut self, arguments: Vec<Argument>) {
+        self.note_arguments(&arguments, &[], &[]);
         for argument in arguments.iter().filter(|argument| !argument.is_function()) {
             if let Some(written) = argument.written().filter(|written| written.as_name().is_none())
             {

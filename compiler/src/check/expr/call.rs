@@ -28,6 +28,9 @@ impl Checker<'_> {
         span: Span,
     ) -> Expr {
         let owner = receiver.and_then(|receiver| self.named_enum(receiver));
+        if let Some((receiver, id)) = receiver.zip(owner) {
+            self.link_type(receiver.span, &Type::Enum(id));
+        }
         let receiver = receiver.filter(|_| owner.is_none()).map(|receiver| Argument {
             label: None,
             value: Value::Written(receiver),
@@ -69,6 +72,8 @@ impl Checker<'_> {
         let declared = self.declaration(name);
         let in_library = self.rules.in_library(name).filter(|items| self.is_called(items[0]));
         let only = self.only_case(name);
+        // What is found below takes the place of this, unless it is the library's.
+        in_library.into_iter().for_each(|items| self.link_item(name, items[0]));
         let item = match (expected, declared.filter(|&item| self.is_called(item)), only, in_library)
         {
             (Some(case), ..) => return self.construct_case(case, name, arguments, span),
@@ -89,6 +94,7 @@ impl Checker<'_> {
                 return self.reject(error);
             }
         };
+        self.link_item(name, item);
         match (&self.rules.items[item].body, self.declared.by_item.get(&item)) {
             (_, Some(&Type::Record(id))) => {
                 let fields = self.types.records[id].fields.clone();
@@ -213,6 +219,7 @@ impl Checker<'_> {
         arguments: Vec<Argument>,
         span: Span,
     ) -> Expr {
+        self.link_case(name, (id, at));
         let fields = self.types.enums[id].cases[at].fields.clone();
         self.construct(self.declared.enum_items[id], Some(at), &fields, name, arguments, span)
     }

@@ -21,6 +21,7 @@ impl Checker<'_> {
         span: Span,
     ) -> Expr {
         if let Some(id) = self.named_enum(receiver) {
+            self.link_type(receiver.span, &Type::Enum(id));
             return self.qualified_case(id, name, Vec::new(), span);
         }
         // These need the receiver as it is written, which it no longer is once it has been checked.
@@ -30,6 +31,7 @@ impl Checker<'_> {
             return self.written_call(Some(receiver), name, &[], want, span);
         }
         let mut value = self.value(receiver, &Want::Anything);
+        self.note_field(&value.ty, name);
         if let Some(field) = self.unit_field(value.clone(), name, span) {
             return field;
         }

@@ -42,6 +42,7 @@ impl Checker<'_> {
         if !self.has_room(written.span) {
             return Expr::error(written.span);
         }
+        let first_local = self.scope.locals.len();
         let checked = with_stack_room(|| match &written.kind {
             // These hand `want` on to their branches, so that an error points inside them.
             ExprKind::Block(statements) => self.block(statements, want, written.span),
@@ -53,6 +54,7 @@ impl Checker<'_> {
             }
         });
         self.note_meaning(written, &checked);
+        self.note_expression(written, &checked, first_local);
         checked
     }
 

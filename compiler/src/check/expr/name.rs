@@ -7,6 +7,7 @@ use enfilade_stdlib::Type;
 use super::Argument;
 use crate::check::{Checker, Global, Want};
 use crate::flatten::ItemId;
+use crate::index::Choice;
 use crate::program::{Expr, Kind, Variable};
 use crate::suggest::{did_you_mean, guess_or_list, quoted_list};
 
@@ -16,6 +17,7 @@ pub type CaseId = (usize, usize);
 impl Checker<'_> {
     pub(in crate::check) fn name(&mut self, text: &str, want: &Want, span: Span) -> Expr {
         let name = &Name { text: text.to_owned(), span };
+        self.note_sight(span, want.value_hint());
         let expected = self.expected_case(text, want);
         let declared = self.declaration(name);
         // What a variant adds must not capture a name that its base already uses.
@@ -26,6 +28,7 @@ impl Checker<'_> {
         if let Some(local) = local.filter(|&it| is_meant(self, self.scope.locals[it].name.span)) {
             self.scope.locals[local].used = true;
             let declared_at = self.scope.locals[local].name.span;
+            self.link(name, declared_at);
             return self.unless_also_a_case(
                 self.scope.get(local, span),
                 name,
@@ -36,6 +39,7 @@ impl Checker<'_> {
         if let Some((value, declared_at)) =
             self.own_field(name).filter(|(_, at)| is_meant(self, *at))
         {
+            self.link(name, declared_at);
             return self.unless_also_a_case(value, name, declared_at, expected);
         }
         if let Some((value, used)) = self.bindings.get_mut(text).filter(|_| self.scope.in_query) {
@@ -52,6 +56,7 @@ impl Checker<'_> {
                 expected.is_none_or(|case| *value.ty.present() == Type::Enum(case.0))
             };
             if let Some(value) = value.filter(fits) {
+                self.link_item(name, item);
                 return self.unless_also_a_case(
                     value,
                     name,
@@ -72,7 +77,10 @@ impl Checker<'_> {
         match (self.only_case(name), self.rules.in_library(name)) {
             (Err(error), _) => self.reject(*error),
             (Ok(Some(case)), _) => self.construct_case(case, name, Vec::new(), span),
-            (Ok(None), Some(&[item])) if self.is_value(item) => self.read_item(item, span),
+            (Ok(None), Some(&[item])) if self.is_value(item) => {
+                self.link_item(name, item);
+                self.read_item(item, span)
+            }
             (Ok(None), Some(items)) => self.not_a_value(items[0], name),
             (Ok(None), None) => self.unknown_name(name, want),
         }
@@ -170,6 +178,7 @@ impl Checker<'_> {
     }
 
     fn not_a_value(&mut self, item: ItemId, name: &Name) -> Expr {
+        self.link_item(name, item);
         let (text, keyword) = (&name.text, self.rules.items[item].keyword.as_str());
         let owners = self.declared.by_case.get(text).map(|enums| &self.types.enums[enums[0]].name);
         let help = match (keyword, owners) {
@@ -268,6 +277,7 @@ impl Checker<'_> {
         arguments: Vec<Argument>,
         span: Span,
     ) -> Expr {
+        self.note_choice(name.span, || Choice::Case(id));
         match self.types.enums[id].position(&name.text) {
             Some(position) => self.construct_case((id, position), name, arguments, span),
             None => self.unknown_name(name, &Want::Like(Type::Enum(id))),

@@ -133,6 +133,7 @@ impl Checker<'_> {
             return None;
         };
         if let Some(id) = self.scope.find(name) {
+            self.link_place(target.span, self.scope.locals[id].name.span);
             let local = &self.scope.locals[id];
             if local.mutable {
                 return Some((Variable::Local(id), local.declared.clone()));

@@ -141,7 +141,10 @@ impl Checker<'_> {
             _ => None,
         };
         match found {
-            Some((case, arguments)) => self.case_pattern(case, arguments, basis),
+            Some((case, arguments)) => {
+                self.link_pattern(written, case);
+                self.case_pattern(case, arguments, basis)
+            }
             None => {
                 let value = self.value(written, &want);
                 self.value_pattern(value, ty, basis)

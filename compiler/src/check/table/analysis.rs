@@ -14,6 +14,7 @@ use crate::suggest::quoted_list;
 #[derive(Clone, Copy)]
 struct Keys<'k> {
     table: &'k Name,
+    layout: &'k Layout<'k>,
     names: &'k [&'k str],
     domains: &'k [Domain],
 }
@@ -40,6 +41,7 @@ impl Checker<'_> {
             .collect();
         let some = |from: usize, to: usize| Keys {
             table,
+            layout,
             names: &names[from..to],
             domains: &domains[from..to],
         };
@@ -174,6 +176,9 @@ impl Checker<'_> {
         let error = error
             .label(whole, if added.is_empty() { "" } else { "this table needs it" })
             .help(help);
+        if whole == keys.table.span {
+            self.note_gaps(&error, keys.table, keys.layout, gaps);
+        }
         let is_by_setting =
             candidates.iter().flat_map(|one| &one.keys).any(|key| key.basis.from_setting);
         self.report(if is_by_setting {

@@ -4,6 +4,7 @@
 mod amend;
 mod analysis;
 mod cells;
+mod filling;
 mod merged;
 mod read;
 mod rounding;
@@ -24,6 +25,8 @@ pub struct Layout<'a> {
     shape: Shape,
     /// The parameters that are keys, in the order of their columns.
     keys: Vec<usize>,
+    /// The column of each key that has one of its own.
+    key_columns: Vec<usize>,
     headings: Span,
     rows: Vec<Row<'a>>,
 }

@@ -62,6 +62,7 @@ impl<'a> Checker<'a> {
         let mut layout = Layout {
             shape: headings.shape,
             keys: headings.keys.clone(),
+            key_columns: headings.key_columns.clone(),
             headings: heading.span,
             rows: Vec::new(),
         };

@@ -1,14 +1,13 @@
 //! The same question, put to several rule sets.
 
 use enfilade_compiler::program::DECLINED;
-use enfilade_compiler::{Inputs, Rules, load};
+use enfilade_compiler::{Inputs, Rules, Sources, load};
 use enfilade_report::compare::{Comparison, Entrant};
 use enfilade_runtime::odds::Odds;
 use enfilade_stdlib::Types;
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
-use crate::disk::Disk;
 use crate::parallel::in_order;
 use crate::progress::Progress;
 use crate::solve::Way;
@@ -16,6 +15,7 @@ use crate::sweep::{Question, WAVE};
 use crate::work::{Compiled, Problem, assumptions, compile};
 
 pub struct Asking<'a> {
+    pub sources: &'a (dyn Sources + Sync),
     pub expression: &'a str,
     /// Each setting goes to the rule sets that have it.
     pub inputs: &'a Inputs,
@@ -35,7 +35,7 @@ pub struct Game<'a> {
 impl Asking<'_> {
     /// Loads and checks each rule set.
     pub fn games<'a>(&self, names: &[&'a str]) -> Result<Vec<Game<'a>>, Problem> {
-        let all: Vec<Rules> = names.par_iter().map(|name| load(&Disk, Some(name))).collect();
+        let all: Vec<Rules> = names.par_iter().map(|name| load(self.sources, Some(name))).collect();
         let is_unknown = |name: &str| !all.iter().any(|rules| rules.has_setting(name));
         let checked: Vec<_> = all
             .par_iter()
@@ -67,7 +67,7 @@ impl Asking<'_> {
     pub fn compare(&self, games: &[Game]) -> Result<(Comparison, Problem), Problem> {
         // With no rules loaded, the values stay in the units that they were typed in.
         let combinations = self
-            .question(&load(&Disk, None), &Inputs::default(), self.varied)
+            .question(&load(self.sources, None), &Inputs::default(), self.varied)
             .combinations()
             .or_else(|_| {
                 self.question(&games[0].rules, &games[0].inputs, self.varied).combinations()

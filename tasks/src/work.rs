@@ -1,4 +1,4 @@
-//! Compiling and rolling, as both the library and the command need them.
+//! Compiling and rolling.
 
 use enfilade_compiler::flow::Purpose;
 use enfilade_compiler::program::FunctionId;
@@ -45,7 +45,12 @@ pub fn compile(
     query: Option<&str>,
     everything: bool,
 ) -> Result<Compiled, Problem> {
-    match enfilade_compiler::check(rules, Job { inputs, query, everything }) {
+    inspected(enfilade_compiler::check(rules, Job { inputs, query, everything }))
+}
+
+/// Adds the objections to an order of battle, which are found only by deploying it.
+pub fn inspected(checked: Checked) -> Result<Compiled, Problem> {
+    match checked {
         Checked { files, mut diagnostics, program: Some(program) } => {
             diagnostics.extend(enfilade_runtime::battle::inspect(&program));
             diagnostics.sort_by_key(|found| found.severity);

@@ -5,6 +5,7 @@ use enfilade_grammar::Diagnostic;
 use enfilade_grammar::tree::FileKind;
 use enfilade_report::battle::{Terms, Title};
 use enfilade_report::playtest::{Playtest, Subject};
+use enfilade_report::roster::Roster;
 use enfilade_runtime::Trouble;
 use enfilade_runtime::battle::{self, Game, Outcome, Player, battle_seed};
 
@@ -57,6 +58,21 @@ impl<'a> Scenario<'a> {
         let trouble = trouble.again(format!("To see this battle again: {again}"));
         self.compiled.problem(game.diagnostic(&trouble))
     }
+}
+
+pub fn roster(
+    name: &str,
+    rules: &Rules,
+    settings: &[(String, String)],
+    compiled: &Compiled,
+) -> Result<Roster, Problem> {
+    let muster = battle::muster(&compiled.program).ok_or_else(|| {
+        Diagnostic::error("not-a-scenario", format!("`{name}` has no forces or map for a roster"))
+            .help(
+                "Name a scenario: `enfilade list` shows the bundled ones. For rules, use `sheet`.",
+            )
+    })?;
+    Ok(Roster::of(rules, settings, muster.map_err(|fault| compiled.problem(fault))?))
 }
 
 pub struct Entrant<'a> {

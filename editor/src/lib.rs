@@ -1,0 +1,31 @@
+//! What an editor asks about the rules that are being typed. The language server and the workbench
+//! both answer from here. Internal to Enfilade: nothing here is a stable interface.
+//!
+//! Checking a whole game takes some milliseconds, so nothing is kept from one question to the next.
+//! A file is named by its path, or as the compiler names one that is built in: `bundled/ccc.rules`.
+
+mod analysis;
+mod completion;
+mod desk;
+mod findings;
+mod fixes;
+mod hover;
+mod navigation;
+mod outline;
+mod place;
+mod symbols;
+
+pub use completion::Completion;
+pub use desk::{Desk, tidy};
+pub use findings::Finding;
+pub use fixes::Fix;
+pub use hover::Hover;
+pub use outline::Entry;
+pub use place::{Edit, Place, Position, Range};
+pub use symbols::Kind;
+
+/// The most files of one folder that are searched for those that use a module or a name.
+pub const NEIGHBOURS: usize = 500;
+
+/// The most steps that are spent on the odds in a hover.
+pub const HOVER_STEPS: u64 = 20_000_000;

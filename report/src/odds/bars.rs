@@ -1,0 +1,166 @@
+//! The odds of one expression under one or more sets of rules, as the rows of a bar chart.
+
+use std::ops::Range;
+
+use enfilade_compiler::Assumption;
+use enfilade_runtime::odds::Odds;
+use enfilade_stdlib::Value;
+use indexmap::IndexMap;
+use serde::Serialize;
+
+use super::text::{TAIL, is_whole, mean, mean_of_parts, method, percent};
+use crate::layout::readable;
+
+/// Past this many, neighbouring results share a row.
+const CHART_ROWS: usize = 100;
+
+#[derive(Serialize)]
+pub struct Bars {
+    pub labels: Vec<String>,
+    pub series: Vec<Series>,
+}
+
+#[derive(Serialize)]
+pub struct Series {
+    /// One for each label.
+    pub bars: Vec<Bar>,
+    pub mean: Option<String>,
+    pub method: String,
+    /// The name of each assumed rule that it rests on, and the reason.
+    pub assumed: Vec<(String, String)>,
+}
+
+#[derive(Serialize)]
+pub struct Bar {
+    pub chance: f64,
+    pub percent: String,
+    /// Only for amounts.
+    pub at_least: Option<String>,
+}
+
+/// A result, and its chance in each series if it is possible there.
+type Row<'a> = (&'a Value, Vec<Option<f64>>);
+
+impl Bars {
+    /// Measures must already be in the same units.
+    pub fn of(all: &[(&Odds, &[Assumption])]) -> Self {
+        let mut rows: IndexMap<String, Row> = IndexMap::new();
+        for (at, (odds, _)) in all.iter().enumerate() {
+            for (value, chance) in &odds.outcomes {
+                let row = rows.entry(value.to_string()).or_insert((value, vec![None; all.len()]));
+                *row.1[at].get_or_insert(0.0) += chance.probability;
+            }
+        }
+        let mut rows: Vec<Row> = rows.into_values().collect();
+        let are_amounts = rows.iter().all(|(value, _)| value.amount().is_some());
+        if are_amounts {
+            rows.sort_by_key(|(value, _)| value.amount());
+        } else if rows.len() > CHART_ROWS {
+            let likeliest = |row: &Row| row.1.iter().flatten().copied().fold(0.0, f64::max);
+            rows.sort_by(|a, b| likeliest(b).total_cmp(&likeliest(a)));
+        }
+        let groups = if are_amounts { bands(&rows) } else { each_and_the_rest(rows.len()) };
+        let label = |group: &Range<usize>| match &rows[group.clone()] {
+            [(only, _)] => readable(only),
+            [(first, _), .., (last, _)] if are_amounts => format!("{first}..{last}"),
+            rest => format!("{} others", rest.len()),
+        };
+        let may_not_end = all.iter().any(|(odds, _)| odds.endless.is_some());
+        let series = all.iter().enumerate().map(|(at, (odds, assumptions))| {
+            let share = |rows: &[Row]| {
+                let chances: Vec<f64> = rows.iter().filter_map(|row| row.1[at]).collect();
+                let is_certain = chances.len() == odds.outcomes.len() && is_whole(odds);
+                Bar::of((!chances.is_empty()).then(|| chances.iter().sum()), is_certain)
+            };
+            let bars = groups.iter().map(|group| Bar {
+                at_least: are_amounts.then(|| share(&rows[group.start..]).percent),
+                ..share(&rows[group.clone()])
+            });
+            let endless = odds.endless.as_ref().map(|chance| chance.probability);
+            let endless = may_not_end.then(|| Bar::of(endless, odds.outcomes.is_empty()));
+            let reason = |&index: &usize| {
+                let Assumption { name, title, reason, .. } = &assumptions[index];
+                (title.as_ref().unwrap_or(name).clone(), reason.clone())
+            };
+            let when = if odds.endless.is_some() { ", when it ends" } else { "" };
+            Series {
+                bars: bars.chain(endless).collect(),
+                mean: mean(odds).or_else(|| mean_of_parts(odds)).map(|mean| mean + when),
+                method: method(odds),
+                assumed: odds.assumed.iter().map(reason).collect(),
+            }
+        });
+        let labels = groups.iter().map(label).chain(may_not_end.then(|| "never ends".to_owned()));
+        Self { labels: labels.collect(), series: series.collect() }
+    }
+}
+
+impl Bar {
+    fn of(chance: Option<f64>, is_certain: bool) -> Self {
+        let percent = chance.map_or("0%".to_owned(), |chance| percent(chance, is_certain));
+        Self { chance: chance.unwrap_or(0.0), percent, at_least: None }
+    }
+}
+
+fn each_and_the_rest(count: usize) -> Vec<Range<usize>> {
+    let own = if count > CHART_ROWS { CHART_ROWS - 1 } else { count };
+    (0..own).map(|at| at..at + 1).chain((own < count).then_some(own..count)).collect()
+}
+
+/// Too many amounts have each of their tails gathered, and then go so many to a row.
+fn bands(rows: &[Row]) -> Vec<Range<usize>> {
+    if rows.len() <= CHART_ROWS {
+        return each_and_the_rest(rows.len());
+    }
+    let tail = |rows: &mut dyn Iterator<Item = &Row>| {
+        let mut total = 0.0;
+        let slight = rows.take_while(|row| {
+            total += row.1.iter().flatten().sum::<f64>();
+            total < TAIL
+        });
+        slight.count()
+    };
+    let start = tail(&mut rows.iter());
+    let end = start.max(rows.len() - tail(&mut rows.iter().rev()));
+    let size = (end - start).div_ceil(CHART_ROWS - 2).max(1);
+    let middle = (start..end).step_by(size).map(|at| at..end.min(at + size));
+    let all = std::iter::once(0..start).chain(middle).chain(std::iter::once(end..rows.len()));
+    all.filter(|band| !band.is_empty()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use enfilade_runtime::odds::{Chance, Method};
+
+    use super::*;
+
+    fn even(faces: Range<i64>) -> Odds {
+        let chance = Chance { probability: 1.0 / faces.clone().count() as f64, fraction: None };
+        Odds {
+            outcomes: faces.map(|face| (Value::Number(face.into()), chance.clone())).collect(),
+            endless: None,
+            cut: None,
+            method: Method::Exact,
+            assumed: Vec::new(),
+            scales: Vec::new(),
+        }
+    }
+
+    #[test]
+    fn two_series_share_their_rows() {
+        let chart = Bars::of(&[(&even(2..4), &[]), (&even(1..3), &[])]);
+        assert_eq!(chart.labels, ["1", "2", "3"]);
+        let bars = chart.series[0].bars.iter();
+        let told = bars.map(|bar| format!("{} {}", bar.percent, bar.at_least.as_ref().unwrap()));
+        assert_eq!(Vec::from_iter(told), ["0% 100%", "50.00% 100%", "50.00% 50.00%"]);
+    }
+
+    #[test]
+    fn a_long_chart_is_banded_and_loses_nothing() {
+        assert_eq!(Bars::of(&[(&even(0..CHART_ROWS as i64), &[])]).labels.len(), CHART_ROWS);
+        let chart = Bars::of(&[(&even(1..1001), &[])]);
+        assert!(chart.labels.len() <= CHART_ROWS && chart.labels[0] == "1..11");
+        let total: f64 = chart.series[0].bars.iter().map(|bar| bar.chance).sum();
+        assert!((total - 1.0).abs() < 1e-12);
+    }
+}
