@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::SystemTime;
 
-use enfilade_compiler::{Bytes, Sources};
+use enfilade_compiler::{Bytes, Sources, is_spreadsheet};
 use enfilade_grammar::limits::FILE_BYTES;
 use enfilade_report::save::Save;
 use tempfile::NamedTempFile;
@@ -98,9 +98,22 @@ pub fn read(path: &Path, most: usize) -> io::Result<Vec<u8>> {
         found if !found.is_file() => return Err(io::Error::other("it is not an ordinary file")),
         _ => {}
     }
+    refuse_disguise(path)?;
     let mut content = Vec::new();
     File::open(path)?.take(most as u64).read_to_end(&mut content)?;
     Ok(content)
+}
+
+/// Rules may name only `.rules` files and spreadsheets, but an archive of them can hold links.
+fn refuse_disguise(path: &Path) -> io::Result<()> {
+    let real = resolved(path);
+    let (name, real) = (path.to_string_lossy(), real.to_string_lossy());
+    // Some systems find `GAME.RULES` when they are asked for `game.rules`.
+    let is_rules = |name: &str| name.to_lowercase().ends_with(".rules");
+    if is_rules(&name) && !is_rules(&real) || is_spreadsheet(&name) && !is_spreadsheet(&real) {
+        return Err(io::Error::other("it is a link to another kind of file"));
+    }
+    Ok(())
 }
 
 /// In order, leaving out hidden folders and links to folders, which may lead in a circle.

@@ -3,6 +3,9 @@
 /// Files in one program.
 pub const FILES: usize = 200;
 
+/// Bytes in all of them, with their spreadsheets.
+pub const SOURCE_BYTES: usize = 16_777_216;
+
 /// Members of one enum, record, measure or list of modifiers.
 pub const MEMBERS: usize = 2_000;
 
@@ -40,8 +43,12 @@ pub const SWEEP_VALUES: usize = 10_000;
 /// Work spent on the constants of one program, in the runtime's steps.
 pub const CONSTANT_STEPS: u64 = 200_000_000;
 
-/// Units in one side's order of battle, or mustered from one spreadsheet.
+/// Units in the order of battle, over all sides.
 pub const UNITS: usize = 12_000;
+
+/// Expressions that the order of battle and the map come to, with each unit's defaults and
+/// requirements written out.
+pub const SCENARIO_SIZE: usize = 1_500_000;
 
 /// Rows in a spreadsheet, down to the last that holds anything.
 pub const SHEET_ROWS: usize = 10_000;

@@ -3,6 +3,13 @@
 /// Bytes in one file. The largest bundled game is a small fraction of this.
 pub const FILE_BYTES: usize = 4_194_304;
 
+/// Words and signs outside comments, in one file and in one set of rules. The largest bundled
+/// game has 31,000, and each can take a kilobyte while it is checked.
+pub const WORDS: usize = 400_000;
+
+/// Declarations in one file that do not parse, after which it is taken to be something else.
+pub const UNREADABLE_DECLARATIONS: usize = 1_000;
+
 /// Brackets inside brackets. pest descends once for each.
 pub const NESTING: usize = 100;
 

@@ -18,6 +18,20 @@ pub struct Scan {
     pub open_at_end: Vec<usize>,
 }
 
+impl Scan {
+    /// How many words and signs there are. A number with its unit is one word.
+    pub fn words(&self) -> usize {
+        let is_in_word = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_' || byte >= 0x80;
+        let (mut words, mut was_in_word) = (0, false);
+        for byte in self.plain.bytes() {
+            let goes_on = was_in_word && is_in_word(byte);
+            words += usize::from(!goes_on && !byte.is_ascii_whitespace());
+            was_in_word = is_in_word(byte);
+        }
+        words
+    }
+}
+
 /// A stretch of the text that is parsed alone: as a rule, one declaration.
 #[derive(Default)]
 pub struct Chunk {
@@ -214,10 +228,10 @@ impl<'a> Scanner<'a> {
         match c {
             '\\' => self.scan.plain.extend(std::iter::once(c).chain(after.chars().next())),
             // A title may hold a lone brace.
-            '{' if comes_soon('}', after) => self.enter(Open::Interpolation, c),
+            '{' if comes_soon(b'}', after) => self.enter(Open::Interpolation, c),
             '"' => self.close_text(c),
             // Text between straight quotation marks may quote something in curly ones.
-            '”' | '“' if curly_quotes || !comes_soon('"', after) => self.close_text(c),
+            '”' | '“' if curly_quotes || !comes_soon(b'"', after) => self.close_text(c),
             _ => self.scan.plain.push(c),
         }
     }
@@ -276,8 +290,8 @@ fn is_digit(c: char) -> bool {
 }
 
 /// The search is bounded so that a very long line is not read once for each of its characters.
-fn comes_soon(wanted: char, text: &str) -> bool {
-    text.chars().take(1_000).any(|c| c == wanted)
+fn comes_soon(wanted: u8, text: &str) -> bool {
+    text.as_bytes()[..text.len().min(1_000)].contains(&wanted)
 }
 
 fn is_declaration_head(line: &str) -> bool {

@@ -63,6 +63,11 @@ impl Files {
         self.0.iter().map(|file| file.name.as_str())
     }
 
+    /// The length of all the texts together.
+    pub fn bytes(&self) -> usize {
+        self.0.iter().map(|file| file.text.len()).sum()
+    }
+
     pub fn text(&self, file: FileId) -> &str {
         &self.0[file.0].text
     }

@@ -1,7 +1,7 @@
-//! The limits on playing, saving and playtesting. `docs/playing.md` gives each its value.
+//! The limits on playing, saving and playtesting.
 
 /// Bytes in a save. One is read whole, so a film given by mistake must not be.
-pub const SAVE_BYTES: usize = 268_435_456;
+pub const SAVE_BYTES: usize = 33_554_432;
 
 /// Units and corners of terrain in all of one battle's maps. Past it, each map replaces the last.
 pub const MAP_PARTS: usize = 500_000;

@@ -1,18 +1,20 @@
 //! Limits on running. They count steps and states, never time, so a result does not depend on the
 //! machine. They may grow in a later release, and never shrink.
 
+use enfilade_stdlib::limits::budget;
+
 /// Steps in one roll, or in one turn of a battle: instructions, dice, and work on large values. A
 /// second or so.
-pub const STEPS: u64 = 400_000_000;
+pub const STEPS: u64 = budget(400_000_000);
 
 /// A turn gets those steps again for every so many units in the order of battle.
 pub const UNITS_FOR_STEPS: usize = 200;
 
 /// Dice rolled and options taken in one battle.
-pub const BATTLE_MOVES: usize = 2_000_000;
+pub const BATTLE_MOVES: usize = 1_000_000;
 
 /// The account of one battle, with its workings.
-pub const ACCOUNT_BYTES: usize = 268_435_456;
+pub const ACCOUNT_BYTES: usize = 33_554_432;
 
 /// Rules calling rules.
 pub const CALL_DEPTH: usize = 5_000;
@@ -33,7 +35,7 @@ pub const TRANSITIONS: usize = 12_000_000;
 pub const STATE_WORDS: usize = 40_000_000;
 
 /// Steps in solving one expression: a few seconds.
-pub const SOLVING_STEPS: u64 = 3_000_000_000;
+pub const SOLVING_STEPS: u64 = budget(3_000_000_000);
 
 /// An open-ended loop is cut off where less than this chance is left. It is well under the 1e-12
 /// that is promised, so that a rule may run such a loop many times.
@@ -54,4 +56,7 @@ pub const FALLBACK_STEPS: u64 = 1_000_000_000;
 pub const SAMPLE_ROLLS: u64 = 1_000_000_000;
 
 /// Different results of one expression.
-pub const OUTCOMES: usize = 1_000_000;
+pub const OUTCOMES: usize = 250_000;
+
+/// Parts of all those results together.
+pub const OUTCOME_PARTS: usize = 1_500_000;

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use enfilade_stdlib::dice::Generator;
-use enfilade_stdlib::{Fault, Value, Word};
+use enfilade_stdlib::{Fault, Turns, Value, Word};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
@@ -17,6 +17,7 @@ use crate::{Code, Trouble, limits};
 #[derive(Default)]
 pub struct Counts {
     results: BTreeMap<Value, u64>,
+    parts: usize,
     marks: BTreeSet<usize>,
 }
 
@@ -24,6 +25,7 @@ pub struct Counts {
 const GARBAGE: usize = 1 << 20;
 
 pub fn sample(code: &Code, seed: u64, rolls: Range<u64>) -> Result<Counts, Trouble> {
+    let _turns = Turns::begin();
     let mut roller = Roller::new(code);
     let mut counts = Counts::default();
     let mut words = IndexMap::<Word, u64, FxBuildHasher>::default();
@@ -49,9 +51,18 @@ fn run(roller: &mut Roller, seed: u64, roll: u64) -> Result<Word, Trouble> {
     roller.run(&mut dice()).map_err(|trouble| crate::exact::with_dice(trouble, code, &mut dice()))
 }
 
+/// The most rolls to [`sample`] at once, if the results of many such batches are to be held.
+pub fn largest_batch(code: &Code, seed: u64) -> u64 {
+    const PARTS: u64 = 20_000;
+    let first = sample(code, seed, 0..1).map_or(1, |counts| counts.parts as u64);
+    // A few figures together seldom differ from roll to roll.
+    PARTS.div_ceil(first.div_ceil(4).max(1))
+}
+
 /// How many rolls of `code` fit in the steps allowed for a sample that nobody asked for.
 pub fn affordable_rolls(code: &Code, seed: u64) -> Result<u64, Trouble> {
     const TRIAL_ROLLS: u64 = 100;
+    let _turns = Turns::begin();
     let (mut rolls, mut steps) = (0, 1);
     let mut roller = Roller::new(code);
     while rolls < TRIAL_ROLLS && steps < limits::FALLBACK_STEPS / 20 {
@@ -69,15 +80,22 @@ pub fn affordable_rolls(code: &Code, seed: u64) -> Result<u64, Trouble> {
     Ok(affordable / roundness * roundness)
 }
 
-pub(crate) fn too_many_outcomes() -> Trouble {
-    let fault = Fault::too_large("The number of different results", limits::OUTCOMES, "results");
-    Trouble::new(fault.help("Ask about one figure at a time."))
-}
-
 impl Counts {
     fn add(&mut self, value: Value, count: u64) -> Result<(), Trouble> {
-        *self.results.entry(value).or_default() += count;
-        if self.results.len() > limits::OUTCOMES { Err(too_many_outcomes()) } else { Ok(()) }
+        let new = |value: &Value| {
+            self.parts += value.parts();
+            0
+        };
+        *self.results.entry(value).or_insert_with_key(new) += count;
+        Turns::hold_values(self.parts);
+        let fault = if self.results.len() > limits::OUTCOMES {
+            Fault::too_large("The number of different results", limits::OUTCOMES, "results")
+        } else if self.parts > limits::OUTCOME_PARTS {
+            Fault::too_large("The list of different results", limits::OUTCOME_PARTS, "parts")
+        } else {
+            return Ok(());
+        };
+        Err(Trouble::new(fault.help("Ask about one figure at a time.")))
     }
 
     pub fn merge(&mut self, other: Counts) -> Result<(), Trouble> {

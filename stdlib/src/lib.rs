@@ -19,6 +19,7 @@ mod order;
 pub mod plane;
 mod range;
 mod rows;
+mod turns;
 mod types;
 mod value;
 
@@ -31,6 +32,7 @@ pub use nearby::{NearbyOp, Surface};
 pub use op::{ListOp, Op, UnitOp, UnitPart, Whose, how_many, no_such_item};
 pub use range::{Edge, Range};
 pub use rows::Rows;
+pub use turns::Turns;
 pub use types::{Case, Enum, Field, Record, Type, Types};
 pub use value::{Value, in_words};
 

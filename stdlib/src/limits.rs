@@ -34,8 +34,14 @@ pub const PLANE_KILOMETRES: usize = 10;
 pub const MAP_HEXES: usize = 33_000;
 
 /// Corners and bends in all of the terrain together.
-pub const TERRAIN_POINTS: usize = 100_000;
+pub const TERRAIN_POINTS: usize = 50_000;
 
 /// Steps in one search of the table, as for a place where a footprint fits. Finding one outside a
 /// solid block of a thousand units takes less than half of this.
 pub const SEARCH_STEPS: usize = 100_000_000;
+
+/// A limit on steps. A fuzzer writes endless loops all the time, so it is given far fewer.
+#[allow(unexpected_cfgs, reason = "cargo-fuzz sets it")]
+pub const fn budget(steps: u64) -> u64 {
+    if cfg!(fuzzing) { steps / 1_000 } else { steps }
+}

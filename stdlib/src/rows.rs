@@ -3,7 +3,7 @@
 use hashbrown::HashTable;
 use rustc_hash::FxHashMap;
 
-use crate::Word;
+use crate::{Turns, Word};
 
 #[derive(Clone, Debug, Default)]
 pub struct Rows {
@@ -125,6 +125,7 @@ impl Rows {
     #[inline]
     fn enter(&mut self, start: usize, length: usize, hash: u32) -> usize {
         let index = self.places.len();
+        Turns::hold(start + 3 * index);
         self.places.push((start as u32, (start + length) as u32));
         self.table.insert_unique(spread(hash), (index as u32, hash), |&(_, hash)| spread(hash));
         index

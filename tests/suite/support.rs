@@ -33,7 +33,10 @@ pub fn text_of(path: &Path) -> String {
     fs::read_to_string(path).unwrap().replace("\r\n", "\n")
 }
 
-pub struct Folder(TempDir);
+pub struct Folder {
+    place: TempDir,
+    is_capped: bool,
+}
 
 #[derive(Debug)]
 pub struct Ran {
@@ -44,7 +47,12 @@ pub struct Ran {
 
 impl Folder {
     pub fn empty() -> Self {
-        Self(TempDir::new().unwrap())
+        Self { place: TempDir::new().unwrap(), is_capped: false }
+    }
+
+    /// On Linux, the command gets 1 GB of address space, and so no more than that of memory.
+    pub fn capped(self) -> Self {
+        Self { is_capped: cfg!(target_os = "linux"), ..self }
     }
 
     /// With the files of `tests/rules` in it.
@@ -57,7 +65,7 @@ impl Folder {
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.place.path().join(name)
     }
 
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> &Self {
@@ -67,9 +75,14 @@ impl Folder {
     }
 
     pub fn command(&self) -> assert_cmd::Command {
-        let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_enfilade"));
+        const PROGRAM: &str = env!("CARGO_BIN_EXE_enfilade");
+        let mut command = assert_cmd::Command::new(if self.is_capped { "sh" } else { PROGRAM });
+        if self.is_capped {
+            command.args(["-c", "ulimit -v 1048576 && exec \"$0\" \"$@\"", PROGRAM]);
+            command.env("RAYON_NUM_THREADS", "2");
+        }
         command
-            .current_dir(self.0.path())
+            .current_dir(self.place.path())
             .env_remove("CLICOLOR_FORCE")
             .env_remove("NO_COLOR")
             .timeout(PATIENCE);

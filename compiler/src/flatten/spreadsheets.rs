@@ -1,13 +1,14 @@
 //! `side ... from "file"`: putting a spreadsheet's units into an order of battle.
 
 use enfilade_grammar::tree::{
-    Action, Body, Declaration, Member, MemberBody, Name, Reading, spreadsheet_name,
+    Action, Body, Declaration, Member, MemberBody, Name, Reading, all_members, spreadsheet_name,
 };
 use enfilade_grammar::{Diagnostic, parse_file};
 use indexmap::IndexMap;
 
 use super::Rules;
 use super::placings::merge;
+use crate::limits::{UNITS, WORKBOOK_BYTES};
 use crate::muster::{Army, Mustered, Request, Taker, Unit, muster};
 use crate::spreadsheet::Document;
 
@@ -27,12 +28,25 @@ pub fn draw_forces(rules: &mut Rules, forces: &mut [(usize, Declaration)]) {
         }
     }
     warn_of_unused_readings(rules, &sheets.values().map(|(_, path, _)| path).collect::<Vec<_>>());
+    let (mut units, bytes_before) = (0, rules.files.bytes());
     for (document, path, takers) in sheets.into_values() {
+        // A small workbook can hold a great deal, so the size of the files is no guard.
+        if units > UNITS || rules.files.bytes() - bytes_before > WORKBOOK_BYTES {
+            let message = format!(
+                "These spreadsheets hold too much: the limits are {UNITS} units and \
+                 {WORKBOOK_BYTES} bytes in all"
+            );
+            rules.diagnostics.push(Diagnostic::error("sheet-too-large", message).at(path.span));
+            rules.complete = false;
+            return;
+        }
         if let Err(errors) = draw(rules, &document, &path, &takers, forces) {
             rules.diagnostics.extend(errors);
             // Without its units, whatever names them would seem to be wrong too.
             rules.complete = false;
         }
+        let drawn = takers.iter().filter_map(|&at| forces[at].1.body.members());
+        units += drawn.map(|members| all_members(members).count()).sum::<usize>();
     }
 }
 

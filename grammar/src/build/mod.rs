@@ -28,16 +28,30 @@ type Pair<'a> = pest::iterators::Pair<'a, Rule>;
 /// Parses a whole file, going on past any declaration that has a mistake.
 pub fn parse_file(files: &Files, file: FileId, diagnostics: &mut Vec<Diagnostic>) -> File {
     let scan = scan(files.text(file), Cuts::BetweenDeclarations);
+    let words = scan.words();
+    if words > limits::WORDS {
+        diagnostics.push(too_long(files, file));
+        return File { incomplete: true, ..File::default() };
+    }
     let mut builder = Builder::new(files, file, &scan, diagnostics);
     let comments = scan.comments.iter().map(|range| builder.span_of(range.clone())).collect();
-    let mut tree = File { comments, ..File::default() };
+    let mut tree = File { comments, words, ..File::default() };
+    let mut failures = 0;
     for chunk in &scan.chunks {
         match builder.parse(Rule::declarations, chunk) {
             Ok(parts) => parts.for_each(|pair| builder.declaration(pair, &mut tree)),
             Err(error) => {
                 builder.diagnostics.push(*error);
                 builder.salvage_name(chunk, &mut tree);
+                failures += 1;
             }
+        }
+        if failures == limits::UNREADABLE_DECLARATIONS {
+            let message = format!("I have stopped reading after {failures} mistakes");
+            let end = builder.span_of(chunk.range.end..chunk.range.end);
+            builder.diagnostics.push(Diagnostic::error("too-many-errors", message).at(end));
+            tree.incomplete = true;
+            break;
         }
     }
     File { units: builder.units, ..tree }
@@ -78,6 +92,10 @@ fn parse_whole<T>(
     build: impl for<'a> FnOnce(&mut Builder<'a>, Parts<'a>) -> T,
 ) -> Option<T> {
     let scan = scan(files.text(file), Cuts::Never);
+    if scan.words() > limits::WORDS {
+        diagnostics.push(too_long(files, file));
+        return None;
+    }
     let mut builder = Builder::new(files, file, &scan, diagnostics);
     match builder.parse(rule, &scan.chunks[0]) {
         Ok(parts) => Some(build(&mut builder, parts)),
@@ -86,6 +104,12 @@ fn parse_whole<T>(
             None
         }
     }
+}
+
+fn too_long(files: &Files, file: FileId) -> Diagnostic {
+    let (name, limit) = (files.name(file), limits::WORDS);
+    let message = format!("`{name}` is too long: the limit is {limit} words and signs");
+    Diagnostic::error("file-too-large", message)
 }
 
 fn unreadable(file: FileId) -> Expr {

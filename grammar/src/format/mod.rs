@@ -53,5 +53,8 @@ fn read(files: &Files, file: FileId) -> Result<Reading, Vec<Diagnostic>> {
     let cells = rows.flat_map(|row| &row.cells).filter(|cell| cell.values.is_ok());
     let stands_alone = tree.header.as_ref().is_some_and(|header| header.kind == FileKind::Ruleset)
         && !tree.declarations.iter().any(|it| matches!(it.body, Body::Use(_)));
-    Ok(Reading::of(files.text(file), &cells.map(|cell| cell.span.start).collect(), stands_alone))
+    let values = cells.map(|cell| cell.span.start).collect();
+    // The text is about to be parsed again, and both results together would take twice the memory.
+    drop(tree);
+    Ok(Reading::of(files.text(file), &values, stands_alone))
 }

@@ -44,7 +44,20 @@ pub struct Reading {
     pub tokens: Vec<Token>,
     pub rows: Vec<Row>,
     /// What the grammar made of it, and its comments, with nothing of the layout.
-    pub outline: Vec<(Option<Rule>, String)>,
+    pub outline: Outline,
+}
+
+/// Rules and texts, run together. There are several for each word of a file, so they are packed.
+#[derive(Default, PartialEq)]
+pub struct Outline(Vec<u8>);
+
+impl Outline {
+    fn push(&mut self, rule: Option<Rule>, text: &str) {
+        // No text holds this byte.
+        self.0.push(0xFF);
+        self.0.extend(rule.map_or(u16::MAX, |rule| rule as u16).to_le_bytes());
+        self.0.extend(text.bytes());
+    }
 }
 
 /// What the grammar says of places in the text.
@@ -55,7 +68,7 @@ struct Marks {
     beginnings: BTreeSet<usize>,
     rows: Vec<(usize, Vec<Range<usize>>)>,
     titles: BTreeSet<String>,
-    outline: Vec<(Option<Rule>, String)>,
+    outline: Outline,
     tables: usize,
 }
 
@@ -113,27 +126,27 @@ impl Marks {
         }
         let parts = pair.into_inner();
         match rule {
-            title | text => return self.outline.push((Some(rule), written.to_owned())),
+            title | text => return self.outline.push(Some(rule), written),
             EOI | end_statement => return,
             _ if parts.is_empty() => {
                 // The dashes under a table's headings are drawn afresh.
                 let is_ruling = rule == cell && is_ruling(written.trim());
                 let kept = written.chars().filter(|c| !c.is_whitespace() && !is_ruling);
-                self.outline.push((Some(rule), kept.collect()));
+                self.outline.push(Some(rule), &String::from_iter(kept));
             }
-            _ => self.outline.push((Some(rule), String::new())),
+            _ => self.outline.push(Some(rule), ""),
         }
         self.note_all(parts, base, plain);
-        self.outline.push((None, String::new()));
+        self.outline.push(None, "");
     }
 
     fn tokens(&self, plain: &str, within: Range<usize>, original: &str) -> Vec<Token> {
         let (mut tokens, mut at) = (Vec::new(), within.start);
         loop {
-            let rest = &plain[at..within.end];
+            // Comments are blank in `plain`, so the search for code must stop at the next of them.
             let comment = self.tokens.range(at..).next().filter(|(_, it)| it.1 == Role::Comment);
-            let code = within.end - rest.trim_start().len();
-            let start = comment.map_or(code, |(&start, _)| start.min(code));
+            let stop = comment.map_or(within.end, |(&start, _)| start.min(within.end));
+            let start = stop - plain[at..stop].trim_start().len();
             if start >= within.end {
                 return tokens;
             }
@@ -173,7 +186,7 @@ impl Reading {
         }
         for comment in &scan.comments {
             marks.tokens.insert(comment.start, (comment.end, Role::Comment));
-            marks.outline.push((None, text[comment.clone()].trim_end().to_owned()));
+            marks.outline.push(None, text[comment.clone()].trim_end());
         }
         let cell = |range: &Range<usize>| {
             let (written, plain) = (&text[range.clone()], scan.plain[range.clone()].trim());

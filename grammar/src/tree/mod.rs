@@ -25,6 +25,8 @@ pub struct File {
     pub units: Vec<String>,
     /// The header or a `use` did not parse, so the files that this one needs are not known.
     pub incomplete: bool,
+    /// How many words and signs it is written in.
+    pub words: usize,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

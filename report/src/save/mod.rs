@@ -16,6 +16,7 @@ pub use texts::Texts;
 
 const FORMAT: &str = "enfilade-battle";
 const VERSION: u64 = 1;
+const SETTING_BYTES: usize = 1_000_000;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Save {
@@ -122,6 +123,11 @@ impl Save {
         let Document { checksum, battle, .. } = serde_json::from_str(&text).map_err(|error| {
             damaged(name, &format!("line {} is not as it should be", error.line()))
         })?;
+        // Each setting is parsed as a file is, and no command line holds so much.
+        let settings = battle.settings.iter().map(|(name, value)| 100 + name.len() + value.len());
+        if settings.sum::<usize>() > SETTING_BYTES {
+            return Err(damaged(name, "it has more settings than could have been given"));
+        }
         if checksum != battle.checksum() {
             return Err(damaged(name, "it does not match its checksum"));
         }

@@ -3,6 +3,7 @@
 use enfilade_compiler::program::{FunctionId, Note, Role, Stage};
 use enfilade_stdlib::{Fallible, Fault, Type, UnitPart, Word, in_words};
 
+use super::bulk;
 use crate::context::Context;
 use crate::limits;
 use crate::roll::Roller;
@@ -29,6 +30,7 @@ pub struct Account {
     pub entries: Vec<Entry>,
     /// Bytes told so far, roughly.
     size: usize,
+    phase_bytes: usize,
     /// Each rule under way, with the units among its inputs.
     calls: Vec<(FunctionId, Vec<Word>)>,
     /// The sides whose secrets have been read: since the last log, and in each text under way.
@@ -91,12 +93,19 @@ impl Account {
     }
 
     fn add(&mut self, entry: Entry) -> Fallible<()> {
-        const LINE: usize = 200;
-        self.size += match &entry {
-            Entry::Log { text, workings, .. } => LINE * (1 + workings.steps.len()) + text.len(),
-            Entry::Phase(title) => LINE + title.len(),
-            Entry::Turn(_) => LINE,
-        };
+        self.size += bulk::LINE;
+        match &entry {
+            // Some forms give the phase again with each line.
+            Entry::Log { text, workings, .. } => {
+                let workings: usize = workings.steps.iter().map(bulk::of_step).sum();
+                self.size += self.phase_bytes + bulk::of_text(text) + workings;
+            }
+            Entry::Phase(title) => {
+                self.phase_bytes = bulk::of_text(title);
+                self.size += self.phase_bytes;
+            }
+            Entry::Turn(_) => {}
+        }
         if self.size > limits::ACCOUNT_BYTES {
             return Err(Fault::too_large(
                 "The account of this battle",

@@ -2,6 +2,7 @@
 //! have something to say; the command, a playtest and a replay all use this one driver.
 
 mod account;
+mod bulk;
 mod choice;
 mod compact;
 mod inspect;

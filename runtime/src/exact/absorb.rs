@@ -8,6 +8,7 @@
 use std::collections::BTreeMap;
 
 use enfilade_compiler::graph::components;
+use enfilade_stdlib::Turns;
 use rustc_hash::FxHashMap;
 
 use super::tally::total;
@@ -129,6 +130,7 @@ struct Eliminated<W> {
 impl<W: Weight> Eliminated<W> {
     fn keep(&mut self, place: usize, edges: Edges<W>, total: W) -> Solved<()> {
         self.words += edges.len() * (2 + total.words());
+        Turns::hold(self.words);
         self.edges.insert(place, (edges, total));
         if self.words > limits::STATE_WORDS { Err(Halt::TooLarge) } else { Ok(()) }
     }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use enfilade_grammar::with_stack_room;
-use enfilade_stdlib::Word;
+use enfilade_stdlib::{Turns, Word};
 
 use super::flow::Frontier;
 use super::pools::Dealer;
@@ -170,6 +170,7 @@ impl<W: Weight> Solver<W> {
         self.known.remove(&asked);
         let found = found?;
         self.known_words += found.tally.words() + asked.len() + 50;
+        Turns::hold(self.known_words);
         if self.known_words > limits::STATE_WORDS {
             self.known.retain(|_, known| known.is_none());
             self.known_words = 0;

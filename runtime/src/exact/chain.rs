@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use enfilade_stdlib::{Rows, Word};
+use enfilade_stdlib::{Rows, Turns, Word};
 
 use super::absorb::{End, absorb};
 use super::flow::Frontier;
@@ -201,6 +201,7 @@ impl<W: Weight> Solver<W> {
     ) -> Solved<()> {
         let node = chain.ends.len();
         let words = chain.nodes.size() + chain.weight_words;
+        Turns::hold(words + chain.targets.len());
         if chain.nodes.len() > limits::STATES
             || chain.targets.len() > limits::TRANSITIONS
             || words > limits::STATE_WORDS

@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use enfilade_stdlib::Word;
+use enfilade_stdlib::{Turns, Word};
 
 use super::tally::{ENDLESS, RETURNED, Tally};
 use super::weight::{Weight, scale_for};
@@ -74,7 +74,9 @@ impl<W: Weight> Solver<W> {
                 _ => self.branch_out(context, site, &mut states, &mut frontier)?,
             }
             states.recycle(&mut self.spare);
-            if frontier.tallies().map(|tally| tally.words()).sum::<usize>() > limits::STATE_WORDS {
+            let words = frontier.tallies().map(|tally| tally.words()).sum();
+            Turns::hold(words);
+            if words > limits::STATE_WORDS {
                 return Err(Halt::TooLarge);
             }
             self.budget.spend(200 + 4 * frontier.waiting.len())?;

@@ -18,7 +18,7 @@ mod witness;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use enfilade_stdlib::{Fault, Natural, Value, Word};
+use enfilade_stdlib::{Fault, Natural, Turns, Value, Word};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use budget::Meter;
@@ -50,6 +50,7 @@ pub fn solve(code: &Code, in_fractions: bool) -> Result<Odds, Unsolved> {
 }
 
 pub fn solve_watched(code: &Code, in_fractions: bool, meter: &Meter) -> Result<Odds, Unsolved> {
+    let _turns = Turns::begin();
     let mut result =
         if in_fractions { solve_in::<Natural>(code, meter) } else { solve_in::<f64>(code, meter) };
     if matches!(result, Err(Halt::Underflow)) {
@@ -81,7 +82,7 @@ fn solve_in<W: Weight>(code: &Code, meter: &Meter) -> Result<Odds, Halt> {
     let distribution = (solver.entry(&mut context))
         .map_err(|halt| if context.heap.is_full() { Halt::TooLarge } else { halt })?;
     let mut results: BTreeMap<Value, W> = BTreeMap::new();
-    let (mut endless, mut cut) = (None, None);
+    let (mut endless, mut cut, mut all_parts) = (None, None, 0);
     let chance = |weight: &W| Chance {
         probability: weight.share_of(&distribution.total),
         fraction: weight.fraction_of(&distribution.total),
@@ -96,7 +97,15 @@ fn solve_in<W: Weight>(code: &Code, meter: &Meter) -> Result<Odds, Halt> {
                     &code.result,
                     row[row.len() - 1],
                 )?;
-                results.entry(value).or_insert_with(W::zero).add(weight);
+                let new = |value: &Value| {
+                    all_parts += value.parts();
+                    W::zero()
+                };
+                results.entry(value).or_insert_with_key(new).add(weight);
+                Turns::hold_values(all_parts);
+                if results.len() > limits::OUTCOMES || all_parts > limits::OUTCOME_PARTS {
+                    return Err(Halt::TooLarge);
+                }
                 // Each part of a value takes far more memory than time, and a fraction must be
                 // reduced.
                 solver
@@ -104,9 +113,6 @@ fn solve_in<W: Weight>(code: &Code, meter: &Meter) -> Result<Odds, Halt> {
                     .spend(4 * context.heap.take_work() as usize + 10 * weight.words().pow(2))?;
             }
         }
-    }
-    if results.len() > limits::OUTCOMES {
-        return Err(Halt::TooLarge);
     }
     let mut outcomes: Vec<_> =
         results.into_iter().map(|(value, weight)| (value, chance(&weight))).collect();

@@ -17,6 +17,8 @@ use crate::{Trouble, limits};
 /// Where a cut would be an error, a loop gets longer to show that it has an end.
 const PATIENCE_WITHOUT_CUTS: usize = limits::STATES / 8;
 
+const ANSWERS_KEPT: usize = 1_000_000;
+
 #[derive(Default)]
 pub(crate) struct Oracle {
     answers: FxHashMap<Vec<Word>, Word>,
@@ -82,7 +84,7 @@ pub(crate) fn consult(
             ));
         }
     };
-    if context.oracle.answers.len() >= limits::OUTCOMES {
+    if context.oracle.answers.len() >= ANSWERS_KEPT {
         context.oracle.answers.clear();
     }
     context.oracle.answers.insert(asked, answer);

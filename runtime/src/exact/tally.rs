@@ -3,7 +3,7 @@
 //! A state is a row of words. The first is the address that it is at, or one of the marks below,
 //! and the rest are its live slots.
 
-use enfilade_stdlib::{Rows, Word};
+use enfilade_stdlib::{Rows, Turns, Word};
 
 use super::weight::Weight;
 use super::{Budget, Halt, Solved};
@@ -42,6 +42,7 @@ impl<W: Weight> Tally<W> {
             None => {
                 self.weight_words += weight.words();
                 self.weights.push(weight);
+                Turns::hold(self.weight_words);
                 if self.weights.len() > limits::STATES || self.words() > limits::STATE_WORDS {
                     return Err(Halt::TooLarge);
                 }
@@ -74,6 +75,7 @@ impl<W: Weight> Tally<W> {
             budget.spend(20 + weight.cost(factor))?;
             *weight = weight.times(factor);
             self.weight_words += weight.words();
+            Turns::hold(self.weight_words);
         }
         if self.words() > limits::STATE_WORDS { Err(Halt::TooLarge) } else { Ok(()) }
     }

@@ -39,21 +39,35 @@ pub struct Quest {
 pub struct Search {
     labels: Vec<Label>,
     places: FxHashMap<Word, usize>,
+    /// The stored search that this goes on from, or `NONE`; and the labels that differ from its.
+    stored: Word,
+    changed: Vec<usize>,
 }
 
 impl Search {
-    fn new(labels: Vec<Label>) -> Self {
-        Self {
-            places: labels.iter().enumerate().map(|(place, label)| (label.hex, place)).collect(),
-            labels,
+    fn new(stored: Word) -> Self {
+        Self { labels: Vec::new(), places: FxHashMap::default(), stored, changed: Vec::new() }
+    }
+
+    /// Gives the place of the label.
+    fn put(&mut self, label: Label) -> usize {
+        let place = *self.places.entry(label.hex).or_insert(self.labels.len());
+        match self.labels.get_mut(place) {
+            Some(old) => *old = label,
+            None => self.labels.push(label),
         }
+        place
     }
 
     pub fn begin(start: Word) -> Self {
-        Self::new(vec![Label { hex: start, cost: 0, steps: 0, previous: NONE, is_fresh: true }])
+        let mut search = Self::new(NONE);
+        let place =
+            search.put(Label { hex: start, cost: 0, steps: 0, previous: NONE, is_fresh: true });
+        Self { changed: vec![place], ..search }
     }
 
-    /// A stored search is a pair: its labels, and the steps that it wants priced.
+    /// A stored search holds the labels that its last wave changed, the steps that it wants priced,
+    /// and the search before that wave. All the labels at every wave would fill the heap.
     pub fn load(heap: &mut Heap, search: Word) -> Self {
         if let Some(last) = heap.last_search.take().filter(|last| last.0 == search) {
             return last.1;
@@ -65,8 +79,14 @@ impl Search {
             previous: words[3],
             is_fresh: words[4] != 0,
         };
-        let search = Self::new(heap.get(heap.get(search)[0]).chunks(5).map(label).collect());
-        heap.charge(10 * search.labels.len());
+        let before = |&search: &Word| Some(heap.get(search)[2]).filter(|&before| before != NONE);
+        let waves: Vec<Word> = std::iter::successors(Some(search), before).collect();
+        let mut search = Self::new(search);
+        for wave in waves.into_iter().rev() {
+            let labels = heap.get(heap.get(wave)[0]);
+            labels.chunks(5).for_each(|words| _ = search.put(label(words)));
+            heap.charge(2 * labels.len());
+        }
         search
     }
 
@@ -114,12 +134,13 @@ impl Search {
     /// Ties go to the lower number, so that no route depends on the order of the waves.
     fn offer(&mut self, heap: &Heap, new: Label) {
         let place = *self.places.entry(new.hex).or_insert(self.labels.len());
-        let Some(old) = self.labels.get_mut(place) else { return self.labels.push(new) };
-        match new.compare(old, heap) {
-            Ordering::Less => *old = new,
-            Ordering::Equal => old.previous = old.previous.min(new.previous),
-            Ordering::Greater => {}
+        match self.labels.get_mut(place).map(|old| (new.compare(old, heap), old)) {
+            None => self.labels.push(new),
+            Some((Ordering::Less, old)) => *old = new,
+            Some((Ordering::Equal, old)) => old.previous = old.previous.min(new.previous),
+            Some((Ordering::Greater, _)) => return,
         }
+        self.changed.push(place);
     }
 
     /// Stores the search with its next wave, which is empty only when it is over.
@@ -134,6 +155,7 @@ impl Search {
                 break;
             }
             self.labels[place].is_fresh = false;
+            self.changed.push(place);
             let from = self.labels[place];
             let is_beaten =
                 |hex: Word| self.label(hex).is_some_and(|known| known.compare(&from, heap).is_le());
@@ -143,11 +165,15 @@ impl Search {
             }
         }
         let steps = steps.iter().map(|step| heap.store(step)).collect::<Fallible<Vec<_>>>()?;
-        let labels: Vec<[Word; 5]> = (self.labels.iter())
+        heap.charge(self.labels.len());
+        self.changed.sort_unstable();
+        self.changed.dedup();
+        let labels: Vec<[Word; 5]> = (self.changed.drain(..).map(|place| self.labels[place]))
             .map(|it| [it.hex, it.cost, it.steps, it.previous, it.is_fresh.into()])
             .collect();
-        let parts = [heap.store(labels.as_flattened())?, heap.store(&steps)?];
+        let parts = [heap.store(labels.as_flattened())?, heap.store(&steps)?, self.stored];
         let stored = heap.store(&parts)?;
+        self.stored = stored;
         heap.last_search = Some(Box::new((stored, self)));
         Ok(stored)
     }

@@ -10,7 +10,7 @@ use super::*;
 
 #[test]
 fn a_huge_file_is_not_read_as_a_save() {
-    let folder = Folder::empty();
+    let folder = Folder::empty().capped();
     let replay = |bytes: usize| {
         File::create(folder.path("film")).unwrap().set_len(bytes as u64).unwrap();
         folder.shell("replay film")
@@ -21,7 +21,7 @@ fn a_huge_file_is_not_read_as_a_save() {
 
 #[test]
 fn input_that_is_no_players_ends_the_sitting() {
-    let folder = Folder::with_examples();
+    let folder = Folder::with_examples().capped();
     let is_heard =
         |noise: String| passes(folder.converse(AS_SOUTH, noise + "3\n")).contains("told to ambush");
     let long = |bytes: usize| is_heard("x".repeat(bytes - 1) + "\n");
@@ -43,7 +43,8 @@ fn a_very_long_battle_keeps_its_first_maps_and_its_last() {
             replace clock 600 turns
             replace sequence turn {{ phase wait {{ }} }}"
         ),
-    );
+    )
+    .capped();
     let page = passes(folder.shell("play game --format html"));
     assert_eq!(page.matches("<figure>").count(), MAP_PARTS / PARTS + 1);
     assert!(page.contains("The map: Turn 600") && !page.contains("The map: Turn 599"));
@@ -52,7 +53,8 @@ fn a_very_long_battle_keeps_its_first_maps_and_its_last() {
 #[test]
 fn the_number_of_runs_is_limited() {
     for runs in [0, RUNS + 1] {
-        let ran = Folder::with_examples().shell(&format!("simulate two_rounds --runs {runs}"));
+        let ran =
+            Folder::with_examples().capped().shell(&format!("simulate two_rounds --runs {runs}"));
         refused(ran, 2, &format!("1..={RUNS}"));
     }
 }
@@ -72,8 +74,10 @@ fn a_turn_of_a_large_battle_gets_more_steps() {
             }}",
             "Officer\n".repeat(units)
         );
-        let ran =
-            Folder::with_examples().write("host.rules", scenario).shell("simulate host.rules");
+        let ran = Folder::with_examples()
+            .capped()
+            .write("host.rules", scenario)
+            .shell("simulate host.rules");
         refused(ran, 1, &format!("limit of {limit} steps"));
     }
 }

@@ -23,7 +23,7 @@ const GAME: &str = "ruleset game
     }";
 
 fn with_game() -> Folder {
-    let folder = Folder::empty();
+    let folder = Folder::empty().capped();
     folder.write("game.rules", GAME);
     folder
 }

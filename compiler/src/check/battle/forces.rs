@@ -8,6 +8,7 @@ use super::Hook;
 use crate::check::expr::Argument;
 use crate::check::{Checker, Global};
 use crate::flatten::{ItemId, already_declared};
+use crate::limits::{SCENARIO_SIZE, UNITS};
 use crate::program::{Expr, Function, Kind, Note};
 
 const WHAT: &str = "An order of battle";
@@ -32,6 +33,13 @@ impl<'a> Checker<'a> {
             if let Body::Forces { forces, .. } = &rules.items[army].body {
                 self.list_forces(forces, army, None);
             }
+        }
+        if let Some(extra) = self.battle.forces.get(UNITS) {
+            let message =
+                format!("This is one unit too many: the limit is {UNITS}, over all sides");
+            self.report(Diagnostic::error("too-many-members", message).at(extra.force.span));
+            self.battle.forces.truncate(UNITS);
+            self.battle.names.retain(|_, place| *place < UNITS);
         }
     }
 
@@ -117,9 +125,20 @@ impl<'a> Checker<'a> {
 
     /// A function for each line keeps every one small, however long the scenario is.
     pub(super) fn on_its_own(&mut self, check: impl FnOnce(&mut Self) -> Expr) -> Expr {
+        if self.battle.size > SCENARIO_SIZE {
+            return Expr::error(Span::default());
+        }
         let body = self.in_new_scope(check);
         let span = body.span;
-        let line = Function::giving(Expr::nothing(span).after([body]));
+        self.battle.size += body.walk().count();
+        if self.battle.size > SCENARIO_SIZE {
+            let message =
+                format!("This scenario is too large: the limit is {SCENARIO_SIZE} expressions");
+            let help = "Each field and requirement of each unit counts. Use fewer units.";
+            self.report(Diagnostic::error("scenario-too-large", message).at(span).help(help));
+        }
+        // A copy has none of the room to grow that building it left in every part.
+        let line = Function::giving(Expr::nothing(span).after([body]).clone());
         let function = self.add_function(Function { is_a_line: true, ..line });
         Expr::new(Kind::Call(function), [], Type::Nothing, span)
     }

@@ -41,6 +41,8 @@ pub struct State<'a> {
     names: IndexMap<&'a str, usize>,
     /// While a line of the order of battle is checked, how many units come before it.
     made_so_far: Option<usize>,
+    /// Expressions in the lines of the scenario so far.
+    size: usize,
     clock: Option<clock::Turns>,
     /// Each `strength` line, and whether it counts men.
     strengths: Vec<(Span, bool)>,

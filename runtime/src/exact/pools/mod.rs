@@ -12,7 +12,7 @@ mod walk;
 
 use enfilade_compiler::program::DiceOp;
 use enfilade_stdlib::dice::{Die, PoolOp, dice_to_roll, explosion_limit};
-use enfilade_stdlib::{Heap, Natural, Range, Type, Types, Word};
+use enfilade_stdlib::{Heap, Natural, Range, Turns, Type, Types, Word};
 
 use super::tally::total;
 use super::weight::{Weight, common_multiple};
@@ -217,6 +217,7 @@ impl Dealer<'_> {
     }
 
     fn check_size(&self, outcomes: usize, words_each: usize) -> Solved<()> {
+        Turns::hold(outcomes.saturating_mul(words_each));
         let fits = outcomes <= limits::STATES
             && outcomes.saturating_mul(words_each) <= limits::STATE_WORDS;
         if fits { Ok(()) } else { Err(Halt::TooLarge) }

@@ -55,7 +55,7 @@ fn terrain_has_a_limited_number_of_points() {
     let mut map = vec![Feature::line(Case(0), &zigzag, INCH)];
     assert_eq!(call::<Vec<Case>>("_terrain_at", &[&inches(0, 0), &map]), [Case(0)]);
     map.push(Feature::line(Case(0), &zigzag[..1], 0));
-    let message = "The terrain is too large: the limit is 100000 points";
+    let message = "The terrain is too large: the limit is 50000 points";
     assert_eq!(fault("_terrain_at", &[&inches(0, 0), &map]), message);
 }
 

@@ -1,4 +1,8 @@
 //! Each limit lets through what is just inside it, and refuses clearly what is past it.
+//! On Linux, both are tried with 1 GB of memory.
+
+mod files;
+mod memory;
 
 use enfilade_compiler::limits::*;
 use enfilade_grammar::limits::*;
@@ -13,6 +17,7 @@ fn joined(count: usize, gap: &str, each: impl Fn(usize) -> String) -> String {
 
 fn check(declarations: &str) -> Ran {
     Folder::empty()
+        .capped()
         .write("game.rules", format!("ruleset game\n{declarations}\n"))
         .shell("check game.rules")
 }
@@ -26,7 +31,7 @@ fn ask(command: &str, expression: &str) -> Ran {
         rule text(n: Int) -> Text {{ var t = \"\"; for i in 1..n {{ t += \"{}\" }}; t }}",
         "x".repeat(10_000)
     );
-    Folder::empty().write("game.rules", rules).run(&[
+    Folder::empty().capped().write("game.rules", rules).run(&[
         command,
         expression,
         "-r",
@@ -34,6 +39,14 @@ fn ask(command: &str, expression: &str) -> Ran {
         "--seed",
         "1",
     ])
+}
+
+/// A save that has been altered, with its checksum put right.
+fn sealed(save: &str) -> String {
+    let mut save: serde_json::Value = serde_json::from_str(save).unwrap();
+    let checksum = crc32fast::hash(save["battle"].to_string().as_bytes());
+    save["checksum"] = format!("{checksum:08x}").into();
+    save.to_string()
 }
 
 #[track_caller]
@@ -87,7 +100,7 @@ fn depth_without_brackets_is_refused_too() {
         "\"{",
         "1.abs.",
     ] {
-        let ran = check(&format!("rule f() -> Int {{ {}1 }}", piece.repeat(200_000)));
+        let ran = check(&format!("rule f() -> Int {{ {}1 }}", piece.repeat(60_000)));
         assert_eq!(ran.status, Some(1), "{piece}");
         assert!(ran.err.len() < 5_000, "{piece}");
     }
@@ -155,13 +168,13 @@ fn the_work_of_checking_is_limited() {
     refused("coverage_steps", check(&table));
     let heavy = joined(2_100, "\n", |n| format!("setting s{n} = ([0] * 100000).size"));
     refused("constant_steps", check(&heavy));
-    refused("errors", check(&joined(100 * ERRORS, "\n", |n| format!("setting s{n} = unknown"))));
+    refused("errors", check(&joined(50 * ERRORS, "\n", |n| format!("setting s{n} = unknown"))));
 }
 
 #[test]
 fn files_are_limited() {
     boundary("files", FILES, |files| {
-        let folder = Folder::empty();
+        let folder = Folder::empty().capped();
         folder.write("v0.rules", "ruleset v0\n");
         for n in 1..files {
             folder.write(&format!("v{n}.rules"), format!("variant v{n} of v{}\n", n - 1));
@@ -216,18 +229,19 @@ fn odds_past_the_budget_are_sampled_and_say_so() {
         passes(ask("odds", too_many_states))
             .contains(&format!("estimated from {FALLBACK_ROLLS} rolls, with seed 1"))
     );
-    refused("fractions", Folder::empty().run(&["odds", too_many_states, "--fractions"]));
+    refused("fractions", Folder::empty().capped().run(&["odds", too_many_states, "--fractions"]));
     refused("chance", ask("odds", &format!("chance({{ {too_many_states} == (5, 10) }})")));
     refused(
         "outcomes",
         Folder::empty()
+            .capped()
             .shell(&format!("odds '(d100000, d100000)' --seed 1 --sample {}", 2 * OUTCOMES)),
     );
 }
 
 #[test]
 fn sweeps_and_samples_are_limited() {
-    let folder = Folder::empty();
+    let folder = Folder::empty().capped();
     boundary("sweep_values", SWEEP_VALUES, |values| {
         folder.shell(&format!("odds n --vary n=1..{values}"))
     });
@@ -236,11 +250,15 @@ fn sweeps_and_samples_are_limited() {
 }
 
 fn play(clock: &str, phase: &str) -> Ran {
-    Folder::with_examples()
+    play_with(clock, phase, "")
+}
+
+fn play_with(clock: &str, phase: &str, flags: &str) -> Ran {
+    Folder::with_examples().capped()
         .write("long.rules", format!(
             "scenario long of picket\n{clock}\nside blue {{ Flag }}\nreplace sequence turn {{ phase only {{ {phase} }} }}"
         ))
-        .shell("play long.rules --seed 1")
+        .shell(&format!("play long.rules --seed 1 {flags}"))
 }
 
 #[test]
@@ -270,12 +288,15 @@ fn battles_are_limited() {
 fn the_manual_gives_every_limit_its_value() {
     let page = text_of(&project("docs/limits.md")).replace(',', "");
     for krate in ["grammar", "stdlib", "compiler", "runtime", "report"] {
-        for constant in
-            text_of(&project(&format!("{krate}/src/limits.rs"))).split("pub const ").skip(1)
+        for constant in text_of(&project(&format!("{krate}/src/limits.rs")))
+            .split("pub const ")
+            .skip(1)
+            .filter(|rest| !rest.starts_with("fn "))
         {
             let (name, rest) = constant.split_once(':').unwrap();
             let value = rest.split(['=', ';']).nth(1).unwrap().trim().replace('_', "");
-            let row = page.lines().find(|row| row.contains(&format!("`{name}`")));
+            let value = value.trim_start_matches("budget(").trim_end_matches(')');
+            let row = page.lines().find(|row| row.ends_with(&format!("`{name}` |")));
             assert!(
                 row.is_some_and(|row| row.contains(&format!(" {value} "))),
                 "{name} is {value}"

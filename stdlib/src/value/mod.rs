@@ -1,12 +1,12 @@
 //! Values that have left the heap, to be sorted and shown.
 
+mod reader;
+
 use std::fmt::{self, Display, Formatter};
 
-use crate::dice::Pool;
 use crate::hex::Hex;
 use crate::number::to_f64;
-use crate::{Dimension, Edge, Fallible, Fault, Field, Heap, NONE, Range, Rational, Type, Types};
-use crate::{UnitPart, Word, limits};
+use crate::{Dimension, Fallible, Heap, Rational, Type, Types, Word};
 
 /// Values of one type that were read together sort in their natural order.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,7 +45,7 @@ pub enum Value {
 impl Types {
     /// Reads a value with its measures still in grains, ready for [`Types::choose_units`].
     pub fn read_in_grains(&self, heap: &mut Heap, ty: &Type, word: Word) -> Fallible<Value> {
-        Reader { types: self, heap, parts: 0 }.read(ty, word)
+        reader::read(self, heap, ty, word)
     }
 
     pub fn read(&self, heap: &mut Heap, ty: &Type, word: Word) -> Fallible<Value> {
@@ -134,108 +134,33 @@ impl Types {
     }
 }
 
+const BYTES_IN_A_PART: usize = 64;
+
+fn parts_of_number(number: &Rational) -> usize {
+    use dashu::base::BitTest;
+    number.numerator().bit_len().max(number.denominator().bit_len()) / 64
+}
+
 type MeasureParts<'a> = (&'a mut Rational, &'a mut String, &'a Dimension);
 
-struct Reader<'a> {
-    types: &'a Types,
-    heap: &'a mut Heap,
-    parts: usize,
-}
-
-impl Reader<'_> {
-    fn read(&mut self, ty: &Type, word: Word) -> Fallible<Value> {
-        self.parts += 1;
-        self.heap.charge(40);
-        if self.parts > limits::VALUE_PARTS {
-            return Err(Fault::too_large("This value", limits::VALUE_PARTS, "parts"));
-        }
-        let types = self.types;
-        Ok(match ty {
-            Type::Int | Type::Bounded(..) => Value::Number(word.into()),
-            Type::Number => Value::Number(self.number(word)),
-            Type::Measure(dimension) => {
-                let (amount, unit) = (self.number(word), String::new());
-                Value::Measure { amount, unit, dimension: dimension.clone() }
-            }
-            Type::Bool => Value::Bool(word != 0),
-            Type::Hex => Value::Hex(Hex::from_word(word)),
-            Type::Text => {
-                let words = self.heap.get(word).len();
-                self.parts += words / 8;
-                self.heap.charge(8 * words);
-                Value::Text(self.heap.text(word))
-            }
-            Type::Optional(_) if word == NONE => Value::None,
-            Type::Optional(inner) => self.read(inner, word)?,
-            Type::Enum(id) => {
-                let (position, words) = self.heap.case(word);
-                let case = &types.enums[*id].cases[position];
-                let fields = self.fields(&case.fields, words.to_vec())?;
-                Value::Case { position, name: case.name.clone(), fields }
-            }
-            Type::Record(id) => {
-                let record = &types.records[*id];
-                let fields = self.fields(&record.fields, self.heap.get(word).to_vec())?;
-                Value::Record { name: record.name.clone(), fields }
-            }
-            Type::Unit(_) => Value::Unit {
-                number: UnitPart::Number.of(self.heap, word) as usize,
-                name: self.heap.text(UnitPart::Name.of(self.heap, word)),
-            },
-            Type::Tuple(parts) => {
-                Value::Tuple(self.row(parts.iter(), self.heap.get(word).to_vec())?)
-            }
-            Type::List(item) => Value::List(self.items(item, self.heap.get(word).to_vec())?),
-            Type::Pool(face) => {
-                let pool = Pool::load(self.heap, word);
-                if !face.is_numeric() {
-                    return Ok(Value::List(self.items(face, pool.faces)?));
-                }
-                let sum = pool.sum(self.heap, face)?;
-                self.read(face, sum)?
-            }
-            Type::Range(end) => self.range(end, Range::load(self.heap, word))?,
-            Type::Nothing | Type::Never | Type::Error => Value::Nothing,
-        })
-    }
-
-    fn number(&mut self, word: Word) -> Rational {
-        let number = self.heap.operand(word);
-        self.parts += dashu::base::BitTest::bit_len(number.numerator()) / 64;
-        number
-    }
-
-    fn row<'t>(
-        &mut self,
-        types: impl Iterator<Item = &'t Type>,
-        words: Vec<Word>,
-    ) -> Fallible<Vec<Value>> {
-        types.zip(words).map(|(ty, word)| self.read(ty, word)).collect()
-    }
-
-    fn items(&mut self, ty: &Type, words: Vec<Word>) -> Fallible<Vec<Value>> {
-        self.row(std::iter::repeat(ty), words)
-    }
-
-    fn fields(&mut self, fields: &[Field], words: Vec<Word>) -> Fallible<Vec<(String, Value)>> {
-        let values = self.row(fields.iter().map(|field| &field.ty), words)?;
-        Ok(fields.iter().map(|field| field.name.clone()).zip(values).collect())
-    }
-
-    fn range(&mut self, ty: &Type, Range { low, high }: Range) -> Fallible<Value> {
-        let (ends, prefix) = match (low.0, high.0) {
-            (Edge::Endless, Edge::Included) => (vec![high.1], "up to "),
-            (Edge::Endless, _) => (vec![high.1], "under "),
-            (Edge::Included, Edge::Endless) => (vec![low.1], "at least "),
-            (_, Edge::Endless) => (vec![low.1], "over "),
-            _ if low == high => (vec![low.1], "exactly "),
-            _ => (vec![low.1, high.1], ""),
-        };
-        Ok(Value::Range(self.items(ty, ends)?, prefix))
-    }
-}
-
 impl Value {
+    /// A measure of its memory: one for each value in it, and more for long texts and numbers.
+    pub fn parts(&self) -> usize {
+        1 + match self {
+            Value::None | Value::Nothing | Value::Bool(_) | Value::Hex(_) => 0,
+            Value::Number(amount) | Value::Measure { amount, .. } => parts_of_number(amount),
+            Value::Text(text) | Value::Unit { name: text, .. } => text.len() / BYTES_IN_A_PART,
+            Value::Case { name, fields, .. } | Value::Record { name, fields } => {
+                let each =
+                    fields.iter().map(|(name, it)| name.len() / BYTES_IN_A_PART + it.parts());
+                name.len() / BYTES_IN_A_PART + each.sum::<usize>()
+            }
+            Value::Tuple(items) | Value::List(items) | Value::Range(items, _) => {
+                items.iter().map(Value::parts).sum()
+            }
+        }
+    }
+
     /// The number, or the amount of a measure in its unit.
     pub fn amount(&self) -> Option<&Rational> {
         match self {

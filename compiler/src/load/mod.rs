@@ -1,15 +1,20 @@
 //! Finds and parses every file that a program is made of, and puts them in layers.
 
+mod allowance;
+mod missing;
+
 use std::path::Path;
+use std::rc::Rc;
 
 use enfilade_grammar::tree::{Body, Declaration, File, FileKind, Header, Name, Reference};
-use enfilade_grammar::{Diagnostic, FileId, Files, Span, decode, parse_file, unpack};
+use enfilade_grammar::{Diagnostic, FileId, Files, Span, parse_file, unpack};
 use enfilade_stdlib::LIBRARY;
 use indexmap::{IndexMap, IndexSet};
 
 use crate::flatten::{Rules, flatten};
 use crate::spreadsheet::{Document, is_spreadsheet};
 use crate::{limits, suggest};
+use allowance::Allowance;
 
 /// The only way that text reaches the compiler.
 pub trait Sources {
@@ -74,15 +79,18 @@ pub fn load(sources: &dyn Sources, wanted: Option<&str>) -> Rules {
         seen: IndexMap::new(),
         diagnostics: Vec::new(),
         complete: true,
+        allowance: Allowance::default(),
+        is_full: false,
     };
-    let is_one_file = |text: &str| matches!(sources.read(Path::new(text)), Ok(Some(_)));
+    // A save keeps all that is read, so a file that only shares a name with the rules must not be.
+    let is_one_file =
+        |text: &str| is_path(text) && matches!(sources.read(Path::new(text)), Ok(Some(_)));
     let names =
         wanted.map(|text| if is_one_file(text) { vec![text] } else { text.split('+').collect() });
     let mut stacked = IndexSet::new();
     for text in names.into_iter().flatten().map(str::trim) {
-        let is_path = text.contains(['.', '/', '\\']);
         let name = Name { text: text.to_owned(), span: Span::default() };
-        loader.stack(&Reference { name, is_path }, None, &mut stacked);
+        loader.stack(&Reference { name, is_path: is_path(text) }, None, &mut stacked);
     }
     let Loader { files, mut layers, diagnostics, complete, .. } = loader;
     if !complete {
@@ -90,6 +98,10 @@ pub fn load(sources: &dyn Sources, wanted: Option<&str>) -> Rules {
         layers.truncate(1);
     }
     flatten(files, crate::errata::put_in_place(layers), diagnostics, complete)
+}
+
+fn is_path(text: &str) -> bool {
+    text.contains(['.', '/', '\\'])
 }
 
 #[derive(Clone, PartialEq)]
@@ -105,7 +117,7 @@ struct Found {
     /// Empty for a bundled file, which has no neighbours but the other bundled files.
     path: String,
     name: String,
-    text: String,
+    text: Rc<str>,
     packed: Option<&'static [u8]>,
 }
 
@@ -116,6 +128,8 @@ struct Loader<'a> {
     seen: IndexMap<String, Seen>,
     diagnostics: Vec<Diagnostic>,
     complete: bool,
+    allowance: Allowance,
+    is_full: bool,
 }
 
 impl Loader<'_> {
@@ -260,17 +274,17 @@ impl Loader<'_> {
 
     fn spreadsheet(&mut self, path: &Name, from: &Found) -> Option<Document> {
         let beside = Some(Path::new(&from.path)).filter(|_| !from.path.is_empty());
-        Document::find(self.sources, &path.text, beside)
-            .map_err(|error| self.give_up::<()>(error, Some(path.span)))
-            .ok()
+        self.has_room(Some(path.span))?;
+        let found = Document::find(self.sources, &path.text, beside);
+        let document = found.map_err(|error| self.give_up::<()>(error, Some(path.span))).ok()?;
+        self.allowance.files += 1;
+        self.allowance.bytes += document.content.len();
+        self.has_room(Some(path.span)).map(|()| document)
     }
 
     fn parse(&mut self, found: &Found, at: Option<Span>) -> Option<(FileId, File)> {
-        if self.seen.len() >= limits::FILES {
-            let message =
-                format!("These rules are in too many files: the limit is {}", limits::FILES);
-            return self.give_up(Diagnostic::error("too-many-files", message), at);
-        }
+        self.allowance.files += 1;
+        self.has_room(at)?;
         let file = self.files.add(&found.name, &found.text);
         let unpacked = found.packed.and_then(|tree| unpack(tree, file));
         let tree = unpacked.unwrap_or_else(|| parse_file(&self.files, file, &mut self.diagnostics));
@@ -283,13 +297,27 @@ impl Loader<'_> {
             return self.give_up(error, Some(Span { file, start: 0, end: 0 }));
         }
         self.complete &= !tree.incomplete;
-        Some((file, tree))
+        self.allowance.words += tree.words;
+        self.has_room(at).map(|()| (file, tree))
+    }
+
+    fn has_room(&mut self, at: Option<Span>) -> Option<()> {
+        if !self.is_full
+            && let Some(error) = self.allowance.excess()
+        {
+            self.is_full = true;
+            return self.give_up(error, at);
+        }
+        // One file that is missing could be named a hundred thousand times.
+        let is_hopeless = !self.complete && self.diagnostics.len() > limits::ERRORS;
+        (!self.is_full && !is_hopeless).then_some(())
     }
 
     /// Looks beside `from`, and then among the bundled files.
     fn find(&mut self, reference: &Reference, from: Option<&Found>) -> Option<Found> {
         let name = reference.name.text.as_str();
         let at = from.map(|_| reference.name.span);
+        self.has_room(at)?;
         if reference.is_path && from.is_some() && !name.ends_with(".rules") {
             let error = Diagnostic::error("not-rules", format!("`{name}` is not a `.rules` file"));
             return self
@@ -300,14 +328,12 @@ impl Loader<'_> {
             folder.join(if reference.is_path { name.to_owned() } else { format!("{name}.rules") });
         let shown = path.to_string_lossy().into_owned();
         if from.is_none_or(|from| !from.path.is_empty()) {
-            match self.sources.read(&path) {
+            match self.allowance.read(self.sources, &path) {
                 // A file may share the name of the bundled game that it changes.
-                Ok(Some(bytes)) if from.is_none_or(|from| from.identity != bytes.identity) => {
-                    let text = decode(&shown, &bytes.content)
-                        .map_err(|e| self.give_up::<()>(e, at))
-                        .ok()?;
+                Ok(Some((identity, text))) if from.is_none_or(|from| from.identity != identity) => {
+                    let text = text.map_err(|error| self.give_up::<()>(error, at)).ok()?;
                     return Some(Found {
-                        identity: bytes.identity,
+                        identity,
                         path: shown.clone(),
                         name: shown,
                         text,
@@ -327,51 +353,11 @@ impl Loader<'_> {
         let bundled = self.sources.bundled().iter().find(|(known, _)| *known == name);
         if let Some((_, text)) = bundled.filter(|_| !is_spreadsheet(name)) {
             let (packed, name) = (self.sources.packed(name), format!("bundled/{name}.rules"));
-            return Some(Found {
-                identity: format!("<{name}>"),
-                path: String::new(),
-                name,
-                text: (*text).into(),
-                packed,
-            });
+            let identity = format!("<{name}>");
+            let text = self.allowance.share(&identity, text);
+            return Some(Found { identity, path: String::new(), name, text, packed });
         }
-        self.give_up(self.not_found(reference, &path), at)
-    }
-
-    fn not_found(&self, reference: &Reference, path: &Path) -> Diagnostic {
-        let name = &reference.name.text;
-        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        let ending = if reference.is_path { ".rules" } else { "" };
-        let beside = self.sources.names_in(path.parent().unwrap_or(Path::new("")));
-        let bundled = self.sources.bundled().iter().map(|(name, _)| *name);
-        let bundled = bundled.filter(|name| !is_spreadsheet(name));
-        if !reference.is_path && beside.contains(name) {
-            return Diagnostic::error(
-                "circular-variants",
-                format!("`{name}` cannot build on itself"),
-            );
-        }
-        let help = match suggest::closest(&stem, beside.iter().map(String::as_str)) {
-            _ if bundled.clone().any(|known| known == stem) => {
-                format!("The bundled one is just `{stem}`.")
-            }
-            _ if name.contains(',') => {
-                format!("To stack variants, write `{}`.", name.replace(',', "+"))
-            }
-            Some(other) => format!("Did you mean `{other}{ending}`?"),
-            None => suggest::did_you_mean(&stem, bundled).unwrap_or_else(|| {
-                "Check the folder and the spelling. `enfilade list` shows what is bundled."
-                    .to_owned()
-            }),
-        };
-        let message = match reference.is_path {
-            true => format!("There is no file `{}`", path.display()),
-            false => format!(
-                "There is no file `{}`, and nothing bundled called `{name}`",
-                path.display()
-            ),
-        };
-        Diagnostic::error("file-not-found", message).help(help)
+        self.give_up(missing::not_found(self.sources, reference, &path), at)
     }
 
     fn circle(&self, start: usize) -> Diagnostic {
