@@ -3,6 +3,7 @@
 mod chains;
 mod crowds;
 mod disguises;
+mod fuzzing;
 mod large_pools;
 mod programs;
 mod robustness;

@@ -1,0 +1,3 @@
+#![no_main]
+
+enfilade_fuzz::target!(parser);
