@@ -1,0 +1,107 @@
+// Building the page. Every string goes in as text, and never as markup.
+
+export type Child = Node | string | null | false;
+type Properties<Element> = Partial<Omit<Element, "style" | "innerHTML" | "outerHTML">>;
+
+export function make<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  properties: Properties<HTMLElementTagNameMap[Tag]> = {},
+  ...children: Child[]
+): HTMLElementTagNameMap[Tag] {
+  const element = Object.assign(document.createElement(tag), properties);
+  fill(element, ...children);
+  return element;
+}
+
+export function fill(element: Element, ...children: Child[]): void {
+  element.replaceChildren(...children.filter((child) => child !== null && child !== false));
+}
+
+export function box(className: string, ...children: Child[]): HTMLDivElement {
+  return make("div", { className }, ...children);
+}
+
+export function button(text: string, act: () => unknown, className = ""): HTMLButtonElement {
+  const onclick = (): void => {
+    attempt(act);
+  };
+  return make("button", { type: "button", className, onclick }, text);
+}
+
+export function labelled(text: string, control: HTMLElement, className = ""): HTMLLabelElement {
+  if (control.matches("input, select, textarea")) control.ariaLabel = text;
+  return make("label", { className: `labelled ${className}` }, make("span", {}, text), control);
+}
+
+export function tickBox(text: string, input: HTMLInputElement): HTMLLabelElement {
+  return make("label", { className: "tick" }, input, text);
+}
+
+export function codeInput(placeholder = ""): HTMLInputElement {
+  const plain = { spellcheck: false, autocapitalize: "off", autocomplete: "off" } as const;
+  return make("input", { type: "text", className: "code", placeholder, ...plain });
+}
+
+/** Text of a fixed width, which the keyboard can scroll. */
+export function listing(text: string, className = ""): HTMLPreElement | null {
+  return text === "" ? null : make("pre", { className: `listing ${className}`, tabIndex: 0 }, text);
+}
+
+/** A value, and what it is shown as. */
+export type Option = [string, string];
+
+/** Each group has a heading, which may be empty. It is left alone if nothing has changed. */
+export function offer(
+  select: HTMLSelectElement,
+  groups: [string, Option[]][],
+  value: string,
+): void {
+  const key = JSON.stringify(groups);
+  if (select.dataset.offered !== key) {
+    select.dataset.offered = key;
+    const parts = groups.flatMap(([label, options]): HTMLElement[] => {
+      const each = options.map(([value, text]) => make("option", { value }, text));
+      return label && each.length > 0 ? [make("optgroup", { label }, ...each)] : each;
+    });
+    fill(select, ...parts);
+  }
+  select.value = value;
+}
+
+/** Shows something above the page's work, until it is dismissed. */
+export function notify(text: string): void {
+  const notices = document.getElementById("notices");
+  if (!notices || [...notices.querySelectorAll("pre")].some((it) => it.textContent === text))
+    return;
+  const dismiss = button("Dismiss", () => {
+    notice.remove();
+  });
+  const notice = box("notice", make("pre", {}, text), dismiss);
+  notices.append(notice);
+}
+
+/** Runs `act`, and tells the user if it fails. Work that was cancelled has no message. */
+export function attempt(act: () => unknown): void {
+  (async () => {
+    await act();
+  })().catch((error: unknown) => {
+    const message = error instanceof Error ? error.message : String(error);
+    if (message !== "") notify(message);
+  });
+}
+
+export function download(name: string, content: BlobPart): void {
+  const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
+  make("a", { href, download: name }).click();
+  setTimeout(() => {
+    URL.revokeObjectURL(href);
+  }, 60_000);
+}
+
+export function debounced(milliseconds: number, act: () => unknown): () => void {
+  let timer: number | undefined;
+  return () => {
+    clearTimeout(timer);
+    timer = window.setTimeout(attempt, milliseconds, act);
+  };
+}

@@ -1,0 +1,159 @@
+// The open file's text, with its mistakes underlined and listed.
+
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { bracketMatching, syntaxHighlighting } from "@codemirror/language";
+import { type Diagnostic, lintKeymap, setDiagnostics } from "@codemirror/lint";
+import { searchKeymap } from "@codemirror/search";
+import { EditorState, type Extension } from "@codemirror/state";
+import { EditorView, keymap, lineNumbers } from "@codemirror/view";
+
+import type { Bench } from "../bench";
+import { attempt, box, button, debounced, fill, make } from "../dom";
+import { Lane, askOnce } from "../engine";
+import type { Finding, Place } from "../protocol";
+import { colours, language } from "./language";
+import { apply, assistance, positionOf, spanOf } from "./services";
+
+const CHECK_PAUSE_MS = 250;
+/** More would only push the first ones out of sight. */
+const FINDINGS_LISTED = 30;
+
+export class Editor {
+  readonly view = new EditorView();
+  readonly findings = make("div", { className: "findings", role: "status", ariaLabel: "Mistakes" });
+
+  private file: string | null = null;
+  /** So that each file keeps its own history and cursor. */
+  private readonly states = new Map<string, EditorState>();
+  private readonly extensions: Extension;
+  private readonly lane = new Lane();
+  private readonly checkSoon = debounced(CHECK_PAUSE_MS, () => this.check());
+  private checked: unknown[] = [];
+
+  constructor(private readonly bench: Bench) {
+    const run = (act: () => unknown) => () => {
+      attempt(act);
+      return true;
+    };
+    this.extensions = [
+      lineNumbers(),
+      history(),
+      bracketMatching(),
+      language,
+      syntaxHighlighting(colours),
+      assistance(bench),
+      keymap.of([
+        { key: "Shift-Alt-f", run: run(() => this.format()) },
+        { key: "F12", run: run(() => this.goToDefinition()) },
+        { key: "Mod-b", run: run(() => this.goToDefinition()), preventDefault: true },
+        ...defaultKeymap,
+        ...historyKeymap,
+        ...searchKeymap,
+        ...lintKeymap,
+      ]),
+      EditorView.contentAttributes.of({ "aria-label": "The text of the rules" }),
+      EditorView.updateListener.of(({ docChanged, state }) => {
+        if (!docChanged || this.file === null) return;
+        bench.write("rules", this.file, state.doc.toString());
+        this.findings.classList.add("stale");
+        this.checkSoon();
+      }),
+    ];
+    bench.listen(() => this.follow());
+  }
+
+  /** Shows the open file as it now is. */
+  private async follow(): Promise<void> {
+    const { open, rules, sheets } = this.bench.work;
+    const own = rules[open];
+    if (this.file !== open || (own !== undefined && own !== this.view.state.doc.toString())) {
+      const text = own ?? (await askOnce("text", { file: open })) ?? "";
+      if (open !== this.bench.work.open || (own === undefined && this.file === open)) return;
+      if (this.file !== null) this.states.set(this.file, this.view.state);
+      const isLocked = own === undefined;
+      const kept = this.states.get(open);
+      const extensions = [this.extensions, EditorState.readOnly.of(isLocked)];
+      const isCurrent = kept?.doc.toString() === text && kept.readOnly === isLocked;
+      this.file = open;
+      this.view.setState(isCurrent ? kept : EditorState.create({ doc: text, extensions }));
+      fill(this.findings);
+    }
+    if ([open, rules, sheets].some((part, at) => part !== this.checked[at])) this.checkSoon();
+  }
+
+  private async check(): Promise<void> {
+    const { work } = this.bench;
+    const [file, text] = [work.open, this.view.state.doc];
+    this.checked = [file, work.rules, work.sheets];
+    const found = await this.lane.ask("findings", { file }, work);
+    if (file !== this.file || text !== this.view.state.doc) return;
+    const diagnostics = found.map((each): Diagnostic => ({
+      ...spanOf(text, each.range),
+      severity: each.is_error ? "error" : "warning",
+      message: each.message,
+    }));
+    this.view.dispatch(setDiagnostics(this.view.state, diagnostics));
+    const more = found.length - FINDINGS_LISTED;
+    this.findings.classList.remove("stale");
+    fill(
+      this.findings,
+      found.length === 0 && make("p", { className: "sound" }, "No mistakes."),
+      ...found.slice(0, FINDINGS_LISTED).map((each) => this.listed(file, each)),
+      more > 0 && make("p", {}, `And ${String(more)} more.`),
+    );
+  }
+
+  private listed(file: string, { range, is_error, message, related, fixes }: Finding): HTMLElement {
+    const text = this.view.state.doc;
+    const link = (label: string, place: Place): HTMLElement =>
+      button(label, () => this.show(place), "link");
+    const mend = fixes.map(({ title, edits }) =>
+      button(title.replaceAll("`", ""), () => {
+        if (text === this.view.state.doc) apply(this.view, edits);
+      }),
+    );
+    return box(
+      `finding ${is_error ? "error" : "warning"}`,
+      link(`${is_error ? "Error" : "Warning"}, line ${String(range.start.line + 1)}`, {
+        file,
+        range,
+      }),
+      make(
+        "p",
+        {},
+        ...message.split("`").map((part, at) => (at % 2 ? make("code", {}, part) : part)),
+      ),
+      box(
+        "row",
+        ...(this.view.state.readOnly ? [] : mend),
+        ...related.map(([at, why]) => link(`${at.file}: ${why}`, at)),
+      ),
+    );
+  }
+
+  private async show({ file, range }: Place): Promise<void> {
+    if (!file.endsWith(".rules")) return;
+    if (file !== this.file) {
+      this.bench.choose({ open: file });
+      await this.follow();
+    }
+    const { from, to } = spanOf(this.view.state.doc, range);
+    const effects = EditorView.scrollIntoView(from, { y: "center" });
+    this.view.dispatch({ selection: { anchor: from, head: to }, effects });
+    this.view.focus();
+  }
+
+  async goToDefinition(): Promise<void> {
+    const { doc, selection } = this.view.state;
+    const request = { file: this.bench.work.open, at: positionOf(doc, selection.main.head) };
+    const place = await askOnce("definition", request, this.bench.work);
+    if (!place) throw new Error("Put the cursor in a name first, and then I can find it.");
+    await this.show(place);
+  }
+
+  async format(): Promise<void> {
+    const { doc, readOnly } = this.view.state;
+    const edit = await askOnce("formatting", { file: this.bench.work.open }, this.bench.work);
+    if (edit && !readOnly && doc === this.view.state.doc) apply(this.view, [edit]);
+  }
+}

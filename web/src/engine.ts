@@ -1,0 +1,119 @@
+// The page's side of the engine. Work cannot be interrupted from within, so to cancel it is to stop
+// its worker, and each kind of work has a worker of its own.
+
+import type { Files, FromWorker, Requests, ToWorker } from "./protocol";
+
+/** Something that the user can mend, in the words that the command would use. */
+export class Problem extends Error {}
+/** The work was stopped, or a later request took its place. */
+export class Cancelled extends Error {}
+
+/** Work that is this close to its start is let finish, since a new worker takes time too. */
+const GRACE_MS = 300;
+/** A worker never gives memory back, so one that has laboured for this long is replaced. */
+const HEAVY_MS = 2000;
+
+const NO_FILES: Files = { rules: {}, sheets: {} };
+
+/** Changes with the engine, so that a browser never pairs an old one with a new page. */
+declare const BUILD: string;
+
+const module = fetch(`engine.wasm?${BUILD}`)
+  .then((response) => response.arrayBuffer())
+  .then((bytes) => WebAssembly.compile(bytes));
+
+/** Does one thing at a time. A new request cancels the one before. */
+export class Lane {
+  private worker: Worker | null = null;
+  private running: { ended: Promise<unknown>; abandon: () => void } | null = null;
+  private tickets = 0;
+
+  constructor(private readonly keepsState = false) {}
+
+  async ask<Kind extends keyof Requests>(
+    kind: Kind,
+    request: Requests[Kind][0],
+    { rules, sheets }: Files = NO_FILES,
+    onProgress?: (done: number) => void,
+  ): Promise<Requests[Kind][1]> {
+    const ticket = ++this.tickets;
+    const texts = { request: JSON.stringify(request), files: JSON.stringify({ rules, sheets }) };
+    const message = { module: await module, kind, ...texts };
+    if (this.running) {
+      await Promise.race([this.running.ended, new Promise((wake) => setTimeout(wake, GRACE_MS))]);
+    }
+    if (ticket !== this.tickets) throw new Cancelled();
+    if (this.running) this.retire();
+    const reply = await this.send(message, onProgress);
+    if (ticket !== this.tickets) throw new Cancelled();
+    const outcome = JSON.parse(reply) as { answer: Requests[Kind][1] } | { problem: string };
+    if ("problem" in outcome) throw new Problem(outcome.problem);
+    return outcome.answer;
+  }
+
+  /** Whatever the worker held is lost. */
+  stop(): void {
+    this.tickets++;
+    this.retire();
+  }
+
+  get isAlive(): boolean {
+    return this.worker !== null;
+  }
+
+  private retire(): void {
+    this.worker?.terminate();
+    this.running?.abandon();
+    this.worker = this.running = null;
+  }
+
+  private send(message: ToWorker, onProgress?: (done: number) => void): Promise<string> {
+    const worker = (this.worker ??= new Worker(`worker.js?${BUILD}`, { type: "module" }));
+    const began = performance.now();
+    let abandon = (): void => undefined;
+    const reply = new Promise<string>((resolve, reject) => {
+      abandon = () => {
+        reject(new Cancelled());
+      };
+      const crash = (reason: string): void => {
+        const advice = "It may be too large for a browser, which has less room than the command.";
+        reject(new Problem(`The engine had to stop. ${advice} Your files are safe.\n\n${reason}`));
+        this.retire();
+      };
+      worker.onerror = () => {
+        crash("Its worker could not run.");
+      };
+      worker.onmessage = ({ data }: MessageEvent<FromWorker>) => {
+        if ("done" in data) onProgress?.(data.done);
+        else if ("crash" in data) crash(data.crash);
+        else {
+          this.running = null;
+          if (!this.keepsState && performance.now() - began > HEAVY_MS) this.retire();
+          resolve(data.reply);
+        }
+      };
+    });
+    this.running = { ended: reply.catch(() => undefined), abandon };
+    worker.postMessage(message);
+    return reply;
+  }
+}
+
+/** For a short request that no other should cancel. */
+export async function askOnce<Kind extends keyof Requests>(
+  kind: Kind,
+  request: Requests[Kind][0],
+  files?: Files,
+): Promise<Requests[Kind][1]> {
+  const lane = new Lane();
+  try {
+    return await lane.ask(kind, request, files);
+  } finally {
+    lane.stop();
+  }
+}
+
+/** Short enough to type. */
+export function freshSeed(): string {
+  return String((crypto.getRandomValues(new Uint32Array(1))[0] ?? 0) % 1_000_000_000);
+}

@@ -1,0 +1,91 @@
+// What a battle is waiting for, and the controls that answer it.
+
+import { type Child, box, button, codeInput, labelled, listing, make, tickBox } from "../dom";
+import type { Act, Battle, Choice } from "../protocol";
+
+/** Later than any clock runs. */
+const LAST_TURN = 1_000_000;
+
+export function asking(battle: Battle, act: (act: Act) => void): Child[] {
+  const { wait } = battle;
+  const does = (text: string, what: Act, className = ""): HTMLElement =>
+    button(
+      text,
+      () => {
+        act(what);
+      },
+      className,
+    );
+  const canUndo = battle.has_real_dice || battle.sides.some((side) => side.player === "human");
+  const undo = canUndo && does("Take back", "undo");
+  switch (wait.kind) {
+    case "turn":
+      return [
+        box(
+          "row",
+          does("Play the next turn", { turn: battle.latest + 1 }, "primary"),
+          does("Play to the end", { turn: LAST_TURN }),
+        ),
+      ];
+    case "end":
+      return [make("p", { className: "verdict" }, wait.text), box("row", undo)];
+    case "fault":
+      return [listing(wait.text, "problem"), box("row", undo)];
+    case "dice": {
+      const faces = codeInput("leave it empty, and I roll");
+      const form = make(
+        "form",
+        { className: "fields" },
+        labelled(wait.text, faces, "wide"),
+        make("button", { className: "primary" }, "Go on"),
+        undo,
+      );
+      form.onsubmit = (event) => {
+        event.preventDefault();
+        act({ dice: faces.value });
+      };
+      return [form];
+    }
+    case "choice":
+      return [
+        make("h3", {}, `${battle.sides[wait.side]?.title ?? ""}: ${wait.text}`),
+        ...wait.subjects.map((line) => make("p", { className: "hint" }, line)),
+        options(wait, act),
+        box(
+          "row",
+          does("Take the advice", { choose: wait.advice }, "primary"),
+          does("Take it for the rest of the phase", "finish"),
+          undo,
+        ),
+      ];
+  }
+}
+
+function options({ options, advice, fewest, most }: Choice, act: (act: Act) => void): HTMLElement {
+  const marked = (text: string, isAdvised: boolean): string =>
+    isAdvised ? `${text} (advised)` : text;
+  if (most <= 1) {
+    const take = (text: string, places: number[]): HTMLElement =>
+      button(marked(text, places.join() === advice.join()), () => {
+        act({ choose: places });
+      });
+    return box(
+      "row options",
+      ...options.map((text, at) => take(text, [at])),
+      fewest === 0 && take("none", []),
+    );
+  }
+  const ticks = options.map(() => make("input", { type: "checkbox" }));
+  const howMany =
+    fewest === most
+      ? String(most)
+      : `${String(fewest)} to ${String(Math.min(most, options.length))}`;
+  const take = button(`Take these (${howMany})`, () => {
+    act({ choose: ticks.flatMap((tick, at) => (tick.checked ? [at] : [])) });
+  });
+  return box(
+    "row options",
+    ...ticks.map((tick, at) => tickBox(marked(options[at] ?? "", advice.includes(at)), tick)),
+    take,
+  );
+}

@@ -1,0 +1,84 @@
+// Odds as a bar chart. It is a table, so that it can be read aloud and copied.
+
+import { type Child, box, listing, make } from "../dom";
+import type { Odds, Series } from "../protocol";
+
+export function bar(share: number, series: number): HTMLElement {
+  const element = box(`bar series-${String(series)}`);
+  element.style.width = `${String(share * 100)}%`;
+  element.classList.toggle("possible", share > 0);
+  return element;
+}
+
+export function chart({ chart: { labels, series }, titles, warnings, aside }: Odds): Child[] {
+  const tallest = Math.max(...series.flatMap((one) => one.bars.map((it) => it.chance)));
+  const hasTotals = labels.length > 1 && series[0]?.bars[0]?.at_least != null;
+  const figures = (text: (one: Series) => string, extra = ""): HTMLElement[] =>
+    series.map((one, at) =>
+      make("td", { className: `figure series-${String(at)} ${extra}` }, text(one)),
+    );
+  const rows = labels.map((label, row) =>
+    make(
+      "tr",
+      {},
+      make("th", { scope: "row" }, label),
+      make(
+        "td",
+        { className: "bars" },
+        ...series.map((one, at) => bar((one.bars[row]?.chance ?? 0) / tallest, at)),
+      ),
+      ...figures((one) => one.bars[row]?.percent ?? ""),
+      ...(hasTotals ? figures((one) => one.bars[row]?.at_least ?? "", "total") : []),
+    ),
+  );
+  const heading = (text: string, className: string): HTMLElement =>
+    make("th", { scope: "col", colSpan: series.length, className }, text);
+  const headings = make(
+    "tr",
+    {},
+    make("th", { scope: "col", colSpan: 2 }, "Result"),
+    heading("Chance", "figure"),
+    hasTotals && heading("At least", "figure total"),
+  );
+  const methods = [...new Set(series.map((one) => one.method))];
+  const isEstimated = methods.some((method) => !method.startsWith("Exact"));
+  const told = series.map((one, at) => `${titles[at] ?? ""}: ${one.method}`);
+  return [
+    box("key", ...series.map((one, at) => key(one, titles[at] ?? "", at))),
+    make(
+      "p",
+      { className: isEstimated ? "caution" : "hint" },
+      (methods.length > 1 ? told : methods).join(" "),
+    ),
+    aside && make("p", { className: "hint" }, `The base game has no odds for this. ${aside}.`),
+    listing(warnings, "warning"),
+    make(
+      "table",
+      { className: `odds of-${String(series.length)}` },
+      make("thead", {}, headings),
+      make("tbody", {}, ...rows),
+    ),
+    assumptions(series),
+  ];
+}
+
+function key({ mean }: Series, title: string, at: number): Child {
+  if (!mean && !title) return null;
+  const figure = mean && make("p", { className: "mean" }, "Mean ", make("b", {}, mean));
+  return box(`series series-${String(at)}`, title && make("p", {}, title), figure);
+}
+
+function assumptions(series: Series[]): Child {
+  const all = new Map(series.flatMap((one) => one.assumed).map((it) => [it.join(), it]));
+  if (all.size === 0) return null;
+  const each = [...all.values()].map(([name, why]) =>
+    make("li", {}, make("b", {}, name), `: ${why}`),
+  );
+  const count = all.size === 1 ? "an assumed rule" : `${String(all.size)} assumed rules`;
+  return make(
+    "details",
+    { className: "assumed" },
+    make("summary", {}, `This rests on ${count}`),
+    make("ul", {}, ...each),
+  );
+}

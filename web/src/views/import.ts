@@ -1,0 +1,154 @@
+// A spreadsheet's order of battle, made into a scenario.
+
+import type { Bench } from "../bench";
+import { fromBase64 } from "../bytes";
+import {
+  type Option,
+  box,
+  button,
+  codeInput,
+  download,
+  fill,
+  labelled,
+  listing,
+  make,
+  offer,
+} from "../dom";
+import type { Pair } from "../protocol";
+import { pairIn } from "./compare";
+import { Task } from "./task";
+import { type View, groupsOf } from "./view";
+
+export interface ImportView extends View {
+  take(sheet: string): void;
+}
+
+export function importView(bench: Bench, browse: () => void): ImportView {
+  const [sheet, game, task] = [make("select"), make("select"), new Task()];
+  const advice = {
+    sheet: codeInput("such as Union"),
+    column: codeInput("such as men=Present; name=Number+State"),
+    default: codeInput("such as quality=veteran"),
+    means: codeInput("such as USA=union; CSA=confederate"),
+    "leave-out": codeInput("such as Wagon train"),
+  };
+  const each = (input: HTMLInputElement): string[] =>
+    input.value
+      .split(";")
+      .map((it) => it.trim())
+      .filter(Boolean);
+  const pairs = (input: HTMLInputElement): Pair[] =>
+    each(input).map((it) => pairIn(it, input.placeholder.replace("such as ", "")));
+
+  let chosen = "";
+  const refresh = (): void => {
+    const { work, entries, subject } = bench;
+    const sheets = Object.keys(work.sheets).map((name): Option => [name, name]);
+    if (!(chosen in work.sheets)) chosen = sheets[0]?.[0] ?? "";
+    offer(sheet, [["", sheets]], chosen);
+    const games = entries.filter((it) => it.kind === "ruleset" || it.kind === "variant");
+    const usual =
+      games.find((it) => it.name === subject?.name) ??
+      games.find((it) => it.kind === "ruleset");
+    offer(game, groupsOf(bench, "ruleset", "variant"), game.value || (usual?.name ?? ""));
+    controls.hidden = chosen === "";
+    if (chosen === "" || game.value === "") {
+      task.clear();
+      return;
+    }
+    const stem = chosen
+      .replace(/\.\w+$/, "")
+      .toLowerCase()
+      .replace(/[^a-z0-9]+/g, "_");
+    const file = `${bench.freeName(/^[a-z]/.test(stem) ? stem : `battle_${stem}`)}.rules`;
+    const typed = Object.values(advice).map((input) => input.value);
+    task.runFor([chosen, game.value, typed, work.rules, work.sheets], async (lane) => {
+      const request = {
+        spreadsheet: chosen,
+        rules: game.value,
+        file,
+        sheet: advice.sheet.value.trim() || null,
+        columns: pairs(advice.column),
+        defaults: pairs(advice.default),
+        synonyms: pairs(advice.means),
+        left_out: each(advice["leave-out"]),
+      };
+      const made = await lane.ask("import", request, work).catch((error: unknown) => {
+        if (error instanceof Error && error.message.includes("--")) help.open = true;
+        throw error;
+      });
+      const add = (): void => {
+        bench.write("rules", file, made.text);
+        bench.choose({ open: file, scenario: file, houseRule: "", tab: "rules" });
+      };
+      fill(
+        task.result,
+        box("row", button(`Add ${file} to my files`, add, "primary")),
+        listing(made.warnings, "warning"),
+        listing(made.account.trim(), "prose"),
+        listing(made.text),
+      );
+    });
+  };
+  sheet.onchange = () => {
+    chosen = sheet.value;
+    refresh();
+  };
+  for (const control of [game, ...Object.values(advice)]) control.onchange = refresh;
+
+  const headings = [
+    "Sheet of the workbook",
+    "Where to find things",
+    "What a blank stands for",
+    "Words to take for others",
+    "Rows to leave out",
+  ];
+  const help = make(
+    "details",
+    {},
+    make("summary", {}, "Help me to read it"),
+    make(
+      "p",
+      { className: "hint" },
+      "Where a message suggests a flag, type what follows the flag into its box. Put ; between several, and press Enter.",
+    ),
+    ...Object.entries(advice).map(([flag, input], at) =>
+      labelled(`${headings[at] ?? ""} (--${flag})`, input, "whole"),
+    ),
+  );
+  const keep = button("Download", () => {
+    download(chosen, fromBase64(bench.work.sheets[chosen] ?? ""));
+  });
+  const remove = button("Remove", () => {
+    if (confirm(`Remove ${chosen} from the workbench?`)) bench.write("sheets", chosen, null);
+  });
+  const controls = box(
+    "view",
+    box(
+      "fields",
+      labelled("Spreadsheet", sheet, "wide"),
+      labelled("Muster it for", game, "wide"),
+      keep,
+      remove,
+    ),
+    help,
+  );
+  const target = box(
+    "drop",
+    make("p", {}, "Drop an order of battle anywhere on this page, as a .csv or .xlsx file."),
+    make(
+      "p",
+      { className: "hint" },
+      "Give it a row for each unit, and headings such as Side, Brigade, Name, Arm, Men, Guns, Quality and Weapon. It never leaves your computer.",
+    ),
+    button("Choose a spreadsheet…", browse),
+  );
+  return {
+    element: box("view", target, controls, task.element),
+    refresh,
+    take(name) {
+      chosen = name;
+      bench.choose({ tab: "import" });
+    },
+  };
+}

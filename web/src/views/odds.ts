@@ -1,0 +1,84 @@
+// The odds of an expression under the open rules, and a roll of it.
+
+import type { Bench } from "../bench";
+import { box, codeInput, debounced, fill, labelled, listing, make } from "../dom";
+import { freshSeed } from "../engine";
+import { chart } from "./chart";
+import { Query, firstCall } from "./query";
+import { Task } from "./task";
+import type { View } from "./view";
+
+const TYPING_PAUSE_MS = 150;
+
+export function oddsView(bench: Bench): View {
+  const query = new Query((expression) => {
+    bench.choose({ expression });
+  });
+  const [odds, roll] = [new Task(), new Task()];
+  // One seed for the visit, so that an estimate moves only when the rules do.
+  const seed = freshSeed();
+  const dice = codeInput("such as 1, 4, 5");
+  const rolling = make(
+    "form",
+    { className: "fields rolling" },
+    make("button", {}, "Roll it"),
+    labelled("or use your own dice", dice, "inline"),
+  );
+  rolling.onsubmit = (event) => {
+    event.preventDefault();
+    const request = { rules: bench.subject?.name ?? null, expression: bench.work.expression };
+    roll.run(async (lane) => {
+      const rolled = await lane.ask(
+        "roll",
+        { ...request, dice: dice.value, seed: freshSeed() },
+        bench.work,
+      );
+      fill(
+        roll.result,
+        listing(rolled.account.trimEnd(), rolled.value === null ? "problem" : "prose"),
+      );
+      roll.result.scrollIntoView({ block: "nearest" });
+    });
+  };
+
+  let asked = "";
+  const solveSoon = debounced(TYPING_PAUSE_MS, () => {
+    const { subject, work } = bench;
+    if (!subject) return;
+    const request = { rules: subject.name, expression: work.expression, seed };
+    const inputs = [request, work.rules, work.sheets];
+    if (asked !== (asked = JSON.stringify(inputs))) roll.clear();
+    if (work.expression.trim() === "") {
+      odds.clear(
+        make("p", { className: "hint" }, "Pick a rule, or type some dice, such as 4d6.highest(3)."),
+      );
+      return;
+    }
+    odds.runFor(inputs, async (lane) => {
+      fill(odds.result, ...chart(await lane.ask("odds", request, work)));
+    });
+  });
+
+  let last = bench.subject;
+  return {
+    element: box("view", query.element, odds.element, rolling, roll.element),
+    refresh() {
+      const [before, { subject, work }] = [last, bench];
+      if (!subject) return;
+      last = subject;
+      // A question about one game's rule means nothing in the next.
+      const called = (it: { name: string }): boolean => work.expression.startsWith(`${it.name}(`);
+      if (
+        before?.whole !== subject.whole &&
+        before?.forms?.some(called) &&
+        subject.forms?.some(called) === false
+      ) {
+        const first = subject.forms.find((it) => it.group === "dice") ?? subject.forms[0];
+        bench.choose({ expression: first ? firstCall(first) : "2d6" });
+        return;
+      }
+      query.show(work.expression, subject.forms ?? []);
+      solveSoon();
+    },
+  };
+}

@@ -1,0 +1,80 @@
+// Many battles between built-in players.
+
+import type { Bench } from "../bench";
+import { box, codeInput, fill, labelled, listing, make } from "../dom";
+import { freshSeed } from "../engine";
+import { bar } from "./chart";
+import { Task } from "./task";
+import { type View, chosenScenario, scenarioPicker } from "./view";
+
+export function simulateView(bench: Bench): View {
+  const [picker, task, seed] = [scenarioPicker(bench), new Task(), codeInput("a fresh one")];
+  const runs = make("input", { type: "number", value: "200", min: "1", required: true });
+  seed.oninput = () => {
+    bench.choose({ seed: seed.value });
+  };
+  const form = make(
+    "form",
+    { className: "fields" },
+    picker.element,
+    labelled("Battles", runs),
+    labelled("Seed", seed),
+    make("button", { className: "primary" }, "Simulate"),
+  );
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    const scenarios = [...new Set([bench.work.scenario, chosenScenario(bench)])];
+    const request = { scenarios, runs: runs.valueAsNumber, seed: seed.value || freshSeed() };
+    task.run(async (lane) => {
+      const { tallies, text } = await lane.ask("simulate", request, bench.work, (done) => {
+        Object.assign(task.progress, { max: request.runs, value: done });
+        task.caption.textContent = `${done.toLocaleString("en")} of ${request.runs.toLocaleString("en")} battles`;
+      });
+      const rows = (tallies[0]?.counts ?? []).map(([title], row) => {
+        const counts = tallies.map((tally) => tally.counts[row]?.[1] ?? 0);
+        return make(
+          "tr",
+          {},
+          make("th", { scope: "row" }, title),
+          make(
+            "td",
+            { className: "bars" },
+            ...counts.map((count, at) => bar(count / request.runs, tallies.length - 1 - at)),
+          ),
+          ...counts.map((count, at) =>
+            make(
+              "td",
+              { className: `figure series-${String(tallies.length - 1 - at)}` },
+              String(count),
+            ),
+          ),
+        );
+      });
+      const headings = tallies.map(({ name }) =>
+        make("th", { scope: "col", className: "figure" }, name),
+      );
+      const head = make(
+        "tr",
+        {},
+        make("th", { scope: "col", colSpan: 2 }, "Battles won"),
+        ...headings,
+      );
+      const table = make(
+        "table",
+        { className: `odds of-${String(tallies.length)}` },
+        make("thead", {}, head),
+        make("tbody", {}, ...rows),
+      );
+      fill(task.result, table, listing(text.trimEnd()));
+    });
+  };
+  const hint =
+    "The built-in player takes both sides. With a house rule, the same battles are fought with it and without.";
+  return {
+    element: box("view", form, make("p", { className: "hint" }, hint), task.element),
+    refresh() {
+      picker.refresh();
+      if (seed.value !== bench.work.seed) seed.value = bench.work.seed;
+    },
+  };
+}

@@ -1,0 +1,95 @@
+// A piece of work with a place for its result: it says when it is busy, and can be cancelled.
+
+import { box, button, fill, listing, make } from "../dom";
+import { Cancelled, Lane } from "../engine";
+
+/** Work that is done sooner than this shows no sign of being under way. */
+const PATIENCE_MS = 350;
+
+type Job = (lane: Lane) => Promise<void>;
+
+export class Task {
+  readonly result = box("result");
+  readonly progress = make("progress", { ariaLabel: "Progress" });
+  readonly caption = make("span");
+  private readonly status = make("div", { className: "status", role: "status" });
+  readonly element = box("task", this.status, this.result);
+
+  private job: Job | null = null;
+  private inputs = "";
+
+  /** With `keepsResult`, what is shown stays true when a later job fails. */
+  constructor(
+    private readonly lane = new Lane(),
+    private readonly keepsResult = false,
+  ) {}
+
+  /** Does nothing if it has already been run for the same `inputs`. */
+  runFor(inputs: unknown, job: Job): void {
+    const text = JSON.stringify(inputs);
+    if (text !== this.inputs) this.run(job);
+    this.inputs = text;
+  }
+
+  run(job: Job): void {
+    this.job = job;
+    this.element.ariaBusy = "true";
+    this.caption.textContent = "Working…";
+    this.progress.removeAttribute("value");
+    const timer = setTimeout(() => {
+      if (this.job !== job) return;
+      this.setStale(true);
+      const cancel = button("Cancel", () => {
+        this.cancel(job);
+      });
+      fill(this.status, box("row", this.progress, this.caption, cancel));
+    }, PATIENCE_MS);
+    const end = (problem: string | null): void => {
+      clearTimeout(timer);
+      if (this.job !== job) return;
+      this.job = null;
+      this.element.ariaBusy = "false";
+      this.setStale(problem !== null);
+      fill(this.status, listing(problem ?? "", "problem"));
+    };
+    job(this.lane).then(
+      () => {
+        end(null);
+      },
+      (error: unknown) => {
+        end(
+          error instanceof Cancelled ? "" : error instanceof Error ? error.message : String(error),
+        );
+      },
+    );
+  }
+
+  get isBusy(): boolean {
+    return this.job !== null;
+  }
+
+  clear(...children: (Node | string)[]): void {
+    if (this.job) this.lane.stop();
+    [this.job, this.inputs, this.element.ariaBusy] = [null, "", "false"];
+    this.setStale(false);
+    fill(this.status);
+    fill(this.result, ...children);
+  }
+
+  private cancel(job: Job): void {
+    this.lane.stop();
+    this.job = null;
+    this.element.ariaBusy = "false";
+    this.setStale(true);
+    const again = button("Try again", () => {
+      this.run(job);
+    });
+    fill(this.status, box("row", "Cancelled.", again));
+    again.focus();
+  }
+
+  /** An old result stays in its place, so that the page does not jump, but cannot be taken for new. */
+  private setStale(isStale: boolean): void {
+    this.result.inert = isStale && !this.keepsResult;
+  }
+}

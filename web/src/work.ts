@@ -1,0 +1,73 @@
+// Everything that a user has made or chosen. This is what is stored, and what a link carries, so
+// every later release must be able to read it: fields may be added, and none changed.
+
+import firstHouseRule from "./rain.rules";
+import type { Files } from "./protocol";
+
+export const TABS = ["rules", "odds", "compare", "print", "import", "battle", "simulate"] as const;
+export type Tab = (typeof TABS)[number];
+
+const VERSION = 1;
+
+export interface Work extends Files {
+  version: number;
+  /** The file in the editor. The odds and the sheet are those of the rules that it is part of. */
+  open: string;
+  tab: Tab;
+  expression: string;
+  compared: string[];
+  comparison: string;
+  varied: string;
+  scenario: string;
+  /** A variant to lay over the scenario, or nothing. */
+  houseRule: string;
+  seed: string;
+}
+
+export function firstWork(): Work {
+  return {
+    version: VERSION,
+    rules: { "rain.rules": firstHouseRule },
+    sheets: {},
+    open: "rain.rules",
+    tab: "odds",
+    expression: "volley(pieces: 5, weapon: rifle, range: 14in)",
+    compared: ["ccc", "jr3", "fire_and_fury", "glory"],
+    comparison: "musketry_losses(firers: 1200 men, range: range, time: 1h)",
+    varied: "range=50yd..400yd step 50yd",
+    scenario: "cowpens",
+    houseRule: "",
+    seed: "",
+  };
+}
+
+export const isRules = (name: string): boolean => /^[^/\\]+\.rules$/.test(name);
+export const isSheet = (name: string): boolean =>
+  /^[^/\\]+\.(csv|tsv|txt|xls[xm]?|ods)$/i.test(name);
+
+/** Throws if `json` is anything else, since it may have come from a stranger. */
+export function readWork(json: string): Work {
+  const given = JSON.parse(json) as Record<string, unknown>;
+  if (typeof given.version === "number" && given.version > VERSION) {
+    throw new Error("it was made by a newer workbench");
+  }
+  const areTexts = (all: unknown): boolean =>
+    typeof all === "object" &&
+    all !== null &&
+    Object.values(all).every((each) => typeof each === "string");
+  const usual = { ...firstWork(), rules: {} };
+  const fields = Object.entries(usual).map(([field, fallback]) => {
+    const value = given[field] ?? fallback;
+    const fits =
+      typeof fallback === "object"
+        ? areTexts(value) && Array.isArray(value) === Array.isArray(fallback)
+        : typeof value === typeof fallback;
+    if (!fits) throw new Error(`its \`${field}\` is not as it should be`);
+    return [field, value];
+  });
+  const work = Object.fromEntries(fields) as Work;
+  if (!Object.keys(work.rules).every(isRules) || !Object.keys(work.sheets).every(isSheet)) {
+    throw new Error("it holds something that is neither rules nor a spreadsheet");
+  }
+  return { ...work, tab: TABS.includes(work.tab) ? work.tab : usual.tab };
+}

@@ -1,0 +1,121 @@
+// Battles, which must be the command's own.
+
+import { readFileSync } from "node:fs";
+
+import type { Page } from "@playwright/test";
+
+import { command, downloaded, drop, expect, panel, press, show, test } from "./support";
+
+const asking = (page: Page) => page.locator('.task[aria-busy="false"] .asking');
+
+function movesIn(save: string): string[] {
+  return (JSON.parse(save) as { battle: { moves: string[] } }).battle.moves;
+}
+
+async function deploy(page: Page, scenario: string, seed: string): Promise<void> {
+  await page.goto("");
+  await show(page, "Battle");
+  await panel(page).getByLabel("Scenario").selectOption(scenario);
+  await panel(page).getByLabel("Seed").fill(seed);
+  await press(page, "Deploy");
+  await expect(panel(page).getByRole("img", { name: "The map: Deployment" })).toBeVisible();
+}
+
+for (const scenario of ["cowpens", "chickamauga", "jays_mill", "mcphersons_woods"]) {
+  test(`the same seed gives the command's battle of ${scenario}`, async ({ page }) => {
+    const seed = "18446744073709551557";
+    await deploy(page, scenario, seed);
+    await press(page, "Play the next turn");
+    await expect(panel(page).getByRole("img", { name: "The map: Turn 1" })).toBeVisible();
+    await press(page, "Play to the end");
+    const told = command(
+      "play",
+      scenario,
+      "--seed",
+      seed,
+      "--save=own.battle",
+      "--explain",
+      "--format=html",
+    );
+    await expect(panel(page).locator(".verdict")).toBeVisible();
+    expect(await downloaded(page, "Download the save")).toBe(
+      readFileSync(test.info().outputPath("own.battle"), "utf8"),
+    );
+    expect(await downloaded(page, "Download the account")).toBe(told);
+  });
+}
+
+test("a person takes a side, and the save passes to the command and back", async ({ page }) => {
+  await deploy(page, "cowpens", "3");
+  await panel(page).getByLabel("American").selectOption("human");
+  await expect(asking(page)).toContainText("American:");
+  const first = await asking(page).innerText();
+  await asking(page).locator(".options button").last().click();
+  await expect(asking(page)).not.toHaveText(first, { useInnerText: true });
+  await press(page, "Take back");
+  await expect(asking(page)).toHaveText(first, { useInnerText: true });
+  await press(page, "Take the advice");
+  await expect(asking(page)).not.toHaveText(first, { useInnerText: true });
+  const second = await asking(page).innerText();
+  await page.reload();
+  await expect(asking(page)).toHaveText(second, { useInnerText: true });
+
+  const begun = movesIn(await downloaded(page, "Download the save", "begun.battle"));
+  expect(begun.filter((move) => move.startsWith("hand side"))).toHaveLength(1);
+  const ending = command("replay", "begun.battle", "--player=builtin");
+  const ended = readFileSync(test.info().outputPath("begun.battle"), "utf8");
+  expect(movesIn(ended).slice(0, begun.length)).toEqual(begun);
+  page.once("dialog", (dialog) => void dialog.accept());
+  await drop(page, "ended.battle", ended);
+  expect(ending).toContain(await panel(page).locator(".verdict").innerText());
+});
+
+test("a save of the first version opens, and a damaged one loses nothing", async ({ page }) => {
+  await deploy(page, "cowpens", "3");
+  const frozen = readFileSync("../tests/playing/version_1_cowpens.battle", "utf8");
+  await drop(page, "cut.battle", frozen.slice(0, 2000));
+  await expect(panel(page).locator(".problem")).toContainText("`cut.battle` is damaged");
+  await press(page, "Play the next turn");
+  await expect(panel(page).getByRole("img", { name: "The map: Turn 1" })).toBeVisible();
+  await drop(page, "old.battle", frozen);
+  const { battle } = JSON.parse(frozen) as { battle: { seed: string } };
+  await expect(panel(page).locator(".battle-heading")).toContainText(`Seed ${battle.seed}`);
+});
+
+test("two people who share the screen pass it before a secret is shown", async ({ page }) => {
+  await deploy(page, "cowpens", "3");
+  await panel(page).getByLabel("American").selectOption("human");
+  await expect(asking(page)).toContainText("American:");
+  await panel(page).getByLabel("Crown").selectOption("human");
+  await expect(asking(page)).toContainText("The screen goes to American");
+  await expect(panel(page).locator(".battlefield")).toHaveCount(0);
+});
+
+test("real dice are asked for, and a face that cannot be is refused", async ({ page }) => {
+  await deploy(page, "jays_mill", "3");
+  await page.getByLabel("We roll real dice").check();
+  await asking(page).getByRole("textbox").fill("99");
+  await press(page, "Go on");
+  await expect(panel(page).locator(".problem")).toContainText("99");
+  await asking(page).getByRole("textbox").fill("7");
+  await press(page, "Go on");
+  await expect(panel(page).locator(".problem")).toHaveCount(0);
+  expect(movesIn(await downloaded(page, "Download the save"))).toContain("hand roll 10: 7");
+});
+
+test("a playtest shows its progress, can be cancelled, and agrees with the command", async ({
+  page,
+}) => {
+  await page.goto("");
+  await show(page, "Simulate");
+  await page.getByLabel("Battles", { exact: true }).fill("1000000");
+  await panel(page).getByLabel("Seed").fill("1");
+  await press(page, "Simulate");
+  await expect(panel(page)).toContainText(/\d+ of 1,000,000 battles/);
+  await press(page, "Cancel");
+  await page.getByLabel("Battles", { exact: true }).fill("12");
+  await press(page, "Simulate");
+  await expect(panel(page).locator(".listing")).toHaveText(
+    command("simulate", "cowpens", "--runs=12", "--seed=1"),
+  );
+});

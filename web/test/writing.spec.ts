@@ -1,0 +1,141 @@
+// The editor, and the odds that follow it. In CCC a rifle at 14 inches hits on 5 of a d10's faces.
+
+import {
+  command,
+  downloaded,
+  drop,
+  expect,
+  findings,
+  means,
+  panel,
+  press,
+  rain,
+  show,
+  test,
+  text,
+  write,
+} from "./support";
+
+test.beforeEach(async ({ page }) => {
+  await page.goto("");
+});
+
+test("changing a house rule moves the odds, beside the base game's", async ({ page }) => {
+  await expect(means(page)).toHaveText(["1.5", "2.5"]);
+  // All five miss: 0.7 to the fifth, and 0.5 to the fifth.
+  await expect(panel(page).locator("tbody tr").first()).toContainText("16.81%3.13%");
+  await write(page, rain("-4"));
+  await expect(means(page)).toHaveText(["0.5", "2.5"]);
+  await page.getByLabel("Pieces", { exact: true }).fill("10");
+  await expect(means(page)).toHaveText(["1", "5"]);
+  await expect(panel(page).getByLabel("Expression")).toHaveValue(
+    "volley(pieces: 10, weapon: rifle, range: 14in)",
+  );
+});
+
+test("a mistake is shown, hides the old odds, and is mended by its quick fix", async ({ page }) => {
+  await expect(means(page)).toHaveCount(2);
+  await write(page, `// 🥁\n${rain("-1").replace("deductions", "deductoins")}`);
+  await expect(findings(page)).toContainText("Error, line 3");
+  await expect(page.locator(".cm-lintRange-error")).toHaveText("deductoins");
+  await expect(means(page)).toHaveCount(0);
+  await press(page, "Change to deductions");
+  await expect(findings(page)).toHaveText("No mistakes.");
+  await expect(means(page)).toHaveText(["2", "2.5"]);
+});
+
+test("the editor completes, formats, and goes to a bundled definition", async ({ page }) => {
+  await write(page, "variant rain   of ccc\nreplace setting ");
+  await page.keyboard.type("hits_per_pi");
+  await page.getByRole("option", { name: "hits_per_piece" }).click();
+  await page.keyboard.insertText("=10");
+  await press(page, "Format");
+  await expect(text(page)).toContainText("variant rain of cccreplace setting hits_per_piece = 10");
+  await text(page).getByText("hits_per_piece").click();
+  await page.keyboard.press("Control+b");
+  await expect(text(page)).toContainText("setting hits_per_piece");
+  await expect(page.getByRole("combobox", { name: "Showing" })).toHaveValue(/^bundled\/ccc_/);
+});
+
+test("a bundled game is read-only, and starts a house rule", async ({ page }) => {
+  await page.getByRole("combobox", { name: "Showing" }).selectOption("bundled/glory.rules");
+  await expect(text(page)).toContainText("ruleset glory");
+  await expect(text(page)).toHaveAttribute("aria-readonly", "true");
+  await expect(panel(page).getByLabel("Expression")).not.toHaveValue(/^volley/);
+  await press(page, "Write a house rule for this");
+  await expect(text(page)).toContainText('variant house_rule "House rule" of glory');
+  await expect(text(page)).not.toContainText("enfilade ");
+  await expect(findings(page)).toHaveText("No mistakes.");
+  await page.locator("summary", { hasText: "File" }).click();
+  await press(page, "Run the examples");
+  await expect(page.getByText("1 of 1 examples hold.")).toBeVisible();
+});
+
+test("a roll is explained, and takes real dice", async ({ page }) => {
+  await expect(means(page)).toHaveCount(2);
+  await page.getByLabel("or use your own dice").fill("1 3 4 9 0");
+  await press(page, "Roll it");
+  await expect(panel(page)).toContainText("Driving rain: -2");
+  await expect(panel(page)).toContainText("Result: 2");
+});
+
+test("heavy and endless work leaves the page alive, and can be cancelled", async ({ page }) => {
+  const expression = panel(page).getByLabel("Expression");
+  await expression.fill("(1..3000).map(n => pair_off(n d20, 60d20).wins).sum");
+  await press(page, "Cancel");
+  await expect(panel(page)).toContainText("Cancelled.");
+  await expression.fill("while true { }; 1");
+  await expect(panel(page)).toContainText(/never end/);
+  await expression.fill("2d6");
+  await expect(means(page)).toHaveText(["7", "7"]);
+});
+
+test("rules that are nested to the limit do not stop the engine for good", async ({ page }) => {
+  await panel(page)
+    .getByLabel("Expression")
+    .fill(`${"(".repeat(95)}d6${" + 1".repeat(800)}${")".repeat(95)}`);
+  await expect(means(page).first().or(page.getByText("The engine had to stop"))).toHaveText(
+    /803\.5|had to stop/,
+  );
+  await panel(page).getByLabel("Expression").fill("d6");
+  await expect(means(page)).toHaveText(["3.5", "3.5"]);
+});
+
+test("the sheet, the roster and a comparison are the command's own", async ({ page }) => {
+  await page.getByRole("combobox", { name: "Showing" }).selectOption("bundled/ccc.rules");
+  await show(page, "Print");
+  await expect(page.frameLocator("iframe").locator("h1")).toContainText("Chaos");
+  expect(await downloaded(page, "Download the page")).toBe(
+    command("sheet", "ccc", "--format=html"),
+  );
+  await page.getByLabel("What to print").selectOption("roster");
+  await expect(page.frameLocator("iframe").locator("h1").first()).toContainText("Cowpens");
+  expect(await downloaded(page, "Download the page")).toBe(
+    command("roster", "cowpens", "--format=html"),
+  );
+
+  await show(page, "Compare");
+  const question = "musketry_losses(firers: 1200 men, range: range, time: 1h)";
+  const games = ["ccc", "jr3", "fire_and_fury", "glory"].flatMap((game) => ["-r", game]);
+  const wanted = command(
+    "compare",
+    question,
+    "--vary=range=50yd..400yd step 50yd",
+    "--format=html",
+    ...games,
+  );
+  expect(await downloaded(page, "Download the page")).toBe(wanted);
+});
+
+test("a spreadsheet that is dropped on the page becomes a scenario", async ({ page }) => {
+  const rows =
+    "side,brigade,name,arm,men,quality,weapon\nUSA,First,1st Ohio,infantry,480,veteran,rifle\nRebs,Second,4th Texas,infantry,288,veteran,rifle\n";
+  await drop(page, "Mill Creek.csv", rows);
+  await expect(panel(page).locator(".problem")).toContainText("Rebs");
+  await page.getByLabel("(--means)").fill("USA=union; Rebs=confederate");
+  await page.keyboard.press("Enter");
+  await press(page, "Add mill_creek.rules to my files");
+  // A piece in CCC is 48 men.
+  await expect(text(page)).toContainText(/"1st Ohio".*pieces: 10/);
+  await expect(findings(page)).not.toContainText("Error");
+});
