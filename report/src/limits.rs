@@ -1,4 +1,4 @@
-//! The limits on playing, saving and playtesting.
+//! The limits on playing, saving, playtesting and charting.
 
 /// Bytes in a save. One is read whole, so a film given by mistake must not be.
 pub const SAVE_BYTES: usize = 33_554_432;
@@ -23,3 +23,6 @@ pub const CHARTS: usize = 24;
 
 /// Lines of a rule, before and after, that are matched up one by one. The work is quadratic.
 pub const DIFFED_LINES: usize = 4_000;
+
+/// Rows in the workbench's chart. Past it, neighbouring results share a row.
+pub const CHART_ROWS: usize = 100;

@@ -72,8 +72,7 @@ fn odds_of(
 /// The rolls are cut into the same batches on any number of threads, and the earliest fault wins.
 fn count(code: &Code, seed: u64, rolls: u64, progress: &Progress) -> Result<Counts, Trouble> {
     const FEWEST_BATCHES: u64 = 32;
-    const LARGEST_BATCH: u64 = 20_000;
-    let size = rolls.div_ceil(FEWEST_BATCHES).min(LARGEST_BATCH);
+    let size = rolls.div_ceil(FEWEST_BATCHES).min(sample::largest_batch(code, seed));
     let batch = |number: u64| {
         let these = number * size..rolls.min((number + 1) * size);
         sample::sample(code, seed, these.clone())

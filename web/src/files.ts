@@ -6,9 +6,9 @@ import { attempt, make } from "./dom";
 import { askOnce } from "./engine";
 import { isRules, isSheet } from "./work";
 
-/** The engine's own limit, which is checked here too so that nothing larger is stored. */
+/** The engine's own limits, which are checked here too so that nothing larger is stored. */
 const FILE_BYTES = 4 * 1024 * 1024;
-const SAVE_BYTES = 256 * 1024 * 1024;
+const SAVE_BYTES = 32 * 1024 * 1024;
 
 export interface Receivers {
   sheet(name: string): void;

@@ -10,9 +10,7 @@ use serde::Serialize;
 
 use super::text::{TAIL, is_whole, mean, mean_of_parts, method, percent};
 use crate::layout::readable;
-
-/// Past this many, neighbouring results share a row.
-const CHART_ROWS: usize = 100;
+use crate::limits::CHART_ROWS;
 
 #[derive(Serialize)]
 pub struct Bars {

@@ -1,4 +1,4 @@
-//! The limits on sheets and rosters. `docs/printing.md` gives each its value.
+//! The limits on sheets and rosters.
 
 /// Casualty boxes for one unit. Nobody would tick more, so it gets a line to write on.
 pub const CASUALTY_BOXES: usize = 60;

@@ -287,8 +287,10 @@ fn battles_are_limited() {
 #[test]
 fn the_manual_gives_every_limit_its_value() {
     let page = text_of(&project("docs/limits.md")).replace(',', "");
-    for krate in ["grammar", "stdlib", "compiler", "runtime", "report"] {
-        for constant in text_of(&project(&format!("{krate}/src/limits.rs")))
+    let crates = ["grammar", "stdlib", "compiler", "runtime", "report"];
+    let others = ["report/src/paper/limits.rs", "editor/src/lib.rs"].map(String::from);
+    for file in crates.map(|name| format!("{name}/src/limits.rs")).into_iter().chain(others) {
+        for constant in text_of(&project(&file))
             .split("pub const ")
             .skip(1)
             .filter(|rest| !rest.starts_with("fn "))

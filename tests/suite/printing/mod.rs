@@ -4,7 +4,7 @@ mod rosters;
 mod sheets;
 mod sticks;
 
-use crate::support::{Folder, Ran, project, text_of};
+use crate::support::{Folder, Ran};
 
 /// Runs `line` on a rule set called `game`, and a variant of it called `house`.
 fn run(line: &str, game: &str, house: &str) -> Ran {
@@ -32,16 +32,6 @@ fn assert_has(text: &str, wanted: &[&str]) {
 fn assert_lacks(text: &str, unwanted: &[&str]) {
     for part in unwanted {
         assert!(!text.contains(part), "`{part}` is in:\n{text}");
-    }
-}
-
-#[test]
-fn the_manual_gives_every_limit_its_value() {
-    let page = text_of(&project("docs/printing.md")).replace(',', "");
-    for constant in text_of(&project("report/src/paper/limits.rs")).split("pub const ").skip(1) {
-        let (name, rest) = constant.split_once(':').unwrap();
-        let value = rest.split(['=', ';']).nth(1).unwrap().trim().replace('_', "");
-        assert!(page.contains(&format!("| {value} | `{name}` |")), "{name} is {value}");
     }
 }
 

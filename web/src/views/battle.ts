@@ -228,6 +228,10 @@ function turnBefore({ html_before, shown }: Battle): HTMLElement | null {
   const template = document.createElement("template");
   template.innerHTML = html_before ?? "";
   const account = template.content.querySelector(".account");
-  const summary = make("summary", { className: "before" }, `What happened in turn ${String(shown - 1)}`);
+  const summary = make(
+    "summary",
+    { className: "before" },
+    `What happened in turn ${String(shown - 1)}`,
+  );
   return account && make("details", { open: true }, summary, account);
 }

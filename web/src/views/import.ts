@@ -48,8 +48,7 @@ export function importView(bench: Bench, browse: () => void): ImportView {
     offer(sheet, [["", sheets]], chosen);
     const games = entries.filter((it) => it.kind === "ruleset" || it.kind === "variant");
     const usual =
-      games.find((it) => it.name === subject?.name) ??
-      games.find((it) => it.kind === "ruleset");
+      games.find((it) => it.name === subject?.name) ?? games.find((it) => it.kind === "ruleset");
     offer(game, groupsOf(bench, "ruleset", "variant"), game.value || (usual?.name ?? ""));
     controls.hidden = chosen === "";
     if (chosen === "" || game.value === "") {
