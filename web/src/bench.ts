@@ -14,7 +14,7 @@ export class Bench {
   /** Of the open file. It lags behind the typing. */
   description: Description | null = null;
 
-  private readonly listeners: (() => void)[] = [];
+  private readonly listeners: (() => unknown)[] = [];
   private readonly lane = new Lane();
   private readonly studySoon = debounced(TYPING_PAUSE_MS, () => this.study());
 
@@ -55,7 +55,7 @@ export class Bench {
     }
   }
 
-  listen(listener: () => void): void {
+  listen(listener: () => unknown): void {
     this.listeners.push(listener);
   }
 

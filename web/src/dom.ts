@@ -47,6 +47,18 @@ export function listing(text: string, className = ""): HTMLPreElement | null {
   return text === "" ? null : make("pre", { className: `listing ${className}`, tabIndex: 0 }, text);
 }
 
+/** The same, but a long line is folded under its own indentation, unless it is a row of a table. */
+export function account(text: string): HTMLPreElement {
+  const lines = text.trimEnd().split(/^/m);
+  const each = lines.map((line) => {
+    const span = make("span", { className: /\S {2,}\S/.test(line) ? "tabular" : "" }, line);
+    const indent = line.search(/[^ ]/);
+    span.style.setProperty("--indent", `${String(indent > 0 ? indent + 2 : 0)}ch`);
+    return span;
+  });
+  return make("pre", { className: "listing prose", tabIndex: 0 }, ...each);
+}
+
 /** A value, and what it is shown as. */
 export type Option = [string, string];
 

@@ -116,6 +116,6 @@ test("a playtest shows its progress, can be cancelled, and agrees with the comma
   await page.getByLabel("Battles", { exact: true }).fill("12");
   await press(page, "Simulate");
   await expect(panel(page).locator(".listing")).toHaveText(
-    command("simulate", "cowpens", "--runs=12", "--seed=1"),
+    command("simulate", "cowpens", "--runs=12", "--seed=1").replace(/[█-▏]/g, ""),
   );
 });

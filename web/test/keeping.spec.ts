@@ -64,7 +64,7 @@ test("the short form opens straight on its chart", async ({ page }) => {
   await expect(panel(page).locator("tbody tr").last()).toContainText("181.62%");
   await page.goto("#odds=2d6+1");
   await expect(means(page)).toHaveText(["8"]);
-  await page.goto("#odds=volley(2,%20rifle,%2014in)&rules=ccc");
+  await page.goto("#odds=volley(2,%20rifle,%2014in)&rules=ccc_charts");
   await expect(means(page)).toHaveText(["1"]);
   expect(await page.evaluate(() => localStorage.length)).toBe(0);
 });

@@ -135,7 +135,6 @@ test("a spreadsheet that is dropped on the page becomes a scenario", async ({ pa
   await page.getByLabel("(--means)").fill("USA=union; Rebs=confederate");
   await page.keyboard.press("Enter");
   await press(page, "Add mill_creek.rules to my files");
-  // A piece in CCC is 48 men.
-  await expect(text(page)).toContainText(/"1st Ohio".*pieces: 10/);
+  await expect(text(page)).toContainText(/side confederate.*"4th Texas" \(men: 288 men/);
   await expect(findings(page)).not.toContainText("Error");
 });

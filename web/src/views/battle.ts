@@ -202,10 +202,10 @@ export class BattleView implements View {
         button(text, () => {
           this.act({ turn });
         }),
-        { id: text.toLowerCase().replace(" ", "-"), disabled: turn < 0 || turn > latest },
+        { id: text.toLowerCase(), disabled: turn < 0 || turn > latest },
       );
     const gap = make("span", { className: "grow" });
-    return [gap, step("Earlier turn", shown - 1), step("Later turn", shown + 1)];
+    return [gap, box("row", step("Earlier", shown - 1), step("Later", shown + 1))];
   }
 
   private downloads({ scenario }: Battle): Child {

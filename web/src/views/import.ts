@@ -4,6 +4,7 @@ import type { Bench } from "../bench";
 import { fromBase64 } from "../bytes";
 import {
   type Option,
+  account,
   box,
   button,
   codeInput,
@@ -84,7 +85,7 @@ export function importView(bench: Bench, browse: () => void): ImportView {
         task.result,
         box("row", button(`Add ${file} to my files`, add, "primary")),
         listing(made.warnings, "warning"),
-        listing(made.account.trim(), "prose"),
+        account(made.account.trim()),
         listing(made.text),
       );
     });

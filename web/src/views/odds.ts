@@ -1,7 +1,7 @@
 // The odds of an expression under the open rules, and a roll of it.
 
 import type { Bench } from "../bench";
-import { box, codeInput, debounced, fill, labelled, listing, make } from "../dom";
+import { account, box, codeInput, debounced, fill, labelled, listing, make } from "../dom";
 import { freshSeed } from "../engine";
 import { chart } from "./chart";
 import { Query, firstCall } from "./query";
@@ -17,7 +17,7 @@ export function oddsView(bench: Bench): View {
   const [odds, roll] = [new Task(), new Task()];
   // One seed for the visit, so that an estimate moves only when the rules do.
   const seed = freshSeed();
-  const dice = codeInput("such as 1, 4, 5");
+  const dice = codeInput("1, 4, 5");
   const rolling = make(
     "form",
     { className: "fields rolling" },
@@ -35,7 +35,7 @@ export function oddsView(bench: Bench): View {
       );
       fill(
         roll.result,
-        listing(rolled.account.trimEnd(), rolled.value === null ? "problem" : "prose"),
+        rolled.value === null ? listing(rolled.account, "problem") : account(rolled.account),
       );
       roll.result.scrollIntoView({ block: "nearest" });
     });

@@ -1,7 +1,7 @@
 // Many battles between built-in players.
 
 import type { Bench } from "../bench";
-import { box, codeInput, fill, labelled, listing, make } from "../dom";
+import { account, box, codeInput, fill, labelled, make } from "../dom";
 import { freshSeed } from "../engine";
 import { bar } from "./chart";
 import { Task } from "./task";
@@ -65,7 +65,8 @@ export function simulateView(bench: Bench): View {
         make("thead", {}, head),
         make("tbody", {}, ...rows),
       );
-      fill(task.result, table, listing(text.trimEnd()));
+      // The table has drawn the bars already.
+      fill(task.result, table, account(text.replace(/ +[█-▏]+$/gm, "")));
     });
   };
   const hint =
