@@ -23,6 +23,8 @@ export function box(className: string, ...children: Child[]): HTMLDivElement {
 
 export function button(text: string, act: () => unknown, className = ""): HTMLButtonElement {
   const onclick = (): void => {
+    // The user has moved on from whatever went wrong before.
+    for (const notice of document.querySelectorAll(".notice.passing")) notice.remove();
     attempt(act);
   };
   return make("button", { type: "button", className, onclick }, text);
@@ -80,15 +82,15 @@ export function offer(
   select.value = value;
 }
 
-/** Shows something above the page's work, until it is dismissed. */
-export function notify(text: string): void {
+/** Shows something above the page's work, until it is dismissed or, if `isPassing`, any button is pressed. */
+export function notify(text: string, isPassing = false): void {
   const notices = document.getElementById("notices");
   if (!notices || [...notices.querySelectorAll("pre")].some((it) => it.textContent === text))
     return;
   const dismiss = button("Dismiss", () => {
     notice.remove();
   });
-  const notice = box("notice", make("pre", {}, text), dismiss);
+  const notice = box(isPassing ? "notice passing" : "notice", make("pre", {}, text), dismiss);
   notices.append(notice);
 }
 
@@ -98,7 +100,7 @@ export function attempt(act: () => unknown): void {
     await act();
   })().catch((error: unknown) => {
     const message = error instanceof Error ? error.message : String(error);
-    if (message !== "") notify(message);
+    if (message !== "") notify(message, true);
   });
 }
 

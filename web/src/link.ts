@@ -9,15 +9,18 @@ export const LINK_BYTES = 16 * 1024 * 1024;
 /** Shown beside odds that need no game. */
 const DICE = "library/dice.rules";
 
-/** `null` if the fragment is of no kind that carries work. */
+/** `null` if the fragment is empty, or names work that is stored. */
 export async function workIn(fragment: string): Promise<Work | null> {
-  const short = /^#odds=(.*?)(?:&rules=(\w+))?$/s.exec(fragment);
+  const inOrder = fragment.replace(/^#(rules=\w+)&(odds=.*)$/s, "#$2&$1");
+  const short = /^#odds=(.*?)(?:&rules=(\w+))?$/s.exec(inOrder);
   if (short) {
     const open = short[2] ? `bundled/${short[2]}.rules` : DICE;
     return { ...firstWork(), rules: {}, open, expression: unescaped(short[1] ?? "") };
   }
   const packed = /^#share=(.*)$/s.exec(fragment)?.[1];
-  return packed === undefined ? null : readWork(await unpack(packed));
+  if (packed !== undefined) return readWork(await unpack(packed));
+  if (/^(#(copy=\d+)?)?$/.test(fragment)) return null;
+  throw new Error("I know of nothing like what follows its #");
 }
 
 /** For odds that need none of the user's files. */

@@ -51,6 +51,8 @@ export interface Entry {
   name: string;
   kind: "ruleset" | "variant" | "scenario" | "module" | null;
   title: string | null;
+  /** What it is `of`, as it is written. */
+  base: string | null;
 }
 export interface Catalogue {
   own: Entry[];
@@ -81,14 +83,15 @@ export interface Description {
   name: string | null;
   whole: string;
   parts: string[];
-  /** These two are `null` while the rules have a mistake. */
+  /** `null` while the rules have a mistake. */
   forms: Form[] | null;
-  sides: string[] | null;
 }
 
 export interface Series {
-  bars: { chance: number; percent: string; at_least: string | null }[];
+  bars: { chance: number; percent: string; at_least: string | null; interval: string | null }[];
   mean: string | null;
+  /** Only an estimate has intervals. */
+  interval: string | null;
   method: string;
   assumed: [string, string][];
 }
@@ -114,6 +117,8 @@ export interface Choice {
 }
 export interface Battle {
   title: string;
+  /** The titles of its game and of any house rules. */
+  rules: string[];
   scenario: string;
   seed: string;
   sides: { title: string; player: Player }[];
@@ -124,7 +129,11 @@ export interface Battle {
   html: string;
   /** The same for the turn before, while a person is being asked something. */
   html_before: string | null;
-  wait: Choice | { kind: "turn" } | { kind: "dice" | "end" | "fault"; text: string };
+  wait:
+    | Choice
+    | { kind: "turn" }
+    | { kind: "dice" | "fault"; text: string }
+    | { kind: "end"; text: string; losses: Pair[] };
   /** Only if there may have been a move. */
   save: string | null;
 }
@@ -164,6 +173,7 @@ export interface Requests {
   hover: [At, Hover | null];
   definition: [At, Place | null];
   examples: [{ rules: string | null }, { title: string; failure: string | null }[]];
+  suggest: [{ rules: string | null; names: string[]; current: string | null }, string | null];
   odds: [Query, Odds];
   roll: [Query & { dice: string }, { value: string | null; account: string }];
   compare: [

@@ -49,7 +49,7 @@ pub fn importer(bytes: &[u8]) -> bool {
     parse_file(&files, file, &mut found);
     assert!(!found.iter().any(Diagnostic::is_error), "{text}");
     // Checking takes far longer than all the rest, so only some are checked.
-    if lines.len() < 100 && text.len() % 16 == 0 {
+    if lines.len() < 100 && text.len().is_multiple_of(16) {
         let imported = Input(vec![("game.rules".into(), text.into())]).rules();
         compile(&imported, &Inputs::default(), None);
     }

@@ -114,19 +114,23 @@ impl Report<'_> {
         let map =
             chronicle.view().map(|view| TextMap { view, outline, audience, columns, focus: None });
         let map = map.map(|map| map.write(ink)).unwrap_or_default();
-        let unit = &chronicle.outline.strength_unit;
-        let (sides, losses): (Vec<String>, Vec<String>) = (chronicle.outline.sides.iter())
-            .enumerate()
-            .filter_map(|(index, side)| {
-                let toll = chronicle.toll(index, chronicle.view()?)?;
-                let (lost, of) = (amount(toll.lost, ""), amount(toll.strength, unit));
-                Some((side.title.clone(), format!("lost {lost} of {of}")))
-            })
-            .unzip();
+        let (sides, losses): (Vec<String>, Vec<String>) = chronicle.losses().into_iter().unzip();
         let columns = [Column::new("", Align::Left, sides), Column::new("", Align::Left, losses)];
         let verdict = ink.paint(STRONG, &chronicle.verdict());
         let assumed = assumed_names(self.assumptions, &chronicle.assumed).len();
         format!("{map}\n{verdict}\n{}{}", table(&columns, ink), assumed_note(assumed, ink))
+    }
+}
+
+impl Chronicle {
+    /// The title of each side that has a strength, and what it has lost, in words.
+    pub fn losses(&self) -> Vec<(String, String)> {
+        let sides = self.outline.sides.iter().enumerate().filter_map(|(index, side)| {
+            let toll = self.toll(index, self.view()?)?;
+            let of = amount(toll.strength, &self.outline.strength_unit);
+            Some((side.title.clone(), format!("lost {} of {of}", amount(toll.lost, ""))))
+        });
+        sides.collect()
     }
 }
 

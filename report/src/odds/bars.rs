@@ -8,7 +8,7 @@ use enfilade_stdlib::Value;
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::text::{TAIL, is_whole, mean, mean_of_parts, method, percent};
+use super::text::{TAIL, interval, is_whole, mean, mean_interval, mean_of_parts, method, percent};
 use crate::layout::readable;
 use crate::limits::CHART_ROWS;
 
@@ -23,6 +23,8 @@ pub struct Series {
     /// One for each label.
     pub bars: Vec<Bar>,
     pub mean: Option<String>,
+    /// For an estimate, the 95% interval of the mean.
+    pub interval: Option<String>,
     pub method: String,
     /// The name of each assumed rule that it rests on, and the reason.
     pub assumed: Vec<(String, String)>,
@@ -34,6 +36,8 @@ pub struct Bar {
     pub percent: String,
     /// Only for amounts.
     pub at_least: Option<String>,
+    /// Only for an estimate.
+    pub interval: Option<String>,
 }
 
 /// A result, and its chance in each series if it is possible there.
@@ -70,9 +74,10 @@ impl Bars {
                 let is_certain = chances.len() == odds.outcomes.len() && is_whole(odds);
                 Bar::of((!chances.is_empty()).then(|| chances.iter().sum()), is_certain)
             };
-            let bars = groups.iter().map(|group| Bar {
-                at_least: are_amounts.then(|| share(&rows[group.start..]).percent),
-                ..share(&rows[group.clone()])
+            let bars = groups.iter().map(|group| {
+                let bar = share(&rows[group.clone()]);
+                let at_least = are_amounts.then(|| share(&rows[group.start..]).percent);
+                Bar { at_least, interval: interval(odds, bar.chance), ..bar }
             });
             let endless = odds.endless.as_ref().map(|chance| chance.probability);
             let endless = may_not_end.then(|| Bar::of(endless, odds.outcomes.is_empty()));
@@ -84,6 +89,7 @@ impl Bars {
             Series {
                 bars: bars.chain(endless).collect(),
                 mean: mean(odds).or_else(|| mean_of_parts(odds)).map(|mean| mean + when),
+                interval: mean_interval(odds),
                 method: method(odds),
                 assumed: odds.assumed.iter().map(reason).collect(),
             }
@@ -96,7 +102,7 @@ impl Bars {
 impl Bar {
     fn of(chance: Option<f64>, is_certain: bool) -> Self {
         let percent = chance.map_or("0%".to_owned(), |chance| percent(chance, is_certain));
-        Self { chance: chance.unwrap_or(0.0), percent, at_least: None }
+        Self { chance: chance.unwrap_or(0.0), percent, at_least: None, interval: None }
     }
 }
 

@@ -99,6 +99,15 @@ pub fn mean(odds: &Odds) -> Option<String> {
     Some(with_unit(decimal(odds.mean()?)))
 }
 
+pub fn interval(odds: &Odds, chance: f64) -> Option<String> {
+    let (low, high) = odds.interval(chance)?;
+    Some(format!("{:.2}..{:.2}%", low * 100.0, high * 100.0))
+}
+
+pub fn mean_interval(odds: &Odds) -> Option<String> {
+    odds.mean_interval().map(|(low, high)| format!("{}..{}", decimal(low), decimal(high)))
+}
+
 struct Row {
     label: String,
     chance: Chance,
@@ -161,10 +170,7 @@ fn chart(odds: &Odds, ink: Ink) -> String {
         ),
     ];
     if !is_exact {
-        let interval = |row: &Row| {
-            odds.interval(row.chance.probability)
-                .map(|(low, high)| format!("{:.2}..{:.2}%", low * 100.0, high * 100.0))
-        };
+        let interval = |row: &Row| interval(odds, row.chance.probability);
         columns.push(Column::new("95% interval", Align::Right, rows.iter().filter_map(interval)));
     }
     if rows.len() > 1 && rows.iter().any(|row| row.at_least.is_some()) {
@@ -185,9 +191,7 @@ fn chart(odds: &Odds, ink: Ink) -> String {
     if let Some(mean) = mean(odds).or_else(|| mean_of_parts(odds)) {
         let exactly =
             odds.exact_mean().filter(|exact| !exact.is_int()).map(|exact| format!(" ({exact})"));
-        let interval = odds
-            .mean_interval()
-            .map(|(low, high)| format!(" (95% interval {}..{})", decimal(low), decimal(high)));
+        let interval = mean_interval(odds).map(|it| format!(" (95% interval {it})"));
         let of = if odds.endless.is_some() { ", when it ends" } else { "" };
         text += &format!(
             "Mean {}{}{of}. ",

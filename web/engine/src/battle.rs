@@ -112,7 +112,7 @@ pub enum Act {
         players: Vec<String>,
         has_real_dice: bool,
     },
-    }
+}
 
 /// The whole battle so far, as a page.
 pub fn account() -> Answer {
@@ -194,7 +194,7 @@ impl Table {
                 let turn = if matches!(wait, Wait::Ended) { usize::MAX } else { turn };
                 *self = Self::new(self.scenario, self.game, start, turn);
             }
-            
+
             _ => return Err(mistake("That is not what is being asked".to_owned()).into()),
         }
         Ok(self.view(None, true))
@@ -234,12 +234,16 @@ impl Table {
         let sides = chronicle.outline.sides.iter().zip(&terms.players);
         let sides =
             sides.map(|(side, it)| json!({ "title": side.title, "player": player_name(*it) }));
-        let is_asking = matches!(self.wait, Wait::Question(_) | Wait::Dice(_)) && shown > 1 && shown == chronicle.turn();
+        let is_asking = matches!(self.wait, Wait::Question(_) | Wait::Dice(_))
+            && shown > 1
+            && shown == chronicle.turn();
         let wait = match &self.wait {
             Wait::Breather => json!({ "kind": "turn" }),
             Wait::Ended => match &self.fault {
                 Some(fault) => json!({ "kind": "fault", "text": fault }),
-                None => json!({ "kind": "end", "text": chronicle.verdict() }),
+                None => {
+                    json!({ "kind": "end", "text": chronicle.verdict(), "losses": chronicle.losses() })
+                }
             },
             Wait::Question(question) => json!({
                 "kind": "choice",
@@ -254,8 +258,10 @@ impl Table {
             }),
             Wait::Dice(dice) => json!({ "kind": "dice", "text": prompt::dice_wanted(dice) }),
         };
+        let title = Title::of(self.scenario.rules);
         json!({
-            "title": Title::of(self.scenario.rules).name,
+            "title": title.name,
+            "rules": title.rules,
             "scenario": terms.scenario,
             "seed": terms.seed.to_string(),
             "sides": Value::from_iter(sides),

@@ -23,8 +23,9 @@ fn entry(file: &str, name: &str, header: Option<Header>) -> Value {
         FileKind::Scenario => "scenario",
         FileKind::Module => "module",
     });
-    let title = header.and_then(|header| header.about.title);
-    json!({ "file": file, "name": name, "kind": kind, "title": title })
+    let base = header.as_ref().and_then(|header| Some(&header.bases.first()?.name.text));
+    let title = header.as_ref().and_then(|header| header.about.title.as_ref());
+    json!({ "file": file, "name": name, "kind": kind, "title": title, "base": base })
 }
 
 pub fn catalogue(shelf: &Shelf) -> Answer {
@@ -55,20 +56,14 @@ pub fn describe(shelf: &Shelf, Described { file }: Described) -> Answer {
     let rules = load(shelf, name);
     let compiled = compile(&rules, &Inputs::default(), None, true).ok();
     let program = compiled.as_ref().map(|compiled| &compiled.program);
-    let sides = program.filter(|it| it.battle.play.is_some()).map(|program| {
-        let sides = &program.types.enums[program.battle.sides].cases;
-        let title = |side: &enfilade_stdlib::Case| {
-            side.title.clone().unwrap_or_else(|| enfilade_stdlib::in_words(&side.name))
-        };
-        Value::from_iter(sides.iter().map(title))
-    });
+
     let parts = rules.files.names().filter(|name| name.ends_with(".rules")).map(tidy);
     Ok(json!({
         "name": name,
         "whole": whole,
         "parts": Value::from_iter(parts),
         "forms": program.map(|program| forms::of(&rules, program)),
-        "sides": sides,
+
     }))
 }
 

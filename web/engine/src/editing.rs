@@ -8,6 +8,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::shelf::Shelf;
+use crate::wording::for_a_browser;
 use crate::{Answer, refusal, told};
 
 #[derive(Deserialize)]
@@ -21,7 +22,11 @@ pub fn answer(shelf: &Shelf, kind: &str, Question { file, at }: Question) -> Ans
     let desk = Desk::over(shelf);
     Ok(match kind {
         "text" => json!(desk.text(&file)),
-        "findings" => json!(desk.findings(&file)),
+        "findings" => {
+            let mut found = desk.findings(&file);
+            found.iter_mut().for_each(|it| it.message = for_a_browser(&it.message));
+            json!(found)
+        }
         "completions" => json!(desk.completions(&file, at)),
         "hover" => json!(desk.hover(&file, at)),
         "definition" => json!(desk.definition(&file, at)),

@@ -7,7 +7,7 @@ use enfilade_stdlib::in_words;
 use serde_json::{Value, json};
 
 pub fn of(rules: &Rules, program: &Program) -> Vec<Value> {
-    let rolling = those_that_roll(program);
+    let rolling = those_that_reach(program, |kind| matches!(kind, Kind::Dice(..)));
     let form = |item: &Item| {
         let signature = match &item.body {
             Body::Rule { signature, .. } | Body::Question(signature) => signature,
@@ -37,15 +37,16 @@ pub fn of(rules: &Rules, program: &Program) -> Vec<Value> {
     rules.declarations().filter_map(form).collect()
 }
 
-fn those_that_roll(program: &Program) -> Vec<&str> {
+/// The rules that have such a part, or that call one which has.
+pub fn those_that_reach(program: &Program, is_wanted: impl Fn(&Kind) -> bool) -> Vec<&str> {
     let mut callers = vec![Vec::new(); program.functions.len()];
     let mut pending = Vec::new();
     for (id, function) in program.functions.iter().enumerate() {
         for part in function.body.walk() {
-            match part.kind {
-                Kind::Call(callee) => callers[callee].push(id),
-                Kind::Dice(..) => pending.push(id),
-                _ => {}
+            if is_wanted(&part.kind) {
+                pending.push(id);
+            } else if let Kind::Call(callee) = part.kind {
+                callers[callee].push(id);
             }
         }
     }

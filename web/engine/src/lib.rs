@@ -8,6 +8,8 @@ mod forms;
 mod odds;
 mod reports;
 mod shelf;
+mod suggest;
+mod wording;
 
 use enfilade_grammar::Diagnostic;
 use enfilade_report::Ink;
@@ -46,6 +48,7 @@ fn answer(kind: &str, request: &str, shelf: &Shelf) -> Answer {
         "decode" => catalogue::decode(read(request)?),
         "examples" => editing::examples(shelf, read(request)?),
         "odds" => odds::odds(shelf, read(request)?),
+        "suggest" => suggest::suggest(shelf, read(request)?),
         "roll" => odds::roll(shelf, read(request)?),
         "compare" => reports::compare(shelf, read(request)?),
         "print" => reports::print(shelf, read(request)?),
@@ -69,10 +72,11 @@ fn refusal(message: impl Into<String>) -> Problem {
 
 fn told(problem: &Problem) -> String {
     let text = diagnostics::text(&problem.files, &problem.diagnostics, Manner::Drawn(Ink::Plain));
-    text.trim_end().to_owned()
+    wording::for_a_browser(&text).trim_end().to_owned()
 }
 
 /// It comes as text, since JavaScript would round a large number.
 fn seed(text: &str) -> Result<u64, Problem> {
-    text.trim().parse().map_err(|_| refusal("A seed is a whole number, such as 1863"))
+    let digits = text.trim().trim_start_matches("--").trim_start_matches("seed");
+    digits.trim().parse().map_err(|_| refusal("A seed is a whole number, such as 1863"))
 }

@@ -42,11 +42,10 @@ pub fn odds(shelf: &Shelf, query: Query) -> Answer {
         return Ok(json!({ "chart": chart, "titles": [""], "warnings": warnings, "aside": null }));
     };
     let asking = Asking { sources: shelf, expression, inputs, varied: &[], way, progress };
-    let base;
     let mut games = asking.games(&[name])?;
     let (odds, compiled) = solve(&games[0].rules)?;
     let (mut all, mut aside) = (vec![odds], None);
-    base = base_of(&games[0].rules);
+    let base = base_of(&games[0].rules);
     if let Some(base) = &base {
         let solved = asking.games(&[base]).and_then(|game| Ok((solve(&game[0].rules)?.0, game)));
         match solved {

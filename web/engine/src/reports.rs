@@ -18,6 +18,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::shelf::Shelf;
+use crate::wording::for_a_browser;
 use crate::{Answer, refusal, report_progress, seed, told};
 
 #[derive(Deserialize)]
@@ -130,5 +131,6 @@ pub fn simulate(shelf: &Shelf, request: Simulating) -> Answer {
         json!({ "name": tally.subject.terms.scenario, "counts": Vec::from_iter(counts) })
     });
     let tallies = Value::from_iter(tallies);
-    Ok(json!({ "tallies": tallies, "text": playtest.write(Format::Text(Ink::Plain)) }))
+    let text = for_a_browser(&playtest.write(Format::Text(Ink::Plain)));
+    Ok(json!({ "tallies": tallies, "text": text }))
 }

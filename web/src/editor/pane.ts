@@ -5,6 +5,7 @@ import { type Option, box, button, download, fill, labelled, listing, make, offe
 import { type Inbox, begin } from "../files";
 import type { Entry } from "../protocol";
 import { Task } from "../views/task";
+import { labelOf } from "../views/view";
 import { isRules } from "../work";
 import { Editor } from "./editor";
 
@@ -87,7 +88,9 @@ export function rulesPane(bench: Bench, inbox: Inbox): HTMLElement {
 
 function filesOnOffer({ work, catalogue, subject }: Bench): [string, Option[]][] {
   const bundled = (kind: Entry["kind"]): Option[] =>
-    catalogue.bundled.filter((it) => it.kind === kind).map((it) => [it.file, it.title ?? it.name]);
+    catalogue.bundled
+      .filter((it) => it.kind === kind)
+      .map((it) => [it.file, labelOf(it, catalogue.bundled)]);
   const isListed = (file: string): boolean =>
     file in work.rules || catalogue.bundled.some((it) => it.file === file);
   const parts = (subject?.parts ?? [work.open]).filter((file) => !isListed(file));
@@ -111,6 +114,17 @@ function renameOpen(bench: Bench): void {
   if (!isRules(name) || name.includes("+"))
     throw new Error("A file's name cannot hold /, \\ or +.");
   if (name in rules) throw new Error(`You already have a file called ${name}.`);
+  const { own, bundled } = bench.catalogue;
+  if (bundled.some((it) => `${it.name}.rules` === name))
+    throw new Error(`${name} would hide the bundled file of that name. Choose another.`);
+  const needing = own
+    .filter((it) => it.file !== open && mentions(rules[it.file] ?? "", open))
+    .map((it) => it.file);
+  if (
+    needing.length > 0 &&
+    !confirm(`You will have to change the name in ${needing.join(", ")} too. Rename it?`)
+  )
+    return;
   bench.write("rules", name, rules[open] ?? "");
   bench.write("rules", open, null);
   const now = (file: string): string => (file === open ? name : file);
@@ -120,6 +134,13 @@ function renameOpen(bench: Bench): void {
     houseRule: now(houseRule),
     compared: compared.map(now),
   });
+}
+
+function mentions(text: string, file: string): boolean {
+  const words = [...text.matchAll(/\b(?:of|with|use) +([^\n/]+)/g)].flatMap(([, rest = ""]) =>
+    rest.split(/[\s,"]+/),
+  );
+  return words.some((word) => word === file || `${word}.rules` === file);
 }
 
 function runExamples(bench: Bench, task: Task): void {

@@ -28,7 +28,11 @@ export function asking(battle: Battle, act: (act: Act) => void): Child[] {
         ),
       ];
     case "end":
-      return [make("p", { className: "verdict" }, wait.text), box("row", undo)];
+      return [
+        make("p", { className: "verdict" }, wait.text),
+        ...wait.losses.map((each) => make("p", {}, `${each.join(" ")}.`)),
+        box("row", undo),
+      ];
     case "fault":
       return [listing(wait.text, "problem"), box("row", undo)];
     case "dice": {

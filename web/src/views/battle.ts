@@ -17,9 +17,10 @@ import {
   tickBox,
 } from "../dom";
 import { Lane, freshSeed } from "../engine";
-import type { Act, Battle, Player } from "../protocol";
-import { keep, stored } from "../storage";
+import type { Act, Battle, Pair, Player } from "../protocol";
+import { keep, keyOf, stored } from "../storage";
 import { asking } from "./asking";
+import { MapWindow } from "./map";
 import { stemOf } from "./paper";
 import { Task } from "./task";
 import { type View, chosenScenario, scenarioPicker } from "./view";
@@ -37,6 +38,10 @@ export class BattleView implements View {
   private readonly picker: View;
   private readonly seed = codeInput("a fresh one");
   private readonly setUp: HTMLDetailsElement;
+  private readonly map = new MapWindow();
+  private readonly changes = make("p", { className: "hint" });
+  /** Each of the user's files that the battle uses, as it was when that began. */
+  private texts: Pair[] = [];
   private save: string | null;
   private hasBeenShown = false;
   /** The side that was last let see the screen, when people share it. */
@@ -79,17 +84,47 @@ export class BattleView implements View {
       hint,
     );
     this.element = box("view", this.setUp, this.task.element);
+    // A move made here from an old position would undo the other tab's.
+    addEventListener("storage", ({ key, newValue }) => {
+      if (bench.id === null || key !== keyOf("battle", bench.id) || newValue === null) return;
+      this.save = newValue;
+      this.lane.stop();
+      const follow = button(
+        "Go on with it here",
+        () => {
+          this.reopen();
+        },
+        "primary",
+      );
+      this.task.clear(
+        box("asking", make("h3", {}, "The battle has moved on in another tab."), follow),
+      );
+    });
   }
 
   refresh(): void {
     this.picker.refresh();
     if (this.seed.value !== this.bench.work.seed) this.seed.value = this.bench.work.seed;
-    if (!this.hasBeenShown && this.save !== null) {
-      this.task.run(async () => {
-        this.show(await this.recall());
-      });
-    }
+    if (!this.hasBeenShown && this.save !== null) this.reopen();
     this.hasBeenShown = true;
+    this.noteChanges();
+  }
+
+  private reopen(): void {
+    this.task.run(async () => {
+      this.show(await this.recall());
+    });
+  }
+
+  private noteChanges(): void {
+    const { rules } = this.bench.work;
+    const changed = this.texts
+      .filter(([file, text]) => (rules[file] ?? text) !== text)
+      .map(([file]) => file);
+    this.changes.textContent =
+      changed.length === 0
+        ? ""
+        : `This battle keeps the text that it began with. Your changes to ${changed.join(", ")} will count in a new one.`;
   }
 
   take(name: string, base64: string): void {
@@ -136,13 +171,15 @@ export class BattleView implements View {
   private show(battle: Battle, takesFocus = false, focused = ""): void {
     if (battle.save !== null) {
       this.save = battle.save;
+      this.texts = textsIn(battle.save);
+      this.noteChanges();
       keep("battle", this.bench.save(), battle.save);
     }
     const { wait } = battle;
     const heading = box(
       "row battle-heading",
       make("h2", {}, battle.title),
-      make("span", { className: "hint" }, `Seed ${battle.seed}`),
+      make("span", { className: "hint" }, [...battle.rules, `Seed ${battle.seed}`].join(" · ")),
     );
     if (wait.kind === "choice" && wait.is_private && wait.side !== this.holder) {
       const title = battle.sides[wait.side]?.title ?? "";
@@ -171,7 +208,16 @@ export class BattleView implements View {
       title?.before(steps, box("asking", ...asking(battle, act)));
       steps.prepend(title ?? "");
       field.querySelector(".account")?.after(turnBefore(battle) ?? "");
-      fill(this.task.result, heading, this.seats(battle), field, this.downloads(battle));
+      fill(
+        this.task.result,
+        heading,
+        this.changes,
+        this.seats(battle),
+        field,
+        this.downloads(battle),
+      );
+      const choice = wait.kind === "choice" && battle.shown === battle.latest ? wait : null;
+      this.map.open(field, choice, [...field.querySelectorAll<HTMLElement>(".options > *")]);
     }
     const again = document.querySelector<HTMLElement>(`[id="${CSS.escape(focused)}"]:enabled`);
     const first = this.task.result.querySelector<HTMLElement>(
@@ -221,6 +267,13 @@ export class BattleView implements View {
     });
     return box("row", save, account);
   }
+}
+
+function textsIn(save: string): Pair[] {
+  const { battle } = JSON.parse(save) as {
+    battle: { texts: { files: { paths: string[]; text: string }[] } };
+  };
+  return battle.texts.files.map(({ paths, text }) => [paths[0] ?? "", text]);
 }
 
 /** A turn often ends between one choice and the next, and the player must hear how. */

@@ -12,7 +12,8 @@ export function bar(share: number, series: number): HTMLElement {
 
 export function chart({ chart: { labels, series }, titles, warnings, aside }: Odds): Child[] {
   const tallest = Math.max(...series.flatMap((one) => one.bars.map((it) => it.chance)));
-  const hasTotals = labels.length > 1 && series[0]?.bars[0]?.at_least != null;
+  const isEstimated = series.some((one) => one.bars.some((it) => it.interval !== null));
+  const hasTotals = !isEstimated && labels.length > 1 && series[0]?.bars[0]?.at_least != null;
   const figures = (text: (one: Series) => string, extra = ""): HTMLElement[] =>
     series.map((one, at) =>
       make("td", { className: `figure series-${String(at)} ${extra}` }, text(one)),
@@ -29,6 +30,7 @@ export function chart({ chart: { labels, series }, titles, warnings, aside }: Od
       ),
       ...figures((one) => one.bars[row]?.percent ?? ""),
       ...(hasTotals ? figures((one) => one.bars[row]?.at_least ?? "", "total") : []),
+      ...(isEstimated ? figures((one) => one.bars[row]?.interval ?? "", "total") : []),
     ),
   );
   const heading = (text: string, className: string): HTMLElement =>
@@ -39,9 +41,10 @@ export function chart({ chart: { labels, series }, titles, warnings, aside }: Od
     make("th", { scope: "col", colSpan: 2 }, "Result"),
     heading("Chance", "figure"),
     hasTotals && heading("At least", "figure total"),
+    isEstimated && heading("95% interval", "figure total"),
   );
   const methods = [...new Set(series.map((one) => one.method))];
-  const isEstimated = methods.some((method) => !method.startsWith("Exact"));
+
   const told = series.map((one, at) => `${titles[at] ?? ""}: ${one.method}`);
   return [
     box("key", ...series.map((one, at) => key(one, titles[at] ?? "", at))),
@@ -62,10 +65,15 @@ export function chart({ chart: { labels, series }, titles, warnings, aside }: Od
   ];
 }
 
-function key({ mean }: Series, title: string, at: number): Child {
+function key({ mean, interval }: Series, title: string, at: number): Child {
   if (!mean && !title) return null;
   const figure = mean && make("p", { className: "mean" }, "Mean ", make("b", {}, mean));
-  return box(`series series-${String(at)}`, title && make("p", {}, title), figure);
+  return box(
+    `series series-${String(at)}`,
+    title && make("p", {}, title),
+    figure,
+    interval && make("p", { className: "hint" }, `95% interval ${interval}`),
+  );
 }
 
 function assumptions(series: Series[]): Child {

@@ -20,6 +20,16 @@ import { pairIn } from "./compare";
 import { Task } from "./task";
 import { type View, groupsOf } from "./view";
 
+const NEXT_STEPS = `
+// To play it, take the slashes off these two lines:
+// clock 10 turns
+// map table 72in by 48in {}
+//
+// Then place every unit, and every commander that has figures, after its brackets:
+//   at (30in, 10in) facing north
+// For hexes, write \`map hexes 0101 to 1410 even columns down\`, and put a unit \`at 0305\`.
+`;
+
 export interface ImportView extends View {
   take(sheet: string): void;
 }
@@ -78,7 +88,7 @@ export function importView(bench: Bench, browse: () => void): ImportView {
         throw error;
       });
       const add = (): void => {
-        bench.write("rules", file, made.text);
+        bench.write("rules", file, made.text + NEXT_STEPS);
         bench.choose({ open: file, scenario: file, houseRule: "", tab: "rules" });
       };
       fill(
@@ -90,8 +100,13 @@ export function importView(bench: Bench, browse: () => void): ImportView {
       );
     });
   };
+  const turnTo = (name: string): void => {
+    // What helped to read one sheet would only mislead in the next.
+    if (name !== chosen) for (const input of Object.values(advice)) input.value = "";
+    chosen = name;
+  };
   sheet.onchange = () => {
-    chosen = sheet.value;
+    turnTo(sheet.value);
     refresh();
   };
   for (const control of [game, ...Object.values(advice)]) control.onchange = refresh;
@@ -147,7 +162,7 @@ export function importView(bench: Bench, browse: () => void): ImportView {
     element: box("view", target, controls, task.element),
     refresh,
     take(name) {
-      chosen = name;
+      turnTo(name);
       bench.choose({ tab: "import" });
     },
   };

@@ -1,8 +1,9 @@
 // The odds of an expression under the open rules, and a roll of it.
 
 import type { Bench } from "../bench";
-import { account, box, codeInput, debounced, fill, labelled, listing, make } from "../dom";
-import { freshSeed } from "../engine";
+import { account, attempt, box, codeInput, debounced, fill, labelled, listing, make } from "../dom";
+import { Cancelled, Lane, freshSeed } from "../engine";
+import type { Form } from "../protocol";
 import { chart } from "./chart";
 import { Query, firstCall } from "./query";
 import { Task } from "./task";
@@ -11,9 +12,33 @@ import type { View } from "./view";
 const TYPING_PAUSE_MS = 150;
 
 export function oddsView(bench: Bench): View {
-  const query = new Query((expression) => {
-    bench.choose({ expression });
-  });
+  const suggesting = new Lane();
+  /** Asks about one of `forms`, unless `current` will do or the user asks something else first. */
+  const suggest = (forms: Form[], current: string | null): void => {
+    const [{ subject, work }, before] = [bench, bench.work.expression];
+    const request = { rules: subject?.name ?? null, names: forms.map((it) => it.name), current };
+    isSuggesting = true;
+    odds.outdate();
+    attempt(async () => {
+      const found = await suggesting.ask("suggest", request, work).catch((error: unknown) => {
+        if (error instanceof Cancelled) throw error;
+        return null;
+      });
+      isSuggesting = false;
+      const expression = found ?? (forms[0] ? firstCall(forms[0]) : "2d6");
+      bench.choose(work.expression === before ? { expression } : {});
+    });
+  };
+  let isSuggesting = false;
+  const query = new Query(
+    (expression) => {
+      bench.choose({ expression });
+    },
+    (form) => {
+      bench.choose({ expression: firstCall(form) });
+      suggest([form], null);
+    },
+  );
   const [odds, roll] = [new Task(), new Task()];
   // One seed for the visit, so that an estimate moves only when the rules do.
   const seed = freshSeed();
@@ -44,7 +69,7 @@ export function oddsView(bench: Bench): View {
   let asked = "";
   const solveSoon = debounced(TYPING_PAUSE_MS, () => {
     const { subject, work } = bench;
-    if (!subject) return;
+    if (!subject || isSuggesting) return;
     const request = { rules: subject.name, expression: work.expression, seed };
     const inputs = [request, work.rules, work.sheets];
     if (asked !== (asked = JSON.stringify(inputs))) roll.clear();
@@ -60,22 +85,20 @@ export function oddsView(bench: Bench): View {
   });
 
   let last = bench.subject;
+  const askedOf = new Map<string, string>();
   return {
     element: box("view", query.element, odds.element, rolling, roll.element),
     refresh() {
       const [before, { subject, work }] = [last, bench];
       if (!subject) return;
       last = subject;
-      // A question about one game's rule means nothing in the next.
-      const called = (it: { name: string }): boolean => work.expression.startsWith(`${it.name}(`);
-      if (
-        before?.whole !== subject.whole &&
-        before?.forms?.some(called) &&
-        subject.forms?.some(called) === false
-      ) {
-        const first = subject.forms.find((it) => it.group === "dice") ?? subject.forms[0];
-        bench.choose({ expression: first ? firstCall(first) : "2d6" });
-        return;
+      // A question about one game's rule may mean nothing in the next.
+      const called = (it: Form): boolean => work.expression.startsWith(`${it.name}(`);
+      if (before && before.whole !== subject.whole && before.forms?.some(called) && subject.forms) {
+        askedOf.set(before.whole, work.expression);
+        const rolling = subject.forms.filter((it) => it.group === "dice");
+        const earlier = subject.forms.some(called) ? null : askedOf.get(subject.whole);
+        suggest(rolling.length > 0 ? rolling : subject.forms, earlier ?? work.expression);
       }
       query.show(work.expression, subject.forms ?? []);
       solveSoon();

@@ -20,6 +20,14 @@ const FIRST_AMOUNTS: Record<string, string | undefined> = {
   Men: "400 men",
 };
 
+/** And for the types that are typed in as text. */
+const FIRST_TEXTS: Record<string, string | undefined> = {
+  Number: "4",
+  Hex: "0101",
+  Point: "(0in, 0in)",
+  Text: '""',
+};
+
 const INPUTS_IN_SIGHT = 4;
 
 const SPOKEN: Record<string, string | undefined> = { true: "yes", false: "no" };
@@ -46,13 +54,19 @@ export class Query {
   /** The form and expression that the fields now stand for. */
   private shown = "";
 
-  constructor(private readonly onChange: (expression: string) => void) {
+  /** `pick` is told when the user chooses a rule, and may then find better inputs for it. */
+  constructor(
+    private readonly onChange: (expression: string) => void,
+    pick = (form: Form): void => {
+      onChange(firstCall(form));
+    },
+  ) {
     this.expression.oninput = () => {
       onChange(this.expression.value);
     };
     this.chooser.onchange = () => {
       const form = this.forms.find((it) => it.name === this.chooser.value);
-      if (form) onChange(firstCall(form));
+      if (form) pick(form);
       else this.expression.select();
     };
   }
@@ -106,7 +120,7 @@ function firstValue({ control, type, is_optional }: Input): string {
     case "measure":
       return FIRST_AMOUNTS[type.replace("?", "")] ?? `2 ${control.units[0] ?? ""}`;
     case "text":
-      return is_optional ? "none" : type.startsWith("[") ? "[]" : type === "Number" ? "4" : "";
+      return is_optional ? "none" : type.startsWith("[") ? "[]" : (FIRST_TEXTS[type] ?? "");
   }
 }
 

@@ -21,11 +21,24 @@ export function simulateView(bench: Bench): View {
     labelled("Seed", seed),
     make("button", { className: "primary" }, "Simulate"),
   );
+  const inputs = (): string =>
+    JSON.stringify([chosenScenario(bench), bench.work.rules, bench.work.sheets]);
+  const outdated = make(
+    "p",
+    { className: "caution", hidden: true },
+    "These figures are from before your last change. Press Simulate for new ones.",
+  );
+  let tested: string | null = null;
+  const judge = (): void => {
+    outdated.hidden = tested === null || tested === inputs();
+    task.result.classList.toggle("outdated", !outdated.hidden);
+  };
   form.onsubmit = (event) => {
     event.preventDefault();
-    const scenarios = [...new Set([bench.work.scenario, chosenScenario(bench)])];
-    const request = { scenarios, runs: runs.valueAsNumber, seed: seed.value || freshSeed() };
     task.run(async (lane) => {
+      const scenarios = [...new Set([bench.work.scenario, chosenScenario(bench)])];
+      const request = { scenarios, runs: runs.valueAsNumber, seed: seed.value || freshSeed() };
+      const given = inputs();
       const { tallies, text } = await lane.ask("simulate", request, bench.work, (done) => {
         Object.assign(task.progress, { max: request.runs, value: done });
         task.caption.textContent = `${done.toLocaleString("en")} of ${request.runs.toLocaleString("en")} battles`;
@@ -67,14 +80,17 @@ export function simulateView(bench: Bench): View {
       );
       // The table has drawn the bars already.
       fill(task.result, table, account(text.replace(/ +[█-▏]+$/gm, "")));
+      tested = given;
+      judge();
     });
   };
   const hint =
     "The built-in player takes both sides. With a house rule, the same battles are fought with it and without.";
   return {
-    element: box("view", form, make("p", { className: "hint" }, hint), task.element),
+    element: box("view", form, make("p", { className: "hint" }, hint), outdated, task.element),
     refresh() {
       picker.refresh();
+      judge();
       if (seed.value !== bench.work.seed) seed.value = bench.work.seed;
     },
   };

@@ -64,6 +64,12 @@ export class Task {
     );
   }
 
+  /** What is shown no longer holds, and the job that will replace it is not yet known. */
+  outdate(): void {
+    this.inputs = "";
+    this.setStale(true);
+  }
+
   get isBusy(): boolean {
     return this.job !== null;
   }

@@ -2,6 +2,7 @@
 
 import type { Bench } from "../bench";
 import { type Option, box, labelled, make, offer } from "../dom";
+import { suits } from "../lineage";
 import type { Entry } from "../protocol";
 
 export interface View {
@@ -12,7 +13,14 @@ export interface View {
 
 export function optionsOf(entries: Entry[], ...kinds: Entry["kind"][]): Option[] {
   const fitting = entries.filter((entry) => kinds.includes(entry.kind));
-  return fitting.map(({ file, name, title }) => [name, file === name ? name : (title ?? name)]);
+  return fitting.map((entry) => [entry.name, labelOf(entry, fitting)]);
+}
+
+/** One battle may be written for several games, under one title. */
+export function labelOf({ file, name, title, base }: Entry, among: Entry[]): string {
+  if (file === name || title === null) return name;
+  const isShared = among.some((it) => it.title === title && it.name !== name);
+  return isShared ? `${title} (${base ?? name})` : title;
 }
 
 /** The user's own files of those kinds, and then the bundled ones. */
@@ -30,8 +38,15 @@ export function chosenScenario({ work }: Bench): string {
 
 export function scenarioPicker(bench: Bench): View {
   const [scenario, houseRule] = [make("select"), make("select")];
-  scenario.onchange = houseRule.onchange = () => {
-    bench.choose({ scenario: scenario.value, houseRule: houseRule.value });
+  const fits = (name: string): boolean => suits(bench.catalogue, name, scenario.value);
+  scenario.onchange = () => {
+    bench.choose({
+      scenario: scenario.value,
+      houseRule: fits(houseRule.value) ? houseRule.value : "",
+    });
+  };
+  houseRule.onchange = () => {
+    bench.choose({ houseRule: houseRule.value });
   };
   return {
     element: box(
@@ -41,7 +56,12 @@ export function scenarioPicker(bench: Bench): View {
     ),
     refresh() {
       offer(scenario, groupsOf(bench, "scenario"), bench.work.scenario);
-      offer(houseRule, [["", [["", "None"]]], ...groupsOf(bench, "variant")], bench.work.houseRule);
+      const isOffered = ([name]: Option): boolean => fits(name) || name === bench.work.houseRule;
+      const variants = groupsOf(bench, "variant").map(([heading, all]): [string, Option[]] => [
+        heading,
+        all.filter(isOffered),
+      ]);
+      offer(houseRule, [["", [["", "None"]]], ...variants], bench.work.houseRule);
     },
   };
 }
