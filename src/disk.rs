@@ -162,7 +162,7 @@ pub fn write(path: &Path, text: &str) -> io::Result<()> {
 /// As [`write`], but only where there is nothing yet.
 pub fn create(path: &Path, text: &str) -> io::Result<()> {
     if fs::symlink_metadata(path).is_ok() {
-        return Err(ErrorKind::AlreadyExists.into());
+        return Err(io::Error::new(ErrorKind::AlreadyExists, "there is one of that name already"));
     }
     let path = resolved(path);
     draft(&path, text)?.persist_noclobber(path).map(drop).map_err(|failure| failure.error)

@@ -56,7 +56,7 @@ impl Mender<'_> {
         });
         let edits = match declared {
             Some((_, chart)) if self.is_headed(chart, headings) => {
-                let end = chart.rows.last()?.span.end;
+                let end = self.past_comment(chart.rows.last()?.span.end);
                 let widths = self.widths(chart);
                 let rows = rows.iter().map(|row| format!("\n  {}", line(row, &widths)));
                 vec![self.edit(end, end, rows.collect())]
@@ -84,6 +84,12 @@ impl Mender<'_> {
             (false, _) => "cells",
         };
         Some(Fix { title: format!("Add the missing {what} to `{}`", gap.table.text), edits })
+    }
+
+    /// Past any comment that ends the line here, since that is about what stands before it.
+    fn past_comment(&self, end: usize) -> usize {
+        let rest = self.own.files.text(ALONE)[end..].lines().next().unwrap_or_default();
+        if rest.trim_start().starts_with("//") { end + rest.len() } else { end }
     }
 
     fn is_headed(&self, chart: &Chart, headings: &[String]) -> bool {

@@ -26,7 +26,7 @@ pub struct New {
     name: Option<String>,
 
     /// The game that a variant or scenario is of: a file or a bundled name
-    #[arg(short, long, visible_alias = "of", required_if_eq_any = [("kind", "variant"), ("kind", "scenario")])]
+    #[arg(short, long = "of", visible_alias = "rules", required_if_eq_any = [("kind", "variant"), ("kind", "scenario")])]
     rules: Option<String>,
 
     /// Restate a game's guesses instead, for you to type the true figures over
@@ -65,6 +65,12 @@ pub fn new(arguments: &New, output: &Output) -> Result<(), Problem> {
     output.remark(&format!(
         "Wrote `{shown}`. Open it in any text editor; it says what to try next.\n"
     ));
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    if BUNDLED.iter().any(|(bundled, _)| *bundled == stem) {
+        output.remark(&format!(
+            "In its folder, `{stem}` now means this file and not the bundled one. Rename it if you want both.\n"
+        ));
+    }
     Ok(())
 }
 

@@ -3,6 +3,8 @@
 use std::path::Path;
 
 use enfilade_compiler::{Inputs, Rules, Sources, load};
+use enfilade_grammar::Diagnostic;
+use enfilade_grammar::tree::FileKind;
 use enfilade_report::restating::written_bases;
 use enfilade_report::{plain, starters};
 use enfilade_stdlib::in_words;
@@ -60,6 +62,12 @@ impl Starters {
             }
             Start::Scenario(base) => {
                 let (rules, of) = loaded(base)?;
+                if rules.headers().any(|header| header.kind == FileKind::Scenario) {
+                    let message = format!("`{}` is a scenario already", base.name);
+                    let help =
+                        "Begin a scenario of its game. To change this one, begin a variant of it.";
+                    return Err(Diagnostic::error("already-a-scenario", message).help(help).into());
+                }
                 let ready = self.ready_scenarios(&rules).into_iter();
                 let ready = ready.map(|it| renamed(it, "my_battle", format!("scenario {of}")));
                 ready

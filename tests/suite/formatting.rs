@@ -46,10 +46,33 @@ fn a_word_processors_characters_become_plain() {
     formats_lines(&[
         ("x = count(2D6, 2–4) × 3 − D(1…2)", "x = count(2d6, 2..4) * 3 - d(1..2)"),
         ("x = [½in, 1½”, 2⅓in, 45°, d6°]", "x = [1/2in, 1.5\", 7/3in, 45deg, d6 deg]"),
-        ("x = ½ + 6 / ½ + 6 / ⅓ + ⅓.abs", "x = 1/2 + 6 / 0.5 + 6 / (1/3) + (1/3).abs"),
+        ("x = ½ + 6 / ½ + 6 / ⅓ + ⅓.abs", "x = 0.5 + 6 / 0.5 + 6 / (1/3) + (1/3).abs"),
         ("x = y\u{a0}is ¼..2in", "x = y is 0.25..2in"),
         ("log “½ – as typed” // ½ – too", "log \"½ – as typed\"  // ½ – too"),
     ]);
+}
+
+#[test]
+fn a_fraction_keeps_its_value_wherever_it_stands() {
+    let rules = "ruleset game
+        table t(k: 1..3) -> Number {
+          | k | result |
+          | 1 | 3/1½ |
+          | 2 | 1/⅓ |
+          | 3 | ⅔ |
+        }
+        rule all() -> [Number] {
+          let broken = 6 / // by a half
+            ½
+          [6 / -½, 6 / −⅓, broken, t(1), t(2), t(3), 1.5/3, (3in / -½) / 1in, 1in/½in]
+        }";
+    let folder = Folder::empty();
+    let values = || folder.shell("roll -r game all() --format json").json()["value"].to_string();
+    folder.write("game.rules", rules);
+    let before = values();
+    assert_eq!(before.replace('\"', ""), "[-12,-18,12,2,3,2/3,1/2,-6,2]");
+    assert_eq!(folder.shell("fmt game.rules").status, Some(0));
+    assert_eq!(values(), before);
 }
 
 #[test]

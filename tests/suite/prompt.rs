@@ -40,6 +40,32 @@ fn declarations_are_kept_changed_forgotten_and_saved() {
 }
 
 #[test]
+fn a_change_that_is_typed_again_takes_the_place_of_the_first() {
+    let folder = Folder::empty();
+    folder.write(
+        "game.rules",
+        "ruleset game
+        modifiers m() -> Int { base: 100 }
+        table t(k: 1..2) -> Int {\n| k | result |\n| 1 | 10 |\n| 2 | 20 |\n}",
+    );
+    let row = |row: &str| format!("amend table t {{\n| k | result |\n{row}\n}}");
+    let script = [
+        "amend modifiers m { add rain: 1 }",
+        "amend modifiers m { add fog: 2, add snow: 4 }",
+        "amend modifiers m { add rain: 3 }",
+        "amend modifiers m { add fog: 9 }",
+        &row("| 1 | 1000 |"),
+        &row("| 2 | 2000 |"),
+        &row("| 1 | 5000 |"),
+        "m() + t(1) + t(2) + d1",
+    ];
+    let ran = folder.converse("repl -r game", script.join("\n"));
+    assert!(ran.out.contains(" 7110 "), "{}", ran.said());
+    assert_eq!(ran.err.matches("error[").count(), 1, "{}", ran.err);
+    assert!(ran.err.contains("`:forget m`"), "{}", ran.err);
+}
+
+#[test]
 fn each_roll_takes_the_next_seed() {
     let folder = Folder::empty();
     let apart = [7, 8].map(|seed| folder.shell(&format!("roll 9d6 --seed {seed}")).out);

@@ -71,6 +71,15 @@ fn starters_build_on_a_users_own_game_and_overwrite_nothing() {
 }
 
 #[test]
+fn slips_in_starting_a_file_are_explained() {
+    let folder = Folder::empty();
+    assert!(folder.shell("new scenario again --of cowpens").err.contains("is a scenario already"));
+    assert!(!folder.path("again.rules").exists());
+    assert!(folder.shell("new ruleset glory").err.contains("not the bundled one"));
+    assert!(folder.shell("new ruleset glory").err.contains("one of that name already"));
+}
+
+#[test]
 fn a_bundled_file_is_shown_or_copied_as_it_is() {
     let (folder, cowpens) = (Folder::empty(), text_of(&project("scenarios/cowpens.rules")));
     assert_eq!(folder.shell("show cowpens").out.replace('\r', ""), cowpens);

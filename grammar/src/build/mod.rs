@@ -179,7 +179,7 @@ impl<'a> Builder<'a> {
     fn deeper(&mut self, levels: usize, span: Span, build: impl FnOnce(&mut Self) -> Expr) -> Expr {
         if self.depth + levels > limits::EXPRESSION_DEPTH {
             let limit = limits::EXPRESSION_DEPTH;
-            let message = format!("This is too long a chain: it has over {limit} operations");
+            let message = format!("This is too long a chain: it has over {limit} terms");
             return self.reject(explain::too_deep(message, Span { end: span.start + 1, ..span }));
         }
         self.depth += levels;

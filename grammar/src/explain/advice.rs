@@ -168,6 +168,9 @@ impl Place<'_> {
         let whole_line = self.after.lines().next().unwrap_or_default();
         Some(match keyword {
             _ if self.wants(Rule::bar) && found.is_empty() => "End each row of a table with `|`.",
+            _ if self.wants(Rule::row) && whole_line.trim().contains('\t') => {
+                "Begin each row of a table with `|`. If these were pasted from a spreadsheet, give the `}` a line of its own and format the file."
+            }
             _ if self.wants(Rule::row) => "Begin each row of a table with `|`.",
             _ if ["replace", "amend"].contains(&line) => {
                 "Say what it is, as in `replace setting` or `amend table`."

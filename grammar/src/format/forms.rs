@@ -13,12 +13,12 @@ pub fn plain_form(tokens: &[Token], at: usize) -> Option<String> {
         (Role::Plain | Role::Dice, text) if is_die(text) || opens_faces => {
             Some(text.to_lowercase())
         }
-        (Role::Number, text) => fraction(text, at.checked_sub(1).map(|at| &tokens[at]), next),
+        (Role::Number, text) => fraction(text, next),
         _ => None,
     }
 }
 
-fn fraction(text: &str, before: Option<&Token>, next: Option<&Token>) -> Option<String> {
+fn fraction(text: &str, next: Option<&Token>) -> Option<String> {
     let (at, last) = text.char_indices().last()?;
     let (top, bottom) =
         vulgar_fraction(last).map(|(top, bottom)| (u128::from(top), u128::from(bottom)))?;
@@ -27,14 +27,14 @@ fn fraction(text: &str, before: Option<&Token>, next: Option<&Token>) -> Option<
         .then(|| format!("{units}.{}", 1000 * top / bottom).trim_end_matches('0').to_owned());
     let written = format!("{}/{bottom}", units * bottom + top);
     let (is_measure, sign) = next.map_or((false, ""), |it| (it.role == Role::Unit, it.sign()));
-    // `½` is one literal, and `1/2` is one only when a unit follows.
-    let is_gripped = before.is_some_and(|it| it.sign() == "/")
-        || next.is_some_and(|it| it.role == Role::Dice || it.sign() == ".");
+    // `½` is one literal, and `1/2` is one only when a unit follows. Bare, it would come apart in
+    // `6 / -1/2`, and what stands before it may be on another line.
     match decimal {
-        // The unit of `½..2in` covers both ends only if both are literals.
-        _ if sign == ".." && !is_measure => decimal,
-        Some(decimal) if units > 0 => Some(decimal),
-        _ if is_gripped && !is_measure => Some(decimal.unwrap_or(format!("({written})"))),
-        _ => Some(written),
+        _ if is_measure && units == 0 => Some(written),
+        Some(decimal) => Some(decimal),
+        None if is_measure => Some(written),
+        // The unit of `⅓..2in` covers both ends only if both are literals.
+        None if sign == ".." => None,
+        None => Some(format!("({written})")),
     }
 }

@@ -44,13 +44,15 @@ fn is_spaced(tokens: &[Token], at: usize) -> bool {
     }
 }
 
-/// Whether the `/` at `at` was written between two whole numbers, touching both.
+/// Whether the `/` at `at` was written between two numbers, touching both, as a cell needs.
 fn is_a_fraction(tokens: &[Token], at: usize) -> bool {
-    let is_whole = |token: &Token| {
-        token.role == Role::Number && token.text.bytes().all(|it| it.is_ascii_digit())
-    };
-    matches!(tokens.get(at.wrapping_sub(1)..at + 2), Some([top, slash, bottom])
-        if is_whole(top) && is_whole(bottom) && !slash.is_spaced && !bottom.is_spaced)
+    let Some([top, slash, bottom]) = tokens.get(at.wrapping_sub(1)..at + 2) else { return false };
+    // `1.5/2in` divides by a length, and would look like the one literal `1/2in`.
+    let is_measure = tokens.get(at + 2).is_some_and(|it| it.role == Role::Unit);
+    [top.role, bottom.role] == [Role::Number; 2]
+        && !slash.is_spaced
+        && !bottom.is_spaced
+        && !is_measure
 }
 
 impl Token {

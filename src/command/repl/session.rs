@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use enfilade_compiler::{Inputs, Rules, load};
-use enfilade_grammar::tree::{Action, Body};
+use enfilade_grammar::tree::{Action, Body, Declaration};
 use enfilade_grammar::{Diagnostic, Files, format, is_name, parse_file};
 use enfilade_report::restating::written_bases;
 use enfilade_tasks::draft::load_draft;
@@ -39,6 +39,8 @@ struct Entry {
     /// Whether it stands in place of an earlier entry of the same name, as an `amend` does not.
     is_whole: bool,
     is_new: bool,
+    /// The members or rows that an `amend` changes.
+    parts: Vec<String>,
 }
 
 impl Typed {
@@ -114,10 +116,17 @@ impl Session {
         let (name, action) = (declaration.name.text.clone(), declaration.action);
         let (is_whole, is_new) = (action != Action::Amend, action == Action::Declare);
         let mut typed = self.typed.clone();
-        let is_superseded = |old: &Entry| old.name == name && (is_new || is_whole && !old.is_new);
-        let place = typed.entries.iter().position(|old| is_superseded(old) && old.is_whole);
+        let parts = self.parts_of(declaration);
+        let is_restated = |old: &Entry| {
+            !old.is_whole && !old.parts.is_empty() && old.parts.iter().all(|it| parts.contains(it))
+        };
+        let is_superseded = |old: &Entry| {
+            old.name == name && (is_new || is_whole && !old.is_new || is_restated(old))
+        };
+        let place =
+            typed.entries.iter().position(|old| is_superseded(old) && (old.is_whole || !is_whole));
         typed.entries.retain(|old| !is_superseded(old));
-        let entry = Entry { name, text: text.to_owned(), is_whole, is_new };
+        let entry = Entry { name: name.clone(), text: text.to_owned(), is_whole, is_new, parts };
         typed.entries.insert(place.unwrap_or(usize::MAX).min(typed.entries.len()), entry);
         if let Body::Example { .. } = declaration.body {
             let compiled = compile(&typed.load(), &self.inputs, None, true)?;
@@ -128,7 +137,41 @@ impl Session {
             }
             output.remark("It holds.\n");
         }
-        self.change_to(typed)
+        self.change_to(typed).map_err(|mut problem| {
+            for found in problem.diagnostics.iter_mut().filter(|it| it.code == "changed-twice") {
+                found.help = Some(format!(
+                    "Type the whole of the earlier change again, or first type `:forget {name}`."
+                ));
+            }
+            problem
+        })
+    }
+
+    /// A member is known by its name and what is done to it, and a row by its headings and keys.
+    fn parts_of(&self, declaration: &Declaration) -> Vec<String> {
+        let Body::Table { chart, .. } = &declaration.body else {
+            let members = declaration.body.members().into_iter().flatten();
+            return members
+                .map(|it| format!("{} {}", it.action == Action::Declare, it.name.text))
+                .collect();
+        };
+        let table = self.rules.declaration(&declaration.name.text).map(|it| &it.body);
+        let (Ok(Body::Table { signature: Some(signature), .. }), [headings, rows @ ..]) =
+            (table, &chart.rows[..])
+        else {
+            return Vec::new();
+        };
+        let is_key = |heading: &str| {
+            heading.contains('\\') || signature.parameters.iter().any(|it| it.name.text == heading)
+        };
+        let cells = rows.iter().flat_map(|row| {
+            let cells = || headings.cells.iter().zip(&row.cells);
+            let keys: Vec<&str> =
+                cells().filter(|it| is_key(&it.0.text)).map(|it| &*it.1.text).collect();
+            cells().map(move |(heading, _)| format!("{keys:?} {}", heading.text))
+        });
+        let replacing = chart.replacing.iter().map(|it| format!("replacing {}", it.text));
+        cells.chain(replacing).collect()
     }
 
     pub fn forget(&mut self, name: &str) -> Result<(), Problem> {

@@ -98,6 +98,8 @@ table ‸save(cover: Cover) -> Int {
 ";
     let rows = "5      |\n  | open  |        |\n  | wall  |        |";
     assert_eq!(fixed(own), own.replace('‸', "").replace("5      |", rows));
+    let noted = |text: &str| text.replace("5      |", "5      |  // page 12");
+    assert_eq!(fixed(&noted(own)), noted(&fixed(own)));
 
     let added = "variant house of game\namend enum Weapon { add ‸carbine }\n";
     let amendment = "\namend table stick {\n  | weapon  | result |\n  | carbine |        |\n}\n";
