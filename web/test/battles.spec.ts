@@ -4,7 +4,18 @@ import { readFileSync } from "node:fs";
 
 import type { Page } from "@playwright/test";
 
-import { command, downloaded, drop, expect, panel, press, show, test } from "./support";
+import {
+  command,
+  downloaded,
+  drop,
+  expect,
+  panel,
+  press,
+  rain,
+  show,
+  test,
+  write,
+} from "./support";
 
 const asking = (page: Page) => page.locator('.task[aria-busy="false"] .asking');
 
@@ -103,6 +114,60 @@ test("real dice are asked for, and a face that cannot be is refused", async ({ p
   expect(movesIn(await downloaded(page, "Download the save"))).toContain("hand roll 10: 7");
 });
 
+test("a hex on offer is ringed on the map, and can be clicked there", async ({ page }) => {
+  await deploy(page, "chickamauga", "1");
+  await panel(page).getByLabel("Union").selectOption("human");
+  while (!(await asking(page).innerText()).includes("Where does")) {
+    await press(page, "Take the advice");
+  }
+  await expect(page.locator(".map .subject")).toHaveCount(1);
+  const question = await asking(page).locator("h3").innerText();
+  const ring = page.locator(".map .offered:not(.advised)").first();
+  const hex = (await ring.textContent())?.slice(0, 4) ?? "";
+  const [circle, number] = await Promise.all([
+    ring.boundingBox(),
+    page.locator(".numbers text", { hasText: hex }).boundingBox(),
+  ]);
+  expect(
+    circle && number && number.x > circle.x && number.x + number.width < circle.x + circle.width,
+  ).toBe(true);
+  await ring.click();
+  await expect(asking(page).locator("h3")).not.toHaveText(question);
+  await expect(panel(page).locator(".account").first()).toContainText(hex);
+});
+
+test("a battle names its house rule, keeps its text, and is not undone by another tab", async ({
+  page,
+  context,
+}) => {
+  await page.goto("");
+  await show(page, "Battle");
+  await expect(panel(page).getByLabel("House rule")).not.toContainText("rain.rules");
+  await panel(page).getByLabel("Scenario").selectOption("mcphersons_woods");
+  await panel(page).getByLabel("House rule").selectOption("rain.rules");
+  await press(page, "Deploy");
+  await expect(panel(page).locator(".battle-heading")).toContainText("· Rain ·");
+  await write(page, rain("-9"));
+  await expect(panel(page)).toContainText("Your changes to rain.rules will count in a new one");
+
+  const other = await context.newPage();
+  await other.goto("");
+  await press(other, "Play the next turn");
+  await press(page, "Go on with it here");
+  await expect(panel(page).getByRole("img", { name: "The map: Turn 1" })).toBeVisible();
+});
+
+test("a playtest says when its rules have changed", async ({ page }) => {
+  await page.goto("");
+  await show(page, "Simulate");
+  await page.getByLabel("Battles", { exact: true }).fill("2");
+  await press(page, "Simulate");
+  await expect(panel(page).locator(".result:not(.outdated) table")).toBeVisible();
+  await write(page, rain("-9"));
+  await expect(panel(page).locator(".result.outdated")).toBeVisible();
+  await expect(page.getByText("from before your last change")).toBeVisible();
+});
+
 test("a playtest shows its progress, can be cancelled, and agrees with the command", async ({
   page,
 }) => {
@@ -115,7 +180,9 @@ test("a playtest shows its progress, can be cancelled, and agrees with the comma
   await press(page, "Cancel");
   await page.getByLabel("Battles", { exact: true }).fill("12");
   await press(page, "Simulate");
-  await expect(panel(page).locator(".listing")).toHaveText(
-    command("simulate", "cowpens", "--runs=12", "--seed=1").replace(/[█-▏]/g, ""),
-  );
+  const figures = (text: string) => text.match(/\d[\d.,]*/g);
+  await expect(panel(page).locator(".listing")).toContainText("12 battles");
+  const told = await panel(page).locator(".listing").innerText();
+  expect(figures(told)).toEqual(figures(command("simulate", "cowpens", "--runs=12", "--seed=1")));
+  expect(told).not.toMatch(/--[a-z]|enfilade /);
 });

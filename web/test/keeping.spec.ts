@@ -84,6 +84,7 @@ test("a link that is damaged, too large or too new says so", async ({ page }) =>
     [link({ expression: " ".repeat(16 * 2 ** 20) }), "limit of 16 MB"],
     [link({ rules: { "a.rules": 1 } }), "`rules` is not as it should be"],
     [link({ version: 2 }), "newer workbench"],
+    ["#ods=2d6", "nothing like"],
   ] as const;
   for (const [fragment, reason] of refusals) {
     await page.goto(fragment);

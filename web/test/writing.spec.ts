@@ -71,6 +71,29 @@ test("a bundled game is read-only, and starts a house rule", async ({ page }) =>
   await expect(page.getByText("1 of 1 examples hold.")).toBeVisible();
 });
 
+test("each game opens on a chart that its starter's change moves", async ({ page }) => {
+  await expect(means(page)).toHaveCount(2);
+  const chances = (series: number) =>
+    page.locator(`.result:not([inert]) td.series-${String(series)}`).allInnerTexts();
+  for (const game of ["jr3", "fire_and_fury", "glory"]) {
+    await page.getByRole("combobox", { name: "Showing" }).selectOption(`bundled/${game}.rules`);
+    await press(page, "Write a house rule for this");
+    await expect(text(page)).toContainText(`of ${game}`);
+    await write(page, (await text(page).innerText()).replace("// amend", "amend"));
+    await expect(async () => {
+      const [changed, base] = [await chances(0), await chances(1)];
+      expect(base.length).toBeGreaterThan(1);
+      expect(changed).not.toEqual(base);
+    }).toPass({ timeout: 60_000 });
+  }
+});
+
+test("an estimate says so, and gives its intervals", async ({ page }) => {
+  await page.goto("#odds=1000d1000");
+  await expect(panel(page).locator(".caution")).toContainText("estimated from");
+  await expect(panel(page).locator(".series")).toContainText(/95% interval 500\d{3}/);
+});
+
 test("a roll is explained, and takes real dice", async ({ page }) => {
   await expect(means(page)).toHaveCount(2);
   await page.getByLabel("or use your own dice").fill("1 3 4 9 0");

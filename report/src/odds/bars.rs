@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use enfilade_compiler::Assumption;
 use enfilade_runtime::odds::Odds;
-use enfilade_stdlib::Value;
+use enfilade_stdlib::{Rational, Value};
 use indexmap::IndexMap;
 use serde::Serialize;
 
@@ -111,7 +111,7 @@ fn each_and_the_rest(count: usize) -> Vec<Range<usize>> {
     (0..own).map(|at| at..at + 1).chain((own < count).then_some(own..count)).collect()
 }
 
-/// Too many amounts have each of their tails gathered, and then go so many to a row.
+/// Too many amounts have each of their tails gathered, and the rest put in bands of one width.
 fn bands(rows: &[Row]) -> Vec<Range<usize>> {
     if rows.len() <= CHART_ROWS {
         return each_and_the_rest(rows.len());
@@ -126,10 +126,31 @@ fn bands(rows: &[Row]) -> Vec<Range<usize>> {
     };
     let start = tail(&mut rows.iter());
     let end = start.max(rows.len() - tail(&mut rows.iter().rev()));
-    let size = (end - start).div_ceil(CHART_ROWS - 2).max(1);
-    let middle = (start..end).step_by(size).map(|at| at..end.min(at + size));
+    let amounts: Vec<&Rational> =
+        rows[start..end].iter().filter_map(|row| row.0.amount()).collect();
+    let middle = even_widths(&amounts).into_iter().map(|it| start + it.start..start + it.end);
     let all = std::iter::once(0..start).chain(middle).chain(std::iter::once(end..rows.len()));
     all.filter(|band| !band.is_empty()).collect()
+}
+
+/// Bands that held equally many results would flatten a curve wherever its results are sparse.
+fn even_widths(amounts: &[&Rational]) -> Vec<Range<usize>> {
+    const BANDS: usize = CHART_ROWS - 2;
+    let gaps = amounts.windows(2).map(|pair| pair[1] - pair[0]);
+    let step = gaps.filter(|gap| !gap.is_zero()).min();
+    let (Some(step), [first, .., last], true) = (step, amounts, amounts.len() > BANDS) else {
+        return (0..amounts.len()).map(|at| at..at + 1).collect();
+    };
+    // A whole number of steps, so that no band has room for one more result than its neighbour.
+    let steps = ((*last - *first) / &step + Rational::ONE) / Rational::from(BANDS);
+    let width = step * Rational::from(steps.ceil());
+    let band = |amount: &Rational| ((amount - *first) / &width).floor();
+    let mut end = 0;
+    let range = |band: &[&Rational]| {
+        end += band.len();
+        end - band.len()..end
+    };
+    amounts.chunk_by(|a, b| band(a) == band(b)).map(range).collect()
 }
 
 #[cfg(test)]
@@ -157,6 +178,14 @@ mod tests {
         let bars = chart.series[0].bars.iter();
         let told = bars.map(|bar| format!("{} {}", bar.percent, bar.at_least.as_ref().unwrap()));
         assert_eq!(Vec::from_iter(told), ["0% 100%", "50.00% 100%", "50.00% 50.00%"]);
+    }
+
+    #[test]
+    fn bands_are_equally_wide_where_results_are_sparse() {
+        // From 1 to 980 there are 980 steps, and so ten to a band.
+        let amounts: Vec<Rational> = (1..=200).chain([205, 211, 980]).map(Rational::from).collect();
+        let bands = even_widths(&Vec::from_iter(&amounts));
+        assert_eq!(bands[19..], [190..200, 200..201, 201..202, 202..203]);
     }
 
     #[test]

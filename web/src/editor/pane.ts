@@ -16,7 +16,9 @@ export function rulesPane(bench: Bench, inbox: Inbox): HTMLElement {
     bench.choose({ open: chooser.value });
   };
   const examples = new Task();
-  const game = (): string => {
+  const game = async (): Promise<string> => {
+    // The file may have been opened only a moment ago.
+    await bench.study();
     const name = bench.subject?.name;
     if (!name) throw new Error("Choose a game first, from the list of files.");
     return name;
@@ -25,7 +27,7 @@ export function rulesPane(bench: Bench, inbox: Inbox): HTMLElement {
   const houseRule = button(
     "Write a house rule for this",
     async () => {
-      await begin(bench, game());
+      await begin(bench, await game());
       editor.view.focus();
     },
     "primary",
@@ -43,8 +45,8 @@ export function rulesPane(bench: Bench, inbox: Inbox): HTMLElement {
   });
   const menu = dropDown(
     "File",
-    button("New house rule for this", () => begin(bench, game())),
-    button("New scenario for this", () => begin(bench, game(), true)),
+    button("New house rule for this", async () => begin(bench, await game())),
+    button("New scenario for this", async () => begin(bench, await game(), true)),
     button("New game", () => begin(bench, null)),
     button("Open files…", () => {
       inbox.browse("");

@@ -43,6 +43,11 @@ export function chart({ chart: { labels, series }, titles, warnings, aside }: Od
     hasTotals && heading("At least", "figure total"),
     isEstimated && heading("95% interval", "figure total"),
   );
+  const chances = series.map((one) => one.bars.map((it) => it.percent).join());
+  const isUnchanged =
+    series.length > 1 &&
+    !isEstimated &&
+    series.every((one, at) => chances[at] === chances[0] && one.mean === series[0]?.mean);
   const methods = [...new Set(series.map((one) => one.method))];
 
   const told = series.map((one, at) => `${titles[at] ?? ""}: ${one.method}`);
@@ -54,6 +59,12 @@ export function chart({ chart: { labels, series }, titles, warnings, aside }: Od
       (methods.length > 1 ? told : methods).join(" "),
     ),
     aside && make("p", { className: "hint" }, `The base game has no odds for this. ${aside}.`),
+    isUnchanged &&
+      make(
+        "p",
+        { className: "hint" },
+        "These figures are the same as the base game's. If you meant to change them, look for a rule that uses your change: the questions in real terms use the most.",
+      ),
     listing(warnings, "warning"),
     make(
       "table",

@@ -96,7 +96,7 @@ export function oddsView(bench: Bench): View {
       const called = (it: Form): boolean => work.expression.startsWith(`${it.name}(`);
       if (before && before.whole !== subject.whole && before.forms?.some(called) && subject.forms) {
         askedOf.set(before.whole, work.expression);
-        const rolling = subject.forms.filter((it) => it.group === "dice");
+        const rolling = subject.forms.filter((it) => ["dice", "question"].includes(it.group));
         const earlier = subject.forms.some(called) ? null : askedOf.get(subject.whole);
         suggest(rolling.length > 0 ? rolling : subject.forms, earlier ?? work.expression);
       }
