@@ -1,6 +1,6 @@
 //! The rules that can be asked about by filling in a form.
 
-use enfilade_compiler::program::{Kind, Program};
+use enfilade_compiler::program::{Kind, Program, Role};
 use enfilade_compiler::{Item, Rules};
 use enfilade_grammar::tree::{self, Body, Parameter, TypeKind};
 use enfilade_stdlib::in_words;
@@ -52,7 +52,11 @@ pub fn those_that_reach(program: &Program, is_wanted: impl Fn(&Kind) -> bool) ->
     }
     let mut names = Vec::new();
     while let Some(id) = pending.pop() {
-        names.push(program.functions[id].name.as_str());
+        let function = &program.functions[id];
+        // A phase may have the name of a rule.
+        if function.role != Role::Phase {
+            names.push(function.name.as_str());
+        }
         pending.append(&mut callers[id]);
     }
     names
