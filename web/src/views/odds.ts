@@ -26,10 +26,13 @@ export function oddsView(bench: Bench): View {
       });
       isSuggesting = false;
       const expression = found ?? (forms[0] ? firstCall(forms[0]) : "2d6");
+      unasked = forms.length > 1 && expression !== current ? expression : null;
       bench.choose(work.expression === before ? { expression } : {});
     });
   };
   let isSuggesting = false;
+  /** A question that we chose. Only the user's own follows them from game to game. */
+  let unasked: string | null = null;
   const query = new Query(
     (expression) => {
       bench.choose({ expression });
@@ -95,10 +98,12 @@ export function oddsView(bench: Bench): View {
       // A question about one game's rule may mean nothing in the next.
       const called = (it: Form): boolean => work.expression.startsWith(`${it.name}(`);
       if (before && before.whole !== subject.whole && before.forms?.some(called) && subject.forms) {
-        askedOf.set(before.whole, work.expression);
+        const own = work.expression === unasked ? null : work.expression;
+        if (own !== null) askedOf.set(before.whole, own);
         const rolling = subject.forms.filter((it) => ["dice", "question"].includes(it.group));
-        const earlier = subject.forms.some(called) ? null : askedOf.get(subject.whole);
-        suggest(rolling.length > 0 ? rolling : subject.forms, earlier ?? work.expression);
+        const follows = own !== null && subject.forms.some(called);
+        const earlier = follows ? null : askedOf.get(subject.whole);
+        suggest(rolling.length > 0 ? rolling : subject.forms, earlier ?? own);
       }
       query.show(work.expression, subject.forms ?? []);
       solveSoon();
