@@ -168,19 +168,24 @@ impl<'a> Builder<'a> {
             let next = self.scan.plain.len() - self.scan.plain[end..].trim_start().len();
             about.docs = about.docs.or_else(|| self.docs_before(next));
             let mut inner = Parts::of(annotation);
-            let (name, text) = (self.name(inner.required()), self.quoted(inner.required()).text);
-            let slot = match name.text.as_str() {
-                "source" => &mut about.source,
-                "assumed" => &mut about.assumed,
-                "since" => &mut about.since,
-                "unprinted" => &mut about.unprinted,
-                other => {
-                    let error =
-                        Diagnostic::error("unknown-annotation", format!("There is no `@{other}`"));
-                    let help = r#"Write `@source("where it is printed")` or `@assumed("why")`."#;
-                    self.diagnostics.push(error.at(name.span).help(help));
+            let name = self.name(inner.required());
+            let text = inner.optional(Rule::title).map(|title| self.quoted(title));
+            let (slot, example) = match name.text.as_str() {
+                "source" => (&mut about.source, "where it is printed"),
+                "assumed" => (&mut about.assumed, "why"),
+                "unprinted" => (&mut about.unprinted, "why"),
+                "private" => {
+                    about.private = true;
                     continue;
                 }
+                _ => {
+                    self.diagnostics.push(unknown_annotation(&name));
+                    continue;
+                }
+            };
+            let Some(Name { text, .. }) = text else {
+                self.diagnostics.push(annotation_without_text(&name, example));
+                continue;
             };
             *slot = Some(slot.take().map_or(text.clone(), |earlier| format!("{earlier} {text}")));
         }
@@ -231,6 +236,21 @@ impl<'a> Builder<'a> {
             file.declarations.push(Declaration { action, keyword, name, about, body, span });
         }
     }
+}
+
+fn unknown_annotation(name: &Name) -> Diagnostic {
+    let help = match name.text.as_str() {
+        "since" => "Delete it, or write `@private` to keep the name from clashing with others.",
+        _ => r#"Write `@source("where it is printed")` or `@assumed("why")`."#,
+    };
+    let message = format!("There is no `@{}`", name.text);
+    Diagnostic::error("unknown-annotation", message).at(name.span).help(help)
+}
+
+fn annotation_without_text(name: &Name, example: &str) -> Diagnostic {
+    let message = format!("`@{}` needs some text in brackets", name.text);
+    let help = format!(r#"Write it like `@{}("{example}")`."#, name.text);
+    Diagnostic::error("syntax", message).at(name.span).help(help)
 }
 
 fn file_kind(word: &str) -> Option<FileKind> {

@@ -42,8 +42,8 @@ pub struct About {
     pub docs: Option<String>,
     pub source: Option<String>,
     pub assumed: Option<String>,
-    /// The release that added this name to a bundled rule set.
-    pub since: Option<String>,
+    /// Whether it is marked `@private`, as a helper of its own game.
+    pub private: bool,
     /// Why it is left off sheets and rosters.
     pub unprinted: Option<String>,
 }
