@@ -60,7 +60,7 @@ impl<'a> Checker<'a> {
                 let other = self
                     .declaration(name)
                     .map(|item| &self.rules.items[item])
-                    .filter(|item| item.about.since.is_none());
+                    .filter(|item| !item.about.private);
                 if let Some(earlier) = unit.or(other.map(|item| item.name.span)) {
                     self.report(
                         already_declared(name, earlier).help("Give this unit another name."),
