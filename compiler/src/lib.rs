@@ -14,12 +14,13 @@ pub mod limits;
 mod load;
 pub mod muster;
 pub mod program;
+mod secrecy;
 mod spreadsheet;
 mod suggest;
 
 pub use check::{Checked, Inputs, Job, check, check_excerpt, digest, index, sweep_values};
 pub use flatten::{Assumption, Item, Rules};
-pub use load::{Bytes, Sources, load};
+pub use load::{Bytes, Forces, Saved, Sources, load, portable};
 pub use program::Program;
 pub use spreadsheet::{Document, is_spreadsheet};
 pub use suggest::{did_you_mean, guess_in};

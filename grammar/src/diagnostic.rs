@@ -27,12 +27,27 @@ pub struct Diagnostic {
     pub notes: Vec<String>,
     /// What to write instead.
     pub help: Option<String>,
+    /// Whether the text has a meaning all the same, which a saved battle goes on playing by.
+    pub is_objection: bool,
 }
 
 impl Diagnostic {
     pub fn error(code: &'static str, message: impl Into<String>) -> Self {
-        let (labels, notes) = (Vec::new(), Vec::new());
-        Self { severity: Severity::Error, code, message: message.into(), labels, notes, help: None }
+        Self {
+            severity: Severity::Error,
+            code,
+            message: message.into(),
+            labels: Vec::new(),
+            notes: Vec::new(),
+            help: None,
+            is_objection: false,
+        }
+    }
+
+    /// An error in text that can be compiled as it stands. Any new check must report one of these,
+    /// so that it cannot refuse a battle that was saved before it.
+    pub fn objection(code: &'static str, message: impl Into<String>) -> Self {
+        Self { is_objection: true, ..Self::error(code, message) }
     }
 
     pub fn warning(code: &'static str, message: impl Into<String>) -> Self {

@@ -152,7 +152,7 @@ impl<'a> Scanner<'a> {
             _ if ["else", "of", "with", "within"].contains(&word) => false,
             _ => {
                 let before = self.scan.plain[self.last_code_line..].trim();
-                let annotated = before.starts_with('@') && before.ends_with(')');
+                let annotated = crate::words::is_only_notes(before);
                 let unfinished = before.ends_with(['=', '+', '-', '*', '/', ',', '<', '>', '.'])
                     || ["and", "or", "otherwise", "is", "as"].contains(&last_word(before));
                 !annotated && (!unfinished || is_declaration_head(line))

@@ -8,7 +8,7 @@ use crate::words::{DECLARATIONS, first_word, last_word};
 /// Whether more lines must follow: a bracket is open, or what is there only introduces something.
 pub fn is_unfinished(text: &str) -> bool {
     let last = text.trim_end().lines().next_back().unwrap_or_default().trim();
-    let introduces = last.starts_with("///") || last.starts_with('@') && last.ends_with(')');
+    let introduces = last.starts_with("///") || crate::words::is_only_notes(last);
     let scan = scan(text, Cuts::Never);
     let count = |signs: [char; 3]| scan.plain.matches(signs).count();
     // A bracket that was closed by the wrong kind is a mistake, and no later line can mend it.

@@ -99,3 +99,9 @@ pub fn shorten(text: &str) -> String {
 pub(crate) fn is_ruling(cell: &str) -> bool {
     cell.len() > 1 && cell.chars().all(|c| "-:+ ".contains(c))
 }
+
+/// Whether a trimmed line of code has only `@` notes, which belong to whatever is on the next.
+pub(crate) fn is_only_notes(line: &str) -> bool {
+    let ends_in_a_bare_note = line.trim_end_matches(char::is_alphanumeric).ends_with('@');
+    line.starts_with('@') && (line.ends_with(')') || ends_in_a_bare_note)
+}

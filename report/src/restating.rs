@@ -97,8 +97,12 @@ pub(crate) fn split_annotations(text: &str) -> (&str, &str) {
     }
 }
 
-/// Just past the first closing bracket that is outside quotation marks.
+/// Just past the first closing bracket that is outside quotation marks, or past a note's bare name.
 fn end_of_annotation(text: &str) -> Option<usize> {
+    let after_name = text[1..].trim_start_matches(char::is_alphanumeric);
+    if !after_name.trim_start_matches([' ', '\t']).starts_with('(') {
+        return Some(text.len() - after_name.len());
+    }
     let (mut is_quoted, mut is_escaped) = (false, false);
     let end = text.find(|c| {
         is_quoted ^= !is_escaped && "\"“”".contains(c);

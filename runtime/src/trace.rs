@@ -146,7 +146,7 @@ impl Trace {
             Note::Stage(Stage::TurnBegins) => {
                 self.record(context, |_| Event::Log(format!("Turn {}", words[0])));
             }
-            Note::LogBegins | Note::Secret | Note::Objection(..) | Note::Stage(_) => {}
+            Note::Secrecy(_) | Note::Objection(..) | Note::Stage(_) => {}
             Note::Line(_, LineEffect::AlwaysAdds) if words[0] == 0 => {}
             Note::Line(title, effect) => {
                 self.record(context, |context| Event::Modifier {

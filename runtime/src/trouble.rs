@@ -46,7 +46,7 @@ impl Trouble {
         };
         let mut chain: Vec<Origin> = self.addresses.iter().flat_map(origins).collect();
         // The library's own lines would mean nothing to the reader.
-        chain.retain(|link| link.span.file.0 >= enfilade_stdlib::LIBRARY.len());
+        chain.retain(|link| link.span.file.0 >= code.program.library_files);
         chain.dedup_by_key(|link| link.span);
         if chain.len() > CALLS_SHOWN {
             chain.drain(CALLS_SHOWN - 1..chain.len() - 1);

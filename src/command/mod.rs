@@ -109,7 +109,7 @@ fn inputs(settings: &Settings, varied: &[(String, String)]) -> Inputs {
     if let Some(repeated) = (1..names.len()).find(|&at| names[..at].contains(&names[at])) {
         wrong_command_line(&format!("`{}` is given a value twice", names[repeated]));
     }
-    Inputs { settings: settings.set.clone(), bindings: Vec::new() }
+    Inputs { settings: settings.set.clone(), ..Inputs::default() }
 }
 
 fn check(files: &FileList, list_assumed: bool, output: &Output) -> Result<(), Problem> {

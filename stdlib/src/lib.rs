@@ -19,6 +19,7 @@ mod order;
 pub mod plane;
 mod range;
 mod rows;
+pub mod secrecy;
 mod turns;
 mod types;
 mod value;

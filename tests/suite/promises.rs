@@ -245,64 +245,6 @@ fn every_command_and_flag_has_a_case() {
     assert_none(&wanted, "Add a file of cases for these under tests/promises.");
 }
 
-/// Drops the values of settings and defaults, which may be corrected, and keeps each `=`.
-fn without_values(declaration: &str) -> String {
-    let (mut kept, mut depth, mut in_value) = (String::new(), 0, false);
-    for c in declaration.chars() {
-        if ")]}".contains(c) {
-            depth -= 1;
-        }
-        // A setting has no inputs, and its value runs to the end.
-        if kept.contains('(') && matches!((depth, c), (0, ')') | (1, ',')) {
-            in_value = false;
-        }
-        if !in_value {
-            kept.push(c);
-        }
-        in_value = in_value || c == '=';
-        if "([{".contains(c) {
-            depth += 1;
-        }
-    }
-    kept
-}
-
-/// The whole heading must match: a user's `replace` repeats it, so even an added input breaks that.
-fn is_declared(declarations: &[Value], line: &str) -> bool {
-    let mut parts = line.split(" | ");
-    let heading = parts.next().unwrap();
-    let is_it = |one: &&Value| without_values(one["declaration"].as_str().unwrap()) == heading;
-    let Some(declaration) = declarations.iter().find(is_it) else { return false };
-    let members = declaration["members"].as_array().unwrap();
-    let members: Vec<&str> = members.iter().map(|one| one.as_str().unwrap().trim()).collect();
-    // This puts a comma before every member, those in a group included.
-    let members = format!(", {}", members.join(", ")).replace("{ ", ", ");
-    parts.all(|member| mentions(&members, &format!(", {member}")))
-}
-
-#[test]
-fn bundled_rules_keep_their_names() {
-    let mut promised: Vec<(String, String)> = Vec::new();
-    for path in releases().iter().flat_map(|release| files_under(&release.join("names"))) {
-        for section in text_of(&path).split("\n\n") {
-            let (games, lines) = section.strip_prefix("# ").unwrap().split_once('\n').unwrap();
-            promised.extend(games.split(' ').map(|game| (game.to_owned(), lines.to_owned())));
-        }
-    }
-    let games: BTreeSet<&String> = promised.iter().map(|(game, _)| game).collect();
-    assert!(!games.is_empty());
-    let mut faults = Vec::new();
-    for game in games {
-        let listing = Folder::empty().shell(&format!("list {game} --format json")).json();
-        let declarations = listing["declarations"].as_array().unwrap();
-        for (_, lines) in promised.iter().filter(|(own, _)| own == game) {
-            let lost = lines.lines().filter(|line| !is_declared(declarations, line));
-            faults.extend(lost.map(|line| format!("{game} no longer has all of: {line}")));
-        }
-    }
-    assert_none(&faults, "Users' files name these. Keep them, and put new names beside them.");
-}
-
 #[test]
 fn frozen_files_are_as_they_were() {
     let list = text_of(&project("tests/promises/checksums.txt"));

@@ -29,6 +29,14 @@ impl Constant {
     }
 }
 
+/// A value from the command line, for one definition of a setting.
+#[derive(Clone)]
+pub struct Override {
+    value: Rc<tree::Expr>,
+    /// Whether it takes the place even of a definition that builds on `original`.
+    is_final: bool,
+}
+
 pub enum NotConstant {
     /// Something in it was already reported.
     Broken,
@@ -45,10 +53,13 @@ struct Evaluation {
 impl Checker<'_> {
     pub(super) fn take_inputs(&mut self, inputs: &Inputs) {
         let rules = self.rules;
-        for (name, text) in &inputs.settings {
-            let value = self.input(name, text);
-            if rules.has_setting(name) {
-                self.overrides.extend(rules.names[name].last().map(|&item| (item, value)));
+        let given = [(&inputs.settings, false), (&inputs.final_settings, true)];
+        let given = given.into_iter().flat_map(|(all, kind)| all.iter().map(move |it| (it, kind)));
+        for ((name, text), is_final) in given {
+            let value = Override { value: self.input(name, text), is_final };
+            if let Some(item) = rules.own("setting", name) {
+                let versions = std::iter::successors(Some(item), |&it| rules.items[it].previous);
+                self.overrides.extend(versions.map(|version| (version, value.clone())));
                 continue;
             }
             let settings =
@@ -124,11 +135,12 @@ impl Checker<'_> {
         }
         let want = declared.clone().map_or(Want::Anything, Want::Exactly);
         let scope = Scope { original: item.previous, ..Scope::default() };
-        let mut value = self.constant_in(scope, &binding.value, &want, what)?;
+        let (value, scope) = self.constant_in(scope, &binding.value, &want, what);
+        let mut value = value?;
         value.ty = declared.unwrap_or_else(|| self.known_type(&value.ty, &item.name));
         value.assumptions.extend(self.assumed(item.name.span));
-        match self.overrides.get(&id).cloned() {
-            Some(given) => self.constant(&given, &Want::Exactly(value.ty), what),
+        match self.overrides.get(&id).filter(|it| it.is_final || !scope.read_original).cloned() {
+            Some(given) => self.constant(&given.value, &Want::Exactly(value.ty), what),
             None => Some(value),
         }
     }
@@ -149,7 +161,7 @@ impl Checker<'_> {
         want: &Want,
         what: &str,
     ) -> Option<Constant> {
-        self.constant_in(Scope::default(), written, want, what)
+        self.constant_in(Scope::default(), written, want, what).0
     }
 
     fn constant_in(
@@ -158,8 +170,8 @@ impl Checker<'_> {
         written: &tree::Expr,
         want: &Want,
         what: &str,
-    ) -> Option<Constant> {
-        let (mut value, _) = self.apart(scope, |checker| {
+    ) -> (Option<Constant>, Scope) {
+        let (mut value, scope) = self.apart(scope, |checker| {
             let expr = match want {
                 Want::Exactly(ty) => checker.check_for(written, ty, what),
                 _ => checker.expr(written, want),
@@ -169,7 +181,7 @@ impl Checker<'_> {
         if let (Some(value), Want::Exactly(ty)) = (&mut value, want) {
             value.ty = ty.clone();
         }
-        value
+        (value, scope)
     }
 
     pub(super) fn not_constant(&mut self, why: NotConstant, what: &str) {

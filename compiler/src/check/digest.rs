@@ -18,7 +18,7 @@ pub fn digest(rules: &Rules, inputs: &Inputs) -> Digest {
     let mut checker = Checker::new(rules, inputs, None);
     let mut digest = Digest { length: checker.length_measure(), ..Digest::default() };
     digest.scales = checker.scales_in_force();
-    digest.rescale = checker.measures.rescale.clone().map(|(factor, _)| factor);
+    digest.rescale = checker.measures.rescale.as_ref().map(|rescale| rescale.factor.clone());
     let items =
         || rules.names.values().filter_map(|items| items.last()).map(|&item| read(rules, item));
     for item in items() {

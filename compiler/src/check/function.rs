@@ -87,7 +87,10 @@ impl Checker<'_> {
                 let default = self.written_parameters(item)[index].default.as_ref();
                 let body = default.map(|default| self.check(default, &result)).unwrap_or_default();
                 let body = match rules.items[item].body {
-                    Body::Unit(_) => body.pure("The default of a field"),
+                    Body::Unit(_) => {
+                        self.check_default_of_field(item, index, &parameters, &body);
+                        body.pure("The default of a field")
+                    }
                     _ => body,
                 };
                 Function { parameters, result: result.unbounded(), body, ..Function::default() }

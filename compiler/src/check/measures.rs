@@ -21,7 +21,15 @@ pub struct Measures {
     /// The library's kinds, which are declared first.
     in_library: usize,
     pub scales: Vec<Scale>,
-    pub rescale: Option<(Rational, Span)>,
+    pub rescale: Option<Rescale>,
+}
+
+pub struct Rescale {
+    pub factor: Rational,
+    /// The units that, in the variant which rescales and in those built on it, can only be meant
+    /// for the new table: `cm` and `mm` after `rescale 1in = 1cm`.
+    pub new_units: Vec<String>,
+    span: Span,
 }
 
 pub struct Scale {
@@ -166,23 +174,45 @@ impl Checker<'_> {
             })
         };
         let error = match (length(from).zip(length(to)), &self.measures.rescale) {
-            (_, Some((_, earlier))) => {
-                Diagnostic::error("bad-rescale", "Only one `rescale` is allowed")
-                    .at(span)
-                    .label(*earlier, "it is already rescaled here")
-            }
+            (_, Some(earlier)) => Diagnostic::error("bad-rescale", "Only one `rescale` is allowed")
+                .at(span)
+                .label(earlier.span, "it is already rescaled here"),
             (None, _) => {
                 Diagnostic::error("bad-rescale", "`rescale` needs a length above zero on each side")
                     .at(span)
                     .help("Write it like `rescale 1in = 1cm`.")
             }
-            (Some(((_, _, from), (kind, unit, to))), None) => {
-                self.measures.rescale = Some((to / from, span));
+            (Some(((_, old_unit, from), (kind, unit, to))), None) => {
+                let new_units = self.units_of_new_table(kind, old_unit, unit);
+                self.measures.rescale = Some(Rescale { factor: to / from, new_units, span });
                 self.types.measures[kind].shown_in = vec![unit];
                 return;
             }
         };
         self.report(error);
+    }
+
+    /// The library's units that are `new`, or go with it and not with `old`, as `mm` goes with `cm`.
+    fn units_of_new_table(&self, kind: usize, old: usize, new: usize) -> Vec<String> {
+        let units = &self.types.measures[kind].units;
+        let is_standard = |at: usize| self.measures.library_units.contains_key(&units[at].name);
+        let go_together = |a: usize, b: usize| {
+            let ratio = &units[a].grains / &units[b].grains;
+            ratio.is_int() || (Rational::ONE / ratio).is_int()
+        };
+        let is_new = |&at: &usize| at == new || go_together(at, new) && !go_together(at, old);
+        let found = (0..units.len()).filter(|&at| at != old && is_standard(at)).filter(is_new);
+        let changes_units = old != new && is_standard(old) && is_standard(new);
+        found.filter(|_| changes_units).map(|at| units[at].name.clone()).collect()
+    }
+
+    /// What `rescale` multiplies a length by that is written in this `unit`, if it does.
+    fn rescaling(&self, unit: &Name) -> Option<&Rational> {
+        let Rescale { factor, new_units, span } = self.measures.rescale.as_ref()?;
+        let [layer, rescaler] = [unit.span, *span].map(|span| self.rules.layer_of(span.file));
+        let knows_of_it =
+            layer == rescaler || self.rules.layers[layer].ancestors.contains(&rescaler);
+        (layer > 0 && !(knows_of_it && new_units.contains(&unit.text))).then_some(factor)
     }
 
     fn declare_scale(&mut self, declaration: &Declaration, sides: [&tree::Expr; 2]) -> Option<()> {
@@ -280,12 +310,9 @@ impl Checker<'_> {
         let amount = self.convert(amount, &Type::Number);
         let ty = Type::Measure(Dimension::of(kind));
         let mut grains = self.types.measures[kind].units[index].grains.clone();
-        let layer = self.rules.layer_of(span.file);
-        if layer == self.rules.layers.len() {
+        if self.rules.layer_of(unit.span.file) == self.rules.layers.len() {
             self.show_results_in(&unit.text);
-        } else if let Some((factor, _)) =
-            self.measures.rescale.as_ref().filter(|_| layer > 0 && self.is_rescaled(&ty))
-        {
+        } else if let Some(factor) = self.rescaling(unit).filter(|_| self.is_rescaled(&ty)) {
             grains *= factor;
         }
         self.scaled(amount, &grains, ty, span).after(Vec::from_iter(self.assumed(declared)))

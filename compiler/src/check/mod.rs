@@ -41,8 +41,8 @@ pub use sweep::sweep_values;
 use crate::digest::Meaning;
 use crate::flatten::{ItemId, Rules};
 use crate::index::Index;
-use crate::limits;
 use crate::program::{Example, Expr, Function, FunctionId, Kind, Program};
+use crate::{limits, secrecy};
 use constant::Constant;
 use function::Key;
 use scope::Scope;
@@ -50,7 +50,10 @@ use scope::Scope;
 /// What the command line adds to the rules. Each is a name and the text of a value.
 #[derive(Clone, Debug, Default)]
 pub struct Inputs {
+    /// Each takes the place of the figure that variants build on with `original`.
     pub settings: Vec<(String, String)>,
+    /// Each is the value of the setting, whatever variants would make of it.
+    pub final_settings: Vec<(String, String)>,
     /// Names that the query may use.
     pub bindings: Vec<(String, String)>,
 }
@@ -75,7 +78,12 @@ pub fn check(rules: &Rules, job: Job) -> Checked {
     let mut checker = Checker::new(rules, job.inputs, None);
     let program =
         check_program(&mut checker, job.everything, |checker| Some(checker.query(job.query?)));
-    conclude(checker, program)
+    let plan = checker.secrecy.take();
+    let mut checked = conclude(checker, program);
+    if let Some((program, plan)) = checked.program.as_mut().zip(plan) {
+        secrecy::follow_secrets(program, &plan);
+    }
+    checked
 }
 
 /// Gives the parts of the program that the checker does not hold.
@@ -87,22 +95,27 @@ fn check_program(
     let (rules, mut program) = (checker.rules, Program::default());
     if rules.complete {
         if everything {
-            program.examples = checker.request_everything();
+            if !rules.is_saved {
+                program.examples = checker.request_everything();
+            }
             program.battle = checker.request_battle();
         }
         program.query = query(checker);
+        checker.prepare_for_secrets();
         checker.check_requested_functions();
         let calls = calls::Calls::new(&checker.functions);
         checker.finish_battle(&mut program, &calls);
         checker.warn_of_chance_without_dice(&calls);
         checker.isolate_questions(&program.global_types, &calls);
+        checker.secrecy = checker.plan_for_secrets(&calls);
         program.scales = checker.scales_by_value();
+        program.library_files = rules.layers[0].files.len();
         program.first_scale = rules.assumptions.len();
     }
     program
 }
 
-fn conclude(mut checker: Checker, program: Program) -> Checked {
+fn conclude(mut checker: Checker, mut program: Program) -> Checked {
     if checker.has_given_up {
         let message = format!("I stopped checking at the limit of {} problems", limits::ERRORS);
         checker.report(Diagnostic::error("too-many-errors", message));
@@ -111,6 +124,7 @@ fn conclude(mut checker: Checker, program: Program) -> Checked {
     // One text may be checked twice, as a table's cells are for each way of reading them.
     let mut seen = FxHashSet::default();
     diagnostics.retain(|found| seen.insert((found.span(), found.message.clone())));
+    diagnostics.retain(|found| !(found.is_objection && rules.is_saved));
     diagnostics.sort_by_key(|found| (found.severity, found.span()));
     if let Some(first) = diagnostics.first_mut().filter(|first| first.code.starts_with("unknown"))
         && rules.header().is_some_and(|header| header.kind == tree::FileKind::Module)
@@ -122,6 +136,8 @@ fn conclude(mut checker: Checker, program: Program) -> Checked {
 
     let sound = !diagnostics.iter().any(Diagnostic::is_error);
     let globals = globals.into_values().collect();
+    // Deploying a scenario finds nothing but objections.
+    program.battle.inspect = program.battle.inspect.filter(|_| !rules.is_saved);
     let program = sound.then_some(Program { types, heap, functions, globals, ..program });
     Checked { files, diagnostics, program }
 }
@@ -176,7 +192,7 @@ struct Checker<'a> {
     declared: types::Declared,
     measures: measures::Measures,
     /// Values from the command line, for settings and for names in the query.
-    overrides: FxHashMap<ItemId, Rc<tree::Expr>>,
+    overrides: FxHashMap<ItemId, constant::Override>,
     bindings: IndexMap<String, (Rc<tree::Expr>, bool)>,
     /// The value of each setting and `var`; `None` while it is being worked out.
     constants: IndexMap<ItemId, Option<Constant>>,
@@ -191,6 +207,8 @@ struct Checker<'a> {
     keys: IndexSet<Key>,
     functions: Vec<Function>,
     checked: usize,
+    /// Known once every function is checked, if the rules have secrets.
+    secrecy: Option<secrecy::Plan>,
     scope: Scope,
     has_given_up: bool,
     /// Kept only for a digest.
@@ -221,6 +239,7 @@ impl<'a> Checker<'a> {
             keys: IndexSet::new(),
             functions: Vec::new(),
             checked: 0,
+            secrecy: None,
             scope: Scope::default(),
             has_given_up: false,
             meanings: None,

@@ -26,6 +26,7 @@ pub struct Scope {
     pub in_example: bool,
     pub in_query: bool,
     pub read_a_setting: bool,
+    pub read_original: bool,
     /// Expressions checked so far.
     pub size: usize,
     /// Items that are waiting for the rest of their lists.

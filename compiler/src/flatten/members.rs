@@ -93,9 +93,8 @@ impl Flattener {
                 .help(help)
                 .into());
         }
-        let existing: Vec<(Name, bool)> = every(members)
-            .map(|member| (member.name.clone(), member.about.since.is_some()))
-            .collect();
+        let existing: Vec<(Name, bool)> =
+            every(members).map(|member| (member.name.clone(), false)).collect();
         let find = |name: &Name| existing.iter().find(|(known, _)| known.text == name.text);
         let missing = |flattener: &Self, name: &Name| {
             let place = format!("`{}`", owner.text);

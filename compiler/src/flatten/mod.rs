@@ -12,24 +12,18 @@ pub use assumptions::Assumption;
 pub use rules::{Item, Rules};
 
 use enfilade_grammar::tree::{Action, Body, Declaration, Name};
-use enfilade_grammar::{Diagnostic, Files, Span};
+use enfilade_grammar::{Diagnostic, Span};
 use indexmap::IndexMap;
 
-use crate::load::Layer;
 use crate::suggest::did_you_mean;
 
 pub(crate) type ItemId = usize;
 
-pub fn flatten(
-    files: Files,
-    mut layers: Vec<Layer>,
-    diagnostics: Vec<Diagnostic>,
-    complete: bool,
-) -> Rules {
+/// `rules` has its files and layers, and as yet no items.
+pub fn flatten(mut rules: Rules) -> Rules {
     let declarations: Vec<_> =
-        layers.iter_mut().map(|l| std::mem::take(&mut l.declarations)).collect();
-    let top = layers.len() - 1;
-    let rules = Rules { files, diagnostics, complete, layers, ..Rules::default() };
+        rules.layers.iter_mut().map(|l| std::mem::take(&mut l.declarations)).collect();
+    let top = rules.layers.len() - 1;
     let mut flattener = Flattener { rules, changes: IndexMap::new() };
     // A spreadsheet is mustered by the rules as they finally stand, so the forces wait for those.
     let (mut forces, others): (Vec<_>, Vec<_>) = (declarations.into_iter().enumerate())
@@ -88,7 +82,7 @@ impl Flattener {
         if let Some(earlier) = self.rules.declared(&name.text, name.span.file) {
             let earlier = &self.rules.items[earlier];
             let same_layer = self.rules.layer_of(earlier.name.span.file) == layer;
-            if same_layer || earlier.about.since.is_none() {
+            if same_layer || !earlier.about.private {
                 let what = format!("`{}`", name.text);
                 let conflict = self.rules.conflict(&what, earlier.name.span, name.span);
                 let help = match same_layer {
@@ -137,6 +131,7 @@ impl Flattener {
         item.about.title = item.about.title.or(old.about.title.clone());
         item.about.docs = item.about.docs.or(old.about.docs.clone());
         item.about.unprinted = item.about.unprinted.or(old.about.unprinted.clone());
+        item.about.private |= old.about.private;
         item.previous = Some(self.rules.items.len());
         let old = std::mem::replace(&mut self.rules.items[target], item);
         self.rules.items.push(old);

@@ -1,7 +1,7 @@
 //! The items that flattening leaves, and how code in each layer sees them.
 
 use super::{Assumption, ItemId};
-use crate::load::Layer;
+use crate::load::{Forces, Layer};
 use crate::suggest::did_you_mean;
 use enfilade_grammar::tree::{About, Body, Chart, Declaration, Header, Member, Name};
 use enfilade_grammar::{Diagnostic, FileId, Files, Span};
@@ -25,6 +25,13 @@ pub struct Item {
 }
 
 impl Item {
+    /// Whether it is left out of what its game offers to others. A private type is not, since what
+    /// is offered may take or give one.
+    pub fn is_helper(&self) -> bool {
+        let is_a_type = matches!(self.body, Body::Enum(_) | Body::Record(_) | Body::Unit(_));
+        self.about.private && !is_a_type
+    }
+
     /// The words that declare it: `rule volley`, `side union`, `clock`.
     pub fn heading(&self) -> String {
         match self.name.text.strip_prefix("the ") {
@@ -41,13 +48,16 @@ pub struct Rules {
     pub files: Files,
     pub diagnostics: Vec<Diagnostic>,
     pub assumptions: IndexMap<Span, Assumption>,
+    pub forces: Forces,
+    /// Whether these are a saved battle's rules, which are checked no more than playing it needs.
+    pub(crate) is_saved: bool,
     /// Whether every file was found.
     pub(crate) complete: bool,
     pub(crate) items: Vec<Item>,
     pub(crate) layers: Vec<Layer>,
     /// A name has several items where the library overloads it.
     pub(crate) library: IndexMap<String, Vec<ItemId>>,
-    /// A name has several items where a variant hides one marked `@since`.
+    /// A name has several items where a variant hides one marked `@private`.
     pub(crate) names: IndexMap<String, Vec<ItemId>>,
     /// Declarations and enum cases that a variant took out, with the place where it did.
     pub(crate) removed: IndexMap<String, Span>,
@@ -76,6 +86,13 @@ impl Rules {
     /// The program's own declarations, in the order that they were first made.
     pub fn declarations(&self) -> impl Iterator<Item = &Item> {
         self.names.values().filter_map(|items| Some(&self.items[*items.last()?]))
+    }
+
+    /// Those of them that code in `file` is meant to use: all but the helpers of other rules.
+    pub fn offered_to(&self, file: FileId) -> impl Iterator<Item = &Item> {
+        let layer = self.layer_of(file);
+        self.declarations()
+            .filter(move |item| !item.is_helper() || self.layer_of(item.name.span.file) == layer)
     }
 
     /// The library's declarations, but for those that are for its own use.

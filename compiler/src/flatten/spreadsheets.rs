@@ -9,12 +9,13 @@ use indexmap::IndexMap;
 use super::Rules;
 use super::placings::merge;
 use crate::limits::{UNITS, WORKBOOK_BYTES};
-use crate::muster::{Army, Mustered, Request, Taker, Unit, muster};
+use crate::load::{Troops, portable};
+use crate::muster::{Mustered, Request, Taker, Unit, muster};
 use crate::spreadsheet::Document;
 
 /// Gives each side that is `from` a spreadsheet its units. `forces` come with their layers.
 pub fn draw_forces(rules: &mut Rules, forces: &mut [(usize, Declaration)]) {
-    let mut sheets: IndexMap<String, (Document, Name, Vec<usize>)> = IndexMap::new();
+    let mut sheets: IndexMap<String, (Troops, Name, Vec<usize>)> = IndexMap::new();
     for (at, (layer, declaration)) in forces.iter().enumerate() {
         let Body::Forces { from: Some(path), .. } = &declaration.body else { continue };
         if declaration.action == Action::Amend {
@@ -22,14 +23,15 @@ pub fn draw_forces(rules: &mut Rules, forces: &mut [(usize, Declaration)]) {
             rules
                 .diagnostics
                 .push(error.at(path.span).help("Write `replace side` to start afresh."));
-        } else if let Some(document) = rules.layers[*layer].spreadsheets.get(&path.span) {
-            let new = || (document.clone(), path.clone(), Vec::new());
-            sheets.entry(document.name.clone()).or_insert_with(new).2.push(at);
+        } else if let Some(troops) = rules.layers[*layer].spreadsheets.get(&path.span) {
+            let (Troops::Sheet(Document { name, .. }) | Troops::Mustered(name)) = troops;
+            let new = || (troops.clone(), path.clone(), Vec::new());
+            sheets.entry(name.clone()).or_insert_with(new).2.push(at);
         }
     }
     warn_of_unused_readings(rules, &sheets.values().map(|(_, path, _)| path).collect::<Vec<_>>());
     let (mut units, bytes_before) = (0, rules.files.bytes());
-    for (document, path, takers) in sheets.into_values() {
+    for (troops, path, takers) in sheets.into_values() {
         // A small workbook can hold a great deal, so the size of the files is no guard.
         if units > UNITS || rules.files.bytes() - bytes_before > WORKBOOK_BYTES {
             let message = format!(
@@ -40,7 +42,11 @@ pub fn draw_forces(rules: &mut Rules, forces: &mut [(usize, Declaration)]) {
             rules.complete = false;
             return;
         }
-        if let Err(errors) = draw(rules, &document, &path, &takers, forces) {
+        let drawn = match &troops {
+            Troops::Sheet(document) => draw(rules, document, &path, &takers, forces),
+            Troops::Mustered(name) => draw_again(rules, name, &takers, forces),
+        };
+        if let Err(errors) = drawn {
             rules.diagnostics.extend(errors);
             // Without its units, whatever names them would seem to be wrong too.
             rules.complete = false;
@@ -105,13 +111,44 @@ fn draw(
             .diagnostics
             .push(Diagnostic::warning("row-left-out", message).at(path.span).help(help));
     }
+    let armies = armies.iter().map(|army| {
+        let text: String = army.lines().into_iter().map(|line| line.text + "\n").collect();
+        (army.side.as_str(), (text, &army.units[..]))
+    });
+    let mut armies: IndexMap<_, _> = armies.collect();
+    armies.retain(|side, _| takers.iter().any(|(taker, _)| taker.text == *side));
+    let texts = armies.iter().map(|(side, (text, _))| (side.to_string(), text.clone()));
+    rules.forces.insert(portable(&document.name), texts.collect());
+    enlist(rules, &roll.name, &armies, places, forces)
+}
+
+/// As [`draw`], from what a saved battle has kept of a spreadsheet.
+fn draw_again(
+    rules: &mut Rules,
+    sheet: &str,
+    places: &[usize],
+    forces: &mut [(usize, Declaration)],
+) -> Result<(), Vec<Diagnostic>> {
+    let kept = rules.forces.get(sheet).cloned().unwrap_or_default();
+    let armies = kept.iter().map(|(side, text)| (side.as_str(), (text.clone(), &[][..])));
+    enlist(rules, sheet, &armies.collect(), places, forces)
+}
+
+/// `armies` has the text of each side, and the rows that its units came from if those are known.
+fn enlist(
+    rules: &mut Rules,
+    sheet: &str,
+    armies: &IndexMap<&str, (String, &[Unit])>,
+    places: &[usize],
+    forces: &mut [(usize, Declaration)],
+) -> Result<(), Vec<Diagnostic>> {
     let mut errors = Vec::new();
     for &at in places {
         let Body::Forces { side: Some(side), forces: lines, .. } = &mut forces[at].1.body else {
             continue;
         };
-        let Some(army) = armies.iter().find(|army| army.side == side.text) else {
-            let message = format!("`{}` has no troops for `{}`", roll.name, side.text);
+        let Some((text, rows)) = armies.get(side.text.as_str()) else {
+            let message = format!("`{sheet}` has no troops for `{}`", side.text);
             errors.push(
                 Diagnostic::error("no-troops", message)
                     .at(side.span)
@@ -119,21 +156,19 @@ fn draw(
             );
             continue;
         };
-        let mut units = parsed(rules, &roll.name, army);
+        let mut units = parsed(rules, sheet, text);
+        point_at_rows(&mut units, rows);
         errors.extend(merge(&mut units, std::mem::take(lines)));
         *lines = units;
     }
     if errors.is_empty() { Ok(()) } else { Err(errors) }
 }
 
-fn parsed(rules: &mut Rules, sheet: &str, army: &Army) -> Vec<Member> {
-    let text: String = army.lines().into_iter().map(|line| line.text + "\n").collect();
-    let file = rules.files.add(format!("<{sheet}, as mustered>"), &text);
+fn parsed(rules: &mut Rules, sheet: &str, text: &str) -> Vec<Member> {
+    let file = rules.files.add(format!("<{sheet}, as mustered>"), text);
     let mut declarations = parse_file(&rules.files, file, &mut rules.diagnostics).declarations;
     let members = declarations.first_mut().and_then(|side| side.body.members_mut());
-    let mut members = members.map(std::mem::take).unwrap_or_default();
-    point_at_rows(&mut members, &army.units);
-    members
+    members.map(std::mem::take).unwrap_or_default()
 }
 
 /// So that an objection to a unit shows the row that it came from.

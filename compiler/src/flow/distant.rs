@@ -9,7 +9,7 @@
 
 use enfilade_grammar::with_stack_room;
 use enfilade_stdlib::plane::PlaneOp;
-use enfilade_stdlib::{LIBRARY, ListOp, NONE, NearbyOp, Op, Surface, Type, UnitPart, Word};
+use enfilade_stdlib::{ListOp, NONE, NearbyOp, Op, Surface, Type, UnitPart, Word};
 use rustc_hash::FxHashMap;
 
 use super::purity::Purity;
@@ -156,7 +156,7 @@ impl Outline<'_> {
                 Ok(Known::Varying)
             }
             Kind::Block | Kind::Quiet | Kind::Pure(_) => Ok(parts.pop().unwrap_or(Known::Varying)),
-            Kind::Note(Note::Secret) => Ok(Known::Varying),
+            Kind::Note(Note::Secrecy(_)) => Ok(Known::Varying),
             Kind::Assumed(_) | Kind::Note(Note::Row(..) | Note::Line(..)) => {
                 self.risk(Known::Varying)
             }
@@ -294,7 +294,7 @@ impl Outline<'_> {
             Kind::Get(Variable::Global(global)) => Some(global),
             _ => None,
         });
-        let is_the_librarys = function.body.span.file.0 < LIBRARY.len();
+        let is_the_librarys = function.body.span.file.0 < self.program.library_files;
         match (function.name.as_str(), &arguments[..], first_global) {
             _ if !is_the_librarys => {}
             // These fail only for a unit that stands nowhere, and none of those is passed over.

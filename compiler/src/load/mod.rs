@@ -3,10 +3,11 @@
 mod allowance;
 mod missing;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::rc::Rc;
 
-use enfilade_grammar::tree::{Body, Declaration, File, FileKind, Header, Name, Reference};
+use enfilade_grammar::tree::{Action, Body, Declaration, File, FileKind, Header, Name, Reference};
 use enfilade_grammar::{Diagnostic, FileId, Files, Span, parse_file, unpack};
 use enfilade_stdlib::LIBRARY;
 use indexmap::{IndexMap, IndexSet};
@@ -31,6 +32,30 @@ pub trait Sources {
     fn packed(&self, _name: &str) -> Option<&'static [u8]> {
         None
     }
+
+    /// What stands in for the library and the spreadsheets, if these are a saved battle's files.
+    fn saved(&self) -> Option<Saved<'_>> {
+        None
+    }
+}
+
+/// For each spreadsheet, the text of the `side` that was mustered from it for each side.
+pub type Forces = BTreeMap<String, BTreeMap<String, String>>;
+
+/// What a saved battle was played with, besides its rules.
+#[derive(Clone, Copy)]
+pub struct Saved<'a> {
+    /// The name and text of each file. It is trusted, as the present library is.
+    pub library: &'a [(String, String)],
+    pub forces: &'a Forces,
+}
+
+/// Where the units of a `side ... from` come from.
+#[derive(Clone, Debug)]
+pub enum Troops {
+    Sheet(Document),
+    /// The name of a spreadsheet in [`Rules::forces`].
+    Mustered(String),
 }
 
 pub struct Bytes {
@@ -53,17 +78,27 @@ pub struct Layer {
     pub unseen_errata: IndexSet<usize>,
     pub units: Vec<String>,
     /// The spreadsheet that each `from` leads to, by the place of its path.
-    pub spreadsheets: IndexMap<Span, Document>,
+    pub spreadsheets: IndexMap<Span, Troops>,
 }
 
 /// The library is layer 0.
-fn library() -> (Files, Layer) {
+fn library(saved: Option<Saved>, diagnostics: &mut Vec<Diagnostic>) -> (Files, Layer) {
     const TREES: [&[u8]; LIBRARY.len()] = include!(concat!(env!("OUT_DIR"), "/library.rs"));
     let (mut files, mut layer) = (Files::default(), Layer::default());
-    for ((name, text), tree) in LIBRARY.into_iter().zip(TREES) {
+    let texts: Vec<(&str, &str)> = match saved {
+        Some(saved) => saved.library.iter().map(|(name, text)| (&**name, &**text)).collect(),
+        None => LIBRARY.into(),
+    };
+    for (name, text) in texts {
         let file = files.add(name, text);
+        let packed = LIBRARY.iter().position(|present| *present == (name, text));
+        let tree = packed.and_then(|at| unpack(TREES[at], file));
+        let tree = tree.unwrap_or_else(|| parse_file(&files, file, diagnostics));
+        let declarations = tree.declarations.into_iter();
         layer.files.push(file);
-        layer.declarations.extend(unpack(tree, file).unwrap_or_default().declarations);
+        layer
+            .declarations
+            .extend(declarations.filter(|it| !matches!(it.body, Body::Example { .. })));
     }
     (files, layer)
 }
@@ -71,13 +106,14 @@ fn library() -> (Files, Layer) {
 /// Loads `wanted`: a path or a bundled name, or several joined by `+`. With none, the library
 /// alone.
 pub fn load(sources: &dyn Sources, wanted: Option<&str>) -> Rules {
-    let (files, library) = library();
+    let mut diagnostics = Vec::new();
+    let (files, library) = library(sources.saved(), &mut diagnostics);
     let mut loader = Loader {
         sources,
         files,
         layers: vec![library],
         seen: IndexMap::new(),
-        diagnostics: Vec::new(),
+        diagnostics,
         complete: true,
         allowance: Allowance::default(),
         is_full: false,
@@ -97,7 +133,20 @@ pub fn load(sources: &dyn Sources, wanted: Option<&str>) -> Rules {
         // Checking a program with a file missing would only bury the cause.
         layers.truncate(1);
     }
-    flatten(files, crate::errata::put_in_place(layers), diagnostics, complete)
+    flatten(Rules {
+        files,
+        diagnostics,
+        complete,
+        layers: crate::errata::put_in_place(layers),
+        is_saved: sources.saved().is_some(),
+        forces: sources.saved().map(|saved| saved.forces.clone()).unwrap_or_default(),
+        ..Rules::default()
+    })
+}
+
+/// A path as a save gives it, since one that is made on Windows must open anywhere.
+pub fn portable(path: &str) -> String {
+    path.replace('\\', "/")
 }
 
 fn is_path(text: &str) -> bool {
@@ -241,6 +290,7 @@ impl Loader<'_> {
                 declaration.about.assumed = declaration.about.assumed.or(whole.assumed.clone());
                 declaration.about.unprinted =
                     declaration.about.unprinted.or(whole.unprinted.clone());
+                declaration.about.private |= whole.private && declaration.action == Action::Declare;
                 own.push(declaration);
             }
         }
@@ -272,14 +322,20 @@ impl Loader<'_> {
         Some(())
     }
 
-    fn spreadsheet(&mut self, path: &Name, from: &Found) -> Option<Document> {
+    fn spreadsheet(&mut self, path: &Name, from: &Found) -> Option<Troops> {
         let beside = Some(Path::new(&from.path)).filter(|_| !from.path.is_empty());
         self.has_room(Some(path.span))?;
+        let forces = self.sources.saved().map(|saved| saved.forces);
+        let mut names = Document::names(&path.text, beside).map(|name| portable(&name));
+        if let Some(name) = names.find(|name| forces.is_some_and(|all| all.contains_key(name))) {
+            self.allowance.files += 1;
+            return Some(Troops::Mustered(name));
+        }
         let found = Document::find(self.sources, &path.text, beside);
         let document = found.map_err(|error| self.give_up::<()>(error, Some(path.span))).ok()?;
         self.allowance.files += 1;
         self.allowance.bytes += document.content.len();
-        self.has_room(Some(path.span)).map(|()| document)
+        self.has_room(Some(path.span)).map(|()| Troops::Sheet(document))
     }
 
     fn parse(&mut self, found: &Found, at: Option<Span>) -> Option<(FileId, File)> {

@@ -24,6 +24,8 @@ pub struct Program {
     /// The two sides of each `scale`. Using one is marked as an assumption is, from `first_scale` on.
     pub scales: Vec<String>,
     pub first_scale: usize,
+    /// How many of the files are the library's. They are the first.
+    pub library_files: usize,
     pub examples: Vec<Example>,
     /// The expression that was asked about.
     pub query: Option<FunctionId>,
@@ -50,6 +52,8 @@ pub struct Battle {
     pub inspect: Option<FunctionId>,
     /// `None` if there is no `sequence turn`.
     pub play: Option<Play>,
+    /// `None` if the game has no secrets.
+    pub labels: Option<LabelSlots>,
     /// Only deploys the forces; and then the library's `_scene` and `_particulars`.
     pub muster: Option<[FunctionId; 3]>,
 }
@@ -60,6 +64,19 @@ pub struct Play {
     /// The library's `_scene` and `_strengths`.
     pub scene: FunctionId,
     pub strengths: FunctionId,
+    /// In a game with secrets, it gives the scene as each side supposes it to be, and then as an
+    /// onlooker does; or no scenes, if those are all true.
+    pub supposed_scenes: Option<FunctionId>,
+}
+
+/// The globals from which a battle's driver learns whose secrets lie behind a log or a roll.
+#[derive(Clone, Copy, Debug)]
+pub struct LabelSlots {
+    pub events: usize,
+    /// The label of what has been read since `occasion` was set.
+    pub gathered: usize,
+    pub occasion: usize,
+    pub workings: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -219,14 +236,40 @@ pub enum Note {
     /// The keys that a table chose, as written, and how many of them are the row's own.
     Row(Vec<String>, usize),
     Line(String, LineEffect),
-    /// The text of a `Log` is worked out between this and it.
-    LogBegins,
     Log,
-    /// A secret of this side was read, or given a value.
-    Secret,
+    Secrecy(Secrecy),
     /// Something is wrong with an order of battle: the code for it, and the rule that says so.
     Objection(Severity, &'static str, Option<Span>),
     Stage(Stage),
+}
+
+/// A mark for the pass that follows secrets. One that names a field, by its place, has the unit for
+/// its part.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Secrecy {
+    /// The rest of its block gives the true value of a secret that has not been revealed.
+    Read(usize),
+    /// The rest of its block works out and assigns a secret.
+    Hide(usize),
+    /// A unit has been made with this secret.
+    Begin(usize),
+    Reveal(usize),
+    /// The rest of its block works out the inputs of a decision, and then calls it.
+    Asking,
+    /// A decision has begun. The part is the side that makes it.
+    Asked,
+    /// The rest of its block is a line of a decision.
+    Weighing(Weighing),
+}
+
+/// What a line of a decision bears on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Weighing {
+    Decider,
+    /// What may be chosen.
+    Options,
+    /// Only what the built-in player takes, or how a person is asked.
+    Advice,
 }
 
 /// The points at which a battle's driver takes stock.

@@ -13,7 +13,7 @@ mod numbers;
 mod rows;
 mod workbook;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use enfilade_grammar::limits::FILE_BYTES;
@@ -37,7 +37,17 @@ pub fn is_spreadsheet(path: &str) -> bool {
     [".csv", ".tsv", ".xlsx"].iter().any(|ending| path.to_lowercase().ends_with(ending))
 }
 
+fn path_beside(name: &str, beside: Option<&Path>) -> PathBuf {
+    beside.and_then(Path::parent).unwrap_or(Path::new("")).join(name)
+}
+
 impl Document {
+    /// What [`Document::find`] may call the file that it finds, in the order that it looks.
+    pub(crate) fn names(name: &str, beside: Option<&Path>) -> impl Iterator<Item = String> {
+        let own = beside.map(|_| path_beside(name, beside).to_string_lossy().into_owned());
+        own.into_iter().chain([format!("bundled/{name}")])
+    }
+
     /// Looks `beside` a file, if one is given, and then among the bundled files.
     pub fn find(
         sources: &dyn Sources,
@@ -51,7 +61,7 @@ impl Document {
             )
             .help("Save it as a file that ends in `.csv`, `.tsv` or `.xlsx`."));
         }
-        let path = beside.and_then(Path::parent).unwrap_or(Path::new("")).join(name);
+        let path = path_beside(name, beside);
         let shown = path.to_string_lossy().into_owned();
         let found = beside.map_or(Ok(None), |_| sources.read(&path)).map_err(|reason| {
             Diagnostic::error("unreadable-file", format!("I cannot read `{shown}`: {reason}"))

@@ -86,7 +86,7 @@ fn is_a_type(item: &Item) -> bool {
 impl Analysis {
     /// The program's own come first, since they hide the library's.
     fn items(&self) -> impl Iterator<Item = &Item> {
-        let all = self.rules.declarations().chain(self.rules.library());
+        let all = self.rules.offered_to(self.file).chain(self.rules.library());
         all.filter(|item| is_name(&item.name.text))
     }
 

@@ -1,6 +1,5 @@
 //! The reader of saves.
 
-use enfilade_compiler::Inputs;
 use enfilade_grammar::Files;
 use enfilade_report::battle::Sitting;
 use enfilade_report::save::Save;
@@ -22,9 +21,9 @@ pub fn save(bytes: &[u8]) -> bool {
     };
     assert_eq!(Save::read("game.battle", save.write().as_bytes()).as_ref(), Ok(&save));
 
+    let inputs = save.inputs();
     let Save { texts, terms, moves, .. } = save;
     let rules = texts.load(&terms.scenario);
-    let inputs = Inputs { settings: terms.settings.clone(), bindings: Vec::new() };
     // Only saves that can be played are kept, or few changes would get as far as the moves.
     let Some((files, program)) = compile(&rules, &inputs, None) else { return false };
     if let Some(game) = Game::told(&program)

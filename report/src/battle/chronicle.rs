@@ -23,6 +23,15 @@ impl Audience {
         self == Self::Umpire || sides.iter().all(|&side| self == Self::Side(side))
     }
 
+    pub(crate) fn status(self, piece: &Piece) -> &str {
+        let supposed = match self {
+            Self::Umpire => None,
+            Self::Side(side) => piece.supposed_statuses.get(side),
+            Self::Public => piece.supposed_statuses.last(),
+        };
+        supposed.unwrap_or(&piece.status)
+    }
+
     /// Each of the piece's secret fields that it may see, with its value.
     pub(crate) fn secrets(self, piece: &Piece) -> impl Iterator<Item = (&str, &str)> {
         let is_trusted = self == Self::Umpire || piece.side.map(Self::Side) == Some(self);
@@ -201,7 +210,9 @@ fn parts(scene: &Scene) -> usize {
         scene.features.iter().map(|it| it.points.len() + it.title.len() / BYTES_IN_A_PART);
     let pieces = scene.pieces.iter().map(|piece| {
         let secrets: usize = piece.secrets.iter().map(|it| it.field.len() + it.value.len()).sum();
-        1 + (piece.name.len() + piece.status.len() + secrets) / BYTES_IN_A_PART
+        let statuses: usize =
+            piece.supposed_statuses.iter().chain([&piece.status]).map(String::len).sum();
+        1 + (piece.name.len() + statuses + secrets) / BYTES_IN_A_PART
     });
     let hexes =
         scene.hexes.iter().map(|map| map.terrain.len() + map.along.len() + map.across.len());

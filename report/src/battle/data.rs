@@ -70,7 +70,7 @@ fn unit(report: &Report, piece: &Piece) -> Json {
         "position": footprint.map(|at| [length(at.position.x), length(at.position.y)]),
         "facing": piece.footprint.map(|at| at.facing as f64 / 1000.0),
         "strength": piece.strength,
-        "status": piece.status,
+        "status": report.audience.status(piece),
         "secrets": secrets.collect::<Json>(),
     })
 }

@@ -167,7 +167,7 @@ pub fn chosen(question: &Question, places: &[usize]) -> String {
 }
 
 /// What to roll or draw, and what for.
-fn dice_and_reason(DiceWanted { count, die, is_draw, reason }: &DiceWanted) -> [String; 2] {
+fn dice_and_reason(DiceWanted { count, die, is_draw, reason, .. }: &DiceWanted) -> [String; 2] {
     let wanted = match (is_draw, count) {
         (true, _) => format!("Draw {count} from {die}"),
         (false, 1) => format!("Roll {die}"),

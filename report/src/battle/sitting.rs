@@ -4,7 +4,7 @@ use enfilade_grammar::Diagnostic;
 use enfilade_runtime::Trouble;
 use enfilade_runtime::battle::{Battle, DiceWanted, Game, Move, Pause, Player, Question};
 
-use super::{Chronicle, Ending, Terms};
+use super::{Audience, Chronicle, Ending, Terms};
 use crate::save::{Save, damaged};
 
 pub enum Wait {
@@ -22,6 +22,8 @@ pub struct Sitting<'g> {
     terms: Terms,
     has_real_dice: bool,
     keeps_workings: bool,
+    /// Whether it must make no move but those that it was given.
+    is_recalling: bool,
 }
 
 impl<'g> Sitting<'g> {
@@ -33,6 +35,7 @@ impl<'g> Sitting<'g> {
             battle: Battle::new(game, terms.seed, &terms.players, moves),
             terms: terms.clone(),
             has_real_dice: false,
+            is_recalling: false,
             keeps_workings,
         }
     }
@@ -48,7 +51,7 @@ impl<'g> Sitting<'g> {
         let terms = Terms { players: vec![Player::Human; terms.players.len()], ..terms.clone() };
         let mut sitting = Self::new(game, &terms, moves, keeps_workings);
         sitting.use_real_dice(true);
-        sitting
+        Self { is_recalling: true, ..sitting }
     }
 
     /// Makes all of a save's moves, and gives any fault in the rules that they came to. `name` is
@@ -72,7 +75,11 @@ impl<'g> Sitting<'g> {
     }
 
     pub fn advance(&mut self) -> Result<Wait, Trouble> {
-        let pause = self.battle.advance();
+        let mut pause = self.battle.advance();
+        while matches!(&pause, Ok(Pause::Dice(dice)) if self.is_unseen(dice)) {
+            self.battle.roll_for_me();
+            pause = self.battle.advance();
+        }
         for entry in self.battle.take_account() {
             self.chronicle.record(entry);
         }
@@ -95,6 +102,12 @@ impl<'g> Sitting<'g> {
         };
         self.chronicle.see(self.battle.scene()?, !matches!(wait, Wait::Breather));
         Ok(wait)
+    }
+
+    /// Whether to ask for these dice would tell somebody who is playing of another side's secret.
+    fn is_unseen(&self, dice: &DiceWanted) -> bool {
+        let mut people = self.terms.human_sides().into_iter().map(Audience::Side);
+        !self.is_recalling && people.any(|person| !person.may_see(&dice.secret_of))
     }
 
     /// Goes on until a person is needed, or the battle ends.

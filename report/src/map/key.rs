@@ -35,7 +35,7 @@ pub fn condition(piece: &Piece, audience: Audience) -> String {
             let secrets = audience.secrets(piece);
             let secrets =
                 secrets.map(|(field, value)| format!("{}: {value}", field.to_lowercase()));
-            let parts = [piece.status.clone()].into_iter().chain(secrets);
+            let parts = [audience.status(piece).to_owned()].into_iter().chain(secrets);
             parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("; ")
         }
     }

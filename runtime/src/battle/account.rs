@@ -1,7 +1,7 @@
 //! The account of a battle: its turns, its phases, and what the rules log.
 
-use enfilade_compiler::program::{FunctionId, Note, Role, Stage};
-use enfilade_stdlib::{Fallible, Fault, Type, UnitPart, Word, in_words};
+use enfilade_compiler::program::{FunctionId, LabelSlots, Note, Role, Stage};
+use enfilade_stdlib::{Fallible, Fault, Type, UnitPart, Word, in_words, secrecy};
 
 use super::bulk;
 use crate::context::Context;
@@ -16,8 +16,7 @@ pub enum Entry {
     Phase(String),
     Log {
         text: String,
-        /// The sides whose secrets the text reads, which alone may be shown it. The secret of a unit
-        /// that has no side is `usize::MAX`.
+        /// The sides whose secrets the line depends on, which alone may be shown it.
         secret_of: Vec<usize>,
         /// What led to it since the last, if any dice were rolled.
         workings: Trace,
@@ -33,9 +32,6 @@ pub struct Account {
     phase_bytes: usize,
     /// Each rule under way, with the units among its inputs.
     calls: Vec<(FunctionId, Vec<Word>)>,
-    /// The sides whose secrets have been read: since the last log, and in each text under way.
-    secrets: Vec<usize>,
-    secrets_in_texts: Vec<Vec<usize>>,
 }
 
 impl Account {
@@ -47,24 +43,18 @@ impl Account {
         words: &[Word],
     ) -> Fallible<()> {
         roller.steps -= 20;
+        let keepers = matches!(note, Note::Log).then(|| {
+            [keepers(roller, |slots| [slots.occasion]), keepers(roller, |slots| [slots.workings])]
+        });
         let Roller { trace: Some(trace), context, .. } = roller else { return Ok(()) };
         let program = context.code.program;
         match note {
             Note::Log => {
                 let (text, workings) = (context.heap.text(words[0]), trace.take_workings(context));
-                let secret_of = self.secrets_in_texts.pop().unwrap_or_default();
-                let workings_secret_of = std::mem::take(&mut self.secrets);
+                let [secret_of, workings_secret_of] = keepers.unwrap_or_default();
                 return self.add(Entry::Log { text, secret_of, workings, workings_secret_of });
             }
             Note::Stage(Stage::TurnBegins) => return self.add(Entry::Turn(words[0] as usize)),
-            Note::LogBegins => self.secrets_in_texts.push(Vec::new()),
-            Note::Secret => {
-                let side = usize::try_from(words[0]).unwrap_or(usize::MAX);
-                for sides in self.secrets_in_texts.last_mut().into_iter().chain([&mut self.secrets])
-                {
-                    sides.extend((!sides.contains(&side)).then_some(side));
-                }
-            }
             Note::Leave => drop(self.calls.pop()),
             Note::Enter(id) => {
                 let units = types.iter().zip(words).filter(|(ty, _)| matches!(ty, Type::Unit(_)));
@@ -83,7 +73,6 @@ impl Account {
                         repeats.collect::<Fallible<_>>()?,
                     )))?;
                     trace.take_workings(context);
-                    (self.secrets, self.secrets_in_texts) = Default::default();
                 }
             }
             _ => {}
@@ -132,6 +121,19 @@ impl Account {
             names.collect(),
         )
     }
+}
+
+/// The sides that still keep a secret of the labels in some globals. The secret of a unit that has no
+/// side is `usize::MAX`.
+pub fn keepers<const N: usize>(
+    roller: &Roller,
+    globals: fn(LabelSlots) -> [usize; N],
+) -> Vec<usize> {
+    let Some(slots) = roller.context.code.program.battle.labels else { return Vec::new() };
+    let (heap, words) = (&roller.context.heap, &roller.machine.slots);
+    let each =
+        globals(slots).map(|label| secrecy::keepers(heap, words[slots.events], words[label]));
+    each.concat().into_iter().map(|side| usize::try_from(side).unwrap_or(usize::MAX)).collect()
 }
 
 fn heading(title: &str, subjects: Vec<String>) -> String {

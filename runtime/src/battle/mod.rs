@@ -82,6 +82,8 @@ impl<'p> Game<'p> {
         let play = program.battle.play?;
         let entries =
             [(play.battle, purpose), (play.scene, Purpose::Roll), (play.strengths, Purpose::Roll)];
+        let supposed = play.supposed_scenes.map(|entry| (entry, Purpose::Roll));
+        let entries: Vec<_> = entries.into_iter().chain(supposed).collect();
         let code = Code::with_entries(program, &entries, optimise);
         let (outline, is_told) = (survey::outline(program), purpose == Purpose::Explain);
         Some(Self { outline, code, is_told, spare_heaps: SpareHeaps::default() })
@@ -117,6 +119,8 @@ pub struct DiceWanted {
     /// Whether it comes out of a bag.
     pub is_draw: bool,
     pub reason: String,
+    /// The sides whose secrets would be given away by asking for it.
+    pub secret_of: Vec<usize>,
 }
 
 pub struct Battle<'g> {
@@ -242,6 +246,7 @@ impl<'g> Battle<'g> {
             self.roller.machine.resume(site, rolled.map_err(Trouble::new)?);
             return Ok(None);
         };
+        let secret_of = account::keepers(&self.roller, |slots| [slots.occasion, slots.gathered]);
         let (types, heap) =
             (&self.roller.context.code.program.types, &mut self.roller.context.heap);
         let wanted = DiceWanted {
@@ -249,6 +254,7 @@ impl<'g> Battle<'g> {
             die: Die::name(types, heap, face, wanted.die),
             is_draw: Die::load(heap, wanted.die).style == DieStyle::Bag,
             reason: self.account.reason(&self.roller.context),
+            secret_of,
         };
         self.record.go_back(mark);
         self.roller.trace.iter_mut().for_each(|trace| trace.steps.truncate(told));

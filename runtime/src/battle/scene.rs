@@ -65,6 +65,9 @@ pub struct Piece {
     /// In [`Outline::strength_unit`], if its kind declares one.
     pub strength: Option<f64>,
     pub status: String,
+    /// Its status as each side supposes it, and then as an onlooker does. Empty if no `var` or field
+    /// of the game holds anything secret.
+    pub supposed_statuses: Vec<String>,
     pub secrets: Vec<Secret>,
 }
 

@@ -13,6 +13,7 @@ use crate::Trouble;
 /// The entries of a game's code, after the battle itself.
 const SCENE: usize = 1;
 const STRENGTHS: usize = 2;
+const SUPPOSED_SCENES: usize = 3;
 
 pub fn outline(Program { types, battle, .. }: &Program) -> Outline {
     let sides =
@@ -131,6 +132,7 @@ fn piece(program: &Program, heap: &mut Heap, word: Word) -> Fallible<Piece> {
         is_solid: is_solid != 0,
         strength: present(strength).map(|word| to_f64(&heap.number(word))),
         status: heap.text(status),
+        supposed_statuses: Vec::new(),
         secrets: each(heap, secrets, secret)?,
     })
 }
@@ -152,6 +154,21 @@ impl Battle<'_> {
     /// It holds every secret: the caller shows each only to its own side.
     pub fn scene(&mut self) -> Result<Scene, Trouble> {
         let scene = self.aside(SCENE)?;
+        let mut scene = self.read_scene(scene)?;
+        let battle = &self.roller.context.code.program.battle;
+        if battle.labels.is_some() && self.roller.trace.is_some() {
+            let all = self.aside(SUPPOSED_SCENES)?;
+            for supposed in self.roller.context.heap.get(all).to_vec() {
+                for (piece, seen) in scene.pieces.iter_mut().zip(self.read_scene(supposed)?.pieces)
+                {
+                    piece.supposed_statuses.push(seen.status);
+                }
+            }
+        }
+        Ok(scene)
+    }
+
+    fn read_scene(&mut self, scene: Word) -> Result<Scene, Trouble> {
         let (program, heap) = (self.roller.context.code.program, &mut self.roller.context.heap);
         let [table, features, hexes, pieces] = parts(heap, scene);
         let mut read = || {

@@ -13,7 +13,7 @@ use enfilade_runtime::battle::{DiceWanted, Move, Question, Scene};
 use enfilade_tasks::work::Problem;
 
 use super::Venue;
-use super::keeper::{Keeper, so_far};
+use super::keeper::Keeper;
 use super::onlookers::Onlookers;
 use super::screen::Screen;
 
@@ -270,7 +270,7 @@ impl<'a> Dialogue<'a> {
 
     fn save(&mut self, sitting: &Sitting, file: Option<&str>) {
         if let Some(path) = file.map(Path::new).filter(|path| !self.keeper.is_at(path)) {
-            match Keeper::create(path, &so_far(self.start, sitting)) {
+            match Keeper::create(path, &self.start.as_far_as(sitting)) {
                 Ok(keeper) => *self.keeper = keeper,
                 Err(problem) => return self.complain(&problem),
             }

@@ -66,7 +66,7 @@ impl Keeper {
 
     /// Brings the file up to date with a battle that was begun from `start`.
     pub fn keep(&mut self, start: &Save, sitting: &Sitting) -> Result<(), Problem> {
-        let save = so_far(start, sitting);
+        let save = start.as_far_as(sitting);
         if save != self.kept {
             self.replace(save).map_err(|error| refusal(&self.path, &error))?;
         }
@@ -94,11 +94,6 @@ impl Keeper {
     pub fn resuming(&self) -> String {
         Terms::resuming(&self.path.to_string_lossy())
     }
-}
-
-pub fn so_far(start: &Save, sitting: &Sitting) -> Save {
-    let (texts, terms) = (start.texts.clone(), start.terms.clone());
-    Save { texts, terms, has_real_dice: sitting.has_real_dice(), moves: sitting.moves().to_vec() }
 }
 
 /// A save that could not be read back must not take the place of one that can.

@@ -7,7 +7,7 @@ mod screen;
 
 use std::iter::once;
 
-use enfilade_compiler::{Assumption, Inputs};
+use enfilade_compiler::Assumption;
 use enfilade_report::battle::{Audience, Report, Sitting, Terms, Title};
 use enfilade_report::save::{Save, Texts};
 use enfilade_runtime::battle::Game;
@@ -33,7 +33,7 @@ pub fn play(arguments: &Play, output: &Output) -> Result<(), Problem> {
         wrong_command_line(&mistake);
     }
     let terms = scenario.terms(seed(arguments.seed), manner.players.seated(&game.outline, &[]));
-    let save = Save { texts, terms, has_real_dice: manner.real_dice, moves: Vec::new() };
+    let save = Save::new(texts, terms, manner.real_dice);
     let keeper = match &manner.save {
         Some(path) => Some(Keeper::create(path, &save)?),
         None if needs_a_person(&save) => {
@@ -49,7 +49,7 @@ pub fn replay(arguments: &Replay, output: &Output) -> Result<(), Problem> {
     let Replay { file, manner, .. } = arguments;
     let (name, (keeper, mut save)) = (file.display().to_string(), Keeper::open(file)?);
     let (asked_for, rules) = (save.terms.scenario.clone(), save.texts.load(&save.terms.scenario));
-    let inputs = Inputs { settings: save.terms.settings.clone(), bindings: Vec::new() };
+    let inputs = save.inputs();
     let scenario = Scenario::new(&asked_for, &rules, &inputs)?;
     let game = scenario.told()?;
     let outline = &game.outline;

@@ -12,6 +12,7 @@ use crate::dice::{Die, DieStyle};
 use crate::hex::HexOp;
 use crate::number::{Arithmetic, Rounding, round_small};
 use crate::plane::PlaneOp;
+use crate::secrecy::SecrecyOp;
 use crate::{Edge, Fallible, Fault, Heap, NONE, NearbyOp, Range, Subject, Type, Types, Word};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -65,6 +66,7 @@ pub enum Op {
     Plane(PlaneOp),
     Hex(HexOp),
     Nearby(NearbyOp),
+    Secrecy(SecrecyOp),
     /// The result that was kept for these operands, or else [`UNKNOWN`](crate::UNKNOWN).
     Recall(Subject),
     /// Keeps the last operand as the result for the others.
@@ -81,7 +83,7 @@ impl Op {
                 self,
                 ToNumber | Same | Not | Equal | Less(_) | LessOrEqual(_) | Min(_) | Max(_)
             ) || matches!(self, Build | Part(_) | CasePosition | Shift(_) | Range(..) | Within(_))
-                || matches!(self, Unit(UnitOp::Has))
+                || matches!(self, Unit(UnitOp::Has) | Secrecy(_))
                 || matches!(
                     self,
                     WidenRange | Text(_) | Title(_) | List(ListOp::Size | ListOp::Contains)
@@ -182,6 +184,7 @@ impl Op {
             Op::Plane(op) => op.apply(heap, args)?,
             Op::Hex(op) => op.apply(heap, args)?,
             Op::Nearby(op) => op.apply(heap, args)?,
+            Op::Secrecy(op) => op.apply(heap, args)?,
             Op::Recall(subject) => heap.memo.recall(*subject, args),
             Op::Remember(subject) => {
                 let last = args.len() - 1;

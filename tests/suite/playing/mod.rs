@@ -4,9 +4,11 @@
 mod accounts;
 mod limits;
 mod maps;
+mod old_saves;
 mod people;
 mod playtests;
 mod saves;
+mod secrets;
 
 use serde_json::Value;
 

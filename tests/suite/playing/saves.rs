@@ -16,9 +16,13 @@ fn version_1() -> String {
     text_of(&project("tests/playing/version_1.battle"))
 }
 
-/// That save with its battle changed, and a checksum to match, made as the manual says.
 fn forged(change: impl FnOnce(&mut Value)) -> String {
-    let mut save: Value = serde_json::from_str(&version_1()).unwrap();
+    sealed(&version_1(), change)
+}
+
+/// `save` with its battle changed, and a checksum to match, made as the manual says.
+fn sealed(save: &str, change: impl FnOnce(&mut Value)) -> String {
+    let mut save: Value = serde_json::from_str(save).unwrap();
     change(&mut save["battle"]);
     save["checksum"] =
         json!(format!("{:08x}", crc32fast::hash(save["battle"].to_string().as_bytes())));
@@ -70,6 +74,39 @@ fn a_save_outlives_its_files() {
     folder.write("games/potshots.rules", "ruined");
     elsewhere.write("it", read(&folder, "it"));
     assert_eq!((json(&folder, "replay it"), json(&elsewhere, "replay it")), (told.clone(), told));
+}
+
+#[test]
+fn a_save_holds_only_the_troops_that_were_mustered_from_its_spreadsheet() {
+    let folder = Folder::empty();
+    let game = "ruleset game\nsides union, confederate\nunit Foot { men: Men, strength men }\n\
+                muster { infantry: Foot(men: men) }\nsequence turn { phase wait {} }";
+    let sheet = "side,name,arm,men,notes\nUnion,1st Ohio,infantry,410,will break\n\
+                 Confederate,Flanking Column,infantry,520,";
+    let scenario = "scenario ridge of game\nclock 1 turns\nside union from \"lists/ridge.csv\"";
+    folder.write("club/game.rules", game).write("club/ridge.rules", scenario);
+    folder.write("club/lists/ridge.csv", sheet).shell("play club/ridge.rules --save it");
+    let save = read(&folder, "it");
+    assert!(!save.contains("will break") && !save.contains("Flanking"), "{save}");
+    let battle = json(Folder::empty().write("it", save), "replay it");
+    assert_eq!(
+        (&battle["units"][0]["name"], &battle["units"][0]["strength"]),
+        (&json!("1st Ohio"), &json!(410.0))
+    );
+}
+
+#[test]
+fn a_library_that_is_not_one_of_ours_is_never_played() {
+    let folder = Folder::with_examples();
+    passes(folder.shell("play two_rounds --save it"));
+    let changed = sealed(&read(&folder, "it"), |battle| {
+        battle["texts"]["library"][0][1] = json!("module measures");
+    });
+    refused(
+        folder.write("it", changed).shell("replay it"),
+        1,
+        "a library that this one does not know",
+    );
 }
 
 #[test]
@@ -162,7 +199,7 @@ fn a_damaged_or_newer_save_is_refused_and_left_untouched() {
         (sound.replace("hand roll 6: 6 5", "hand roll 6: 6 6"), "does not match its checksum"),
         (sound.replace("20 men", "90 men"), "does not match its checksum"),
         (sound.replace("\"seed\"", "\"sead\""), "is damaged: line"),
-        (sound.replace("\"version\": 1", "\"version\": 2, \"novelty\": []"), "a newer Enfilade"),
+        (sound.replace("\"version\": 1", "\"version\": 99, \"novelty\": []"), "a newer Enfilade"),
         (sound.replace("\"version\": 1", "\"version\": 0"), "is damaged"),
         (String::new(), "is not a saved battle"),
         ("[".repeat(100_000), "is not a saved battle"),

@@ -41,9 +41,9 @@ fn for_good<T>(value: T) -> &'static T {
 fn prepare(
     name: &str,
     rules: Rules,
-    settings: &[(String, String)],
+    inputs: Inputs,
 ) -> Result<(&'static Scenario<'static>, &'static Game<'static>), Problem> {
-    let inputs = for_good(Inputs { settings: settings.to_vec(), bindings: Vec::new() });
+    let inputs = for_good(inputs);
     let scenario = for_good(Scenario::new(for_good(name.to_owned()), for_good(rules), inputs)?);
     Ok((scenario, for_good(scenario.told()?)))
 }
@@ -67,9 +67,9 @@ pub struct Beginning {
 
 pub fn begin(shelf: &Shelf, request: Beginning) -> Answer {
     let (rules, texts) = Texts::gather(shelf, &request.scenario);
-    let (scenario, game) = prepare(&request.scenario, rules, &[])?;
+    let (scenario, game) = prepare(&request.scenario, rules, Inputs::default())?;
     let terms = scenario.terms(seed(&request.seed)?, seated(game, &request.players));
-    let start = Save { texts, terms, has_real_dice: request.has_real_dice, moves: Vec::new() };
+    let start = Save::new(texts, terms, request.has_real_dice);
     Ok(lay(Table::new(scenario, game, start, 0)))
 }
 
@@ -82,7 +82,7 @@ pub struct Resuming {
 pub fn resume(Resuming { name, base64 }: Resuming) -> Answer {
     let save = Save::read(&name, &bytes_of(&base64).map_err(refusal)?)?;
     let (terms, rules) = (&save.terms, save.texts.load(&save.terms.scenario));
-    let (scenario, game) = prepare(&terms.scenario, rules, &terms.settings)?;
+    let (scenario, game) = prepare(&terms.scenario, rules, save.inputs())?;
     let (past, _) = Sitting::recall_checked(game, &save, &name, false)?;
     let turn = match past.chronicle.ending {
         Some(_) => usize::MAX,
@@ -201,9 +201,7 @@ impl Table {
     }
 
     fn save(&self) -> Save {
-        let (texts, terms) = (self.start.texts.clone(), self.start.terms.clone());
-        let (has_real_dice, moves) = (self.sitting.has_real_dice(), self.sitting.moves().to_vec());
-        Save { texts, terms, has_real_dice, moves }
+        self.start.as_far_as(&self.sitting)
     }
 
     fn audience(&self) -> Audience {

@@ -34,7 +34,7 @@ pub fn of(rules: &Rules, program: &Program) -> Vec<Value> {
             "inputs": inputs.map(|(_, input)| input).collect::<Option<Vec<_>>>()?,
         }))
     };
-    rules.declarations().filter_map(form).collect()
+    rules.declarations().filter(|item| !item.is_helper()).filter_map(form).collect()
 }
 
 /// The rules that have such a part, or that call one which has.

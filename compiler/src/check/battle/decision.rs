@@ -4,12 +4,14 @@ use enfilade_grammar::tree::{self, ExprKind, Member, MemberBody};
 use enfilade_grammar::{Diagnostic, Span};
 use enfilade_stdlib::number::Rounding;
 use enfilade_stdlib::{Edge, ListOp, NONE, Op, Range, Type, UnitOp, Word, in_words};
+use rustc_hash::FxHashSet;
 
 use super::kinds::clause;
+use super::secrets::mark;
 use crate::check::library::Fold;
 use crate::check::{Checker, Want};
 use crate::flatten::Item;
-use crate::program::{Expr, Kind};
+use crate::program::{Expr, Kind, LocalId, Secrecy, Variable, Weighing};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Takes {
@@ -47,17 +49,20 @@ impl Checker<'_> {
         let mut steps: Vec<Expr> =
             lines.iter().filter_map(|line| self.assumed(line.name.span)).collect();
         let side = self.decider(&by[0], lines);
-        let side = self.hold(weighed(side), &mut steps);
+        let side = self.hold(self.weighed(Weighing::Decider, side), &mut steps);
         let restore_viewer = self.look_as(&side, &mut steps);
+        let mut lets = Vec::new();
         for line in lines {
             if let MemberBody::Let(statement) = &line.body {
-                steps.push(weighed(self.expr(statement, &Want::Effect)));
+                lets.push(self.expr(statement, &Want::Effect));
             }
         }
         let (options, takes) = self.options(from, &result.unbounded());
-        let options = self.hold(weighed(options), &mut steps);
         let how_many = self.how_many(lines, takes, span);
-        let how_many = self.hold(weighed(how_many), &mut steps);
+        let bearings = bearings(&lets, [&options, &how_many]);
+        steps.extend(bearings.into_iter().zip(lets).map(|(on, line)| self.weighed(on, line)));
+        let options = self.hold(self.weighed(Weighing::Options, options), &mut steps);
+        let how_many = self.hold(self.weighed(Weighing::Options, how_many), &mut steps);
 
         let about = parameters
             .iter()
@@ -72,11 +77,17 @@ impl Checker<'_> {
             self.labels(lines, &options),
             Expr::op(Op::Build, about.collect::<Vec<_>>(), Type::Unit(None).list(), span),
         ];
-        let places = self
-            .hold(Expr::new(Kind::Decide, parts.map(weighed), Type::Int.list(), span), &mut steps);
+        let parts = parts.map(|part| self.weighed(Weighing::Advice, part));
+        let places = self.hold(Expr::new(Kind::Decide, parts, Type::Int.list(), span), &mut steps);
         steps.extend(restore_viewer);
         let chosen = self.chosen(options, places, takes);
         self.convert_for(chosen, result, "The choice").after(steps)
+    }
+
+    /// Weighing a decision is no part of the game: it is not told, and changes nothing.
+    fn weighed(&self, bears_on: Weighing, line: Expr) -> Expr {
+        let note = self.has_secrets().then(|| mark(Secrecy::Weighing(bears_on), [], line.span));
+        line.after(Vec::from_iter(note)).pure("A line of a decision").quiet()
     }
 
     /// The side must be known first, since a `let` sees only what that side can.
@@ -99,7 +110,10 @@ impl Checker<'_> {
     /// Hides the other sides' secrets, unless some side is already imagining this decision. Gives
     /// the step that undoes it.
     fn look_as(&mut self, side: &Expr, steps: &mut Vec<Expr>) -> Option<Expr> {
-        self.battle.kinds.iter().flat_map(|kind| &kind.fields).find(|field| field.is_secret)?;
+        if !self.has_secrets() {
+            return None;
+        }
+        steps.push(mark(Secrecy::Asked, [side.clone()], side.span));
         let viewer = self.library_value("_viewer", side.span);
         let before = self.hold(viewer, steps);
         let look = self.set_library_value("_viewer", side.clone());
@@ -291,9 +305,23 @@ impl Checker<'_> {
     }
 }
 
-/// Weighing a decision is no part of the game: it is not told, and changes nothing.
-fn weighed(part: Expr) -> Expr {
-    part.pure("A line of a decision").quiet()
+/// For each of a decision's `lets`, whether any of the lines that give its `options` uses it.
+fn bearings(lets: &[Expr], options: [&Expr; 2]) -> Vec<Weighing> {
+    let read =
+        |part: &Expr| if let Kind::Get(Variable::Local(it)) = part.kind { Some(it) } else { None };
+    let mut used: FxHashSet<LocalId> =
+        options.into_iter().flat_map(Expr::walk).filter_map(read).collect();
+    let mut bearings = vec![Weighing::Advice; lets.len()];
+    for (line, bearing) in lets.iter().zip(&mut bearings).rev() {
+        if line
+            .walk()
+            .any(|part| matches!(part.kind, Kind::Set(Variable::Local(it)) if used.contains(&it)))
+        {
+            used.extend(line.walk().filter_map(read));
+            *bearing = Weighing::Options;
+        }
+    }
+    bearings
 }
 
 fn size(list: &Expr) -> Expr {

@@ -5,8 +5,9 @@ use enfilade_grammar::{Diagnostic, Span};
 use enfilade_stdlib::{ListOp, Op, Type, UnitPart};
 
 use super::Hook;
+use super::secrets::mark;
 use crate::check::{Checker, Global, Want};
-use crate::program::{Expr, Kind, Note, Variable};
+use crate::program::{Expr, Kind, Secrecy, Variable};
 use crate::suggest::{did_you_mean, guess_or_list};
 
 pub const BUILT_IN_FIELDS: [&str; 9] =
@@ -111,9 +112,9 @@ impl Checker<'_> {
         let viewer = self.library_value("_viewer", span);
         let side = unit.clone().part(UnitPart::Side as usize, viewer.ty.clone());
         let may_look = viewer.clone().is_none().or(Expr::test(Op::Equal, viewer, side.clone()));
-        let note = secret_of(unit);
-        let unrevealed = may_look.choose(value.clone(), self.disguise(kind, field, span));
-        self.is_revealed(unit, kind, field, span).choose(value, unrevealed.after([note]))
+        let looked_at = value.clone().after([mark(Secrecy::Read(field), [unit.clone()], span)]);
+        let unrevealed = may_look.choose(looked_at, self.disguise(kind, field, span));
+        self.is_revealed(unit, kind, field, span).choose(value, unrevealed)
     }
 
     /// What a secret reads as to the other sides.
@@ -155,6 +156,7 @@ impl Checker<'_> {
         // Inside a side's `chance`, revealing a secret must not be a way to learn it.
         let seen = self.hold(seen.quiet(), &mut steps);
         steps.push(self.write_cell(Global::Column(kind, field), &unit, seen, span));
+        steps.push(mark(Secrecy::Reveal(field), [unit.clone()], span));
         self.write_cell(Global::Revealed(kind, field), &unit, Expr::truth(true, span), span)
             .after(steps)
     }
@@ -231,11 +233,12 @@ impl Checker<'_> {
             FieldOf::Parent(unit) => return self.call_library("_attach", [unit, value], span),
             FieldOf::Declared(unit, kind, field) => (unit, kind, field),
         };
-        let mut steps = Vec::new();
+        let is_secret = self.battle.kinds[kind].fields[field].is_secret;
+        let mut steps =
+            Vec::from_iter(is_secret.then(|| mark(Secrecy::Hide(field), [unit.clone()], span)));
         let value = self.hold(value, &mut steps);
         steps.push(self.write_cell(Global::Column(kind, field), &unit, value, span));
-        if self.battle.kinds[kind].fields[field].is_secret {
-            steps.push(secret_of(&unit));
+        if is_secret {
             steps.push(self.write_cell(
                 Global::Revealed(kind, field),
                 &unit,
@@ -271,12 +274,6 @@ impl Checker<'_> {
         };
         self.reject(Diagnostic::error("unknown-field", message).at(name.span).maybe_help(help))
     }
-}
-
-/// Keeps whatever is being worked out, such as the die that settles a secret, from the other sides.
-pub fn secret_of(unit: &Expr) -> Expr {
-    let side = unit.clone().part(UnitPart::Side as usize, Type::Int);
-    Expr::statement(Kind::Note(Note::Secret), [side], unit.span)
 }
 
 fn row_of(unit: &Expr) -> Expr {

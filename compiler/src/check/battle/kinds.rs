@@ -5,7 +5,7 @@ use enfilade_grammar::{Diagnostic, Span};
 use enfilade_stdlib::number::Arithmetic;
 use enfilade_stdlib::{ListOp, NONE, Op, Record, Type, UnitPart, Word};
 
-use super::fields::{BUILT_IN_FIELDS, secret_of};
+use super::fields::BUILT_IN_FIELDS;
 use crate::check::expr::Argument;
 use crate::check::function::Key;
 use crate::check::{Checker, Global};
@@ -204,9 +204,7 @@ impl<'a> Checker<'a> {
             }
         }
         let unit = self.hold(Expr::op(Op::Build, parts, Type::Unit(Some(kind)), span), &mut steps);
-        if self.battle.kinds[kind].fields.iter().any(|field| field.is_secret) {
-            steps.push(secret_of(&unit));
-        }
+        steps.extend(self.first_secrets(kind, &unit));
         steps.push(self.call_library("_enlist", [unit.clone(), parent], span));
         Function { parameters, ..Function::giving(unit.after(steps)) }
     }

@@ -16,6 +16,7 @@ mod lines;
 mod map;
 mod muster;
 mod routes;
+mod secrets;
 mod sequence;
 
 use enfilade_grammar::Span;
@@ -150,7 +151,7 @@ impl Checker<'_> {
             self.call_library("_battle", [Expr::truth(true, span)], span).after([deployed]);
         let [scene, strengths] =
             ["_scene", "_strengths"].map(|name| self.request(Key::Item(self.library(name))));
-        Play { battle: self.add_entry(battle), scene, strengths }
+        Play { battle: self.add_entry(battle), scene, strengths, supposed_scenes: None }
     }
 
     fn add_entry(&mut self, body: Expr) -> FunctionId {

@@ -152,7 +152,8 @@ impl Checker<'_> {
             arguments,
             |checker, place, earlier| checker.default_of(item, place, earlier, span),
         );
-        let Some((steps, values)) = bound else { return Expr::error(span) };
+        let Some((mut steps, values)) = bound else { return Expr::error(span) };
+        steps.splice(..0, self.asking(item, span));
         match function {
             Some(function) => Expr::new(Kind::Call(function), values, result, span),
             None => self.primitive(&name.text, values, result, span),

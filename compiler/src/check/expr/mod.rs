@@ -131,7 +131,6 @@ impl Checker<'_> {
             ExprKind::Return(value) => self.return_value(value.as_deref(), span),
             ExprKind::Log(text) => {
                 Expr::statement(Kind::Note(Note::Log), [self.check(text, &Type::Text)], span)
-                    .after([Expr::statement(Kind::Note(Note::LogBegins), [], span)])
             }
             ExprKind::Expect(claim) => self.expect(claim),
             ExprKind::Block(_) | ExprKind::If(..) | ExprKind::Match(..) => self.expr(written, want),

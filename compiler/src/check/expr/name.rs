@@ -101,6 +101,7 @@ impl Checker<'_> {
         let is_state = self.rules.items[item].keyword == "var" && self.scope.original != Some(item);
         if !is_state {
             self.scope.read_a_setting = true;
+            self.scope.read_original |= self.scope.original == Some(item);
             return constant.at(span);
         }
         let global = Variable::Global(self.globals.insert_full(Global::Var(item), constant.word).0);
@@ -143,13 +144,13 @@ impl Checker<'_> {
             });
         }
         let case = |id: usize| Some((id, self.types.enums[id].position(&name.text)?));
-        // A case that a later release added must not make an older file ambiguous.
+        // A private case must not make another file ambiguous.
         let rank = |&id: &usize| {
             let item = &self.rules.items[self.declared.enum_items[id]];
             let Body::Enum(members) = &item.body else { return 0 };
-            let since = case(id)
-                .and_then(|(_, at)| members[at].about.since.as_ref().or(item.about.since.as_ref()));
-            if self.is_in_library(item.name.span) { 2 } else { u8::from(since.is_some()) }
+            let is_private =
+                item.about.private || case(id).is_some_and(|(_, at)| members[at].about.private);
+            if self.is_in_library(item.name.span) { 2 } else { u8::from(is_private) }
         };
         let best = enums.iter().map(rank).min();
         enums.retain(|id| Some(rank(id)) == best);

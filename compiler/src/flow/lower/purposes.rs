@@ -36,6 +36,7 @@ impl Lowering<'_> {
         span: Span,
     ) {
         let part = match (self.purpose, &note) {
+            (_, Note::Secrecy(_)) => return,
             (Purpose::Explain, _) | (Purpose::Playtest, Note::Stage(_)) => {
                 return self.emit(Action::Note(note, types), operands, None, span);
             }

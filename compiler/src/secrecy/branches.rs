@@ -1,0 +1,157 @@
+//! Branches and loops, whose steps depend on whatever decides that they are taken.
+
+use std::collections::BTreeSet;
+
+use enfilade_stdlib::secrecy::{PUBLIC, SecrecyOp};
+use enfilade_stdlib::{NONE, Op, Type};
+
+use super::Rewrite;
+use super::facts::{Exits, Facts, always_reveals, branches};
+use super::steps::Follower;
+use super::writing::*;
+use crate::program::{Expr, LocalId};
+
+/// The locals that hold the labels of what has kept a loop going.
+#[derive(Clone, Copy)]
+pub struct Repetition {
+    /// What has decided that this lap goes on.
+    lap: LocalId,
+    /// What has decided that there is another lap.
+    laps: LocalId,
+    /// Both of those, over every lap so far.
+    ever: LocalId,
+}
+
+impl Follower<'_, '_> {
+    /// The library branches only on what everybody sees, such as that nobody has won yet.
+    fn is_the_librarys(&self) -> bool {
+        self.original.body.span.file.0 < self.pass.program.library_files
+    }
+
+    pub fn choice(&mut self, choice: &Expr) -> (Expr, Label) {
+        let gives_a_value = !matches!(choice.ty, Type::Nothing | Type::Never);
+        let (tested, result) = (self.spare.next(), self.spare.next());
+        let depth = self.control.len();
+        // If a branch would have revealed something, everybody can tell that it was not taken.
+        let unseen = || branches(choice).filter(|branch| !always_reveals(branch, self.pass.facts));
+        let (exits, outer_locals) = (Exits::of(unseen()), self.outer_locals_set_in(&choice.parts));
+        let (mut parts, mut label) = (Vec::new(), Label::new());
+        for pair in choice.parts.chunks(2) {
+            if let [condition, _] = pair {
+                let (truth, depends_on) = self.value(condition);
+                let mut afterwards = Vec::new();
+                if !depends_on.is_empty() && !self.is_the_librarys() {
+                    self.control.truncate(depth);
+                    self.control.push(tested);
+                    afterwards.push(raise(tested, joined(&depends_on)));
+                    afterwards.extend(self.touch(&[tested]));
+                    afterwards.extend(self.hold_on_to(choice, tested, exits));
+                }
+                parts.push(self.spare.followed_by(truth, afterwards));
+            }
+            let (value, own) = self.value(&pair[pair.len() - 1]);
+            let keep = (gives_a_value && !own.is_empty()).then(|| Expr::set(result, joined(&own)));
+            label.extend(keep.is_some().then_some(result));
+            parts.push(self.spare.followed_by(value, Vec::from_iter(keep)));
+        }
+        let is_secret = self.control.len() > depth;
+        self.control.truncate(depth);
+        label.truncate(1);
+        label.extend(is_secret.then_some(tested));
+        let opening: Vec<Expr> = label.iter().map(|&held| Expr::set(held, word(PUBLIC))).collect();
+        let mut afterwards = Vec::new();
+        if is_secret {
+            afterwards.extend(outer_locals.into_iter().map(|held| raise(held, local(tested))));
+            let facts =
+                Facts::of(branches(choice).flat_map(Expr::walk), self.pass.facts, self.pass.plan);
+            afterwards.extend(self.cover_unchanged(&facts, choice, tested));
+        }
+        (self.spare.followed_by(with_parts(choice, parts), afterwards).after(opening), label)
+    }
+
+    /// What follows a branch that can leave early depends on its condition too.
+    fn hold_on_to(&mut self, choice: &Expr, tested: LocalId, exits: Exits) -> Vec<Expr> {
+        let mut raised = Vec::new();
+        if let Some(Repetition { lap, laps, ever }) = self.loops.last().copied() {
+            raised.extend(exits.continues.then_some(lap));
+            raised.extend(exits.breaks.then_some(laps));
+            raised.extend((exits.continues || exits.breaks).then_some(ever));
+        }
+        raised.extend(exits.returns.then_some(self.returning));
+        let mut done: Vec<Expr> =
+            raised.into_iter().map(|held| raise(held, local(tested))).collect();
+        if exits.returns {
+            done.extend(self.cover_unchanged(&self.pass.facts[self.id], choice, tested));
+        }
+        done
+    }
+
+    pub fn repetition(&mut self, repetition: &Expr) -> Expr {
+        let held = [(); 3].map(|()| self.spare.next());
+        let [lap, laps, ever] = held;
+        let mut opening = Vec::from(held.map(|held| Expr::set(held, word(PUBLIC))));
+        let outer_locals = self.outer_locals_set_in(&repetition.parts);
+        let mut afterwards: Vec<Expr> =
+            outer_locals.into_iter().map(|it| raise(it, local(ever))).collect();
+        afterwards.extend(self.cover_unchanged(&self.pass.facts_of(repetition), repetition, ever));
+        self.loops.push(Repetition { lap, laps, ever });
+        self.control.extend([lap, laps]);
+        let done = match UnitLap::of(repetition) {
+            // That a lap comes round for a unit may be a secret, but the unit itself is none.
+            Some(each) => {
+                let list = joined(&self.labels_read(each.list));
+                let own =
+                    apply(SecrecyOp::OfItem, [list.clone(), each.list.clone(), local(each.unit)]);
+                opening.push(Expr::set(ever, list));
+                let begin = [Expr::set(lap, own)].into_iter().chain(self.touch(&[lap]));
+                let begin: Vec<Expr> = begin.collect();
+                let label = self.spare.next();
+                self.labels.insert(each.unit, label);
+                let body =
+                    self.value(each.body).0.after(begin).after([Expr::set(label, word(PUBLIC))]);
+                each.with_body(repetition, body)
+            }
+            None => {
+                let body = self.value(&repetition.parts[0]).0.after([Expr::set(lap, word(PUBLIC))]);
+                // The step only counts the laps, whichever way each of them ends.
+                with_parts(repetition, vec![body, repetition.parts[1].clone()])
+            }
+        };
+        self.control.truncate(self.control.len() - 2);
+        self.loops.pop();
+        self.spare.followed_by(done, afterwards).after(opening)
+    }
+
+    /// The holders of the labels of those locals, declared before `code`, that it assigns.
+    pub fn outer_locals_set_in(&self, code: &[Expr]) -> BTreeSet<LocalId> {
+        let assigned = code.iter().flat_map(Expr::walk).filter_map(local_set);
+        let declared = assigned.filter(|it| self.depths.get(it).is_some_and(Option::is_some));
+        declared.filter_map(|it| self.labels.get(&it).copied()).collect()
+    }
+
+    /// The step that gives `label` to what some code with these `facts` might have changed: to the
+    /// `var`s, and to the fields of those units from outside `construct` that it names.
+    fn cover_unchanged(&mut self, facts: &Facts, construct: &Expr, label: LocalId) -> Option<Expr> {
+        // If it might have changed the table, everybody can see whether it did.
+        if facts.shows || facts.holders_changed.is_empty() {
+            return None;
+        }
+        let [named, own] = [local_read, local_set]
+            .map(|mention| construct.walk().filter_map(mention).collect::<BTreeSet<_>>());
+        let units =
+            named.difference(&own).filter_map(|&it| Some((local(it), Some(*self.kinds.get(&it)?))));
+        let owners: Vec<_> = units.chain([(word(0), None)]).collect();
+        let mut calls = Vec::new();
+        for (unit, kind) in owners {
+            let changed = facts.holders_changed.iter().copied();
+            let own: Vec<usize> =
+                changed.filter(|it| self.pass.plan.holders[it].kind == kind).collect();
+            if !own.is_empty() {
+                let cover = self.pass.request(Rewrite::CoverUnchanged(own));
+                let is_there = Expr::test(Op::Equal, unit.clone(), word(NONE)).negated();
+                calls.push(is_there.then(call(cover, [unit, local(label)], Type::Nothing)));
+            }
+        }
+        Some(is_zero(local(label)).negated().then(steps(calls)))
+    }
+}

@@ -1,0 +1,125 @@
+//! Decisions, which must see nothing that depends on another side's secret.
+
+use enfilade_stdlib::secrecy::SecrecyOp;
+use enfilade_stdlib::{NONE, Type};
+
+use super::facts::{Exits, Facts};
+use super::steps::Follower;
+use super::writing::*;
+use super::{Pass, Rewrite};
+use crate::program::{Expr, Failure, Function, FunctionId, Kind, Secrecy, Weighing};
+
+impl Pass<'_> {
+    /// The `by` line of a decision.
+    fn by_line(&self, decision: FunctionId) -> Option<&Expr> {
+        let mut parts = self.originals[decision].body.walk();
+        parts.find(|it| matches!(marker(it), Some((Secrecy::Weighing(Weighing::Decider), _))))
+    }
+
+    pub(super) fn decider(&mut self, decision: FunctionId) -> Function {
+        let body = self.by_line(decision).map_or(word(NONE), |line| line.parts[1].clone());
+        Function {
+            parameters: self.originals[decision].parameters.clone(),
+            ..Function::giving(body)
+        }
+    }
+
+    fn is_kept_from(&self, label: Expr, side: Expr) -> Expr {
+        apply(SecrecyOp::IsKeptFrom, [global(self.globals.events), label, side]).typed(Type::Bool)
+    }
+}
+
+impl Follower<'_, '_> {
+    /// One line of a decision. A player's choice is its own act, and is no secret unless the options were.
+    pub fn weigh(&mut self, line: Weighing, expr: &Expr) -> (Expr, Label) {
+        let value = match line {
+            Weighing::Decider | Weighing::Advice => expr.clone(),
+            Weighing::Options => {
+                let (value, label) = self.whole(expr);
+                self.spare.followed_by(value, vec![raise(self.returning, joined(&label))])
+            }
+        };
+        let is_guarded = self.pass.plan.guards_decisions && line != Weighing::Decider;
+        if !is_guarded || !self.pass.facts_of(expr).reads_holders {
+            return (value, Label::new());
+        }
+        (self.pass.as_supposed(global(self.pass.plan.viewer), value, &mut self.spare), Label::new())
+    }
+
+    /// The call of a decision, after the steps that work out its inputs. Those that turn out to depend
+    /// on another side's secret are worked out again, as the deciding side sees things.
+    pub fn ask(&mut self, block: &Expr) -> (Expr, Label) {
+        let Some((asking, inputs)) = block.parts[1..].split_last() else {
+            return (block.clone(), Label::new());
+        };
+        let facts = Facts::of(inputs.iter().flat_map(Expr::walk), self.pass.facts, self.pass.plan);
+        let can_be_repeated = !(facts.acts || facts.shows || facts.rolls)
+            && !Exits::of(inputs).any()
+            && self.outer_locals_set_in(inputs).is_empty();
+        let mut done: Vec<Expr> = inputs.iter().map(|step| self.value(step).0).collect();
+        if self.pass.plan.guards_decisions && can_be_repeated {
+            done.extend(self.work_out_again(inputs, asking));
+        }
+        let (value, label) = self.value(asking);
+        (value.after(done), label)
+    }
+
+    fn work_out_again(&mut self, inputs: &[Expr], asking: &Expr) -> Option<Expr> {
+        let (decision, viewer) = (asking.callee()?, self.pass.plan.viewer);
+        // An input that says who decides cannot be seen in any other way.
+        let used: Vec<_> = self.pass.by_line(decision)?.walk().filter_map(local_read).collect();
+        let given = self.pass.originals[decision].parameters.iter().zip(&asking.parts);
+        let deciding =
+            given.filter(|((_, input), _)| local_read(input).is_some_and(|it| used.contains(&it)));
+        let deciding: Vec<_> = deciding.filter_map(|(_, argument)| local_read(argument)).collect();
+
+        let (mut again, mut all) = (Vec::new(), Label::new());
+        for step in inputs {
+            let Some(input) = local_set(step).filter(|it| !deciding.contains(it)) else { continue };
+            let (held, expr) = (self.labels[&input], &step.parts[0]);
+            // The locals inside it have labels from the first time, which must not count.
+            for inner in expr.walk().filter_map(local_set) {
+                self.labels.remove(&inner);
+            }
+            let (value, label) = self.whole(expr);
+            let repeat = steps([Expr::set(input, value), Expr::set(held, joined(&label))]);
+            again.push(self.pass.is_kept_from(local(held), global(viewer)).then(repeat));
+            all.push(held);
+        }
+        let side =
+            call(self.pass.request(Rewrite::Decider(decision)), asking.parts.clone(), Type::Int);
+        let again = self.pass.as_supposed(global(viewer), steps(again), &mut self.spare);
+        let looking = steps([store(viewer, side), again, store(viewer, word(NONE))]).quiet();
+        (!all.is_empty()).then(|| is_zero(joined(&all)).negated().then(looking))
+    }
+
+    /// Stops the battle if an input still depends on a secret that is kept from `side`.
+    pub fn refuse_secret_inputs(&mut self, side: &Expr) -> Vec<Expr> {
+        let Function { name, parameters, body, .. } = self.original;
+        let inputs = parameters.iter().filter(|_| self.pass.plan.guards_decisions);
+        let refusals = inputs.map(|(input, value)| {
+            let mut label = joined(&self.labels_read(value));
+            // To be asked about a unit at all gives away whatever led to the asking.
+            if matches!(value.ty, Type::Unit(_)) {
+                label = apply(SecrecyOp::Without, [label, local(self.control[0])]);
+            }
+            let failure = Failure {
+                code: "secret-input",
+                message: vec![
+                    format!(
+                        "The input `{input}` of `{name}` depends on a secret that is kept from "
+                    ),
+                    String::new(),
+                ],
+                help: Some(HELP.to_owned()),
+                in_decimals: true,
+            };
+            let refusal = Expr::statement(Kind::Fail(failure), [side.clone().title()], body.span);
+            self.pass.is_kept_from(label, side.clone()).then(refusal.at(value.span))
+        });
+        refusals.collect()
+    }
+}
+
+const HELP: &str = "If that side is meant to know the secret, `reveal` it first. If not, work the \
+                    input out inside the decision, where the secret reads as its default.";

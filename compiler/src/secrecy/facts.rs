@@ -1,0 +1,137 @@
+//! What a function or an expression may do, with all that it calls.
+
+use std::collections::BTreeSet;
+
+use enfilade_grammar::with_stack_room;
+
+use super::Plan;
+use crate::graph::components;
+use crate::program::{Expr, Function, Kind, Note, Secrecy, Stage, Variable};
+
+#[derive(Clone, Default)]
+pub struct Facts {
+    /// It logs, decides, or changes a secret or a holder, and so must be followed step by step.
+    pub acts: bool,
+    pub decides: bool,
+    pub rolls: bool,
+    pub reads_secrets: bool,
+    pub reads_holders: bool,
+    /// It may change the table or reveal something, which everybody would see.
+    pub shows: bool,
+    /// It reveals something, whichever way it goes.
+    pub always_reveals: bool,
+    pub holders_changed: BTreeSet<usize>,
+}
+
+impl Facts {
+    pub fn of<'e>(parts: impl Iterator<Item = &'e Expr>, known: &[Facts], plan: &Plan) -> Self {
+        let mut facts = Self::default();
+        for part in parts {
+            match part.kind {
+                Kind::Call(callee) => facts.include(&known[callee], !plan.whole.contains(&callee)),
+                Kind::Odds(_, solved) => {
+                    facts.reads_secrets |= known[solved].reads_secrets;
+                    facts.reads_holders |= known[solved].reads_holders;
+                    facts.decides |= known[solved].decides;
+                }
+                Kind::Decide => facts.decides = true,
+                Kind::Dice(..) => facts.rolls = true,
+                Kind::Get(Variable::Global(global)) => {
+                    facts.reads_holders |= plan.holders.contains_key(&global);
+                }
+                Kind::Set(Variable::Global(global)) if plan.holders.contains_key(&global) => {
+                    facts.holders_changed.insert(global);
+                }
+                Kind::Set(Variable::Global(global)) => {
+                    facts.shows |= global != plan.viewer && !plan.secrets.contains(&global);
+                }
+                Kind::Note(Note::Secrecy(Secrecy::Read(_))) => facts.reads_secrets = true,
+                Kind::Note(Note::Secrecy(Secrecy::Reveal(_))) => {
+                    (facts.acts, facts.shows) = (true, true)
+                }
+                Kind::Note(Note::Log | Note::Secrecy(_) | Note::Stage(Stage::TurnEnds)) => {
+                    facts.acts = true;
+                }
+                _ => {}
+            }
+        }
+        facts.acts |= facts.decides || !facts.holders_changed.is_empty();
+        facts
+    }
+
+    fn include(&mut self, callee: &Facts, is_followed: bool) {
+        self.rolls |= callee.rolls;
+        self.reads_secrets |= callee.reads_secrets;
+        self.reads_holders |= callee.reads_holders;
+        if is_followed {
+            self.acts |= callee.acts;
+            self.decides |= callee.decides;
+            self.shows |= callee.shows;
+            self.holders_changed.extend(&callee.holders_changed);
+        }
+    }
+
+    pub fn may_gather(&self) -> bool {
+        self.reads_secrets || self.reads_holders
+    }
+}
+
+pub fn of_functions(functions: &[Function], plan: &Plan) -> Vec<Facts> {
+    let used: Vec<Vec<usize>> =
+        functions.iter().map(|it| it.body.walk().filter_map(Expr::used).collect()).collect();
+    let mut known = vec![Facts::default(); functions.len()];
+    for group in components(functions.len(), |caller| used[caller].iter().copied()).iter() {
+        let facts = Facts::of(group.iter().flat_map(|&id| functions[id].body.walk()), &known, plan);
+        for &id in group {
+            let always_reveals = facts.shows && always_reveals(&functions[id].body, &known);
+            known[id] = Facts { always_reveals, ..facts.clone() };
+        }
+    }
+    known
+}
+
+/// Whether `expr` reveals something before it can end or leave.
+pub fn always_reveals(expr: &Expr, known: &[Facts]) -> bool {
+    with_stack_room(|| match expr.kind {
+        Kind::Note(Note::Secrecy(Secrecy::Reveal(_))) => true,
+        Kind::Call(callee) => known[callee].always_reveals,
+        Kind::If => branches(expr).all(|branch| always_reveals(branch, known)),
+        Kind::Block => {
+            let first = expr.parts.iter().position(|part| always_reveals(part, known));
+            first.is_some_and(|first| !Exits::of(&expr.parts[..first]).any())
+        }
+        _ => false,
+    })
+}
+
+/// The parts of a [`Kind::If`] that are not conditions.
+pub fn branches(choice: &Expr) -> impl Iterator<Item = &Expr> {
+    choice.parts.chunks(2).filter_map(<[Expr]>::last)
+}
+
+/// The ways in which some code can be left early.
+#[derive(Clone, Copy, Default)]
+pub struct Exits {
+    pub continues: bool,
+    pub breaks: bool,
+    pub returns: bool,
+}
+
+impl Exits {
+    pub fn of<'e>(code: impl IntoIterator<Item = &'e Expr>) -> Self {
+        let mut pending: Vec<_> = code.into_iter().map(|expr| (expr, false)).collect();
+        let mut exits = Self::default();
+        while let Some((expr, is_in_a_loop)) = pending.pop() {
+            exits.continues |= !is_in_a_loop && matches!(expr.kind, Kind::Continue);
+            exits.breaks |= !is_in_a_loop && matches!(expr.kind, Kind::Break);
+            exits.returns |= matches!(expr.kind, Kind::Return);
+            let is_in_a_loop = is_in_a_loop || matches!(expr.kind, Kind::Loop(_));
+            pending.extend(expr.parts.iter().map(|part| (part, is_in_a_loop)));
+        }
+        exits
+    }
+
+    pub fn any(self) -> bool {
+        self.continues || self.breaks || self.returns
+    }
+}

@@ -1,0 +1,190 @@
+//! Makes whatever depends on a secret as secret as it is.
+//!
+//! Whether a secret has been revealed, and whose it is, are known only as a battle goes on. So this
+//! pass writes copies of the functions that carry a label beside each value, using the operations of
+//! [`enfilade_stdlib::secrecy`]. Labels keep lines of the account from the other sides, and keep
+//! copies of secrets out of their decisions.
+//!
+//! Code that acts is followed step by step (`steps`, `branches`, `decisions`). Code that only gives a
+//! value is taken whole (`gathering`): its result depends on all that it read. While no `var` or field
+//! holds anything secret, such code runs as it was written, with every optimisation.
+
+mod branches;
+mod decisions;
+mod facts;
+mod gathering;
+mod state;
+mod steps;
+mod writing;
+
+use std::collections::BTreeMap;
+
+use enfilade_stdlib::secrecy::PUBLIC;
+use enfilade_stdlib::{Type, Word};
+use indexmap::IndexSet;
+
+use crate::program::{Function, FunctionId, LabelSlots, Program};
+use facts::Facts;
+
+/// What the pass needs to know of the rules' declarations.
+pub struct Plan {
+    /// The globals that can hold a copy of a secret. The others are what stands on the table, for
+    /// all to see.
+    pub holders: BTreeMap<usize, Holder>,
+    /// The globals that hold the secrets themselves, and whether they are revealed.
+    pub secrets: IndexSet<usize>,
+    /// The global that says whose decision is being weighed.
+    pub viewer: usize,
+    /// The enum of the sides.
+    pub sides: usize,
+    /// Whether decisions are kept from copies, as well as from the secrets themselves.
+    pub guards_decisions: bool,
+    /// Functions that are taken whole although they act: they put back what they change, or run before
+    /// anything can be secret.
+    pub whole: IndexSet<FunctionId>,
+}
+
+/// A `var`, or a field of a kind of unit.
+#[derive(Clone, Copy)]
+pub struct Holder {
+    pub kind: Option<usize>,
+    /// Whether its values are of a secret's own type, or are texts.
+    pub can_repeat_a_secret: bool,
+}
+
+/// A function that this pass writes.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Rewrite {
+    /// Takes a label for each input, and then that of whatever it is called because of. Leaves the
+    /// label of its result in [`Globals::gathered`].
+    Followed(FunctionId, Telling),
+    /// Adds the label of all that it reads to [`Globals::gathered`].
+    Gathering(FunctionId),
+    /// Whether the function reads a secret that this side keeps.
+    ReadsSecretOf(FunctionId, Word),
+    /// The side that makes this decision.
+    Decider(FunctionId),
+    /// Takes a row and a label, and covers this holder before a value with that label is assigned.
+    Cover(usize),
+    /// Takes a unit and a label, and covers these holders, which a branch might have changed.
+    CoverUnchanged(Vec<usize>),
+    /// Takes a viewer, and makes every holder as that viewer supposes it. Gives their true values.
+    Suppose,
+    /// Takes those values, and puts them back.
+    Restore,
+}
+
+/// Whether somebody reads what the code logs and rolls.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Telling {
+    Told,
+    Untold,
+}
+
+/// The state that the copies add.
+struct Globals {
+    events: usize,
+    gathered: usize,
+    /// The label of what is being rolled or logged.
+    occasion: usize,
+    /// The label of all that has been worked out since the last log.
+    workings: usize,
+    /// How many covers there are in all.
+    covered: usize,
+    /// The covers of each holder.
+    covers: BTreeMap<usize, usize>,
+}
+
+struct Pass<'p> {
+    program: &'p mut Program,
+    /// The program's own functions. The copies come after them, in the order of `copies`.
+    originals: &'p [Function],
+    plan: &'p Plan,
+    facts: &'p [Facts],
+    globals: Globals,
+    copies: IndexSet<Rewrite>,
+}
+
+/// Puts copies that follow secrets in place of those entries of `program` that need them.
+pub fn follow_secrets(program: &mut Program, plan: &Plan) {
+    let mut originals = std::mem::take(&mut program.functions);
+    let facts = facts::of_functions(&originals, plan);
+    // Where nobody is told anything, only a decision could give a secret away.
+    let could_leak = |&entry: &FunctionId| facts[entry].decides;
+    let mut play = program.battle.play;
+    let examples = program.examples.iter().map(|example| example.function);
+    if play.is_none() && !examples.chain(program.query).any(|entry| could_leak(&entry)) {
+        program.functions = originals;
+        return;
+    }
+    let globals = Globals::add_to(program, plan);
+    let mut examples = std::mem::take(&mut program.examples);
+    let mut query = program.query;
+    let copies = IndexSet::new();
+    let mut pass = Pass { program, originals: &originals, plan, facts: &facts, globals, copies };
+
+    let untold = examples.iter_mut().map(|example| &mut example.function);
+    let untold = untold.chain(&mut query).filter(|entry| could_leak(entry));
+    let mut entries: Vec<_> = untold.map(|id| (pass.entry(*id, Telling::Untold), id)).collect();
+    if let Some(play) = &mut play {
+        entries.push((pass.supposed_scenes(play.scene), play.supposed_scenes.insert(0)));
+        entries.push((pass.entry(play.battle, Telling::Told), &mut play.battle));
+    }
+    let mut written = Vec::new();
+    while let Some(copy) = pass.copies.get_index(written.len()) {
+        written.push(pass.write(&copy.clone()));
+    }
+    let Globals { events, gathered, occasion, workings, .. } = pass.globals;
+    originals.extend(written);
+    for (function, id) in entries {
+        *id = originals.len();
+        originals.push(function);
+    }
+    program.battle.play = play;
+    program.battle.labels = play.map(|_| LabelSlots { events, gathered, occasion, workings });
+    (program.functions, program.examples, program.query) = (originals, examples, query);
+}
+
+impl Globals {
+    fn add_to(program: &mut Program, plan: &Plan) -> Self {
+        let no_covers = program.heap.list(&[]).unwrap_or_default();
+        let mut add = |first: Word, ty: Type| {
+            program.globals.push(first);
+            program.global_types.push(ty);
+            program.globals.len() - 1
+        };
+        // Between turns these hold no label, so nothing of theirs has to be moved to a fresh heap.
+        let [events, gathered, occasion, workings, covered] =
+            [(); 5].map(|()| add(PUBLIC, Type::Int));
+        let mut covers = BTreeMap::new();
+        for (&global, holder) in &plan.holders {
+            let ty = &program.global_types[global];
+            let value = if holder.kind.is_some() { &ty.parts()[0] } else { ty };
+            let cover = Type::Tuple([Type::Int, Type::Int.list(), value.clone()].into());
+            covers.insert(global, program.globals.len());
+            program.globals.push(no_covers);
+            program.global_types.push(cover.list());
+        }
+        Self { events, gathered, occasion, workings, covered, covers }
+    }
+}
+
+impl Pass<'_> {
+    /// The function that will be written for `copy`.
+    fn request(&mut self, copy: Rewrite) -> FunctionId {
+        self.originals.len() + self.copies.insert_full(copy).0
+    }
+
+    fn write(&mut self, copy: &Rewrite) -> Function {
+        match copy {
+            Rewrite::Followed(function, telling) => self.followed(*function, *telling),
+            Rewrite::Gathering(function) => self.gathering(*function),
+            Rewrite::ReadsSecretOf(function, side) => self.reads_secret_of(*function, *side),
+            Rewrite::Decider(function) => self.decider(*function),
+            Rewrite::Cover(holder) => self.cover(*holder),
+            Rewrite::CoverUnchanged(holders) => self.cover_unchanged(holders),
+            Rewrite::Suppose => self.suppose(),
+            Rewrite::Restore => self.restore(),
+        }
+    }
+}

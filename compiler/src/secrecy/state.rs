@@ -1,0 +1,135 @@
+//! The functions that keep the covers of `var`s and fields, and that look at the game through them.
+
+use enfilade_stdlib::number::Arithmetic;
+use enfilade_stdlib::secrecy::{PUBLIC, SecrecyOp};
+use enfilade_stdlib::{ListOp, NONE, Op, Type, Word};
+
+use super::writing::*;
+use super::{Globals, Pass, Rewrite};
+use crate::program::{Expr, Function, FunctionId, Kind, Variable};
+
+impl Pass<'_> {
+    pub(super) fn nothing_is_covered(&self) -> Expr {
+        is_zero(global(self.globals.covered))
+    }
+
+    /// An operation on the covers of `holder`.
+    fn on_covers(&self, op: SecrecyOp, holder: usize, others: Vec<Expr>) -> Expr {
+        let first = [self.globals.events, self.globals.covers[&holder]].map(global);
+        apply(op, first.into_iter().chain(others).collect::<Vec<_>>())
+    }
+
+    /// The label of what is read from `holder` at `row`.
+    pub(super) fn covering(&self, holder: usize, row: Expr) -> Expr {
+        let label =
+            self.on_covers(SecrecyOp::Covering, holder, vec![row, global(self.plan.viewer)]);
+        self.nothing_is_covered().choose(word(PUBLIC), label)
+    }
+
+    /// The holder and row that `expr` reads, if it reads one.
+    pub(super) fn holder_read<'e>(&self, expr: &'e Expr) -> Option<(usize, Option<&'e Expr>)> {
+        let (read, unit) = match (&expr.kind, field_at(expr, ListOp::Item)) {
+            (_, Some((field, unit))) => (field, Some(unit)),
+            (Kind::Get(Variable::Global(var)), _) => (*var, None),
+            _ => return None,
+        };
+        (self.plan.holders.get(&read)?.kind.is_some() == unit.is_some()).then_some((read, unit))
+    }
+
+    fn set_covers(&self, holder: usize, new: Expr) -> Vec<Expr> {
+        let (covered, covers) = (self.globals.covered, self.globals.covers[&holder]);
+        let count = |op| {
+            let size = Expr::op(Op::List(ListOp::Size), [global(covers)], Type::Int, new.span);
+            store(covered, Expr::op(Op::Whole(op), [global(covered), size], Type::Int, new.span))
+        };
+        vec![count(Arithmetic::Subtract), store(covers, new.clone()), count(Arithmetic::Add)]
+    }
+
+    pub(super) fn cover(&mut self, holder: usize) -> Function {
+        let [row, label] = [0, 1].map(local);
+        let present = match self.plan.holders[&holder].kind {
+            Some(_) => {
+                Expr::op(Op::List(ListOp::Item), [global(holder), row.clone()], Type::Int, row.span)
+            }
+            None => global(holder),
+        };
+        let new = self.on_covers(SecrecyOp::Cover, holder, vec![row, label, present]);
+        function_of(2, steps(self.set_covers(holder, new)))
+    }
+
+    /// That a branch did not change something tells as much as that it did.
+    pub(super) fn cover_unchanged(&mut self, holders: &[usize]) -> Function {
+        let [unit, label] = [0, 1].map(local);
+        let each = holders.iter().map(|&holder| {
+            let (row, label) = match self.plan.holders[&holder].kind {
+                Some(_) => {
+                    (row_of(unit.clone()), apply(SecrecyOp::OfOwner, [label.clone(), unit.clone()]))
+                }
+                None => (word(0), label.clone()),
+            };
+            let label = union(self.covering(holder, row.clone()), label);
+            call(self.request(Rewrite::Cover(holder)), [row, label], Type::Nothing)
+        });
+        function_of(2, steps(each.collect::<Vec<_>>()))
+    }
+
+    pub(super) fn suppose(&mut self) -> Function {
+        let holders = || self.plan.holders.keys().copied();
+        let truth =
+            Expr::op(Op::Build, holders().map(global).collect::<Vec<_>>(), Type::Int, word(0).span);
+        let changes = holders().map(|holder| {
+            store(
+                holder,
+                self.on_covers(SecrecyOp::Supposed, holder, vec![local(0), global(holder)]),
+            )
+        });
+        function_of(
+            1,
+            local(1).after([Expr::set(1, truth)].into_iter().chain(changes).collect::<Vec<_>>()),
+        )
+    }
+
+    pub(super) fn restore(&mut self) -> Function {
+        let holders = self.plan.holders.keys().enumerate();
+        let changes = holders.map(|(at, &holder)| store(holder, local(0).part(at, Type::Int)));
+        function_of(1, steps(changes.collect::<Vec<_>>()))
+    }
+
+    /// `value`, worked out with every holder as `viewer` supposes it to be. It must change none.
+    pub(super) fn as_supposed(&mut self, viewer: Expr, value: Expr, spare: &mut Spare) -> Expr {
+        let truth = spare.next();
+        let suppose = call(self.request(Rewrite::Suppose), [viewer], Type::Int);
+        let restore = call(self.request(Rewrite::Restore), [local(truth)], Type::Nothing);
+        let before = Expr::set(truth, self.nothing_is_covered().choose(word(0), suppose));
+        spare
+            .followed_by(value, vec![is_zero(local(truth)).negated().then(restore)])
+            .after([before])
+    }
+
+    /// Each side, and then `none`.
+    pub(super) fn viewers(&self) -> Vec<Word> {
+        (0..self.program.types.enums[self.plan.sides].cases.len() as Word).chain([NONE]).collect()
+    }
+
+    /// Gives the `scene` for each viewer, or no scenes if all would be the true one.
+    pub(super) fn supposed_scenes(&mut self, scene: FunctionId) -> Function {
+        let mut spare = Spare::of(&Function::default());
+        let each = self.viewers().into_iter();
+        let each = each
+            .map(|viewer| self.as_supposed(word(viewer), call(scene, [], Type::Int), &mut spare));
+        let [none, all] = [Vec::new(), each.collect()]
+            .map(|scenes| Expr::op(Op::Build, scenes, Type::Int, word(0).span));
+        Function::giving(self.nothing_is_covered().choose(none, all))
+    }
+
+    /// Forgets the events of the turn, and every label that is not in a cover.
+    pub(super) fn end_turn(&self) -> Expr {
+        let settled = self.plan.holders.keys().flat_map(|&holder| {
+            self.set_covers(holder, self.on_covers(SecrecyOp::Settle, holder, Vec::new()))
+        });
+        let settle = self.nothing_is_covered().negated().then(steps(settled.collect::<Vec<_>>()));
+        let Globals { events, gathered, occasion, workings, .. } = self.globals;
+        steps([events, gathered, occasion, workings].map(|it| store(it, word(PUBLIC))))
+            .after([settle])
+    }
+}

@@ -1,0 +1,379 @@
+//! Code that acts, rewritten to carry a label beside each value.
+
+use std::collections::BTreeMap;
+
+use enfilade_grammar::with_stack_room;
+use enfilade_stdlib::secrecy::{PUBLIC, SecrecyOp};
+use enfilade_stdlib::{ListOp, Type};
+use rustc_hash::FxHashMap;
+
+use super::branches::Repetition;
+use super::writing::*;
+use super::{Pass, Rewrite, Telling};
+use crate::program::{
+    Expr, Function, FunctionId, Kind, LocalId, Note, Role, Secrecy, Stage, Variable,
+};
+
+/// Rewrites one function.
+pub struct Follower<'a, 'p> {
+    pub pass: &'a mut Pass<'p>,
+    pub id: FunctionId,
+    pub original: &'p Function,
+    pub telling: Telling,
+    pub spare: Spare,
+    /// The local that holds each local's label. One that is not here is public.
+    pub labels: FxHashMap<LocalId, LocalId>,
+    /// For each local that is assigned more than once, how much of `control` it was declared under.
+    pub depths: BTreeMap<LocalId, Option<usize>>,
+    /// The labels of what decided that the present step is taken: that of the call, then `returning`,
+    /// and then those of the branches and loops around the step.
+    pub control: Label,
+    /// Holds the label of what has decided that the function has not yet returned.
+    pub returning: LocalId,
+    pub loops: Vec<Repetition>,
+    /// The kind of unit that each local holds, if it holds one.
+    pub kinds: FxHashMap<LocalId, usize>,
+}
+
+impl<'p> Pass<'p> {
+    /// Runs `function`, which has no inputs, with its secrets followed.
+    pub(super) fn entry(&mut self, function: FunctionId, telling: Telling) -> Function {
+        let Function { result, body, .. } = &self.originals[function];
+        let followed = self.request(Rewrite::Followed(function, telling));
+        Function::giving(call(followed, [word(PUBLIC)], result.clone()).at(body.span))
+    }
+
+    pub(super) fn followed(&mut self, id: FunctionId, telling: Telling) -> Function {
+        let original: &'p Function = &self.originals[id];
+        let mut spare = Spare::of(original);
+        let inputs = || original.parameters.iter().filter_map(|(_, it)| local_read(it));
+        let labels: Vec<_> = inputs().map(|input| (input, spare.next())).collect();
+        let (occasion, returning) = (spare.next(), spare.next());
+
+        let mut writes = BTreeMap::<LocalId, usize>::default();
+        let written = inputs().chain(original.body.walk().filter_map(local_set));
+        written.for_each(|local| *writes.entry(local).or_default() += 1);
+        let given = original.parameters.iter().map(|(_, input)| (local_read(input), &input.ty));
+        let assigned =
+            original.body.walk().filter_map(|it| Some((local_set(it), &it.parts.first()?.ty)));
+        let kinds = given.chain(assigned).filter_map(|(local, ty)| match ty {
+            Type::Unit(kind) => local.zip(*kind),
+            _ => None,
+        });
+        let mut follower = Follower {
+            id,
+            original,
+            telling,
+            spare,
+            labels: labels.iter().copied().collect(),
+            depths: writes.into_iter().filter(|it| it.1 > 1).map(|it| (it.0, None)).collect(),
+            control: vec![occasion, returning],
+            returning,
+            loops: Vec::new(),
+            kinds: kinds.collect(),
+            pass: self,
+        };
+        let mut function = with_body(original, follower.body());
+        let added = labels.into_iter().map(|(_, label)| label).chain([occasion]);
+        function.parameters.extend(added.map(|label| (String::new(), local(label))));
+        function
+    }
+}
+
+impl Follower<'_, '_> {
+    fn body(&mut self) -> Expr {
+        let mut opening = vec![Expr::set(self.returning, word(PUBLIC))];
+        // A local that is first assigned in one branch may be given a label in another.
+        for changing in self.depths.keys() {
+            let held = *self.labels.entry(*changing).or_insert_with(|| self.spare.next());
+            opening.push(Expr::set(held, word(PUBLIC)));
+        }
+        if self.original.role == Role::Phase {
+            opening.extend(self.begin_workings());
+        }
+        let (body, label) = self.value(&self.original.body);
+        self.giving(body, label).after(opening)
+    }
+
+    /// `value` as the function's result.
+    fn giving(&mut self, value: Expr, mut label: Label) -> Expr {
+        if self.original.result == Type::Nothing {
+            return value;
+        }
+        label.extend(&self.control[1..]);
+        self.spare.followed_by(value, vec![store(self.pass.globals.gathered, joined(&label))])
+    }
+
+    /// A local that is given `label` by a step added to `steps`.
+    pub fn name(&mut self, label: Expr, steps: &mut Vec<Expr>) -> LocalId {
+        let named = self.spare.next();
+        steps.push(Expr::set(named, label));
+        named
+    }
+
+    fn begin_workings(&self) -> Option<Expr> {
+        self.when_told(store(self.pass.globals.workings, joined(&self.control)))
+    }
+
+    fn when_told(&self, step: Expr) -> Option<Expr> {
+        (self.telling == Telling::Told).then_some(step)
+    }
+
+    /// Notes that the workings of the next log will show something with this label.
+    pub fn touch(&self, label: &[LocalId]) -> Option<Expr> {
+        let workings = self.pass.globals.workings;
+        self.when_told(store(workings, union(global(workings), joined(label))))
+            .filter(|_| !label.is_empty())
+    }
+
+    /// Tells the driver whose secrets lie behind the roll or log that follows.
+    fn set_occasion(&self, label: &[LocalId]) -> Option<Expr> {
+        self.when_told(store(self.pass.globals.occasion, joined(&[label, &self.control].concat())))
+    }
+
+    pub fn value(&mut self, expr: &Expr) -> (Expr, Label) {
+        with_stack_room(|| self.by_kind(expr))
+    }
+
+    fn by_kind(&mut self, expr: &Expr) -> (Expr, Label) {
+        if let Some((holder, unit)) = self.pass.holder_read(expr) {
+            let (mut steps, row) = (Vec::new(), unit.map_or(word(0), |unit| row_of(unit.clone())));
+            let mut label = self.labels_read(expr);
+            label.push(self.name(self.pass.covering(holder, row), &mut steps));
+            return (expr.clone().after(steps), label);
+        }
+        match &expr.kind {
+            Kind::Const(_) => (expr.clone(), Label::new()),
+            Kind::Get(_) => (expr.clone(), self.labels_read(expr)),
+            Kind::Set(Variable::Local(local)) => (self.set_local(*local, expr), Label::new()),
+            Kind::Set(Variable::Global(global)) => (self.set_global(*global, expr), Label::new()),
+            Kind::Block => self.block(expr),
+            Kind::If => self.choice(expr),
+            Kind::Loop(_) => (self.repetition(expr), Label::new()),
+            Kind::Fold(_) if self.pass.facts_of(expr).acts => self.value(&expr.parts[1]),
+            Kind::Fold(_) => self.whole(expr),
+            Kind::Call(_) | Kind::Odds(..) => self.call(expr),
+            Kind::Return => {
+                let (value, label) = self.value(&expr.parts[0]);
+                (with_parts(expr, vec![self.giving(value, label)]), Label::new())
+            }
+            Kind::Note(Note::Secrecy(note)) => (self.note(*note, expr), Label::new()),
+            Kind::Note(Note::Stage(Stage::TurnEnds)) => {
+                (expr.clone().after([self.pass.end_turn()]), Label::new())
+            }
+            _ => self.operation(expr),
+        }
+    }
+
+    /// The labels of the locals that `expr` reads.
+    pub fn labels_read(&self, expr: &Expr) -> Label {
+        expr.walk().filter_map(local_read).filter_map(|it| self.labels.get(&it).copied()).collect()
+    }
+
+    fn operation(&mut self, expr: &Expr) -> (Expr, Label) {
+        let (mut parts, labels): (Vec<_>, Vec<_>) =
+            expr.parts.iter().map(|it| self.value(it)).unzip();
+        let label = labels.concat();
+        let is_told = matches!(expr.kind, Kind::Dice(..) | Kind::Note(_));
+        let is_heard = matches!(expr.kind, Kind::Dice(..) | Kind::Note(Note::Log));
+        let telling = self.touch(&label).filter(|_| is_told).into_iter();
+        let telling = telling.chain(self.set_occasion(&label).filter(|_| is_heard)).collect();
+        if let Some(last) = parts.pop() {
+            parts.push(self.spare.followed_by(last, telling));
+        }
+        let done = with_parts(expr, parts);
+        match expr.kind {
+            Kind::Note(Note::Log) => (
+                steps([done].into_iter().chain(self.begin_workings()).collect::<Vec<_>>()),
+                Label::new(),
+            ),
+            _ => (done, label),
+        }
+    }
+
+    fn block(&mut self, block: &Expr) -> (Expr, Label) {
+        match marker(block) {
+            Some((Secrecy::Read(field), [unit])) => {
+                let mut steps = Vec::new();
+                let read = self.name(self.secret(field, unit), &mut steps);
+                steps.extend(self.touch(&[read]));
+                let (value, mut label) = self.sequence(block, &block.parts[1..]);
+                label.push(read);
+                (value.after(steps), label)
+            }
+            Some((Secrecy::Hide(field), [unit])) => (self.hide(field, unit, block), Label::new()),
+            Some((Secrecy::Weighing(line), _)) => self.weigh(line, &block.parts[1]),
+            Some((Secrecy::Asking, _)) => self.ask(block),
+            _ => self.sequence(block, &block.parts),
+        }
+    }
+
+    fn sequence(&mut self, block: &Expr, parts: &[Expr]) -> (Expr, Label) {
+        let (done, mut labels): (Vec<_>, Vec<_>) = parts.iter().map(|it| self.value(it)).unzip();
+        (with_parts(block, done), labels.pop().unwrap_or_default())
+    }
+
+    fn secret(&self, field: usize, unit: &Expr) -> Expr {
+        apply(SecrecyOp::Read(field), [global(self.pass.globals.events), unit.clone()])
+    }
+
+    fn event(&self, op: SecrecyOp, unit: &Expr) -> Expr {
+        let events = self.pass.globals.events;
+        store(events, apply(op, [global(events), unit.clone()]))
+    }
+
+    fn note(&mut self, note: Secrecy, expr: &Expr) -> Expr {
+        let mut done = Vec::new();
+        match note {
+            Secrecy::Reveal(field) => {
+                done.push(self.event(SecrecyOp::Reveal(field), &expr.parts[0]))
+            }
+            Secrecy::Begin(field) => {
+                let label = self.name(self.secret(field, &expr.parts[0]), &mut done);
+                done.extend(self.touch(&[label]));
+            }
+            Secrecy::Asked => done = self.refuse_secret_inputs(&expr.parts[0]),
+            _ => {}
+        }
+        steps(done)
+    }
+
+    /// Whatever settles a secret is as secret as it is: a roll, a draw, or a name that it is copied from.
+    fn hide(&mut self, field: usize, unit: &Expr, block: &Expr) -> Expr {
+        let mut done = vec![self.event(SecrecyOp::Hide(field), unit)];
+        let secret = self.name(self.secret(field, unit), &mut done);
+        done.extend(self.touch(&[secret]));
+        let copied = block.parts[1..].iter().find_map(|step| {
+            let value = step.parts.first()?;
+            let value = field_at(value, ListOp::WithItem).map_or(value, |_| &value.parts[2]);
+            Some(local_read(value))
+        });
+        let copied = copied.flatten().and_then(|local| self.labels.get(&local));
+        done.extend(copied.map(|&held| raise(held, local(secret))));
+        self.control.push(secret);
+        done.push(self.sequence(block, &block.parts[1..]).0);
+        self.control.pop();
+        steps(done)
+    }
+
+    fn set_local(&mut self, target: LocalId, expr: &Expr) -> Expr {
+        let (value, mut label) = self.value(&expr.parts[0]);
+        if let Some(depth) = self.depths.get_mut(&target) {
+            label.extend(self.control.iter().skip(*depth.get_or_insert(self.control.len())));
+        }
+        let held = *self.labels.entry(target).or_insert_with(|| self.spare.next());
+        steps([with_parts(expr, vec![value]), Expr::set(held, joined(&label))])
+    }
+
+    fn set_global(&mut self, target: usize, expr: &Expr) -> Expr {
+        let (new, holder) = (&expr.parts[0], self.pass.plan.holders.get(&target));
+        let field = field_at(new, ListOp::WithItem).filter(|(field, _)| *field == target);
+        let mut done = Vec::new();
+        let (step, row, label) = match (holder, field) {
+            (Some(holder), _) if holder.kind.is_none() => {
+                let (value, label) = self.value(new);
+                let value = self.spare.hold(value, &mut done);
+                (
+                    with_parts(expr, vec![value]),
+                    word(0),
+                    joined(&[&label, &self.control[..]].concat()),
+                )
+            }
+            // The unit and the value have been worked out already.
+            (Some(holder), Some((_, unit))) => {
+                let value = self.labels_read(&new.parts[2]);
+                let all = joined(&[&self.labels_read(new), &self.control[..]].concat());
+                let repeated = joined(if holder.can_repeat_a_secret { &value } else { &[] });
+                let label = union(apply(SecrecyOp::OfOwner, [all, unit.clone()]), repeated);
+                (expr.clone(), row_of(unit.clone()), label)
+            }
+            _ => return self.operation(expr).0,
+        };
+        let label = self.name(label, &mut done);
+        let cover =
+            call(self.pass.request(Rewrite::Cover(target)), [row, local(label)], Type::Nothing);
+        done.push(is_zero(local(label)).and(self.pass.nothing_is_covered()).negated().then(cover));
+        step.after(done)
+    }
+
+    fn call(&mut self, expr: &Expr) -> (Expr, Label) {
+        let (mut done, mut arguments, mut labels) = (Vec::new(), Vec::new(), Vec::new());
+        for part in &expr.parts {
+            let (value, label) = self.value(part);
+            let is_simple = matches!(value.kind, Kind::Const(_) | Kind::Get(Variable::Local(_)));
+            arguments.push(if is_simple { value } else { self.spare.hold(value, &mut done) });
+            labels.push(label);
+        }
+        let (callee, mut label) = (expr.used().unwrap_or_default(), labels.concat());
+        let facts = &self.pass.facts[callee];
+        let is_followed = match expr.kind {
+            Kind::Odds(..) => facts.decides,
+            _ => facts.acts && !self.pass.plan.whole.contains(&callee),
+        };
+        if !is_followed {
+            let (value, label) = self.taken_whole(&with_parts(expr, arguments), label);
+            return (value.after(done), label);
+        }
+        done.extend(self.touch(&label));
+        let gathered = self.pass.globals.gathered;
+        let added = labels.iter().chain([&self.control]).map(|label| joined(label));
+        let all: Vec<Expr> = arguments.iter().cloned().chain(added).collect();
+        let (kind, result) = match expr.kind {
+            Kind::Odds(statistic, _) => {
+                let followed = self.pass.request(Rewrite::Followed(callee, Telling::Untold));
+                (Kind::Odds(statistic, followed), self.pass.label_of_odds(callee, &arguments))
+            }
+            _ => {
+                label.clear();
+                (
+                    Kind::Call(self.pass.request(Rewrite::Followed(callee, self.telling))),
+                    global(gathered),
+                )
+            }
+        };
+        let mut afterwards = Vec::new();
+        if self.pass.originals[callee].result != Type::Nothing {
+            label.push(self.name(result, &mut afterwards));
+            afterwards.push(store(gathered, word(PUBLIC)));
+            afterwards.extend(self.touch(&label));
+        }
+        let value = Expr { kind, ..with_parts(expr, all) };
+        (self.spare.followed_by(value, afterwards).after(done), label)
+    }
+
+    /// Code that assigns none of the locals around it, and cannot be left early.
+    pub fn whole(&mut self, expr: &Expr) -> (Expr, Label) {
+        let (value, label) = self.taken_whole(expr, self.labels_read(expr));
+        let Some((_, lap)) = UnitLap::of_picking(expr).filter(|_| !label.is_empty()) else {
+            return (value, label);
+        };
+        let mut done = Vec::new();
+        let picked = self.spare.hold(value, &mut done);
+        let label = apply(SecrecyOp::Picked, [joined(&label), lap.list.clone(), picked.clone()]);
+        let label = self.name(label, &mut done);
+        (picked.after(done), vec![label])
+    }
+
+    /// `label` is that of the locals that `expr` reads.
+    fn taken_whole(&mut self, expr: &Expr, mut label: Label) -> (Expr, Label) {
+        let (facts, gathered) = (self.pass.facts_of(expr), self.pass.globals.gathered);
+        let before = Vec::from_iter(self.set_occasion(&label).filter(|_| facts.rolls));
+        let mut afterwards = Vec::new();
+        let value = match facts.may_gather() && !self.is_deploying(expr) {
+            true => {
+                label.push(self.name(global(gathered), &mut afterwards));
+                afterwards.push(store(gathered, word(PUBLIC)));
+                self.pass.gather(expr, true, &mut self.spare)
+            }
+            false => expr.clone(),
+        };
+        afterwards.extend(self.touch(&label));
+        (self.spare.followed_by(value, afterwards).after(before), label)
+    }
+
+    /// The order of battle may be very long, and has no result to label.
+    fn is_deploying(&self, expr: &Expr) -> bool {
+        expr.ty == Type::Nothing
+            && expr.callee().is_some_and(|it| self.pass.plan.whole.contains(&it))
+    }
+}

@@ -1,0 +1,132 @@
+//! Labels, and the events that say which of their secrets are still kept.
+
+use super::PUBLIC;
+use crate::{Fallible, Heap, NONE, UnitPart, Word};
+
+/// One secret that a value depends on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Source {
+    /// The unit and field, or [`FOR_GOOD`].
+    field: Word,
+    /// The number of that field's last event before it was read, or 0.
+    event: Word,
+    /// `none` for a unit that has no side, whose secrets are kept from everybody.
+    pub side: Word,
+    /// If not 0, the secret decided only whether the unit `item` is in this list.
+    pub list: Word,
+    pub item: Word,
+}
+
+/// The field of a secret that can no longer be revealed.
+const FOR_GOOD: Word = 0;
+
+const SOURCE_WORDS: usize = 5;
+
+impl Source {
+    pub fn plain(&self) -> Self {
+        Self { list: 0, item: 0, ..*self }
+    }
+
+    /// The same secret, for when the events so far are forgotten.
+    pub fn before_any_event(self) -> Self {
+        Self { event: 0, ..self }
+    }
+}
+
+/// In order.
+pub fn load(heap: &Heap, label: Word) -> Vec<Source> {
+    let words = if label == PUBLIC { &[] } else { heap.get(label) };
+    let sources = words.as_chunks::<SOURCE_WORDS>().0.iter();
+    sources
+        .map(|&[field, event, side, list, item]| Source { field, event, side, list, item })
+        .collect()
+}
+
+pub fn store(heap: &mut Heap, mut sources: Vec<Source>) -> Fallible<Word> {
+    if sources.is_empty() {
+        return Ok(PUBLIC);
+    }
+    sources.sort();
+    sources.dedup();
+    let words = sources.iter().flat_map(|it| [it.field, it.event, it.side, it.list, it.item]);
+    heap.store(&words.collect::<Vec<_>>())
+}
+
+/// A label that only `side` may ever see.
+pub fn label_of_side(heap: &mut Heap, side: Word) -> Fallible<Word> {
+    store(heap, vec![Source { field: FOR_GOOD, side, ..Source::default() }])
+}
+
+struct Event {
+    /// From 1.
+    number: Word,
+    field: Word,
+    is_reveal: bool,
+}
+
+/// The latest first.
+fn history(heap: &Heap, mut events: Word) -> impl Iterator<Item = Event> {
+    std::iter::from_fn(move || {
+        let latest = (events != PUBLIC).then(|| heap.get(events))?;
+        events = latest[0];
+        Some(Event { number: latest[1], field: latest[2], is_reveal: latest[3] != 0 })
+    })
+}
+
+fn field_of(heap: &Heap, unit: Word, field: usize) -> Word {
+    UnitPart::Number.of(heap, unit) << 32 | field as Word
+}
+
+pub fn add_event(
+    heap: &mut Heap,
+    events: Word,
+    unit: Word,
+    field: usize,
+    is_reveal: bool,
+) -> Fallible<Word> {
+    let number = history(heap, events).next().map_or(0, |latest| latest.number) + 1;
+    heap.store(&[events, number, field_of(heap, unit, field), is_reveal.into()])
+}
+
+pub fn read(heap: &mut Heap, events: Word, unit: Word, field: usize) -> Fallible<Word> {
+    let field = field_of(heap, unit, field);
+    let event = history(heap, events).find(|it| it.field == field).map_or(0, |it| it.number);
+    let side = UnitPart::Side.of(heap, unit);
+    store(heap, vec![Source { field, event, side, ..Source::default() }])
+}
+
+/// The secrets of `label` that have not been revealed.
+pub fn still_kept(heap: &Heap, events: Word, label: Word) -> Vec<Source> {
+    let sources = load(heap, label);
+    let Some(earliest) = sources.iter().map(|source| source.event).min() else { return sources };
+    // The first event after a secret was read settles it, and is the last to be seen here.
+    let mut is_revealed = vec![None; sources.len()];
+    for event in history(heap, events).take_while(|event| event.number > earliest) {
+        let first = sources.partition_point(|source| source.field < event.field);
+        let own = sources[first..].iter().take_while(|source| source.field == event.field);
+        for (source, is_revealed) in own.zip(&mut is_revealed[first..]) {
+            if source.event < event.number {
+                *is_revealed = Some(event.is_reveal);
+            }
+        }
+    }
+    let kept =
+        sources.iter().zip(is_revealed).filter_map(|(source, is_revealed)| match is_revealed {
+            None => Some(source.plain()),
+            Some(false) => Some(Source { field: FOR_GOOD, side: source.side, ..Source::default() }),
+            Some(true) => None,
+        });
+    kept.collect()
+}
+
+/// The sides that still keep a secret of `label`, each once.
+pub fn keepers(heap: &Heap, events: Word, label: Word) -> Vec<Word> {
+    let mut sides: Vec<Word> = still_kept(heap, events, label).iter().map(|it| it.side).collect();
+    sides.sort_unstable();
+    sides.dedup();
+    sides
+}
+
+pub fn is_kept_from(heap: &Heap, events: Word, label: Word, viewer: Word) -> bool {
+    still_kept(heap, events, label).iter().any(|source| viewer == NONE || source.side != viewer)
+}
