@@ -1,8 +1,11 @@
-//! Reading rules and saves, and writing files.
+//! Reading rules and saves, and finding where a path leads.
 
-use std::collections::{BTreeMap, BTreeSet};
+mod writing;
+
+use std::collections::BTreeMap;
+use std::env;
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::SystemTime;
@@ -10,20 +13,14 @@ use std::time::SystemTime;
 use enfilade_compiler::{Bytes, Sources, is_spreadsheet};
 use enfilade_grammar::limits::FILE_BYTES;
 use enfilade_report::save::Save;
-use tempfile::NamedTempFile;
+
+pub use writing::{create, ensure_writable, overwrite, rewrite, write};
 
 pub const BUNDLED: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/bundled.rs"));
 
 const TREES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/trees.rs"));
 
 pub struct Disk;
-
-/// The rules and spreadsheets that have been read, which results must never replace.
-static SOURCES: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
-
-pub fn is_source(path: &Path) -> bool {
-    SOURCES.lock().unwrap_or_else(PoisonError::into_inner).contains(&resolved(path))
-}
 
 /// When a file was last changed, and its size; `None` if it is not there.
 pub type Stamp = Option<(Option<SystemTime>, u64)>;
@@ -42,6 +39,12 @@ pub fn take_sought() -> BTreeMap<PathBuf, Stamp> {
     std::mem::take(&mut SOUGHT.lock().unwrap_or_else(PoisonError::into_inner))
 }
 
+/// Whether the rules have asked for this file since [`take_sought`].
+pub fn is_sought(path: &Path) -> bool {
+    let sought = SOUGHT.lock().unwrap_or_else(PoisonError::into_inner);
+    sought.keys().any(|other| is_same_place(other, path))
+}
+
 impl Sources for Disk {
     fn read(&self, path: &Path) -> Result<Option<Bytes>, String> {
         SOUGHT
@@ -50,9 +53,7 @@ impl Sources for Disk {
             .entry(path.to_owned())
             .or_insert_with(|| stamp(path));
         let found = read(path, FILE_BYTES + 1).and_then(|content| {
-            let place = fs::canonicalize(path)?;
-            let identity = place.to_string_lossy().into_owned();
-            SOURCES.lock().unwrap_or_else(PoisonError::into_inner).insert(place);
+            let identity = fs::canonicalize(path)?.to_string_lossy().into_owned();
             Ok(Bytes { identity, content })
         });
         match found {
@@ -139,42 +140,23 @@ pub fn is_same_place(one: &Path, other: &Path) -> bool {
     resolved(one) == resolved(other)
 }
 
-fn resolved(path: &Path) -> PathBuf {
+/// Where a path leads, through any links, whether or not a file is there yet.
+pub fn resolved(path: &Path) -> PathBuf {
+    /// As many as Linux follows. Links may lead in a circle.
+    const LINKS: usize = 40;
     let path = Path::new(".").join(path);
-    let by_folder = || Some(fs::canonicalize(path.parent()?).ok()?.join(path.file_name()?));
-    fs::canonicalize(&path).ok().or_else(by_folder).unwrap_or(path)
+    fs::canonicalize(&path).unwrap_or_else(|_| {
+        let next = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
+        let end = std::iter::successors(Some(path), next).take(LINKS).last().unwrap_or_default();
+        let by_folder = || Some(fs::canonicalize(end.parent()?).ok()?.join(end.file_name()?));
+        by_folder().unwrap_or(end)
+    })
 }
 
-/// Writes the file whole or not at all.
-pub fn write(path: &Path, text: &str) -> io::Result<()> {
-    let existing = fs::metadata(path).ok();
-    if existing.as_ref().is_some_and(|found| !found.is_file()) {
-        return fs::write(path, text);
-    }
-    let path = resolved(path);
-    let draft = draft(&path, text)?;
-    if let Some(existing) = existing {
-        draft.as_file().set_permissions(existing.permissions())?;
-    }
-    draft.persist(path).map(drop).map_err(|failure| failure.error)
-}
-
-/// As [`write`], but only where there is nothing yet.
-pub fn create(path: &Path, text: &str) -> io::Result<()> {
-    if fs::symlink_metadata(path).is_ok() {
-        return Err(io::Error::new(ErrorKind::AlreadyExists, "there is one of that name already"));
-    }
-    let path = resolved(path);
-    draft(&path, text)?.persist_noclobber(path).map(drop).map_err(|failure| failure.error)
-}
-
-/// The text, safely on disk beside `path` under another name.
-fn draft(path: &Path, text: &str) -> io::Result<NamedTempFile> {
-    let folder = path.parent().unwrap_or(Path::new("."));
-    fs::metadata(folder)?;
-    // Made by hand so that it gets the usual permissions, and not a temporary file's.
-    let mut draft = tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))?;
-    draft.write_all(text.as_bytes())?;
-    draft.as_file().sync_all()?;
-    Ok(draft)
+/// The command's own folder, for what the user may delete.
+pub fn cache_folder() -> PathBuf {
+    let named = ["XDG_CACHE_HOME", "LOCALAPPDATA"].into_iter().filter_map(env::var_os);
+    let cache = named.map(PathBuf::from).find(|folder| folder.is_absolute());
+    let cache = cache.or(env::home_dir().map(|home| home.join(".cache")));
+    cache.unwrap_or_else(env::temp_dir).join("enfilade")
 }

@@ -7,6 +7,7 @@
 mod ambiguity;
 mod build;
 mod diagnostic;
+mod encoding;
 mod explain;
 mod format;
 pub mod limits;
@@ -19,9 +20,10 @@ mod words;
 
 pub use build::{parse_expression, parse_file, parse_statements, parse_sweep};
 pub use diagnostic::{Diagnostic, Label, Severity, join_words};
+pub use encoding::{decode, encode_like};
 pub use format::format;
 pub use packed::{pack, unpack};
-pub use source::{FileId, Files, Span, decode};
+pub use source::{FileId, Files, Span};
 pub use typed::{
     Surroundings, is_declaration, is_unfinished, next_declaration, surroundings, word_around,
 };

@@ -1,11 +1,8 @@
-//! Source files, places in them, and the bytes-to-text step.
+//! Source files, and places in them.
 
 use std::sync::Arc;
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use serde::{Deserialize, Serialize};
-
-use crate::{Diagnostic, limits};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FileId(pub usize);
@@ -95,38 +92,5 @@ impl Files {
         let line = file.line_starts.partition_point(|&start| start <= span.start);
         let before = file.text.get(file.line_starts[line - 1]..span.start).unwrap_or_default();
         (line, before.chars().count() + 1)
-    }
-}
-
-/// Reads a file's bytes as UTF-8, UTF-16 or Windows-1252, whichever they are.
-pub fn decode(name: &str, bytes: &[u8]) -> Result<String, Diagnostic> {
-    if bytes.len() > limits::FILE_BYTES {
-        let megabytes = limits::FILE_BYTES >> 20;
-        let message = format!("`{name}` is larger than the limit of {megabytes} MB");
-        return Err(Diagnostic::error("file-too-large", message)
-            .help("Split it into modules, and bring them in with `use`."));
-    }
-    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| (guess_encoding(bytes), 0));
-    let (text, damaged) = encoding.decode_without_bom_handling(&bytes[mark..]);
-    if damaged || text.contains('\0') || text.starts_with("{\\rtf") || text.starts_with("%PDF") {
-        return Err(Diagnostic::error("not-text", format!("`{name}` is not a plain text file"))
-            .help("In a word processor, choose Save As and then Plain Text."));
-    }
-    Ok(text.into_owned())
-}
-
-fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
-    // Rules are mostly ASCII, so in UTF-16 most of every second byte is zero.
-    let mostly_zero = |offset| {
-        bytes.iter().skip(offset).step_by(2).filter(|&&b| b == 0).count() * 4 > bytes.len()
-    };
-    if mostly_zero(1) {
-        UTF_16LE
-    } else if mostly_zero(0) {
-        UTF_16BE
-    } else if std::str::from_utf8(bytes).is_ok() {
-        encoding_rs::UTF_8
-    } else {
-        WINDOWS_1252
     }
 }

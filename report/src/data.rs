@@ -1,7 +1,10 @@
 //! Values for programs and spreadsheets.
 
+use std::io::{self, Write};
+
 use enfilade_stdlib::Value;
-use serde::Serialize;
+use serde::ser::{Error, SerializeSeq};
+use serde::{Serialize, Serializer};
 use serde_json::Value as Json;
 
 pub fn json_value(value: &Value) -> Json {
@@ -32,14 +35,47 @@ pub fn json(document: &impl Serialize) -> String {
     serde_json::to_string_pretty(document).unwrap_or_default() + "\n"
 }
 
-pub fn csv(headings: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {
-    let mut writer = ::csv::Writer::from_writer(Vec::new());
-    let headings = headings.iter().map(|&heading| heading.to_owned()).collect();
-    for row in std::iter::once(headings).chain(rows) {
-        // Writing to memory cannot fail.
-        writer.write_record(row.iter().map(|cell| inert(cell))).ok();
+pub fn write_json(document: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
+    serde_json::to_writer_pretty(&mut *out, document)?;
+    out.write_all(b"\n")
+}
+
+/// A list in JSON whose items are made as they are written, and so are never all held at once.
+pub struct Lazily<F>(pub F);
+
+impl<F, I, T> Serialize for Lazily<F>
+where
+    F: Fn() -> I,
+    I: Iterator<Item = io::Result<T>>,
+    T: Serialize,
+{
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut list = serializer.serialize_seq(None)?;
+        for item in self.0() {
+            list.serialize_element(&item.map_err(S::Error::custom)?)?;
+        }
+        list.end()
     }
-    String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
+}
+
+pub fn csv(headings: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    let mut bytes = Vec::new();
+    // Writing to memory cannot fail.
+    write_csv(headings, rows.into_iter().map(Ok), &mut bytes).ok();
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+pub fn write_csv(
+    headings: &[&str],
+    rows: impl Iterator<Item = io::Result<Vec<String>>>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let mut writer = ::csv::Writer::from_writer(out);
+    let headings = headings.iter().map(|&heading| heading.to_owned()).collect();
+    for row in std::iter::once(Ok(headings)).chain(rows) {
+        writer.write_record(row?.iter().map(|cell| inert(cell))).map_err(crate::csv::cause)?;
+    }
+    writer.flush()
 }
 
 /// A spreadsheet takes a cell that begins with a sign for a formula, unless an apostrophe comes

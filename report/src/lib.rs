@@ -7,6 +7,7 @@
 pub mod battle;
 pub mod checks;
 pub mod compare;
+pub mod csv;
 mod data;
 pub mod diagnostics;
 pub mod diff;

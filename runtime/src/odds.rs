@@ -2,6 +2,7 @@
 
 use enfilade_stdlib::number::to_f64;
 use enfilade_stdlib::{Rational, Value};
+use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug)]
 pub struct Odds {
@@ -18,7 +19,7 @@ pub struct Odds {
     pub scales: Vec<String>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Chance {
     pub probability: f64,
     pub fraction: Option<Rational>,
@@ -37,6 +38,13 @@ pub enum Method {
 
 /// The normal deviate that leaves 2.5% in each tail.
 const Z_95: f64 = 1.959_963_984_540_054;
+
+/// How far the 95% interval reaches on each side of the mean of `count` values, by Student's t.
+/// `variance` is their mean squared distance from that mean.
+pub fn margin_of_mean(variance: f64, count: u64) -> f64 {
+    let freedom = (count - 1) as f64;
+    distrs::StudentsT::ppf(0.975, freedom) * (variance / freedom).sqrt()
+}
 
 /// A cut leaves next to no chance behind, but a stake that doubles at each lap makes up for that.
 /// So the part that was cut off is supposed to be far larger than any amount that was seen.
@@ -100,15 +108,17 @@ impl Odds {
         (!total.is_zero()).then(|| sum / total)
     }
 
-    /// The 95% interval for the mean of a sample.
+    /// The 95% interval for the mean of a sample. Rolls that were all alike have none, since they
+    /// say nothing of how far a rarer result may lie.
     pub fn mean_interval(&self) -> Option<(f64, f64)> {
-        let (Method::Sampled { rolls: rolls @ 2.., .. }, Some(mean)) = (self.method, self.mean())
-        else {
+        let Method::Sampled { rolls, .. } = self.method else { return None };
+        let (mean, amounts) = (self.mean()?, self.amounts()?);
+        if amounts.iter().all(|(amount, _)| *amount == amounts[0].0) {
             return None;
-        };
-        let variance: f64 =
-            self.amounts()?.iter().map(|(amount, chance)| (amount - mean).powi(2) * chance).sum();
-        let margin = Z_95 * (variance / (rolls - 1) as f64).sqrt();
+        }
+        let variance =
+            amounts.iter().map(|(amount, chance)| (amount - mean).powi(2) * chance).sum();
+        let margin = margin_of_mean(variance, rolls);
         Some((mean - margin, mean + margin))
     }
 

@@ -82,6 +82,19 @@ impl Command {
         }
     }
 
+    /// Whether `-o` may replace a file. The other commands make only new ones, or take no `-o`.
+    pub fn replaces_its_output(&self) -> bool {
+        !matches!(
+            self,
+            Command::New(_)
+                | Command::Import(_)
+                | Command::Show { name: Some(_) }
+                | Command::Fmt(_)
+                | Command::Repl(_)
+                | Command::Lsp { .. }
+        )
+    }
+
     pub fn is_watched(&self) -> bool {
         match self {
             Command::Check { files, .. } | Command::Test { files } => files.watch.watch,

@@ -1,16 +1,15 @@
 //! `roll` and `odds`, from the command line or the prompt.
 
 use enfilade_compiler::{Inputs, Rules};
+use enfilade_report::Ink;
 use enfilade_report::odds::Answers;
 use enfilade_report::roll::{Roll, account};
-use enfilade_report::{Format, Ink};
-use enfilade_runtime::odds::Method;
 use enfilade_tasks::progress::Progress;
 use enfilade_tasks::solve::Way;
 use enfilade_tasks::sweep::Question;
 use enfilade_tasks::work::{Faces, Problem, assumptions, compile};
 
-use super::output::Output;
+use super::output::{Output, store};
 use super::{seed, waiting};
 
 pub struct Asked<'a> {
@@ -59,16 +58,8 @@ impl Asked<'_> {
         let (way, progress) =
             (Way { in_fractions, rolls, seed: seed(self.seed) }, &Progress::default());
         let question = Question { rules, inputs, expression, varied, way, progress };
-        let (answers, warnings) = waiting::showing(progress, || question.answer())?;
+        let (answers, warnings) = waiting::showing(progress, || question.answer(store()))?;
         output.diagnostics(&warnings.files, &warnings.diagnostics);
-        // A spreadsheet has no place to say that the figures are estimates, or how to get them again.
-        let sampled = answers.iter().find(|answer| answer.odds.method != Method::Exact);
-        if sampled.is_some() && output.format == Format::Csv {
-            output.remark(&format!(
-                "These odds are estimated from a sample, with seed {}.\n",
-                way.seed
-            ));
-        }
         let varied: Vec<String> = varied.iter().map(|(name, _)| name.clone()).collect();
         let assumptions = assumptions(rules);
         let answers = Answers {
@@ -78,7 +69,10 @@ impl Asked<'_> {
             answers: &answers,
             assumptions: &assumptions,
         };
-        output.result(&answers.write(output.format))
+        if answers.has_samples() {
+            output.tell_seed(way.seed);
+        }
+        output.long_result(|out| answers.write_to(output.format, out))
     }
 }
 

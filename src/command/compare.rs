@@ -8,7 +8,7 @@ use enfilade_tasks::solve::Way;
 use enfilade_tasks::work::Problem;
 
 use super::arguments::{Format, Settings, expression, name_and_value};
-use super::output::Output;
+use super::output::{Output, store};
 use super::waiting::showing;
 use super::{inputs, seed, wrong_command_line};
 use crate::disk::Disk;
@@ -65,11 +65,14 @@ pub fn compare(arguments: &Compare, output: &Output) -> Result<(), Problem> {
         Asking { sources: &Disk, expression, inputs, varied: vary, way: method.way(), progress };
     let games = asking.games(&rules.iter().map(String::as_str).collect::<Vec<_>>())?;
     output.warnings(games.iter().map(|game| &game.warnings));
-    let (comparison, warnings) = showing(progress, || asking.compare(&games))?;
+    let (comparison, warnings) = showing(progress, || asking.compare(&games, store()))?;
     output.warnings([&warnings]);
+    if comparison.has_samples() {
+        output.tell_seed(asking.way.seed);
+    }
     output.result(&match output.asked {
-        Format::Json => comparison.json(),
-        Format::Csv => comparison.csv(),
+        Format::Json => return output.long_result(|out| comparison.json(out)),
+        Format::Csv => return output.long_result(|out| comparison.csv(out)),
         Format::Md => comparison.markdown(),
         Format::Html => comparison.html(),
         Format::Svg => comparison.svg(),

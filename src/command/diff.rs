@@ -3,9 +3,10 @@
 use clap::Args;
 use enfilade_compiler::digest::Digest;
 use enfilade_compiler::{Inputs, digest};
-use enfilade_report::diff::ranking::{Ranking, Trial, alternatives};
+use enfilade_report::diff::ranking::{Effect, Ranking, Trial, alternatives};
 use enfilade_report::diff::{Difference, Edition};
-use enfilade_tasks::compare::{Asking, Game, agree_on_units};
+use enfilade_report::odds::Store;
+use enfilade_tasks::compare::{Asking, Game, agree_on_stored_units};
 use enfilade_tasks::progress::Progress;
 use enfilade_tasks::sweep::Question;
 use enfilade_tasks::work::Problem;
@@ -13,7 +14,7 @@ use rayon::prelude::*;
 
 use super::arguments::{Format, Settings, expression, name_and_value};
 use super::compare::Method;
-use super::output::Output;
+use super::output::{Output, store};
 use super::waiting::showing;
 use super::{inputs, wrong_command_line};
 
@@ -83,12 +84,12 @@ pub fn diff(arguments: &Diff, output: &Output) -> Result<(), Problem> {
         digest: &digests[at],
     }));
     if asked.is_some() {
-        let (comparison, warnings) = showing(asking.progress, || asking.compare(&games))?;
+        let (comparison, warnings) = showing(asking.progress, || asking.compare(&games, store()))?;
         output.warnings([&warnings]);
         difference.odds = Some(comparison);
     }
     output.result(&match output.asked {
-        Format::Json => difference.json(),
+        Format::Json => return output.long_result(|out| difference.json(out)),
         Format::Md => difference.markdown(),
         _ => difference.text(output.ink()),
     })
@@ -118,33 +119,42 @@ fn plan(
 fn rank_settings(asking: &Asking, game: &Game) -> Result<Ranking, Problem> {
     let odds_with = |inputs: &Inputs| {
         let question = Question { inputs, ..asking.question(&game.rules, &game.inputs, &[]) };
-        question.solve_for(&[], &question.compile_for(&[], false)?).map(|answer| answer.odds)
+        question.solve_for(&[], &question.compile_for(&[], false)?)
     };
-    let (mut usual, digest) = (odds_with(&game.inputs)?, digest(&game.rules, &game.inputs));
+    let (store, digest) = (store(), digest(&game.rules, &game.inputs));
+    let mut usual = store.put(odds_with(&game.inputs)?).map_err(Store::failure)?;
     let plan = plan(asking, game, &digest)?;
     let changes: Vec<(&String, &String)> = plan
         .iter()
         .flat_map(|(name, values)| values.iter().map(move |value| (name, value)))
         .collect();
     asking.progress.answers.expect(1 + changes.len() as u64);
-    let trials = changes.par_iter().map(|&(name, value)| {
-        let (setting, mut inputs) = (&digest.settings[name], game.inputs.clone());
+    let answers = changes.par_iter().map(|&(name, value)| {
+        let mut inputs = game.inputs.clone();
         inputs.settings.retain(|(given, _)| given != name);
         inputs.settings.push((name.clone(), value.clone()));
-        let why = |problem: Problem| {
-            problem.diagnostics.first().map(|first| first.message.clone()).unwrap_or_default()
-        };
-        let own = setting.value.as_ref().map(|value| value.written()).unwrap_or_default();
-        Trial {
-            setting: name.clone(),
-            values: [own, value.clone()],
-            is_assumed: setting.is_assumed,
-            odds: odds_with(&inputs).map_err(why),
+        match odds_with(&inputs) {
+            Ok(odds) => store.put(odds).map(Ok),
+            Err(Problem { diagnostics, .. }) => {
+                Ok(Err(diagnostics.first().map(|first| first.message.clone()).unwrap_or_default()))
+            }
         }
     });
-    let mut trials: Vec<Trial> = trials.collect();
-    let all = [&mut usual].into_iter().chain(trials.iter_mut().flat_map(|trial| &mut trial.odds));
-    agree_on_units(all.map(|odds| (game, odds)).collect());
+    let mut answers = answers.collect::<Result<Vec<_>, _>>().map_err(Store::failure)?;
+    let all = [&mut usual].into_iter().chain(answers.iter_mut().flatten());
+    agree_on_stored_units(all.map(|odds| (game, odds)).collect(), &store)?;
+    let usual = store.get(&usual).map_err(Store::failure)?.into_owned();
+    let mut trials = Vec::new();
+    for ((name, value), answer) in changes.into_iter().zip(answers) {
+        let setting = &digest.settings[name];
+        let own = setting.value.as_ref().map(|value| value.written()).unwrap_or_default();
+        let effect = match answer {
+            Ok(odds) => Ok(Effect::of(&*store.get(&odds).map_err(Store::failure)?, &usual)),
+            Err(why) => Err(why),
+        };
+        let (values, is_assumed) = ([own, value.clone()], setting.is_assumed);
+        trials.push(Trial { setting: name.clone(), values, is_assumed, effect });
+    }
     let untried =
         plan.iter().filter(|(_, values)| values.is_empty()).map(|(name, _)| name.clone()).collect();
     Ok(Ranking {

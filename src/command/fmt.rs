@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use enfilade_grammar::limits::FILE_BYTES;
-use enfilade_grammar::{Diagnostic, Files, decode, format};
+use enfilade_grammar::{Diagnostic, Files, decode, encode_like, format};
 use enfilade_report::plain;
 use enfilade_tasks::work::Problem;
 
@@ -78,20 +78,25 @@ fn format_one(path: &Path, only_check: bool, output: &Output) -> Result<(), Prob
     let mut files = Files::default();
     let file = files.add(&*name, &decode(&name, &bytes)?);
     let text = format(&mut files, file).map_err(|diagnostics| Problem { files, diagnostics })?;
-    let (is_changed, shown) = (text.as_bytes() != bytes, plain(&name));
+    let formatted = encode_like(&bytes, &text).ok_or_else(|| {
+        let message = format!("I cannot format `{name}` without garbling some of its letters");
+        Diagnostic::error("unformattable", message)
+            .help("It is left as it was. Look over its accents, and save it as UTF-8.")
+    })?;
+    let (is_changed, shown) = (formatted != bytes, plain(&name));
     if only_check && is_changed {
         output.result(&format!("`{shown}` is not formatted.\n"))?;
         return Err(Problem::default());
     }
-    if text.len() > FILE_BYTES {
+    if formatted.len() > FILE_BYTES {
         let message =
             format!("Formatting `{name}` would take it past the limit of {} MB", FILE_BYTES >> 20);
         return Err(Diagnostic::error("file-too-large", message).into());
     }
     match (only_check, is_piped, is_changed) {
-        (false, true, _) => output.source(&text),
+        (false, true, _) => output.source(&text, &formatted),
         (false, false, true) => {
-            disk::write(path, &text).map_err(|error| {
+            disk::rewrite(path, |file| file.write_all(&formatted)).map_err(|error| {
                 let message = format!("I cannot write `{name}`: {}", disk::reason(&error));
                 Diagnostic::error("unwritable-file", message)
             })?;

@@ -45,6 +45,12 @@ pub fn run_command() -> ExitCode {
     {
         wrong_command_line(&mistake);
     }
+    if arguments.command.replaces_its_output()
+        && let Err(Problem { files, diagnostics }) = output.clear_the_way()
+    {
+        output.diagnostics(&files, &diagnostics);
+        return ExitCode::FAILURE;
+    }
     if let Some(threads) = arguments.threads {
         // If they cannot be started, the default number will do as well.
         rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global().ok();

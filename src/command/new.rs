@@ -103,6 +103,6 @@ pub fn show(name: Option<&str>, output: &Output) -> Result<(), Problem> {
     };
     match &output.file {
         Some(path) => Ok(create(path, text)?),
-        None => output.source(text),
+        None => output.source(text, text.as_bytes()),
     }
 }

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Natural, Rational, Type};
 
 #[derive(Clone, Debug, Default)]
@@ -35,7 +37,7 @@ impl Measure {
 }
 
 /// Kinds of measure with their powers, in order of kind: Distance / Duration, or just Length.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Dimension(Arc<[(usize, i32)]>);
 
 impl Dimension {

@@ -22,8 +22,8 @@ thread_local! {
     static STANDING: RefCell<Standing> = RefCell::default();
 }
 
-/// While it lives, this thread waits for its turn before it grows large, and then keeps that turn.
-/// It must wait for no other thread meanwhile.
+/// While it lives, this thread waits for its turn before it grows large, and then keeps that turn
+/// until it shrinks. It must wait for no other thread meanwhile.
 pub struct Turns(PhantomData<*const ()>);
 
 impl Turns {
@@ -40,7 +40,14 @@ impl Turns {
         }
     }
 
-    /// The same, for so many parts of values that have left the heap.
+    /// Says that all that was held has shrunk to so many words, so that another may take its turn.
+    pub fn shrink_to(words: usize) {
+        if words <= LARGE {
+            STANDING.with_borrow_mut(|standing| standing.turn = None);
+        }
+    }
+
+    /// The same as [`Turns::hold`], for so many parts of values that have left the heap.
     #[inline]
     pub fn hold_values(parts: usize) {
         Self::hold(parts * (size_of::<crate::Value>() / 8));

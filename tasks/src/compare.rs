@@ -3,6 +3,7 @@
 use enfilade_compiler::program::DECLINED;
 use enfilade_compiler::{Inputs, Rules, Sources, load};
 use enfilade_report::compare::{Comparison, Entrant};
+use enfilade_report::odds::{Store, Stored};
 use enfilade_runtime::odds::Odds;
 use enfilade_stdlib::Types;
 use indexmap::IndexMap;
@@ -64,7 +65,7 @@ impl Asking<'_> {
     }
 
     /// Also gives the warnings that the expression itself raises.
-    pub fn compare(&self, games: &[Game]) -> Result<(Comparison, Problem), Problem> {
+    pub fn compare(&self, games: &[Game], store: Store) -> Result<(Comparison, Problem), Problem> {
         // With no rules loaded, the values stay in the units that they were typed in.
         let combinations = self
             .question(&load(self.sources, None), &Inputs::default(), self.varied)
@@ -75,7 +76,7 @@ impl Asking<'_> {
         let (mut entrants, mut warnings) = (Vec::new(), Problem::default());
         self.progress.answers.expect((games.len() * combinations.len()) as u64);
         for game in games {
-            let answers = self.answers(game, games, &combinations, &mut warnings).map_err(
+            let answers = self.answers(game, games, &combinations, &store, &mut warnings).map_err(
                 |mut problem| {
                     problem.diagnostics.iter_mut().take(1).for_each(|first| {
                         first.notes.push(format!("This is under `{}`.", game.name))
@@ -93,10 +94,10 @@ impl Asking<'_> {
         let all = games.iter().zip(&mut entrants).flat_map(|(game, entrant)| {
             entrant.answers.iter_mut().flatten().map(move |odds| (game, odds))
         });
-        agree_on_units(all.collect());
+        agree_on_stored_units(all.collect(), &store)?;
         let varied = self.varied.iter().map(|(name, _)| name.clone()).collect();
         Ok((
-            Comparison::new(self.expression, varied, combinations, entrants)
+            Comparison::new(self.expression, varied, combinations, entrants, store)
                 .map_err(|error| *error)?,
             warnings,
         ))
@@ -107,8 +108,9 @@ impl Asking<'_> {
         game: &Game,
         all: &[Game],
         combinations: &[Vec<String>],
+        store: &Store,
         warnings: &mut Problem,
-    ) -> Result<Vec<Result<Odds, String>>, Problem> {
+    ) -> Result<Vec<Result<Stored, String>>, Problem> {
         // A setting that only a house rule has can be varied against a base game that lacks it.
         let is_heeded = |name: &str| {
             game.rules.has_setting(name)
@@ -126,7 +128,7 @@ impl Asking<'_> {
             let values: Vec<_> = heeded.iter().map(|&at| all[at].clone()).collect();
             let compiled = question.compile_for(&values, everything)?;
             let odds = match question.solve_for(&values, &compiled) {
-                Ok(answer) => answer.odds,
+                Ok(odds) => store.put(odds).map_err(Store::failure)?,
                 Err(problem) => {
                     match problem.diagnostics.first().filter(|it| it.code == DECLINED) {
                         Some(declined) => {
@@ -138,7 +140,8 @@ impl Asking<'_> {
             };
             let Compiled { files, warnings: mut diagnostics, .. } = compiled;
             diagnostics.retain(|warning| !game.warnings.diagnostics.contains(warning));
-            Ok((Ok(odds), Problem { files, diagnostics }))
+            let found = (!diagnostics.is_empty()).then_some(Problem { files, diagnostics });
+            Ok((Ok(odds), found.unwrap_or_default()))
         };
         in_order(combinations.len() as u64, WAVE, ask, |(answer, found)| {
             if warnings.diagnostics.is_empty() {
@@ -160,21 +163,43 @@ fn title(game: &Game, all: &[Game]) -> String {
 
 /// One game may answer in feet and another in yards. Each kind of measure goes into the unit that
 /// most answers are in.
-pub fn agree_on_units(mut all: Vec<(&Game, &mut Odds)>) {
-    let mut votes: IndexMap<(String, String), usize> = IndexMap::new();
-    for (game, odds) in &mut all {
-        if let Some((value, _)) = odds.outcomes.last_mut() {
-            game.types.change_units(value, |measure, unit| {
-                *votes.entry((measure.to_owned(), unit.to_owned())).or_default() += 1;
-                None
-            });
-        }
+pub fn agree_on_units(all: Vec<(&Game, &mut Odds)>) {
+    let mut votes = Votes::default();
+    all.iter().for_each(|(game, odds)| votes.cast(game, odds));
+    all.into_iter().for_each(|(game, odds)| votes.enforce(game, odds));
+}
+
+/// As [`agree_on_units`], with only one set of odds in memory at a time.
+pub fn agree_on_stored_units(all: Vec<(&Game, &mut Stored)>, store: &Store) -> Result<(), Problem> {
+    let mut votes = Votes::default();
+    for (game, stored) in &all {
+        votes.cast(game, &*store.get(stored).map_err(Store::failure)?);
     }
-    votes.sort_by(|_, a, _, b| b.cmp(a));
-    for (game, odds) in all {
+    for (game, stored) in all.into_iter().filter(|_| !votes.0.is_empty()) {
+        store.change(stored, |odds| votes.enforce(game, odds)).map_err(Store::failure)?;
+    }
+    Ok(())
+}
+
+/// For each kind of measure and each of its units, how many answers are in that unit.
+#[derive(Default)]
+struct Votes(IndexMap<(String, String), usize>);
+
+impl Votes {
+    fn cast(&mut self, game: &Game, odds: &Odds) {
+        let Some((value, _)) = odds.outcomes.last() else { return };
+        game.types.change_units(&mut value.clone(), |measure, unit| {
+            *self.0.entry((measure.to_owned(), unit.to_owned())).or_default() += 1;
+            None
+        });
+    }
+
+    /// A tie goes to the unit that came up first.
+    fn enforce(&self, game: &Game, odds: &mut Odds) {
         for (value, _) in &mut odds.outcomes {
             game.types.change_units(value, |measure, _| {
-                votes.keys().find(|vote| vote.0 == measure).map(|vote| vote.1.clone())
+                let units = self.0.iter().filter(|((kind, _), _)| kind == measure);
+                units.rev().max_by_key(|(_, votes)| **votes).map(|((_, unit), _)| unit.clone())
             });
         }
     }

@@ -8,6 +8,7 @@ use enfilade_report::playtest::{Playtest, Subject};
 use enfilade_report::roster::Roster;
 use enfilade_runtime::Trouble;
 use enfilade_runtime::battle::{self, Game, Outcome, Player, battle_seed};
+use enfilade_stdlib::Turns;
 
 use crate::parallel::in_order;
 use crate::work::{Compiled, Problem, assumptions, compile};
@@ -83,6 +84,7 @@ pub struct Entrant<'a> {
 
 impl Entrant<'_> {
     fn fight(&self, run: u64) -> Result<Outcome, Problem> {
+        let _turns = Turns::begin();
         let seed = battle_seed(self.terms.seed, run);
         battle::playtest(&self.game, seed, &self.terms.players).map_err(|trouble| {
             let again = Terms { seed, ..self.terms.clone() }.command(&self.game.outline);
@@ -113,7 +115,12 @@ pub fn playtest<'a>(
         after_each_run();
         outcomes
     };
-    in_order(runs, 128, fight, |outcomes| {
+    // The outcomes of a wave are all held at once, and each has a line for every unit.
+    const UNITS_HELD: usize = 500_000;
+    const LONGEST_WAVE: usize = 128;
+    let units: usize = entrants.iter().map(|it| it.scenario.compiled.program.battle.units).sum();
+    let wave = UNITS_HELD / (units.max(1) * rayon::current_num_threads());
+    in_order(runs, wave.clamp(1, LONGEST_WAVE), fight, |outcomes| {
         playtest.add(&outcomes);
         Ok(())
     })?;

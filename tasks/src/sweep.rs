@@ -3,14 +3,15 @@
 use enfilade_compiler::limits::SWEEP_VALUES;
 use enfilade_compiler::{Inputs, Rules, sweep_values};
 use enfilade_grammar::Diagnostic;
-use enfilade_report::odds::Answer;
+use enfilade_report::odds::{Store, StoredAnswers};
+use enfilade_runtime::odds::Odds;
 
 use crate::parallel::in_order;
 use crate::progress::Progress;
 use crate::solve::{self, Way};
 use crate::work::{Compiled, Problem, compile};
 
-/// Questions that each thread is given at a time. Their answers are all kept in any case.
+/// Questions that each thread is given at a time. Their answers wait in a [`Store`].
 pub const WAVE: usize = 1_000;
 
 pub struct Question<'a> {
@@ -25,22 +26,27 @@ pub struct Question<'a> {
 
 impl Question<'_> {
     /// The answers, with the first name changing slowest; and the warnings for the first of them.
-    pub fn answer(&self) -> Result<(Vec<Answer>, Problem), Problem> {
+    pub fn answer(&self, store: Store) -> Result<(StoredAnswers, Problem), Problem> {
         let combinations = self.combinations()?;
         self.progress.answers.expect(combinations.len() as u64);
         let first = self.compile_for(&combinations[0], true)?;
         // A setting can open a gap anywhere, so the rules are checked again for each of its values.
         let everything = self.varied.iter().any(|(name, _)| self.rules.has_setting(name));
-        let answer = |number: u64| match &combinations[number as usize] {
-            values if number == 0 => self.solve_for(values, &first),
-            values => self.solve_for(values, &self.compile_for(values, everything)?),
+        let answer = |number: u64| {
+            let values = combinations[number as usize].clone();
+            let odds = match number {
+                0 => self.solve_for(&values, &first)?,
+                _ => self.solve_for(&values, &self.compile_for(&values, everything)?)?,
+            };
+            Ok::<_, Problem>((values, store.put(odds).map_err(Store::failure)?))
         };
         let mut answers = Vec::new();
         in_order(combinations.len() as u64, WAVE, answer, |answer| {
             answers.push(answer);
             Ok(())
         })?;
-        Ok((answers, Problem { files: first.files, diagnostics: first.warnings }))
+        let warnings = Problem { files: first.files, diagnostics: first.warnings };
+        Ok((StoredAnswers { store, answers }, warnings))
     }
 
     pub fn combinations(&self) -> Result<Vec<Vec<String>>, Problem> {
@@ -102,11 +108,10 @@ impl Question<'_> {
             .map_err(|problem| self.blame(values, problem))
     }
 
-    pub fn solve_for(&self, values: &[String], compiled: &Compiled) -> Result<Answer, Problem> {
+    pub fn solve_for(&self, values: &[String], compiled: &Compiled) -> Result<Odds, Problem> {
         let odds = solve::odds(compiled, self.way, self.progress);
         self.progress.answers.finish(1);
-        let odds = odds.map_err(|problem| self.blame(values, problem.with(&compiled.warnings)))?;
-        Ok(Answer { values: values.to_vec(), odds })
+        odds.map_err(|problem| self.blame(values, problem.with(&compiled.warnings)))
     }
 
     fn blame(&self, values: &[String], mut problem: Problem) -> Problem {

@@ -1,5 +1,11 @@
 //! The flags, formats and exit statuses of the command.
 
+mod excel;
+mod intervals;
+mod overwriting;
+#[cfg(target_os = "linux")]
+mod terminal;
+
 use std::fs;
 
 use serde_json::{Value, json};

@@ -1,5 +1,7 @@
 //! `fmt`. Each expected text was written by hand.
 
+mod encodings;
+
 use std::fs;
 
 use crate::support::{Folder, project};
@@ -78,7 +80,7 @@ fn a_fraction_keeps_its_value_wherever_it_stands() {
 #[test]
 fn lines_are_indented_and_every_comment_stays() {
     formats(
-        "\u{feff}\r\n\r\n/// Doc.\r\nruleset game\r\n\r\n\r\n@assumed( \"why\" )\r\n  rule a \"A\"(n:Int)->Int\r\n{\r\n\r
+        "\r\n\r\n/// Doc.\r\nruleset game\r\n\r\n\r\n@assumed( \"why\" )\r\n  rule a \"A\"(n:Int)->Int\r\n{\r\n\r
 \t// First.\r\nlet m = xs\r\n.where(x => {\r\nx > 1 and\r\nx < 5 // Few.\r\n})\r\nif m and\r\nn {\r\n1\r\n// Last.\r\n\r\n}\r\nelse { 2 }\r\n}\r\n// End.",
         "/// Doc.
 ruleset game

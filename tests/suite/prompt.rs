@@ -65,6 +65,99 @@ fn a_change_that_is_typed_again_takes_the_place_of_the_first() {
     assert!(ran.err.contains("`:forget m`"), "{}", ran.err);
 }
 
+const GAME: &str = "ruleset game
+sides blue, red
+enum Terrain { woods }
+enum Arm { foot, horse }
+unit Regiment {}
+setting need = 2
+modifiers m() -> Int { base: 100 }
+table t(arm: Arm) -> Int {\n| Arm | result |\n| foot | 1 |\n| horse | 2 |\n}";
+
+/// The last entry must have this mean, with no error on the way. Gives the remarks.
+#[track_caller]
+fn gives(flags: &str, entries: &[&str], mean: i32) -> String {
+    let folder = Folder::empty();
+    let field = "scenario field of game\nmap table 48in by 24in {}\nside blue { Regiment }";
+    folder.write("game.rules", GAME).write("field.rules", field);
+    let ran = folder.converse(&format!("repl -r field {flags}"), entries.join("\n"));
+    assert!(ran.status == Some(0) && ran.out.contains(&format!("Mean {mean}.")), "{}", ran.said());
+    ran.err
+}
+
+#[test]
+fn a_later_declaration_keeps_every_earlier_one_that_it_can() {
+    let row = |row: &str| format!("amend table t {{\n| Arm | result |\n{row}\n}}");
+    let wood =
+        |x: u32| format!("amend map {{ add woods area ({x}in, 9in), (45in, 9in), (45in, 20in) }}");
+    let unit = "amend side blue { add Regiment }";
+    let quiet = [
+        gives("", &[&row("| foot | 10 |"), &row("| horse | 20 |"), "t(foot) + t(horse)"], 30),
+        gives("", &[&wood(1), &wood(40), "terrain_at((20in, 10in)).size"], 1),
+        gives("", &[unit, unit, "units(Regiment).size"], 3),
+        gives("", &["scale 1in = 50yd", "scale 1 hex = 4in", "(1 hex as Distance) / 1yd"], 200),
+        gives(
+            "",
+            &[
+                "amend modifiers m within 0..9 { add a: 1 }",
+                "amend modifiers m { add b: 1 }",
+                "m()",
+            ],
+            9,
+        ),
+        gives("", &["setting a = 4", "example \"a\" { expect a == 4 }", "a"], 4)
+            .replace("It holds.\n", ""),
+    ];
+    assert_eq!(quiet.concat(), "");
+    let own = |base: u32| format!("modifiers own() -> Int {{ base: {base} }}");
+    let said = gives("", &[&own(10), "amend modifiers own { add rain: 1 }", &own(20), "own()"], 21);
+    assert!(said.contains("amendments to `own` still apply"), "{said}");
+}
+
+#[test]
+fn whatever_is_displaced_is_named() {
+    let yards = "(1in as Distance) / 1yd";
+    let scripts: [(&[&str], i32); 6] = [
+        (&["scale 1in = 50yd", "scale 1in = 20yd", yards], 20),
+        (&["scale 1in = 50yd", "replace scale 1in = 20yd", yards], 20),
+        (
+            &["amend modifiers m { add rain: 1 }", "amend modifiers m { replace rain: 2 }", "m()"],
+            102,
+        ),
+        (&["amend modifiers m { add rain: 1 }", "replace modifiers m() -> Int { b: 7 }", "m()"], 7),
+        (
+            &["replace setting need = original * 2", "replace setting need = original * 3", "need"],
+            6,
+        ),
+        (&["setting a = 1", "replace setting a = 2", "setting a = 3", "a"], 3),
+    ];
+    for (entries, mean) in scripts {
+        let said = gives("", entries, mean);
+        assert!(said.contains(&format!("takes the place of `{}`", entries[0])), "{said}");
+    }
+}
+
+#[test]
+fn a_change_that_would_lose_part_of_an_earlier_one_is_refused() {
+    let folder = Folder::empty();
+    folder.write("game.rules", GAME);
+    let row = |rows: &str| format!("amend table t {{\n| Arm | result |\n{rows}\n}}");
+    for (first, second, asked) in [
+        ("replace setting need = 9", "replace setting need = original * 2", "need"),
+        ("amend modifiers m within 0..9 { add a: 1 }", "amend modifiers m { add a: 2 }", "m()"),
+        (&row("| foot | 5 |\n| horse | 9 |"), &row("| foot | 6 |"), "t(horse)"),
+    ] {
+        let ran = folder.converse("repl -r game", [first, second, asked].join("\n"));
+        assert!(ran.err.contains("`:forget ") && ran.out.contains("Mean 9."), "{}", ran.said());
+    }
+}
+
+#[test]
+fn a_setting_that_is_typed_overrules_the_command_line_until_it_is_forgotten() {
+    gives("--set need=5", &["replace setting need = 3", "need"], 3);
+    gives("--set need=5", &["replace setting need = 3", ":forget need", "need"], 5);
+}
+
 #[test]
 fn each_roll_takes_the_next_seed() {
     let folder = Folder::empty();

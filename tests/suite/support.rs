@@ -35,6 +35,8 @@ pub fn text_of(path: &Path) -> String {
 
 pub struct Folder {
     place: TempDir,
+    /// Stands for the user's cache folder.
+    cache: TempDir,
     is_capped: bool,
 }
 
@@ -47,7 +49,7 @@ pub struct Ran {
 
 impl Folder {
     pub fn empty() -> Self {
-        Self { place: TempDir::new().unwrap(), is_capped: false }
+        Self { place: TempDir::new().unwrap(), cache: TempDir::new().unwrap(), is_capped: false }
     }
 
     /// On Linux, the command gets 1 GB of address space, and so no more than that of memory.
@@ -83,6 +85,7 @@ impl Folder {
         }
         command
             .current_dir(self.place.path())
+            .env("XDG_CACHE_HOME", self.cache.path())
             .env_remove("CLICOLOR_FORCE")
             .env_remove("NO_COLOR")
             .timeout(PATIENCE);

@@ -4,14 +4,19 @@ mod chart;
 mod data;
 mod notes;
 mod page;
+mod specimens;
 mod tables;
 mod text;
 
+use std::io::{self, Write};
+
 use enfilade_compiler::Assumption;
 use enfilade_grammar::Diagnostic;
-use enfilade_runtime::odds::Odds;
+use enfilade_runtime::odds::{Method, Odds};
+use enfilade_stdlib::Value;
 
 use crate::Ink;
+use crate::odds::{Store, Stored};
 use tables::Table;
 
 pub struct Entrant {
@@ -21,7 +26,7 @@ pub struct Entrant {
     /// Every assumption of its rules, by its index.
     pub assumptions: Vec<Assumption>,
     /// For each combination: the odds, or the reason that it declines to give any.
-    pub answers: Vec<Result<Odds, String>>,
+    pub answers: Vec<Result<Stored, String>>,
 }
 
 pub struct Comparison {
@@ -30,6 +35,9 @@ pub struct Comparison {
     /// A value for each of the varied names. With none varied, there is one, which is empty.
     combinations: Vec<Vec<String>>,
     entrants: Vec<Entrant>,
+    store: Store,
+    /// A few of the results, which stand for them all.
+    specimens: Vec<Value>,
     tables: Vec<Table>,
 }
 
@@ -40,9 +48,12 @@ impl Comparison {
         varied: Vec<String>,
         combinations: Vec<Vec<String>>,
         entrants: Vec<Entrant>,
+        store: Store,
     ) -> Result<Self, Box<Diagnostic>> {
         let expression = expression.trim().to_owned();
-        let unset = Self { expression, varied, combinations, entrants, tables: Vec::new() };
+        let specimens = specimens::of(&entrants, &store).map_err(Store::failure)?;
+        let tables = Vec::new();
+        let unset = Self { expression, varied, combinations, entrants, store, specimens, tables };
         Ok(Self { tables: tables::of(&unset)?, ..unset })
     }
 
@@ -54,16 +65,20 @@ impl Comparison {
         text::markdown(self)
     }
 
-    pub fn json(&self) -> String {
-        data::json(self)
+    pub fn json(&self, out: &mut dyn Write) -> io::Result<()> {
+        data::json(self, out)
     }
 
-    pub(crate) fn results(&self) -> Vec<serde_json::Value> {
+    pub(crate) fn results(&self) -> impl serde::Serialize {
         data::results(self)
     }
 
-    pub fn csv(&self) -> String {
-        data::csv(self)
+    pub fn csv(&self, out: &mut dyn Write) -> io::Result<()> {
+        data::csv(self, out)
+    }
+
+    pub fn has_samples(&self) -> bool {
+        self.bases().any(|odds| odds.method != Method::Exact)
     }
 
     pub fn html(&self) -> String {
@@ -75,7 +90,7 @@ impl Comparison {
         chart::picture(self)
     }
 
-    fn odds(&self) -> impl Iterator<Item = &Odds> + Clone {
-        self.entrants.iter().flat_map(|entrant| entrant.answers.iter().flatten())
+    fn bases(&self) -> impl Iterator<Item = &Odds> + Clone {
+        self.entrants.iter().flat_map(|entrant| entrant.answers.iter().flatten()).map(Stored::basis)
     }
 }

@@ -5,6 +5,7 @@ use enfilade_stdlib::Value;
 use indexmap::{IndexMap, IndexSet};
 
 use super::{Comparison, Entrant};
+use crate::odds::Stored;
 
 pub struct Note {
     pub label: &'static str,
@@ -19,7 +20,7 @@ pub struct Note {
 fn remarks(
     all: &Comparison,
     entrant: &Entrant,
-    of: impl Fn(&Result<Odds, String>) -> Vec<String>,
+    of: impl Fn(&Result<Stored, String>) -> Vec<String>,
 ) -> Vec<String> {
     const NAMED: usize = 4;
     let mut found: IndexMap<String, IndexSet<usize>> = IndexMap::new();
@@ -62,7 +63,9 @@ fn method(odds: &Odds) -> Vec<String> {
 
 pub fn of(all: &Comparison, entrant: &Entrant) -> Vec<Note> {
     let of_odds = |read: &dyn Fn(&Odds) -> Vec<String>| {
-        remarks(all, entrant, |answer| answer.as_ref().map(read).unwrap_or_default())
+        remarks(all, entrant, |answer| {
+            answer.as_ref().map(|it| read(it.basis())).unwrap_or_default()
+        })
     };
     let assumed = |odds: &Odds| {
         let used = odds.assumed.iter().map(|&index| &entrant.assumptions[index]);
@@ -92,10 +95,8 @@ pub fn of(all: &Comparison, entrant: &Entrant) -> Vec<Note> {
 /// What is true of the whole comparison.
 pub fn general(all: &Comparison) -> Vec<&'static str> {
     let is_on_the_table = |value: &Value| matches!(value, Value::Measure { unit, .. } if ["in", "cm", "mm", "hexes"].contains(&unit.as_str()));
-    let has_lengths =
-        all.odds().flat_map(|odds| &odds.outcomes).any(|(value, _)| is_on_the_table(value));
-    let is_exact =
-        all.odds().next().is_some() && all.odds().all(|odds| odds.method == Method::Exact);
+    let has_lengths = all.specimens.iter().any(is_on_the_table);
+    let is_exact = all.bases().next().is_some() && !all.has_samples();
     let notes = [
         (is_exact, "Exact."),
         (

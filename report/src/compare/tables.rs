@@ -7,7 +7,7 @@ use enfilade_stdlib::Value;
 use super::Comparison;
 use crate::layout::figure;
 use crate::limits::COMPARED_OUTCOMES;
-use crate::odds::percent;
+use crate::odds::{Store, percent};
 
 pub struct Table {
     pub title: String,
@@ -79,21 +79,25 @@ struct Figure {
     chance_of: Option<String>,
 }
 
-fn parts(value: &Value) -> Vec<(String, &Value)> {
+fn part_names(value: &Value) -> Vec<String> {
     match value {
-        Value::Tuple(parts) => {
-            parts.iter().enumerate().map(|(at, part)| (format!("part {}", at + 1), part)).collect()
-        }
-        Value::Record { fields, .. } => {
-            fields.iter().map(|(name, part)| (name.clone(), part)).collect()
-        }
+        Value::Tuple(parts) => (1..=parts.len()).map(|number| format!("part {number}")).collect(),
+        Value::Record { fields, .. } => fields.iter().map(|(name, _)| name.clone()).collect(),
         _ => Vec::new(),
+    }
+}
+
+pub fn part(value: &Value, at: usize) -> Option<&Value> {
+    match value {
+        Value::Tuple(parts) => parts.get(at),
+        Value::Record { fields, .. } => fields.get(at).map(|(_, part)| part),
+        _ => None,
     }
 }
 
 impl Figure {
     fn subject<'a>(&self, value: &'a Value) -> &'a Value {
-        self.part.as_ref().and_then(|(at, _)| Some(parts(value).get(*at)?.1)).unwrap_or(value)
+        self.part.as_ref().and_then(|(at, _)| part(value, *at)).unwrap_or(value)
     }
 
     fn title(&self) -> String {
@@ -106,8 +110,7 @@ impl Figure {
         }
     }
 
-    fn read(&self, answer: &Result<Odds, String>) -> Cell {
-        let Ok(odds) = answer else { return Cell::Declined };
+    fn read(&self, odds: &Odds) -> Cell {
         let outcomes = odds
             .outcomes
             .iter()
@@ -185,13 +188,10 @@ fn unit_of(figure: &Figure, values: &[&Value]) -> Result<String, Box<Diagnostic>
 }
 
 pub fn of(all: &Comparison) -> Result<Vec<Table>, Box<Diagnostic>> {
-    let values: Vec<&Value> =
-        all.odds().flat_map(|odds| &odds.outcomes).map(|(value, _)| value).collect();
-    let names = |value: &Value| parts(value).into_iter().map(|(name, _)| name).collect::<Vec<_>>();
-    let shared = values
-        .first()
-        .map(|first| names(first))
-        .filter(|first| !first.is_empty() && values.iter().all(|value| names(value) == *first));
+    let values: Vec<&Value> = all.specimens.iter().collect();
+    let shared = values.first().map(|first| part_names(first)).filter(|first| {
+        !first.is_empty() && values.iter().all(|value| part_names(value) == *first)
+    });
     let figures = match shared {
         Some(names) => {
             names.into_iter().enumerate().flat_map(|part| figures(&values, Some(part))).collect()
@@ -206,46 +206,56 @@ pub fn of(all: &Comparison) -> Result<Vec<Table>, Box<Diagnostic>> {
             .help("Ask for a number, or for something that is true or false.")
             .into());
     }
-    let row = |figure: &Figure, at: usize, keys: Vec<String>| Row {
-        keys,
-        cells: all.entrants.iter().map(|entrant| figure.read(&entrant.answers[at])).collect(),
-    };
     let results = distinct(values.iter().copied());
     let is_spread_shown = all.varied.is_empty()
         && (1..=COMPARED_OUTCOMES).contains(&results.len())
         && !values.iter().all(|value| matches!(value, Value::Bool(_)));
-    let mut tables = Vec::new();
-    for figure in figures
-        .iter()
+    let figures: Vec<Figure> = (figures.into_iter())
         .filter(|figure| !is_spread_shown || figure.chance_of.is_none() || figure.part.is_some())
-    {
-        let rows = all
-            .combinations
-            .iter()
-            .enumerate()
-            .map(|(at, keys)| row(figure, at, keys.clone()))
-            .collect();
-        let (title, is_chance) = (figure.title(), figure.chance_of.is_some());
+        .collect();
+    let mut tables = Vec::new();
+    for figure in &figures {
         tables.push(Table {
-            title,
-            is_chance,
+            title: figure.title(),
+            is_chance: figure.chance_of.is_some(),
             unit: unit_of(figure, &values)?,
             keys: all.varied.clone(),
-            rows,
+            rows: Vec::new(),
         });
     }
+    for (at, keys) in all.combinations.iter().enumerate() {
+        for (table, cells) in tables.iter_mut().zip(cells(all, &figures, at)?) {
+            table.rows.push(Row { keys: keys.clone(), cells });
+        }
+    }
     if is_spread_shown {
-        let rows = results.into_iter().map(|result| {
-            row(&Figure { part: None, chance_of: Some(result.clone()) }, 0, vec![result])
-        });
-        let (title, keys) = ("Chance of each result".to_owned(), vec!["result".to_owned()]);
+        let chance_of = |result: &String| Figure { part: None, chance_of: Some(result.clone()) };
+        let cells = cells(all, &results.iter().map(chance_of).collect::<Vec<_>>(), 0)?;
+        let rows = results.into_iter().zip(cells);
         tables.push(Table {
-            title,
+            title: "Chance of each result".to_owned(),
             is_chance: true,
             unit: String::new(),
-            keys,
-            rows: rows.collect(),
+            keys: vec!["result".to_owned()],
+            rows: rows.map(|(result, cells)| Row { keys: vec![result], cells }).collect(),
         });
     }
     Ok(tables)
+}
+
+/// For each figure, what each entrant gives for one combination.
+fn cells(
+    all: &Comparison,
+    figures: &[Figure],
+    combination: usize,
+) -> Result<Vec<Vec<Cell>>, Box<Diagnostic>> {
+    let mut rows = vec![Vec::new(); figures.len()];
+    for entrant in &all.entrants {
+        let stored = entrant.answers[combination].as_ref().ok();
+        let odds = stored.map(|it| all.store.get(it)).transpose().map_err(Store::failure)?;
+        for (row, figure) in rows.iter_mut().zip(figures) {
+            row.push(odds.as_ref().map_or(Cell::Declined, |odds| figure.read(odds)));
+        }
+    }
+    Ok(rows)
 }

@@ -54,7 +54,29 @@ pub struct Trial {
     pub values: [String; 2],
     pub is_assumed: bool,
     /// Or why the rules would not have that value.
-    pub odds: Result<Odds, String>,
+    pub effect: Result<Effect, String>,
+}
+
+/// All that a ranking needs of the odds of one trial.
+pub struct Effect {
+    figure: Option<f64>,
+    /// The share of all the chance that goes to other results: the total variation distance.
+    moved: f64,
+    method: Method,
+}
+
+impl Effect {
+    pub fn of(odds: &Odds, usual: &Odds) -> Self {
+        let mut gains = BTreeMap::new();
+        for (side, sign) in [(odds, 1.0), (usual, -1.0)] {
+            for (value, chance) in &side.outcomes {
+                *gains.entry(value).or_insert(0.0) += sign * chance.probability;
+            }
+        }
+        let unresolved = (odds.unresolved() - usual.unresolved()).abs();
+        let moved = gains.values().fold(unresolved, |sum, gain: &f64| sum + gain.abs()) / 2.0;
+        Self { figure: figure(odds), moved, method: odds.method }
+    }
 }
 
 pub struct Ranking {
@@ -70,8 +92,10 @@ pub struct Ranking {
 struct Shift<'a> {
     trial: &'a Trial,
     figure: Option<f64>,
-    /// The share of all the chance that goes to other results: the total variation distance.
+    change: Option<f64>,
     moved: f64,
+    /// What it is ranked by.
+    size: f64,
 }
 
 /// Less than this is the rounding of floating point.
@@ -94,38 +118,27 @@ fn figure(odds: &Odds) -> Option<f64> {
 impl Ranking {
     /// The trials that moved anything, furthest first.
     fn shifts(&self) -> Vec<Shift<'_>> {
+        let usual = figure(&self.usual);
         let shifts = self.trials.iter().filter_map(|trial| {
-            let (odds, mut gains) = (trial.odds.as_ref().ok()?, BTreeMap::new());
-            for (side, sign) in [(odds, 1.0), (&self.usual, -1.0)] {
-                side.outcomes.iter().for_each(|(value, chance)| {
-                    *gains.entry(value).or_insert(0.0) += sign * chance.probability
-                });
-            }
-            let moved =
-                gains.values().fold(
-                    (odds.unresolved() - self.usual.unresolved()).abs(),
-                    |sum, gain: &f64| sum + gain.abs(),
-                ) / 2.0;
-            (moved > NOTHING).then(|| Shift { trial, figure: figure(odds), moved })
+            let &Effect { figure, moved, .. } = trial.effect.as_ref().ok()?;
+            let change = figure.zip(usual).map(|(figure, usual)| figure - usual);
+            let size = if usual.is_some() { change.map_or(0.0, f64::abs) } else { moved };
+            (moved > NOTHING).then_some(Shift { trial, figure, change, moved, size })
         });
         let mut shifts: Vec<Shift> = shifts.collect();
         // Equal shifts stay in the order of the rules, whatever their last digits are.
-        let rank =
-            |shift: &Shift| [self.size(shift), shift.moved].map(|size| (size / NOTHING).round());
+        let rank = |shift: &Shift| [shift.size, shift.moved].map(|size| (size / NOTHING).round());
         shifts.sort_by(|a, b| rank(b).partial_cmp(&rank(a)).unwrap_or(std::cmp::Ordering::Equal));
         shifts
     }
 
-    fn change(&self, shift: &Shift) -> Option<f64> {
-        Some(shift.figure? - figure(&self.usual)?)
-    }
-
-    fn size(&self, shift: &Shift) -> f64 {
-        if figure(&self.usual).is_some() {
-            self.change(shift).map_or(0.0, f64::abs)
-        } else {
-            shift.moved
-        }
+    /// The rolls and the seed, if any of the odds were estimated.
+    fn sample(&self) -> Option<(u64, u64)> {
+        let methods = self.trials.iter().flat_map(|trial| &trial.effect).map(|it| it.method);
+        methods.chain([self.usual.method]).find_map(|method| match method {
+            Method::Sampled { rolls, seed, .. } => Some((rolls, seed)),
+            Method::Exact => None,
+        })
     }
 
     fn shown(&self, amount: f64) -> String {
@@ -153,9 +166,8 @@ impl Ranking {
             let signed = |change: f64| {
                 format!("{}{}", if change > 0.0 { "+" } else { "" }, self.shown(change))
             };
-            let figures =
-                [shift.figure.map(|figure| self.shown(figure)), self.change(shift).map(signed)]
-                    .map(Option::unwrap_or_default);
+            let figures = [shift.figure.map(|figure| self.shown(figure)), shift.change.map(signed)]
+                .map(Option::unwrap_or_default);
             let name = format!("{setting}{}", if *is_assumed { " (assumed)" } else { "" });
             [name]
                 .into_iter()
@@ -179,7 +191,7 @@ impl Ranking {
     fn notes(&self) -> Vec<String> {
         let shifts = self.shifts();
         let tried =
-            self.trials.iter().filter(|trial| trial.odds.is_ok()).map(|trial| &trial.setting);
+            self.trials.iter().filter(|trial| trial.effect.is_ok()).map(|trial| &trial.setting);
         let idle: indexmap::IndexSet<&String> =
             tried.filter(|&name| shifts.iter().all(|shift| shift.trial.setting != *name)).collect();
         let refused = self.trials.iter().filter_map(|trial| {
@@ -187,13 +199,14 @@ impl Ranking {
                 "With {} = {} there is no answer. {}.",
                 trial.setting,
                 trial.values[1],
-                trial.odds.as_ref().err()?.trim_end_matches('.')
+                trial.effect.as_ref().err()?.trim_end_matches('.')
             ))
         });
-        let mut all_odds = self.trials.iter().flat_map(|trial| &trial.odds).chain([&self.usual]);
-        let sampled = all_odds.find_map(|odds| match odds.method {
-            Method::Sampled { rolls, seed, .. } => Some(format!("Some of these are estimated from {rolls} rolls with seed {seed}, so a small change may be luck.")),
-            Method::Exact => None,
+        let sampled = self.sample().map(|(rolls, seed)| {
+            format!(
+                "Some of these are estimated from {rolls} rolls with seed {seed}, so a small change \
+                 may be luck."
+            )
         });
         let list = |lead: &str, names: Vec<String>| {
             (!names.is_empty()).then(|| format!("{lead}: {}.", join_words(names, "and")))
@@ -210,7 +223,7 @@ impl Ranking {
         let columns = headings.iter().enumerate().map(|(at, (heading, align))| {
             Column::new(heading, *align, rows.iter().map(|row| row[at].clone()))
         });
-        let sizes: Vec<f64> = self.shifts().iter().map(|shift| self.size(shift)).collect();
+        let sizes: Vec<f64> = self.shifts().iter().map(|shift| shift.size).collect();
         let columns: Vec<Column> = columns
             .chain([Column::bars_to_scale(&sizes, sizes.first().copied().unwrap_or(0.0), 16)])
             .collect();
@@ -251,7 +264,7 @@ impl Ranking {
         let ranked = shifts.iter().map(|shift| {
             let mut entry = entry(shift.trial);
             (entry[name], entry["change"], entry["moved"]) =
-                (json!(shift.figure), json!(self.change(shift)), json!(shift.moved));
+                (json!(shift.figure), json!(shift.change), json!(shift.moved));
             entry
         });
         let others = self
@@ -260,11 +273,14 @@ impl Ranking {
             .filter(|trial| shifts.iter().all(|shift| !std::ptr::eq(shift.trial, *trial)))
             .map(|trial| {
                 let mut entry = entry(trial);
-                entry["refused"] = json!(trial.odds.as_ref().err());
+                entry["refused"] = json!(trial.effect.as_ref().err());
                 entry
             });
+        let (samples, seed) = self.sample().unzip();
         data::json(&json!({
             "rules": self.rules,
+            "samples": samples,
+            "seed": seed,
             name: figure(&self.usual),
             "unit": self.usual.unit(),
             "ranking": ranked.collect::<Vec<_>>(),

@@ -1,10 +1,20 @@
 //! The changes between two sets of rules, in each format.
 
-use serde_json::json;
+use std::io::{self, Write};
+
+use serde::Serialize;
 
 use super::{Change, Difference, Part, Status};
 use crate::layout::{BAD, CAUTION, FAINT, GOOD, STRONG, counted};
 use crate::{Ink, data, markdown, plain};
+
+#[derive(Serialize)]
+struct Document<'a, T> {
+    before: &'a str,
+    after: &'a str,
+    changes: &'a [Change],
+    results: Option<T>,
+}
 
 impl Change {
     fn heading(&self) -> String {
@@ -59,11 +69,9 @@ impl Difference {
         self.odds.iter().fold(text, |text, odds| format!("{text}\n{}", odds.markdown()))
     }
 
-    pub fn json(&self) -> String {
+    pub fn json(&self, out: &mut dyn Write) -> io::Result<()> {
         let [before, after] = &self.names;
         let results = self.odds.as_ref().map(|odds| odds.results());
-        data::json(
-            &json!({ "before": before, "after": after, "changes": self.changes, "results": results }),
-        )
+        data::write_json(&Document { before, after, changes: &self.changes, results }, out)
     }
 }

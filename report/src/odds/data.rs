@@ -1,15 +1,17 @@
 //! Odds as JSON and CSV.
 
+use std::io::{self, Write};
+
 use enfilade_compiler::Assumption;
 use enfilade_runtime::odds::{Chance, Method, Odds};
 use serde::Serialize;
 use serde_json::{Map, Value as Json};
 
-use super::{Answer, Answers, assumed_names};
-use crate::data::{self, json_from_text, json_value};
+use super::{Answers, assumed_names};
+use crate::data::{self, Lazily, json_from_text, json_value};
 
 #[derive(Serialize)]
-struct Document<'a> {
+pub struct Document<'a> {
     #[serde(flatten)]
     variation: Option<Variation<'a>>,
     method: &'static str,
@@ -20,17 +22,24 @@ struct Document<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     mean_interval: Option<(f64, f64)>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    unit: Option<&'a str>,
+    unit: Option<String>,
     unresolved: f64,
     assumed: Vec<&'a str>,
-    #[serde(skip_serializing_if = "<[_]>::is_empty")]
-    scales: &'a [String],
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    scales: Vec<String>,
 }
 
 #[derive(Serialize)]
-struct Variation<'a> {
+pub struct Variation<'a> {
     rules: Option<&'a str>,
     vary: Map<String, Json>,
+}
+
+impl<'a> Variation<'a> {
+    pub fn new(rules: Option<&'a str>, names: &[String], values: &[String]) -> Self {
+        let values = values.iter().map(|value| json_from_text(value));
+        Self { rules, vary: names.iter().cloned().zip(values).collect() }
+    }
 }
 
 #[derive(Serialize)]
@@ -50,8 +59,8 @@ struct Outcome {
 }
 
 #[derive(Serialize)]
-struct Sweep<'a> {
-    results: Vec<Document<'a>>,
+struct Sweep<T> {
+    results: T,
 }
 
 fn method(odds: &Odds) -> &'static str {
@@ -63,7 +72,11 @@ fn fraction(chance: &Chance) -> Option<String> {
 }
 
 impl<'a> Document<'a> {
-    fn of(odds: &'a Odds, assumptions: &'a [Assumption]) -> Self {
+    pub fn of(
+        odds: &Odds,
+        assumptions: &'a [Assumption],
+        variation: Option<Variation<'a>>,
+    ) -> Self {
         let outcome = |(value, chance): &(_, Chance)| Outcome {
             value: json_value(value),
             probability: chance.probability,
@@ -71,7 +84,7 @@ impl<'a> Document<'a> {
             interval: odds.interval(chance.probability),
         };
         Document {
-            variation: None,
+            variation,
             method: method(odds),
             sample: if let Method::Sampled { rolls, seed, .. } = odds.method {
                 Some(Sample { samples: rolls, seed })
@@ -81,73 +94,73 @@ impl<'a> Document<'a> {
             outcomes: odds.outcomes.iter().map(outcome).collect(),
             mean: odds.mean(),
             mean_interval: odds.mean_interval(),
-            unit: odds.unit(),
+            unit: odds.unit().map(str::to_owned),
             unresolved: odds.unresolved(),
             assumed: assumed_names(assumptions, &odds.assumed),
-            scales: &odds.scales,
+            scales: odds.scales.clone(),
         }
     }
 }
 
-/// One set of odds, as an object.
-pub fn document(odds: &Odds, assumptions: &[Assumption]) -> Json {
-    serde_json::to_value(Document::of(odds, assumptions)).unwrap_or_default()
-}
-
-pub fn json<'a>(all: &Answers<'a>) -> String {
-    let document = |Answer { values, odds }: &'a Answer| {
-        let vary = all
-            .varied
-            .iter()
-            .cloned()
-            .zip(values.iter().map(|value| json_from_text(value)))
-            .collect();
-        let variation = (!values.is_empty()).then_some(Variation { rules: all.rules, vary });
-        Document { variation, ..Document::of(odds, all.assumptions) }
-    };
-    let results: Vec<Document> = all.answers.iter().map(document).collect();
-    if all.varied.is_empty() { data::json(&results[0]) } else { data::json(&Sweep { results }) }
+pub fn json(all: &Answers, out: &mut dyn Write) -> io::Result<()> {
+    if all.varied.is_empty() {
+        let odds = all.answers.odds(0)?;
+        return data::write_json(&Document::of(&odds, all.assumptions, None), out);
+    }
+    let results = Lazily(|| {
+        all.each().map(|answer| {
+            let (values, odds) = answer?;
+            let variation = Variation::new(all.rules, all.varied, values);
+            Ok(Document::of(&odds, all.assumptions, Some(variation)))
+        })
+    });
+    data::write_json(&Sweep { results }, out)
 }
 
 /// A row for each outcome, and one for any chance that is unresolved, so that each set adds up to
 /// one.
-pub fn csv(all: &Answers) -> String {
-    let every = || all.answers.iter().map(|answer| &answer.odds);
-    let has_fractions =
-        every().flat_map(|odds| &odds.outcomes).any(|(_, chance)| chance.fraction.is_some());
-    let has_samples = every().any(|odds| odds.method != Method::Exact);
+pub fn csv(all: &Answers, out: &mut dyn Write) -> io::Result<()> {
+    let has_samples = all.has_samples();
+    // Fractions are asked for in every answer or in none.
+    let has_fractions = {
+        let first = all.answers.odds(0)?;
+        let mut chances = first.outcomes.iter().map(|(_, chance)| chance).chain(&first.endless);
+        chances.any(|chance| chance.fraction.is_some())
+    };
     let mut headings: Vec<&str> =
         all.varied.iter().map(String::as_str).chain(["value", "probability", "at_least"]).collect();
     headings.extend(has_fractions.then_some("fraction"));
     headings.extend(["method", "low", "high"].into_iter().filter(|_| has_samples));
+    let rows = all.each().flat_map(|answer| match answer {
+        Ok((values, odds)) => rows(values, &odds, has_fractions, has_samples).map(Ok).collect(),
+        Err(error) => vec![Err(error)],
+    });
+    data::write_csv(&headings, rows, out)
+}
+
+fn rows(
+    values: &[String],
+    odds: &Odds,
+    has_fractions: bool,
+    has_samples: bool,
+) -> impl Iterator<Item = Vec<String>> {
     let number = |number: f64| {
         if number != 0.0 && number < 1e-6 { format!("{number:e}") } else { number.to_string() }
     };
-    let mut rows = Vec::new();
-    for Answer { values, odds } in all.answers {
-        let outcomes = odds
-            .outcomes
-            .iter()
-            .zip(odds.at_least())
-            .map(|((value, chance), rest)| (value.to_string(), chance, Some(rest)));
-        let unresolved = [("(never ends)", &odds.endless), ("(cut off)", &odds.cut)].into_iter();
-        for (value, chance, at_least) in outcomes.chain(
-            unresolved.filter_map(|(name, chance)| Some((name.to_owned(), chance.as_ref()?, None))),
-        ) {
-            let mut row = values.clone();
-            row.extend([
-                value,
-                number(chance.probability),
-                at_least.map(number).unwrap_or_default(),
-            ]);
-            row.extend(has_fractions.then(|| fraction(chance).unwrap_or_default()));
-            let (low, high) = odds
-                .interval(chance.probability)
-                .map(|(low, high)| (number(low), number(high)))
-                .unwrap_or_default();
-            row.extend([method(odds).to_owned(), low, high].into_iter().filter(|_| has_samples));
-            rows.push(row);
+    let outcomes = odds.outcomes.iter().zip(odds.at_least());
+    let outcomes = outcomes.map(|((value, chance), rest)| (value.to_string(), chance, Some(rest)));
+    let unresolved = [("(never ends)", &odds.endless), ("(cut off)", &odds.cut)]
+        .into_iter()
+        .filter_map(|(name, chance)| Some((name.to_owned(), chance.as_ref()?, None)));
+    outcomes.chain(unresolved).map(move |(value, chance, at_least)| {
+        let mut row = values.to_vec();
+        row.extend([value, number(chance.probability), at_least.map(number).unwrap_or_default()]);
+        row.extend(has_fractions.then(|| fraction(chance).unwrap_or_default()));
+        if has_samples {
+            let (low, high) = odds.interval(chance.probability).unzip();
+            row.push(method(odds).to_owned());
+            row.extend([low, high].map(|end| end.map(number).unwrap_or_default()));
         }
-    }
-    data::csv(&headings, rows)
+        row
+    })
 }

@@ -2,13 +2,18 @@
 
 mod bars;
 mod data;
+mod store;
 mod text;
 
+use std::borrow::Cow;
+use std::io::{self, Write};
+
 use enfilade_compiler::Assumption;
-use enfilade_runtime::odds::Odds;
+use enfilade_runtime::odds::{Method, Odds};
 
 use crate::Format;
 pub use bars::Bars;
+pub use store::{Store, Stored, StoredAnswers};
 
 /// What was asked, and the answer for each combination of the varied values.
 pub struct Answers<'a> {
@@ -16,7 +21,7 @@ pub struct Answers<'a> {
     pub rules: Option<&'a str>,
     /// The names that were varied. With none, there is one answer.
     pub varied: &'a [String],
-    pub answers: &'a [Answer],
+    pub answers: &'a dyn AnswerList,
     /// Every assumption of the rules, by its index.
     pub assumptions: &'a [Assumption],
 }
@@ -27,13 +32,62 @@ pub struct Answer {
     pub odds: Odds,
 }
 
+/// Answers in order, which need not all be in memory at once.
+pub trait AnswerList {
+    fn count(&self) -> usize;
+
+    /// A value for each of the varied names.
+    fn values(&self, at: usize) -> &[String];
+
+    /// How the odds were found and what they rest on. It may lack their outcomes.
+    fn basis(&self, at: usize) -> &Odds;
+
+    fn odds(&self, at: usize) -> io::Result<Cow<'_, Odds>> {
+        Ok(Cow::Borrowed(self.basis(at)))
+    }
+}
+
+impl<const N: usize> AnswerList for [Answer; N] {
+    fn count(&self) -> usize {
+        N
+    }
+
+    fn values(&self, at: usize) -> &[String] {
+        &self[at].values
+    }
+
+    fn basis(&self, at: usize) -> &Odds {
+        &self[at].odds
+    }
+}
+
 impl Answers<'_> {
+    /// For answers that are in memory, where nothing can fail. A sweep needs [`Answers::write_to`].
     pub fn write(&self, format: Format) -> String {
+        let mut bytes = Vec::new();
+        self.write_to(format, &mut bytes).ok();
+        String::from_utf8_lossy(&bytes).into_owned()
+    }
+
+    pub fn write_to(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
         match format {
-            Format::Text(ink) => text::write(self, ink),
-            Format::Json => data::json(self),
-            Format::Csv => data::csv(self),
+            Format::Text(ink) => text::write(self, ink, out),
+            Format::Json => data::json(self, out),
+            Format::Csv => data::csv(self, out),
         }
+    }
+
+    pub fn has_samples(&self) -> bool {
+        self.bases().any(|odds| odds.method != Method::Exact)
+    }
+
+    fn bases(&self) -> impl Iterator<Item = &Odds> {
+        (0..self.answers.count()).map(|at| self.answers.basis(at))
+    }
+
+    /// The values and the odds of each answer, fetched one at a time.
+    fn each(&self) -> impl Iterator<Item = io::Result<(&[String], Cow<'_, Odds>)>> {
+        (0..self.answers.count()).map(|at| Ok((self.answers.values(at), self.answers.odds(at)?)))
     }
 }
 
@@ -48,5 +102,5 @@ pub fn assumed_names<'a>(assumptions: &'a [Assumption], indices: &[usize]) -> Ve
     names
 }
 
-pub(crate) use data::document;
+pub(crate) use data::{Document, Variation};
 pub(crate) use text::{assumptions as assumed_text, percent};

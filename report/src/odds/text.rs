@@ -1,12 +1,13 @@
 //! Odds as a bar chart, and a sweep as a grid.
 
 use std::collections::BTreeSet;
+use std::io::{self, Write};
 
 use enfilade_compiler::Assumption;
 use enfilade_runtime::odds::{Chance, Method, Odds};
 use enfilade_stdlib::Value;
 
-use super::{Answer, Answers};
+use super::Answers;
 use crate::layout::{Align, CAUTION, Column, FAINT, STRONG, decimal, readable, table};
 use crate::{Ink, plain};
 
@@ -17,19 +18,19 @@ pub const TAIL: f64 = 0.000_05;
 /// The most outcomes that a sweep gives a column each.
 const GRID_COLUMNS: usize = 12;
 
-pub fn write(all: &Answers, ink: Ink) -> String {
+pub fn write(all: &Answers, ink: Ink, out: &mut dyn Write) -> io::Result<()> {
     let under = all.rules.map(|rules| format!("  under {rules}")).unwrap_or_default();
-    let mut text =
-        format!("{}{}\n\n", ink.paint(STRONG, all.expression.trim()), ink.paint(FAINT, &under));
-    text += &if all.varied.is_empty() { chart(&all.answers[0].odds, ink) } else { sweep(all, ink) };
-    let methods: BTreeSet<String> = all.answers.iter().map(|answer| method(&answer.odds)).collect();
-    let is_exact = all.answers.iter().all(|answer| answer.odds.method == Method::Exact);
-    methods.iter().for_each(|method| {
-        text += &(ink.paint(if is_exact { FAINT } else { CAUTION }, method) + "\n")
-    });
-    let used: BTreeSet<usize> =
-        all.answers.iter().flat_map(|answer| answer.odds.assumed.iter().copied()).collect();
-    text + &assumptions(all.assumptions, used, ink)
+    write!(out, "{}{}\n\n", ink.paint(STRONG, all.expression.trim()), ink.paint(FAINT, &under))?;
+    match all.varied {
+        [] => write!(out, "{}", chart(&*all.answers.odds(0)?, ink))?,
+        _ => sweep(all, ink, out)?,
+    }
+    let style = if all.has_samples() { CAUTION } else { FAINT };
+    for method in all.bases().map(method).collect::<BTreeSet<_>>() {
+        writeln!(out, "{}", ink.paint(style, &method))?;
+    }
+    let used: BTreeSet<usize> = all.bases().flat_map(|odds| odds.assumed.iter().copied()).collect();
+    write!(out, "{}", assumptions(all.assumptions, used, ink))
 }
 
 pub fn assumptions(all: &[Assumption], used: impl IntoIterator<Item = usize>, ink: Ink) -> String {
@@ -205,62 +206,86 @@ fn chart(odds: &Odds, ink: Ink) -> String {
     text
 }
 
-fn sweep(all: &Answers, ink: Ink) -> String {
-    let every = || all.answers.iter().map(|answer| &answer.odds);
-    let mut outcomes: Vec<&Value> =
-        every().flat_map(|odds| &odds.outcomes).map(|(value, _)| value).collect();
-    outcomes.sort();
-    outcomes.dedup();
-    let is_plain = |odds: &Odds| {
-        odds.method == Method::Exact
+/// The outcomes that get a column each. `None` if each answer needs a chart of its own.
+fn grid_outcomes(all: &Answers) -> io::Result<Option<BTreeSet<Value>>> {
+    let mut outcomes = BTreeSet::new();
+    for answer in all.each() {
+        let (_, odds) = answer?;
+        let is_plain = odds.method == Method::Exact
             && odds.endless.is_none()
-            && odds.outcomes.iter().all(|o| o.1.fraction.is_none())
-    };
-    let fits_grid = outcomes.len() <= GRID_COLUMNS && every().all(is_plain);
-    let mut text = String::new();
-    for Answer { values, odds } in all.answers.iter().filter(|_| !fits_grid) {
-        let settings: Vec<String> = all
-            .varied
-            .iter()
-            .zip(values)
-            .map(|(name, value)| format!("{name} = {value}"))
-            .collect();
-        text += &format!(
-            "{}\n{}\n\n",
-            ink.paint(STRONG, &settings.join(", ")),
-            chart(odds, ink).trim_end()
-        );
+            && odds.outcomes.iter().all(|(_, chance)| chance.fraction.is_none());
+        outcomes.extend(odds.outcomes.iter().take(GRID_COLUMNS + 1).map(|(it, _)| it.clone()));
+        if !is_plain || outcomes.len() > GRID_COLUMNS {
+            return Ok(None);
+        }
+    }
+    Ok(Some(outcomes))
+}
+
+/// What the table at the end of a sweep says of one answer.
+struct Summary {
+    /// Of each outcome in the grid.
+    chances: Vec<Option<f64>>,
+    is_certain: bool,
+    /// As a number, and as it is shown.
+    mean: Option<(f64, String)>,
+    unit: Option<String>,
+}
+
+impl Summary {
+    fn of(odds: &Odds, outcomes: &BTreeSet<Value>) -> Self {
+        let chance_of = |value: &Value| {
+            odds.outcomes.iter().find(|(own, _)| own == value).map(|(_, it)| it.probability)
+        };
+        Self {
+            chances: outcomes.iter().map(chance_of).collect(),
+            is_certain: odds.outcomes.len() == 1 && is_whole(odds),
+            mean: odds.mean().zip(mean(odds)),
+            unit: odds.unit().map(str::to_owned),
+        }
+    }
+}
+
+fn sweep(all: &Answers, ink: Ink, out: &mut dyn Write) -> io::Result<()> {
+    let grid = grid_outcomes(all)?;
+    let has_charts = grid.is_none();
+    let (outcomes, mut summaries) = (grid.unwrap_or_default(), Vec::new());
+    for answer in all.each() {
+        let (values, odds) = answer?;
+        if has_charts {
+            let settings = all.varied.iter().zip(values);
+            let settings: Vec<_> =
+                settings.map(|(name, value)| format!("{name} = {value}")).collect();
+            let heading = ink.paint(STRONG, &settings.join(", "));
+            write!(out, "{heading}\n{}\n\n", chart(&odds, ink).trim_end())?;
+        }
+        summaries.push(Summary::of(&odds, &outcomes));
     }
     let varied = |(at, name): (usize, &String)| {
-        Column::new(name, Align::Left, all.answers.iter().map(|answer| answer.values[at].clone()))
+        let rows = 0..all.answers.count();
+        Column::new(name, Align::Left, rows.map(|row| all.answers.values(row)[at].clone()))
     };
     let mut columns: Vec<Column> = all.varied.iter().enumerate().map(varied).collect();
-    let chance_of = |odds: &Odds, value: &Value| {
-        odds.outcomes
-            .iter()
-            .find(|outcome| outcome.0 == *value)
-            .map(|outcome| outcome.1.probability)
-    };
-    for value in outcomes.iter().filter(|_| fits_grid) {
-        let cell = |odds: &Odds| {
-            chance_of(odds, value).map_or("-".to_owned(), |chance| {
-                percent(chance, odds.outcomes.len() == 1 && is_whole(odds))
-            })
+    for (at, value) in outcomes.iter().enumerate() {
+        let cell = |one: &Summary| {
+            one.chances[at].map_or("-".to_owned(), |chance| percent(chance, one.is_certain))
         };
-        columns.push(Column::new(&value.to_string(), Align::Right, every().map(cell)));
+        columns.push(Column::new(&value.to_string(), Align::Right, summaries.iter().map(cell)));
     }
-    if let Some(means) = every().map(Odds::mean).collect::<Option<Vec<f64>>>() {
-        columns.push(Column::new("mean", Align::Right, every().filter_map(mean)));
-        let is_one_unit = every().all(|odds| odds.unit() == all.answers[0].odds.unit());
+    let means: Option<(Vec<f64>, Vec<String>)> =
+        summaries.iter().map(|it| it.mean.clone()).collect();
+    if let Some((means, shown)) = means {
+        columns.push(Column::new("mean", Align::Right, shown));
+        let is_one_unit = summaries.iter().all(|one| one.unit == summaries[0].unit);
         columns.extend(
             (is_one_unit && columns.len() <= GRID_COLUMNS / 2 + 2).then(|| Column::bars(&means)),
         );
-    } else if fits_grid && outcomes.last() == Some(&&Value::Bool(true)) {
-        columns.push(Column::bars(
-            &every()
-                .map(|odds| chance_of(odds, &Value::Bool(true)).unwrap_or(0.0))
-                .collect::<Vec<_>>(),
-        ));
+    } else if outcomes.last() == Some(&Value::Bool(true)) {
+        let truths = summaries.iter().map(|one| one.chances[outcomes.len() - 1].unwrap_or(0.0));
+        columns.push(Column::bars(&truths.collect::<Vec<_>>()));
     }
-    if columns.len() > all.varied.len() { text + &table(&columns, ink) + "\n" } else { text }
+    if columns.len() > all.varied.len() {
+        writeln!(out, "{}", table(&columns, ink))?;
+    }
+    Ok(())
 }

@@ -90,14 +90,26 @@ fn difference(first: &Tally, other: &Tally, contrast: &Contrast, runs: u64) -> J
     let wins = contrast.sides.iter().map(|side| (name(side), change(side.wins.estimate(runs))));
     let losses =
         contrast.sides.iter().filter_map(|side| Some((name(side), change(side.lost?.estimate()))));
+    let counterpart = |side: &SideContrast| &other.subject.outline.sides[side.in_other].name[..];
     json!({
         "scenario": other.subject.terms.scenario,
         "against": first.subject.terms.scenario,
+        "sides": contrast.sides.iter().map(|side| (name(side), counterpart(side))).collect::<Json>(),
+        "unmatched_sides": unmatched(first, other, contrast).collect::<Json>(),
         "win_chances": wins.collect::<Json>(),
         "draw_chance": change(contrast.draws.estimate(runs)),
         "turns": change(contrast.turns.estimate()),
         "losses": losses.collect::<Json>(),
     })
+}
+
+fn unmatched<'a>(
+    first: &'a Tally,
+    other: &'a Tally,
+    contrast: &'a Contrast,
+) -> impl Iterator<Item = &'a str> {
+    let both = [first.subject.outline, other.subject.outline].into_iter().zip(&contrast.unmatched);
+    both.flat_map(|(outline, sides)| sides.iter().map(|&side| &outline.sides[side].name[..]))
 }
 
 /// One figure to a row, so that a spreadsheet can filter or pivot on any column.
@@ -107,7 +119,8 @@ pub fn csv(playtest: &Playtest) -> String {
         let mut sheet = Sheet { scenario: &tally.subject.terms.scenario, rows: &mut rows };
         sheet.tally(tally, playtest.runs);
         if let Some(contrast) = index.checked_sub(1) {
-            sheet.contrast(tally, &playtest.contrasts[contrast], playtest.runs);
+            let first = &playtest.tallies[0];
+            sheet.contrast(first, tally, &playtest.contrasts[contrast], playtest.runs);
         }
     }
     data::csv(&["scenario", "figure", "side", "name", "value", "low", "high"], rows)
@@ -166,13 +179,20 @@ impl Sheet<'_> {
         }
     }
 
-    fn contrast(&mut self, other: &Tally, contrast: &Contrast, runs: u64) {
+    fn contrast(&mut self, first: &Tally, other: &Tally, contrast: &Contrast, runs: u64) {
         for side in &contrast.sides {
             let name = &other.subject.outline.sides[side.in_other].name;
+            let counterpart = &first.subject.outline.sides[side.in_first].name;
+            if counterpart != name {
+                self.fact("matched_with", name, "", counterpart);
+            }
             self.estimate("win_chance_change", name, "", side.wins.estimate(runs));
             if let Some(lost) = side.lost {
                 self.estimate("losses_change", name, "", lost.estimate());
             }
+        }
+        for side in unmatched(first, other, contrast) {
+            self.fact("unmatched", side, "", "");
         }
         self.estimate("draw_chance_change", "", "", contrast.draws.estimate(runs));
         self.estimate("turns_change", "", "", contrast.turns.estimate());

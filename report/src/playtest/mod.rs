@@ -3,6 +3,7 @@
 //! Nothing here grows with the number of battles. They must be added in the order of their runs,
 //! since a sum in floating point depends on its order.
 
+mod contrast;
 mod data;
 mod statistics;
 mod text;
@@ -16,7 +17,8 @@ use enfilade_runtime::battle::{Fate, Outcome, Outline};
 
 use crate::Format;
 use crate::battle::{Terms, Title};
-use statistics::{Mean, Shift};
+use contrast::{Contrast, SideContrast};
+use statistics::Mean;
 
 /// A scenario that is put to the test.
 pub struct Subject<'a> {
@@ -167,46 +169,5 @@ impl<'a> Tally<'a> {
     fn assumed_names(&self) -> Vec<&str> {
         let used: Vec<usize> = self.assumed.iter().copied().collect();
         crate::odds::assumed_names(&self.subject.assumptions, &used)
-    }
-}
-
-/// How one scenario differs from the first, battle by battle.
-struct Contrast {
-    sides: Vec<SideContrast>,
-    draws: Shift,
-    turns: Mean,
-}
-
-/// A side that has the same name in both.
-struct SideContrast {
-    in_first: usize,
-    in_other: usize,
-    wins: Shift,
-    /// `None` if the two count strength in different units.
-    lost: Option<Mean>,
-}
-
-impl Contrast {
-    fn new(first: &Outline, other: &Outline) -> Self {
-        let sides = first.sides.iter().enumerate().filter_map(|(in_first, side)| {
-            Some(SideContrast {
-                in_first,
-                in_other: other.sides.iter().position(|same| same.name == side.name)?,
-                wins: Shift::default(),
-                lost: (first.strength_unit == other.strength_unit).then(Mean::default),
-            })
-        });
-        Self { sides: sides.collect(), draws: Shift::default(), turns: Mean::default() }
-    }
-
-    fn add(&mut self, first: &Outcome, other: &Outcome) {
-        for SideContrast { in_first, in_other, wins, lost } in &mut self.sides {
-            wins.add(first.winner == Some(*in_first), other.winner == Some(*in_other));
-            if let Some(lost) = lost {
-                lost.add(other.sides[*in_other].1 - first.sides[*in_first].1);
-            }
-        }
-        self.draws.add(first.winner.is_none(), other.winner.is_none());
-        self.turns.add(other.turns as f64 - first.turns as f64);
     }
 }

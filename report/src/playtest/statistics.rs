@@ -1,9 +1,14 @@
 //! Estimates with 95% intervals, from figures that are seen once and not kept.
 
+use enfilade_runtime::odds::margin_of_mean;
+
 const Z_95: f64 = 1.959_963_984_540_054;
 
 /// The interval of a mean rests on its being near to normal, which few battles do not promise.
-const FEWEST_FOR_A_MEAN: u64 = 30;
+pub const FEWEST_FOR_A_MEAN: u64 = 30;
+
+/// Values that are closer than this share of their size differ only by rounding.
+const ROUNDING: f64 = 1e-9;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Estimate {
@@ -56,10 +61,16 @@ pub struct Mean {
     count: u64,
     sum: f64,
     squares: f64,
+    first: f64,
+    has_varied: bool,
 }
 
 impl Mean {
     pub fn add(&mut self, value: f64) {
+        if self.count == 0 {
+            self.first = value;
+        }
+        self.has_varied |= !are_alike(value, self.first);
         let surprise = value - self.mean();
         (self.count, self.sum) = (self.count + 1, self.sum + value);
         self.squares += surprise * (value - self.mean());
@@ -70,14 +81,18 @@ impl Mean {
         self.sum / self.count.max(1) as f64
     }
 
+    /// Values that were all alike have no interval: a rarer one may lie any distance away.
     pub fn estimate(self) -> Estimate {
-        let interval = (self.count >= FEWEST_FOR_A_MEAN).then(|| {
-            let margin =
-                Z_95 * (self.squares.max(0.0) / (self.count - 1) as f64 / self.count as f64).sqrt();
+        let interval = (self.count >= FEWEST_FOR_A_MEAN && self.has_varied).then(|| {
+            let margin = margin_of_mean(self.squares.max(0.0) / self.count as f64, self.count);
             (self.mean() - margin, self.mean() + margin)
         });
         Estimate { value: self.mean(), interval }
     }
+}
+
+pub fn are_alike(one: f64, other: f64) -> bool {
+    (one - other).abs() <= ROUNDING * one.abs().max(1.0)
 }
 
 #[cfg(test)]
@@ -95,7 +110,8 @@ mod tests {
         assert_eq!(rounded(chance(0, 20)), Some([0.0, 0.1611]));
     }
 
-    /// The numbers 1 to 30 have a variance of 77.5, so the margin is 1.96 * sqrt(77.5 / 30).
+    /// The numbers 1 to 30 have a variance of 77.5, and tables of t give 2.04523 for 29 degrees of
+    /// freedom, so the margin is 2.04523 * sqrt(77.5 / 30).
     #[test]
     fn a_mean_has_an_interval_from_thirty_values_on() {
         let mut mean = Mean::default();
@@ -104,8 +120,15 @@ mod tests {
         mean.add(30.0);
         assert_eq!(
             (mean.estimate().value, rounded(mean.estimate())),
-            (15.5, Some([12.3498, 18.6502]))
+            (15.5, Some([12.2128, 18.7872]))
         );
+    }
+
+    #[test]
+    fn values_that_differ_only_by_rounding_have_no_interval() {
+        let mut mean = Mean::default();
+        (0..100).for_each(|run| mean.add(if run % 2 == 0 { 0.3 } else { 0.1 + 0.2 }));
+        assert_eq!(rounded(mean.estimate()), None);
     }
 
     /// Adds up the exact chance of every way that 60 pairs can fall.

@@ -2,7 +2,7 @@
 
 use enfilade_grammar::join_words;
 
-use super::statistics::{Estimate, chance};
+use super::statistics::{Estimate, FEWEST_FOR_A_MEAN, are_alike, chance};
 use super::{Contrast, Losses, Playtest, SideContrast, Tally, UnitTally};
 use crate::battle::assumed_note;
 use crate::layout::{Align, Column, FAINT, STRONG, amount, figure, fixed, table, wrapped};
@@ -10,6 +10,10 @@ use crate::{Ink, plain};
 
 const WIDTH: usize = 76;
 const PERCENT: f64 = 100.0;
+
+/// The marks of a change whose interval leaves out zero, and of one that has no interval.
+const CLEAR: &str = "*";
+const UNTESTED: &str = "?";
 
 pub fn write(playtest: &Playtest, ink: Ink) -> String {
     let Playtest { runs, tallies, contrasts } = playtest;
@@ -181,13 +185,27 @@ fn compared(name: &str, both: [f64; 2], change: Estimate, scale: f64) -> [String
         format!("{}{}", if number > 0.0 { "+" } else { "" }, fixed(number * scale, places))
     };
     let is_clear = change.interval.is_some_and(|(low, high)| low > 0.0 || high < 0.0);
-    let star = if is_clear { "*" } else { "" }.to_owned();
-    [name.to_owned(), before, after, signed(change.value), range(change, signed), star]
+    let is_untested = change.interval.is_none() && !are_alike(change.value, 0.0);
+    let mark = if is_untested {
+        UNTESTED
+    } else if is_clear {
+        CLEAR
+    } else {
+        ""
+    };
+    [name.to_owned(), before, after, signed(change.value), range(change, signed), mark.to_owned()]
 }
 
 fn comparison(first: &Tally, other: &Tally, contrast: &Contrast, runs: u64, ink: Ink) -> String {
     let shares = |counts: [u64; 2]| counts.map(|count| count as f64 / runs as f64);
-    let title = |side: &SideContrast| &first.subject.outline.sides[side.in_first].title;
+    let title = |side: &SideContrast| {
+        let one = &first.subject.outline.sides[side.in_first];
+        let counterpart = &other.subject.outline.sides[side.in_other];
+        match one.name == counterpart.name {
+            true => one.title.clone(),
+            false => format!("{} / {}", one.title, counterpart.title),
+        }
+    };
     let mut rows = Vec::new();
     for side in &contrast.sides {
         let wins = shares([first.wins[side.in_first], other.wins[side.in_other]]);
@@ -210,14 +228,54 @@ fn comparison(first: &Tally, other: &Tally, contrast: &Contrast, runs: u64, ink:
     let turns = [first, other].map(|tally| tally.turns.estimate().value);
     rows.push(compared("turns", turns, contrast.turns.estimate(), 1.0));
     let (before, after) = (&first.subject.terms.scenario, &other.subject.terms.scenario);
-    let note = match rows.iter().any(|[.., star]| !star.is_empty()) {
-        true => "* The interval leaves out zero, so this is unlikely to be luck.",
-        false => "None of these changes can be told from luck.",
-    };
+    let has_mark = |wanted: &str| rows.iter().any(|[.., mark]| mark == wanted);
+    let mut notes = Vec::new();
+    if has_mark(CLEAR) {
+        notes
+            .push(format!("{CLEAR} The interval leaves out zero, so this is unlikely to be luck."));
+    }
+    if has_mark(UNTESTED) {
+        let why = match runs < FEWEST_FOR_A_MEAN {
+            true => format!("There is no interval with fewer than {FEWEST_FOR_A_MEAN} runs."),
+            false => "It changed by just this much in every run, which gives no interval.".into(),
+        };
+        notes.push(format!("{UNTESTED} {why}"));
+    }
+    notes.extend(mismatches([first, other], contrast));
+    if notes.is_empty() {
+        notes.push("None of these changes can be told from luck.".to_owned());
+    }
     format!(
-        "{}\n\n{}\n{}\n",
+        "{}\n\n{}\n{}",
         ink.paint(STRONG, "Side by side, from the same seeds"),
         table(&columns(["", before, after, "change", "95% interval", ""], &rows), ink),
-        ink.paint(FAINT, note),
+        notes.iter().map(|note| ink.paint(FAINT, note) + "\n").collect::<String>(),
     )
+}
+
+/// What could not simply be set side by side.
+fn mismatches(both: [&Tally; 2], contrast: &Contrast) -> Vec<String> {
+    let [first, other] = both.map(|tally| tally.subject.outline);
+    let mut notes = Vec::new();
+    let is_renamed =
+        |side: &SideContrast| first.sides[side.in_first].name != other.sides[side.in_other].name;
+    if contrast.sides.iter().any(is_renamed) {
+        notes.push("Sides with different names are matched in the order of their rules.".into());
+    }
+    for (tally, sides) in both.iter().zip(&contrast.unmatched).filter(|(_, it)| !it.is_empty()) {
+        let titles = sides.iter().map(|&side| tally.subject.outline.sides[side].title.clone());
+        notes.push(format!(
+            "Not compared, since no side of the other scenario matches: {} in {}.",
+            join_words(titles, "and"),
+            tally.subject.terms.scenario
+        ));
+    }
+    if first.strength_unit != other.strength_unit {
+        let [one, another] = [first, other].map(|outline| match &outline.strength_unit[..] {
+            "" => "bare numbers",
+            unit => unit,
+        });
+        notes.push(format!("Losses are not compared, since they are in {one} and in {another}."));
+    }
+    notes
 }

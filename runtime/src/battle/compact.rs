@@ -1,7 +1,7 @@
 //! Between turns, drops the values that the game's state no longer holds.
 
 use enfilade_grammar::with_stack_room;
-use enfilade_stdlib::{Fallible, Heap, NONE, Type, Types, UnitPart, Word};
+use enfilade_stdlib::{Fallible, Heap, NONE, Turns, Type, Types, UnitPart, Word};
 use rustc_hash::FxHashMap;
 
 use super::Battle;
@@ -31,6 +31,7 @@ impl Battle<'_> {
         self.heap_in_use = context.heap.size();
         context.heap.take_work();
         self.spare_heaps.take_back(old);
+        Turns::shrink_to(self.heap_in_use);
         Ok(())
     }
 }

@@ -79,9 +79,10 @@ pub(crate) fn consult(
         Err(_) => {
             let fault =
                 Fault::new("odds-too-large", "These odds are too large to work out exactly");
-            return Err(Trouble::new(
-                fault.help("Ask about fewer dice, or estimate them with `enfilade odds --sample`."),
-            ));
+            return Err(Trouble::new(fault.help(
+                "`chance` and `mean` never estimate. Ask about fewer dice, or leave that word out \
+                 and ask for the odds of what is in its brackets.",
+            )));
         }
     };
     if context.oracle.answers.len() >= ANSWERS_KEPT {

@@ -1,6 +1,6 @@
 //! Between an editor's addresses and the names of files.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::{env, fs, io};
 
 use enfilade_editor::tidy;
@@ -18,10 +18,7 @@ pub struct Addresses {
 
 impl Addresses {
     pub fn new() -> Self {
-        let named = ["XDG_CACHE_HOME", "LOCALAPPDATA"].into_iter().filter_map(env::var_os);
-        let cache = named.map(PathBuf::from).find(|folder| folder.is_absolute());
-        let cache = cache.or(env::home_dir().map(|home| home.join(".cache")));
-        let shelf = cache.unwrap_or_else(env::temp_dir).join("enfilade");
+        let shelf = disk::cache_folder();
         Self { shelf: named_alike(&shelf.join(env!("CARGO_PKG_VERSION")).to_string_lossy()) }
     }
 

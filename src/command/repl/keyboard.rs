@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::io::{BufRead, IsTerminal, Read};
 use std::path::PathBuf;
 
-use enfilade_grammar::is_unfinished;
 use enfilade_grammar::limits::FILE_BYTES;
+use enfilade_grammar::{decode, is_unfinished};
 use rustyline::completion::Completer;
 use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
@@ -76,16 +76,21 @@ impl Keyboard {
         while entry.is_empty() || is_unfinished(&entry) && entry.len() <= FILE_BYTES {
             match self.line(if entry.is_empty() { prompt } else { &more }) {
                 Ok(line) => entry += &(line + "\n"),
-                Err(ReadlineError::Interrupted) => entry.clear(),
-                Err(_) => return Some(entry).filter(|entry| !entry.is_empty()),
+                Err(ReadlineError::Interrupted) => self.remember(&std::mem::take(&mut entry)),
+                Err(_) if entry.is_empty() => return None,
+                Err(_) => break,
             }
         }
+        self.remember(&entry);
+        Some(entry)
+    }
+
+    fn remember(&mut self, entry: &str) {
         if let Some(editor) = &mut self.0 {
             // It is saved at once, since Ctrl-C during long odds ends the command.
             editor.add_history_entry(entry.trim()).ok();
             history().map(|path| editor.append_history(&path));
         }
-        Some(entry)
     }
 
     fn line(&mut self, prompt: &str) -> rustyline::Result<String> {
@@ -95,7 +100,11 @@ impl Keyboard {
         let mut line = Vec::new();
         match std::io::stdin().lock().take(FILE_BYTES as u64).read_until(b'\n', &mut line)? {
             0 | FILE_BYTES => Err(ReadlineError::Eof),
-            _ => Ok(String::from_utf8_lossy(&line).trim_end().to_owned()),
+            _ => {
+                let text =
+                    decode("", &line).unwrap_or_else(|_| String::from_utf8_lossy(&line).into());
+                Ok(text.trim_end().to_owned())
+            }
         }
     }
 }

@@ -1,13 +1,15 @@
 //! The `repl` command: a prompt for rolling, asking the odds, and trying declarations out.
 
+mod autosave;
 mod keyboard;
 mod session;
+mod typed;
 
 use std::path::Path;
 
 use clap::Args;
 use enfilade_compiler::did_you_mean;
-use enfilade_grammar::{Diagnostic, is_declaration};
+use enfilade_grammar::{Diagnostic, Files, is_declaration};
 use enfilade_report::{listing, plain};
 use enfilade_tasks::work::Problem;
 
@@ -15,6 +17,7 @@ use super::arguments::Settings;
 use super::ask::Asked;
 use super::output::Output;
 use super::{inputs, wrong_command_line};
+use autosave::Autosave;
 use keyboard::Keyboard;
 use session::Session;
 
@@ -54,6 +57,7 @@ enum Mode {
 
 struct Prompt<'a> {
     session: Session,
+    autosave: Autosave,
     mode: Mode,
     seed: Option<u64>,
     output: &'a Output,
@@ -64,7 +68,8 @@ pub fn repl(arguments: &Repl, output: &Output) -> Result<(), Problem> {
         wrong_command_line("`repl` takes no `-o`; at the prompt, `:save` writes a file");
     }
     let session = Session::new(arguments.rules.clone(), inputs(&arguments.settings, &[]))?;
-    let mut prompt = Prompt { session, mode: Mode::Odds, seed: arguments.seed, output };
+    let autosave = Autosave::default();
+    let mut prompt = Prompt { session, autosave, mode: Mode::Odds, seed: arguments.seed, output };
     let mut keyboard = Keyboard::new();
     if keyboard.is_a_person() {
         output.remark(
@@ -83,7 +88,14 @@ pub fn repl(arguments: &Repl, output: &Output) -> Result<(), Problem> {
             output.diagnostics(&files, &diagnostics);
             has_failed = true;
         }
+        // A script is its own record of what it declares.
+        if keyboard.is_a_person()
+            && let Err(warning) = prompt.autosave.keep(&prompt.session.typed, output)
+        {
+            output.diagnostics(&Files::default(), &[warning]);
+        }
     }
+    prompt.autosave.tell(output);
     // A script must be able to tell that one of its lines failed.
     if has_failed && !keyboard.is_a_person() { Err(Problem::default()) } else { Ok(()) }
 }
@@ -118,6 +130,7 @@ impl Prompt<'_> {
             (":forget", name) => self.session.forget(name),
             (":save", file) => {
                 let path = self.session.save(Path::new(file))?;
+                self.autosave.retire(&self.session.typed);
                 self.output.remark(&format!("Wrote `{}`.\n", plain(&path.to_string_lossy())));
                 Ok(())
             }
@@ -145,7 +158,7 @@ impl Prompt<'_> {
     }
 
     fn ask(&mut self, mode: Mode, expression: &str) -> Result<(), Problem> {
-        let Session { rules, inputs, .. } = &self.session;
+        let (rules, inputs) = (&self.session.rules, &self.session.inputs());
         let name = self.session.name();
         let asked = Asked { rules, name: name.as_deref(), inputs, expression, seed: self.seed };
         let Mode::Roll = mode else {

@@ -3,69 +3,33 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use enfilade_compiler::{Inputs, Rules, load};
-use enfilade_grammar::tree::{Action, Body, Declaration};
-use enfilade_grammar::{Diagnostic, Files, format, is_name, parse_file};
-use enfilade_report::restating::written_bases;
-use enfilade_tasks::draft::load_draft;
+use enfilade_compiler::{Inputs, Rules};
+use enfilade_grammar::Diagnostic;
+use enfilade_grammar::tree::{Action, Body};
+use enfilade_report::plain;
 use enfilade_tasks::solve;
 use enfilade_tasks::work::{Problem, compile};
 
 use super::mistake;
-use crate::command::draft::{bases, create};
+use super::typed::{Entry, Typed, is_a_clash};
+use crate::command::draft::create;
 use crate::command::output::Output;
-use crate::disk::{self, Disk, Stamp};
-
-const DRAFT: &str = "<prompt>.rules";
+use crate::disk::{self, Stamp};
 
 pub struct Session {
-    typed: Typed,
+    pub typed: Typed,
     pub rules: Rules,
-    pub inputs: Inputs,
+    /// What `--set` gave.
+    given: Inputs,
     /// The files as they were when they were read.
     stamps: BTreeMap<PathBuf, Stamp>,
 }
 
-#[derive(Clone)]
-struct Typed {
-    base: Option<String>,
-    entries: Vec<Entry>,
-}
-
-#[derive(Clone)]
-struct Entry {
-    name: String,
-    text: String,
-    /// Whether it stands in place of an earlier entry of the same name, as an `amend` does not.
-    is_whole: bool,
-    is_new: bool,
-    /// The members or rows that an `amend` changes.
-    parts: Vec<String>,
-}
-
-impl Typed {
-    fn text(&self, name: &str, path: &Path) -> String {
-        let header = match &self.base {
-            Some(base) => format!("variant {name} of {}\n", written_bases(&bases(base, path))),
-            None => format!("ruleset {name}\n"),
-        };
-        self.entries.iter().fold(header, |text, entry| format!("{text}\n{}\n", entry.text))
-    }
-
-    fn load(&self) -> Rules {
-        if self.entries.is_empty() {
-            return load(&Disk, self.base.as_deref());
-        }
-        let path = Path::new(DRAFT);
-        load_draft(&Disk, path, &self.text("prompt", path))
-    }
-}
-
 impl Session {
-    pub fn new(base: Option<String>, inputs: Inputs) -> Result<Self, Problem> {
+    pub fn new(base: Option<String>, given: Inputs) -> Result<Self, Problem> {
         let typed = Typed { base, entries: Vec::new() };
         let mut session =
-            Self { typed: typed.clone(), rules: Rules::default(), inputs, stamps: BTreeMap::new() };
+            Self { typed: typed.clone(), rules: Rules::default(), given, stamps: BTreeMap::new() };
         session.change_to(typed).map(|()| session)
     }
 
@@ -73,6 +37,10 @@ impl Session {
     pub fn name(&self) -> Option<String> {
         let changes = if self.typed.entries.is_empty() { "" } else { ", with your declarations" };
         self.typed.base.as_ref().map(|base| format!("{base}{changes}"))
+    }
+
+    pub fn inputs(&self) -> Inputs {
+        self.typed.inputs(&self.given)
     }
 
     /// All that Tab may complete.
@@ -83,7 +51,7 @@ impl Session {
     /// Nothing changes unless the result is sound.
     fn change_to(&mut self, typed: Typed) -> Result<(), Problem> {
         let (rules, stamps) = (typed.load(), disk::take_sought());
-        compile(&rules, &self.inputs, None, true)?;
+        compile(&rules, &typed.inputs(&self.given), None, true)?;
         (self.typed, self.rules, self.stamps) = (typed, rules, stamps);
         Ok(())
     }
@@ -104,79 +72,43 @@ impl Session {
     }
 
     pub fn declare(&mut self, text: &str, output: &Output) -> Result<(), Problem> {
-        let (mut files, mut diagnostics) = (Files::default(), Vec::new());
-        let file = files.add("<prompt>", text);
-        let tree = parse_file(&files, file, &mut diagnostics);
-        if diagnostics.iter().any(Diagnostic::is_error) {
-            return Err(Problem { files, diagnostics });
-        }
-        let [declaration] = &tree.declarations[..] else {
-            return Err(mistake("Type one declaration at a time".to_owned()).into());
-        };
-        let (name, action) = (declaration.name.text.clone(), declaration.action);
-        let (is_whole, is_new) = (action != Action::Amend, action == Action::Declare);
+        let new = Entry::read(text)?;
         let mut typed = self.typed.clone();
-        let parts = self.parts_of(declaration);
-        let is_restated = |old: &Entry| {
-            !old.is_whole && !old.parts.is_empty() && old.parts.iter().all(|it| parts.contains(it))
-        };
-        let is_superseded = |old: &Entry| {
-            old.name == name && (is_new || is_whole && !old.is_new || is_restated(old))
-        };
-        let place =
-            typed.entries.iter().position(|old| is_superseded(old) && (old.is_whole || !is_whole));
-        typed.entries.retain(|old| !is_superseded(old));
-        let entry = Entry { name: name.clone(), text: text.to_owned(), is_whole, is_new, parts };
-        typed.entries.insert(place.unwrap_or(usize::MAX).min(typed.entries.len()), entry);
-        if let Body::Example { .. } = declaration.body {
-            let compiled = compile(&typed.load(), &self.inputs, None, true)?;
-            let own =
-                compiled.program.examples.iter().rfind(|it| it.title == declaration.name.text);
+        let mut displaced = typed.add(new.clone());
+        if let Body::Example { .. } = new.declaration.body {
+            let compiled = compile(&typed.load(), &self.inputs(), None, true)?;
+            let own = compiled.program.examples.iter().rfind(|it| it.title == new.name());
             if let Some(failure) = own.and_then(|example| solve::failure(&compiled, example)) {
                 return Err(compiled.problem(failure));
             }
             output.remark("It holds.\n");
         }
-        self.change_to(typed).map_err(|mut problem| {
-            for found in problem.diagnostics.iter_mut().filter(|it| it.code == "changed-twice") {
-                found.help = Some(format!(
-                    "Type the whole of the earlier change again, or first type `:forget {name}`."
-                ));
+        if let Err(problem) = self.change_to(typed.clone()) {
+            let restated = typed.take_out_restated(&problem);
+            if restated.is_empty() {
+                return Err(with_a_way_out(problem, &new));
             }
-            problem
-        })
-    }
-
-    /// A member is known by its name and what is done to it, and a row by its headings and keys.
-    fn parts_of(&self, declaration: &Declaration) -> Vec<String> {
-        let Body::Table { chart, .. } = &declaration.body else {
-            let members = declaration.body.members().into_iter().flatten();
-            return members
-                .map(|it| format!("{} {}", it.action == Action::Declare, it.name.text))
-                .collect();
-        };
-        let table = self.rules.declaration(&declaration.name.text).map(|it| &it.body);
-        let (Ok(Body::Table { signature: Some(signature), .. }), [headings, rows @ ..]) =
-            (table, &chart.rows[..])
-        else {
-            return Vec::new();
-        };
-        let is_key = |heading: &str| {
-            heading.contains('\\') || signature.parameters.iter().any(|it| it.name.text == heading)
-        };
-        let cells = rows.iter().flat_map(|row| {
-            let cells = || headings.cells.iter().zip(&row.cells);
-            let keys: Vec<&str> =
-                cells().filter(|it| is_key(&it.0.text)).map(|it| &*it.1.text).collect();
-            cells().map(move |(heading, _)| format!("{keys:?} {}", heading.text))
-        });
-        let replacing = chart.replacing.iter().map(|it| format!("replacing {}", it.text));
-        cells.chain(replacing).collect()
+            // If what is left makes no sense, the clash is the clearer thing to show.
+            self.change_to(typed).map_err(|after| {
+                let is_orphaned = after.diagnostics.iter().any(|it| it.code == "nothing-to-change");
+                with_a_way_out(if is_orphaned { problem } else { after }, &new)
+            })?;
+            displaced.extend(restated);
+        }
+        for old in displaced.iter().filter(|old| old.text != new.text) {
+            output.remark(&format!("This takes the place of `{}`.\n", plain(&old.opening())));
+        }
+        let amends_it = |old: &Entry| old.action() == Action::Amend && old.is_about_the_same(&new);
+        if new.action() != Action::Amend && self.typed.entries.iter().any(amends_it) {
+            output.remark(&format!("Your amendments to `{}` still apply.\n", plain(new.name())));
+        }
+        Ok(())
     }
 
     pub fn forget(&mut self, name: &str) -> Result<(), Problem> {
         let mut typed = self.typed.clone();
-        typed.entries.retain(|entry| entry.name != name);
+        let names = [name.to_owned(), format!("the {name}")];
+        typed.entries.retain(|entry| !names.iter().any(|name| name == entry.name()));
         if typed.entries.len() == self.typed.entries.len() {
             return Err(mistake(format!("You have typed nothing called `{name}`")).into());
         }
@@ -184,13 +116,26 @@ impl Session {
     }
 
     pub fn save(&self, file: &Path) -> Result<PathBuf, Problem> {
-        let path = file.with_extension("rules");
-        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        let text = self.typed.text(if is_name(&stem) { &stem } else { "my_rules" }, &path);
-        let mut files = Files::default();
-        let draft = files.add(DRAFT, &text);
-        create(&path, &format(&mut files, draft).unwrap_or(text))
+        let mut path = file.to_owned();
+        if file.extension().is_none_or(|ending| ending != "rules") {
+            path.as_mut_os_string().push(".rules");
+        }
+        create(&path, &self.typed.file(&path))
             .map_err(|error| error.help("Choose another name. No file is ever overwritten."))?;
         Ok(path)
     }
+}
+
+/// A file's advice, to keep one of two changes, put as it applies at the prompt.
+fn with_a_way_out(mut problem: Problem, new: &Entry) -> Problem {
+    let is_in_one_file = |found: &&mut Diagnostic| {
+        is_a_clash(found) && found.labels[0].span.file == found.labels[1].span.file
+    };
+    for found in problem.diagnostics.iter_mut().filter(is_in_one_file) {
+        found.help = Some(format!(
+            "Type the whole of the earlier change again, or first type `:forget {}`.",
+            new.name()
+        ));
+    }
+    problem
 }

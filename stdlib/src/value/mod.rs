@@ -1,15 +1,18 @@
 //! Values that have left the heap, to be sorted and shown.
 
+mod packing;
 mod reader;
 
 use std::fmt::{self, Display, Formatter};
+
+use serde::{Deserialize, Serialize};
 
 use crate::hex::Hex;
 use crate::number::to_f64;
 use crate::{Dimension, Fallible, Heap, Rational, Type, Types, Word};
 
 /// Values of one type that were read together sort in their natural order.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Value {
     None,
     Nothing,
@@ -21,7 +24,7 @@ pub enum Value {
         dimension: Dimension,
     },
     Text(String),
-    Hex(Hex),
+    Hex(#[serde(with = "packing::PackedHex")] Hex),
     Case {
         position: usize,
         name: String,
@@ -39,7 +42,7 @@ pub enum Value {
     Tuple(Vec<Value>),
     List(Vec<Value>),
     /// The one or two ends of a range, and the words that go before them.
-    Range(Vec<Value>, &'static str),
+    Range(Vec<Value>, #[serde(deserialize_with = "packing::range_words")] packing::RangeWords),
 }
 
 impl Types {

@@ -173,6 +173,35 @@ fn results_are_limited_together() {
     refused("outcome_parts", ask("odds", "[d100000] * 999"));
 }
 
+/// Held all at once, these ten million outcomes would take 1.5 GB.
+#[test]
+fn the_longest_sweep_is_not_held_in_memory() {
+    let folder = Folder::empty().capped();
+    let asked = format!("'d1000 + n' --vary n=1..{SWEEP_VALUES}");
+    folder.write("a.rules", "ruleset a");
+    let last_mean = format!("{}.5", SWEEP_VALUES + 500);
+    let compared = passes(folder.shell(&format!("compare {asked} -r a --format csv")));
+    assert!(compared.contains(&format!("\na,{SWEEP_VALUES},Mean,{last_mean},")));
+    if cfg!(unix) {
+        passes(folder.shell(&format!("odds {asked} --format json -o /dev/null")));
+    }
+}
+
+/// The odds of one value stay in memory, and the last of a long sweep have been in a temporary file.
+#[test]
+fn odds_come_back_whole_from_a_temporary_file() {
+    let asked = "(d100 / 3, n in, [\"a\"] * 20, hex(0104), at least d2, d2 == 1)";
+    let last = |values: &str| {
+        let vary = format!("n={values}");
+        let ran =
+            Folder::empty().run(&["odds", asked, "--vary", &vary, "--fractions", "--format=csv"]);
+        passes(ran).lines().filter(|row| row.starts_with("60,")).collect::<Vec<_>>().join("\n")
+    };
+    let alone = last("60");
+    assert_eq!(alone.lines().count(), 400);
+    assert_eq!(last("1..60"), alone);
+}
+
 #[test]
 fn large_problems_take_turns() {
     let line = "odds 'pair_off((59 + n)d20, 60d20)' --vary n=1..4 --fractions --threads 4";

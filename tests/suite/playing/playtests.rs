@@ -81,18 +81,15 @@ fn the_result_depends_on_the_seed_and_not_on_the_threads() {
 fn scenarios_share_their_seeds() {
     let both = json(&Folder::with_examples(), "simulate mill_lane mill_lane.rules --runs 40");
     let change = &both["differences"][0];
-    assert_eq!(change["losses"]["north_army"], json!({ "change": 0.0, "interval": [0.0, 0.0] }));
+    assert_eq!(change["losses"]["north_army"], json!({ "change": 0.0, "interval": null }));
     assert_eq!(change["win_chances"]["north_army"]["change"], 0.0);
 }
 
 #[test]
-fn different_games_are_compared_only_in_what_they_share() {
+fn a_player_goes_to_the_games_that_have_its_side() {
     let line = "simulate two_rounds mill_lane --runs 3 --player red=random";
     let both = json(&Folder::with_examples(), line);
-    assert_eq!(
-        (&both["differences"][0]["win_chances"], &both["results"][0]["players"]["red"]),
-        (&json!({}), &json!("random"))
-    );
+    assert_eq!(both["results"][0]["players"]["red"], "random");
 }
 
 #[test]

@@ -161,7 +161,7 @@ fn results_never_replace_the_sheet_that_a_scenario_reads() {
         .write("t.csv", CLEAN)
         .write("live.rules", "scenario live of game\nside blue from \"t.csv\"");
     let ran = folder.shell("roster live.rules -o ./t.csv");
-    assert!(ran.status == Some(1) && ran.err.contains("the rules are read from it"), "{}", ran.err);
+    assert!(ran.status == Some(1) && ran.err.contains("it is a spreadsheet"), "{}", ran.err);
     assert_eq!(std::fs::read_to_string(folder.path("t.csv")).unwrap(), CLEAN);
 }
 

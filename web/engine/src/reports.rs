@@ -1,10 +1,13 @@
 //! Comparisons, sheets, rosters, imports and playtests, just as the command writes them.
 
+use std::io::Cursor;
 use std::path::Path;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use enfilade_compiler::{Inputs, digest, load};
+use enfilade_report::csv::for_excel;
 use enfilade_report::limits::RUNS;
+use enfilade_report::odds::Store;
 use enfilade_report::sheet::{self, Sheet, Source};
 use enfilade_report::{Format, Ink};
 use enfilade_runtime::battle::Player;
@@ -42,8 +45,13 @@ pub fn compare(shelf: &Shelf, request: Comparing) -> Answer {
         progress: &Progress::default(),
     };
     let games = asking.games(&Vec::from_iter(request.rules.iter().map(String::as_str)))?;
-    let (comparison, warnings) = asking.compare(&games)?;
-    Ok(json!({ "html": comparison.html(), "csv": comparison.csv(), "warnings": told(&warnings) }))
+    let (comparison, warnings) = asking.compare(&games, Store::default())?;
+    let (mut rows, mut download) = (Vec::new(), Vec::new());
+    (comparison.csv(&mut rows))
+        .and_then(|()| for_excel(Cursor::new(rows), true, &mut download))
+        .map_err(Store::failure)?;
+    let csv = String::from_utf8_lossy(&download);
+    Ok(json!({ "html": comparison.html(), "csv": csv, "warnings": told(&warnings) }))
 }
 
 #[derive(Deserialize)]

@@ -1,6 +1,6 @@
 //! Advice that speaks of a terminal, put as it applies to the page.
 
-const REPHRASED: [(&str, &str); 10] = [
+const REPHRASED: [(&str, &str); 9] = [
     (
         "Check the folder and the spelling. `enfilade list` shows what is bundled.",
         "Check the spelling against the list of files. If it is yours, drop it on this page.",
@@ -14,7 +14,6 @@ const REPHRASED: [(&str, &str); 10] = [
     ("`enfilade list` shows the bundled ones", "The list of files has the bundled ones"),
     ("`--format json` lists them all.", "There are more."),
     ("as `roll` will show: `--dice ", "if you type them in as your own: `"),
-    (", or estimate them with `enfilade odds --sample`", ""),
     ("with `--seed ", "with `seed "),
     ("  --seed ", "    seed "),
 ];

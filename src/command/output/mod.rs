@@ -1,18 +1,27 @@
 //! Where results and diagnostics go, and in what form.
 
+mod destination;
+mod ledger;
+mod occupant;
+
 use std::collections::BTreeSet;
-use std::io::{ErrorKind, IsTerminal, Write};
+use std::io::{self, BufWriter, ErrorKind, IsTerminal, Seek, Write};
 use std::path::PathBuf;
 
 use anstream::{AutoStream, ColorChoice};
 use enfilade_grammar::{Diagnostic, Files, join_words};
 use enfilade_report::battle::Form;
 use enfilade_report::diagnostics::{self, Manner};
-use enfilade_report::{Format, Ink, plain};
+use enfilade_report::odds::Store;
+use enfilade_report::{Format, Ink, csv, plain};
 use enfilade_tasks::work::Problem;
 
 use super::arguments::{Arguments, Command, Format as Asked, Play, Replay};
 use crate::disk;
+use destination::Destination;
+
+/// Bytes of a CSV result that wait in memory. A longer one waits in a temporary file.
+const SPOOL_BYTES: usize = 1 << 24;
 
 pub struct Output {
     pub asked: Asked,
@@ -21,6 +30,7 @@ pub struct Output {
     /// What takes the place of `format` for a battle.
     pub form: Form,
     pub file: Option<PathBuf>,
+    destination: Destination,
     manner: Manner,
 }
 
@@ -87,6 +97,7 @@ impl Output {
             format,
             form,
             file,
+            destination: Destination::default(),
             manner: if arguments.narrate { Manner::Narrated } else { drawn },
         })
     }
@@ -96,37 +107,69 @@ impl Output {
         self.file.is_some() || self.asked != Asked::Text
     }
 
-    pub fn result(&self, text: &str) -> Result<(), Problem> {
-        let (written, place) = match &self.file {
-            Some(file) if disk::is_source(file) => (
-                Err(std::io::Error::other("the rules are read from it, so it is left as it was")),
-                format!("`{}`", file.display()),
-            ),
-            Some(file) => (disk::write(file, text), format!("`{}`", file.display())),
-            None => (anstream::stdout().write_all(text.as_bytes()), "the results".to_owned()),
-        };
-        Self::verdict(written, &place)
+    /// Refuses a file that must not be replaced, before any work is spent on its contents.
+    pub fn clear_the_way(&self) -> Result<(), Problem> {
+        let Some(file) = &self.file else { return Ok(()) };
+        self.verdict(self.destination.clear(file).map(drop))
     }
 
-    /// The text of a file. A program gets it byte for byte, and a terminal nothing that it would obey.
-    pub fn source(&self, text: &str) -> Result<(), Problem> {
-        let mut out = std::io::stdout();
+    pub fn result(&self, text: &str) -> Result<(), Problem> {
+        self.long_result(|out| out.write_all(text.as_bytes()))
+    }
+
+    /// A result that is written a piece at a time, since it may be too large to hold.
+    pub fn long_result(
+        &self,
+        fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<(), Problem> {
+        let ending = self.file.as_ref().and_then(|file| file.extension());
+        let is_for_excel =
+            self.asked == Asked::Csv && ending.is_none_or(|it| it.eq_ignore_ascii_case("csv"));
+        self.verdict(if is_for_excel { self.send_to_excel(fill) } else { self.send(fill) })
+    }
+
+    fn send(&self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+        let Some(file) = &self.file else {
+            let mut out = BufWriter::new(anstream::stdout());
+            return fill(&mut out).and_then(|()| out.flush());
+        };
+        self.destination.write(file, fill)
+    }
+
+    fn send_to_excel(&self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+        let mut rows = tempfile::spooled_tempfile(SPOOL_BYTES);
+        fill(&mut rows)?;
+        rows.rewind()?;
+        let may_be_marked = self.file.is_some() || is_standard_output_a_new_file();
+        self.send(|out| csv::for_excel(rows, may_be_marked, out))
+    }
+
+    /// A file's text and its bytes. A program gets the bytes, and a terminal nothing that it would
+    /// obey.
+    pub fn source(&self, text: &str, bytes: &[u8]) -> Result<(), Problem> {
+        let mut out = io::stdout();
         let shown = out
             .is_terminal()
             .then(|| String::from_iter(text.lines().map(|line| plain(line) + "\n")));
-        Self::verdict(out.write_all(shown.as_deref().unwrap_or(text).as_bytes()), "the text")
+        let written = out.write_all(shown.as_ref().map_or(bytes, String::as_bytes));
+        self.verdict(written.and_then(|()| out.flush()))
     }
 
-    fn verdict(written: std::io::Result<()>, place: &str) -> Result<(), Problem> {
-        match written {
-            // Whoever was reading, `head` perhaps, has seen enough.
-            Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(Diagnostic::error(
-                "unwritable-file",
-                format!("I cannot write {place}: {}", disk::reason(&error)),
-            )
-            .into()),
-            _ => Ok(()),
-        }
+    fn verdict(&self, written: io::Result<()>) -> Result<(), Problem> {
+        // Whoever was reading, `head` perhaps, has seen enough.
+        let Some(error) = written.err().filter(|it| it.kind() != ErrorKind::BrokenPipe) else {
+            return Ok(());
+        };
+        let place = self.file.as_ref().map(|file| format!("`{}`", file.display()));
+        let message = format!(
+            "I cannot write {}: {}",
+            place.as_deref().unwrap_or("the results"),
+            disk::reason(&error)
+        );
+        let is_there = self.file.as_ref().is_some_and(|file| file.is_file());
+        let help =
+            is_there.then(|| "It is left as it was. Name another file with `-o`.".to_owned());
+        Err(Diagnostic::error("unwritable-file", message).maybe_help(help).into())
     }
 
     pub fn diagnostics(&self, files: &Files, found: &[Diagnostic]) {
@@ -151,6 +194,13 @@ impl Output {
         self.each_once(all.into_iter().map(|one| (&one.files, &one.diagnostics[..])));
     }
 
+    /// CSV has no place to say how to get the same estimates again.
+    pub fn tell_seed(&self, seed: u64) {
+        if self.asked == Asked::Csv {
+            self.remark(&format!("These odds are estimated from a sample, with seed {seed}.\n"));
+        }
+    }
+
     pub fn ink(&self) -> Ink {
         if let Format::Text(ink) = self.format { ink } else { Ink::Plain }
     }
@@ -159,4 +209,20 @@ impl Output {
     pub fn remark(&self, text: &str) {
         anstream::stderr().write_all(text.as_bytes()).ok();
     }
+}
+
+/// A place for the odds of a sweep. The temporary file is made only if they outgrow memory.
+pub fn store() -> Store {
+    Store::overflowing_into(tempfile::spooled_tempfile(0))
+}
+
+/// Whether results are sent to the start of a file with `>`. A program that reads them from a pipe
+/// would take a byte-order mark for part of the first heading.
+fn is_standard_output_a_new_file() -> bool {
+    #[cfg(unix)]
+    let handle = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned();
+    #[cfg(windows)]
+    let handle = std::os::windows::io::AsHandle::as_handle(&io::stdout()).try_clone_to_owned();
+    let found = handle.and_then(|handle| std::fs::File::from(handle).metadata());
+    found.is_ok_and(|found| found.is_file() && found.len() == 0)
 }
