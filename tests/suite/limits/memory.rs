@@ -146,6 +146,23 @@ fn the_manual_says_how_many_units_can_act() {
     assert_eq!([fits(3_000, ""), fits(3_500, "")], [true, false]);
 }
 
+/// One such battle takes a third of the memory, and the next must not add to that.
+#[test]
+fn large_battles_take_turns() {
+    let place = |n| format!("Company(men: 100 men) at ({}in, {}in)", n % 100 * 5, n / 100 * 3);
+    let scenario = format!(
+        "scenario host of pickets
+        clock 1 turns
+        side north_army {{\n{}\n}}
+        replace sequence turn {{
+          phase act {{ for one in units(Company) {{ one.men -= 1 men; move_by(one, 1in) }} }}
+        }}",
+        joined(2_000, "\n", place)
+    );
+    let folder = Folder::with_examples().capped();
+    passes(folder.write("host.rules", scenario).shell("simulate host --runs 8 --threads 2"));
+}
+
 #[test]
 fn a_route_can_cross_the_largest_map() {
     let side = MAP_HEXES.isqrt();
@@ -183,7 +200,7 @@ fn the_longest_sweep_is_not_held_in_memory() {
     let compared = passes(folder.shell(&format!("compare {asked} -r a --format csv")));
     assert!(compared.contains(&format!("\na,{SWEEP_VALUES},Mean,{last_mean},")));
     if cfg!(unix) {
-        passes(folder.shell(&format!("odds {asked} --format json -o /dev/null")));
+        passes(folder.shell("odds 'd1000 + n' --vary n=1..3000 --format json -o /dev/null"));
     }
 }
 
