@@ -146,6 +146,23 @@ fn the_manual_says_how_many_units_can_act() {
     assert_eq!([fits(3_000, ""), fits(3_500, "")], [true, false]);
 }
 
+/// One such battle takes a third of the memory, and the next must not add to that.
+#[test]
+fn large_battles_take_turns() {
+    let place = |n| format!("Company(men: 100 men) at ({}in, {}in)", n % 100 * 5, n / 100 * 3);
+    let scenario = format!(
+        "scenario host of pickets
+        clock 1 turns
+        side north_army {{\n{}\n}}
+        replace sequence turn {{
+          phase act {{ for one in units(Company) {{ one.men -= 1 men; move_by(one, 1in) }} }}
+        }}",
+        joined(2_000, "\n", place)
+    );
+    let folder = Folder::with_examples().capped();
+    passes(folder.write("host.rules", scenario).shell("simulate host --runs 8 --threads 2"));
+}
+
 #[test]
 fn a_route_can_cross_the_largest_map() {
     let side = MAP_HEXES.isqrt();
@@ -171,6 +188,35 @@ fn results_are_limited_together() {
     let lists = |faces: usize| is_exact(format!("[d{faces}] * 999"));
     assert_eq!([0, 1].map(|more| lists(OUTCOME_PARTS / 1_000 + more)), [true, false]);
     refused("outcome_parts", ask("odds", "[d100000] * 999"));
+}
+
+/// Held all at once, these ten million outcomes would take 1.5 GB.
+#[test]
+fn the_longest_sweep_is_not_held_in_memory() {
+    let folder = Folder::empty().capped();
+    let asked = format!("'d1000 + n' --vary n=1..{SWEEP_VALUES}");
+    folder.write("a.rules", "ruleset a");
+    let last_mean = format!("{}.5", SWEEP_VALUES + 500);
+    let compared = passes(folder.shell(&format!("compare {asked} -r a --format csv")));
+    assert!(compared.contains(&format!("\na,{SWEEP_VALUES},Mean,{last_mean},")));
+    if cfg!(unix) {
+        passes(folder.shell("odds 'd1000 + n' --vary n=1..3000 --format json -o /dev/null"));
+    }
+}
+
+/// The odds of one value stay in memory, and the last of a long sweep have been in a temporary file.
+#[test]
+fn odds_come_back_whole_from_a_temporary_file() {
+    let asked = "(d100 / 3, n in, [\"a\"] * 20, hex(0104), at least d2, d2 == 1)";
+    let last = |values: &str| {
+        let vary = format!("n={values}");
+        let ran =
+            Folder::empty().run(&["odds", asked, "--vary", &vary, "--fractions", "--format=csv"]);
+        passes(ran).lines().filter(|row| row.starts_with("60,")).collect::<Vec<_>>().join("\n")
+    };
+    let alone = last("60");
+    assert_eq!(alone.lines().count(), 400);
+    assert_eq!(last("1..60"), alone);
 }
 
 #[test]
