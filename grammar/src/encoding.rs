@@ -1,13 +1,11 @@
 //! Bytes to text, and back.
 
+use std::borrow::Cow;
+
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use crate::{Diagnostic, limits};
-
-/// "très" in Windows-1252. One accented name is too little for the detector to go on, so the
-/// commonest code page starts a word ahead.
-const HEAD_START: &[u8] = b"tr\xe8s ";
 
 /// Reads a file's bytes as UTF-8, as UTF-16 with its byte-order mark, or in a local code page.
 pub fn decode(name: &str, bytes: &[u8]) -> Result<String, Diagnostic> {
@@ -17,7 +15,7 @@ pub fn decode(name: &str, bytes: &[u8]) -> Result<String, Diagnostic> {
         return Err(Diagnostic::error("file-too-large", message)
             .help("Split it into modules, and bring them in with `use`."));
     }
-    let (text, _, damaged) = encoding_of(bytes).decode(bytes);
+    let (text, _, damaged) = read(bytes);
     if damaged || text.contains('\0') || text.starts_with("{\\rtf") || text.starts_with("%PDF") {
         return Err(Diagnostic::error("not-text", format!("`{name}` is not a plain text file"))
             .help("In a word processor, choose Save As and then Plain Text, in UTF-8."));
@@ -25,28 +23,18 @@ pub fn decode(name: &str, bytes: &[u8]) -> Result<String, Diagnostic> {
     Ok(text.into_owned())
 }
 
-fn encoding_of(bytes: &[u8]) -> &'static Encoding {
-    if let Some((marked, _)) = Encoding::for_bom(bytes) {
-        return marked;
-    }
-    if str::from_utf8(bytes).is_ok() {
-        return UTF_8;
-    }
-    // The detector knows prose, and would take the figures of a chart, such as 4½”, for Chinese.
-    let is_word = |run: &&[u8]| run.iter().any(|&byte| byte.is_ascii_alphabetic() || byte >= 0xc0);
-    let words = bytes.split_inclusive(|byte| b" \t\r\n,;".contains(byte)).filter(is_word);
+/// The text, its encoding, and whether any bytes were not of that encoding.
+fn read(bytes: &[u8]) -> (Cow<'_, str>, &'static Encoding, bool) {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    for word in [HEAD_START].into_iter().chain(words) {
-        detector.feed(word, false);
-    }
-    detector.guess(None, Utf8Detection::Deny)
+    detector.feed(bytes, true);
+    detector.guess(None, Utf8Detection::Allow).decode(bytes)
 }
 
 /// `text` in the encoding of `original`, with its byte-order mark if it has one. `None` if that
 /// would not read back as `text`, or would harm UTF-8 that was pasted into a file of another
 /// encoding.
 pub fn encode_like(original: &[u8], text: &str) -> Option<Vec<u8>> {
-    let encoding = encoding_of(original);
+    let encoding = read(original).1;
     let mark = &original[..Encoding::for_bom(original).map_or(0, |(_, length)| length)];
     let mut bytes = mark.to_vec();
     if encoding == UTF_16LE || encoding == UTF_16BE {
@@ -55,7 +43,7 @@ pub fn encode_like(original: &[u8], text: &str) -> Option<Vec<u8>> {
         return Some(bytes);
     }
     bytes.extend(&*encoding.encode(text).0);
-    let reads_back = encoding_of(&bytes).decode(&bytes).0 == text;
+    let reads_back = read(&bytes).0 == text;
     let is_unharmed = encoding == UTF_8 || utf8_letters(original).eq(utf8_letters(&bytes));
     (reads_back && is_unharmed).then_some(bytes)
 }

@@ -131,8 +131,8 @@ fn rank_settings(asking: &Asking, game: &Game) -> Result<Ranking, Problem> {
     asking.progress.answers.expect(1 + changes.len() as u64);
     let answers = changes.par_iter().map(|&(name, value)| {
         let mut inputs = game.inputs.clone();
-        inputs.settings.retain(|(given, _)| given != name);
-        inputs.settings.push((name.clone(), value.clone()));
+        // The value that is tried stands beside the one that the setting has after every variant.
+        inputs.final_settings.push((name.clone(), value.clone()));
         match odds_with(&inputs) {
             Ok(odds) => store.put(odds).map(Ok),
             Err(Problem { diagnostics, .. }) => {

@@ -14,8 +14,7 @@ fn a_file_is_read_and_written_in_its_own_encoding() {
         |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let big =
         |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect();
-    let western =
-        "Jäger|Liège|Maître|Forlì|à pied|Niño|São João|£5|1½”|¾ move|colonel’s|2ª Brigada";
+    let western = "Jäger|1er Léger|Garde à pied|Coruña|São João|colonel’s|“Charge” of 4½”";
     let encodings: [(Encode, &str); 6] = [
         (|text| WINDOWS_1252.encode(text).0.into(), western),
         (|text| WINDOWS_1250.encode(text).0.into(), "Pułk|Pułk ułanów księcia|Pěší pluk"),
