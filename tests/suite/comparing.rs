@@ -270,6 +270,17 @@ fn diff_follows_phases_maps_and_forces() {
     assert!(found.iter().any(|line| line.starts_with("- woods \"Copse\"")), "{found:#?}");
 }
 
+/// The base's 6in is doubled, so a tenth either way is 10.8in and 13.2in.
+#[test]
+fn a_setting_is_ranked_around_the_value_that_a_variant_gives_it() {
+    let folder = folder();
+    folder.write("fast.rules", "variant fast of feet\nreplace setting pace = original * 2");
+    let ranked = folder.shell("diff fast --rank 'march() / 1in' --format json").json();
+    let of_pace = ranked["ranking"].as_array().unwrap().iter().filter(|it| it["setting"] == "pace");
+    let changes: Vec<f64> = of_pace.map(|it| it["change"].as_f64().unwrap().abs()).collect();
+    assert!(changes.len() == 2 && changes.iter().all(|it| (it - 1.2).abs() < 1e-9), "{ranked}");
+}
+
 #[test]
 fn settings_are_ranked_by_how_far_they_move_the_mean() {
     let ranked = folder().shell("diff feet --rank 'march() / 1in' --format json").json();

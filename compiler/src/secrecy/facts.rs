@@ -6,11 +6,12 @@ use enfilade_grammar::with_stack_room;
 
 use super::Plan;
 use crate::graph::components;
-use crate::program::{Expr, Function, Kind, Note, Secrecy, Stage, Variable};
+use crate::program::{Expr, Function, Kind, Note, Role, Secrecy, Stage, Variable};
 
 #[derive(Clone, Default)]
 pub struct Facts {
-    /// It logs, decides, or changes a secret or a holder, and so must be followed step by step.
+    /// It is a phase, or it logs, decides or changes a secret or a holder, so it is followed step by
+    /// step.
     pub acts: bool,
     pub decides: bool,
     pub rolls: bool,
@@ -84,7 +85,8 @@ pub fn of_functions(functions: &[Function], plan: &Plan) -> Vec<Facts> {
         let facts = Facts::of(group.iter().flat_map(|&id| functions[id].body.walk()), &known, plan);
         for &id in group {
             let always_reveals = facts.shows && always_reveals(&functions[id].body, &known);
-            known[id] = Facts { always_reveals, ..facts.clone() };
+            let acts = facts.acts || functions[id].role == Role::Phase;
+            known[id] = Facts { acts, always_reveals, ..facts.clone() };
         }
     }
     known

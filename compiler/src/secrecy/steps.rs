@@ -126,7 +126,7 @@ impl Follower<'_, '_> {
             .filter(|_| !label.is_empty())
     }
 
-    /// Tells the driver whose secrets lie behind the roll or log that follows.
+    /// Tells the driver whose secrets lie behind the roll, log or phase that follows.
     fn set_occasion(&self, label: &[LocalId]) -> Option<Expr> {
         self.when_told(store(self.pass.globals.occasion, joined(&[label, &self.control].concat())))
     }
@@ -315,6 +315,9 @@ impl Follower<'_, '_> {
             return (value.after(done), label);
         }
         done.extend(self.touch(&label));
+        done.extend(
+            self.set_occasion(&[]).filter(|_| self.pass.originals[callee].role == Role::Phase),
+        );
         let gathered = self.pass.globals.gathered;
         let added = labels.iter().chain([&self.control]).map(|label| joined(label));
         let all: Vec<Expr> = arguments.iter().cloned().chain(added).collect();

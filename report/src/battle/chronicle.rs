@@ -97,6 +97,8 @@ pub struct Chronicle {
     /// The table as deployed and as each turn ended; and in the middle of a turn, as it is now.
     pub(crate) views: Vec<View>,
     pub(crate) assumed: Vec<usize>,
+    phases: usize,
+    before_secret_phases: Vec<Moment>,
     is_last_view_passing: bool,
     marks: Marks,
     keeps_workings: bool,
@@ -112,6 +114,8 @@ impl Chronicle {
             logs: Vec::new(),
             views: Vec::new(),
             assumed: Vec::new(),
+            phases: 0,
+            before_secret_phases: Vec::new(),
             is_last_view_passing: false,
             marks: Marks::default(),
             keeps_workings,
@@ -122,9 +126,16 @@ impl Chronicle {
     pub(crate) fn record(&mut self, entry: Entry) {
         match entry {
             Entry::Turn(turn) => self.now = Moment { turn, phase: None, ..self.now },
-            Entry::Phase(title) => {
-                self.now.phases_begun += 1;
+            Entry::Phase { title, is_secret } => {
+                self.before_secret_phases.extend(is_secret.then(|| self.now.clone()));
+                self.phases += 1;
+                self.now.phases_begun = self.phases;
                 self.now.phase = Some(title.into());
+            }
+            // What comes next must not be told under its heading.
+            Entry::SecretPhaseEnds => {
+                let before = self.before_secret_phases.pop().unwrap_or_default();
+                self.now = Moment { turn: self.now.turn, ..before };
             }
             Entry::Log { text, secret_of, workings, workings_secret_of } => {
                 let workings = match self.keeps_workings {
@@ -163,7 +174,7 @@ impl Chronicle {
         self.now.turn
     }
 
-    /// Counts up with every phase of the battle.
+    /// Different for each phase of the battle.
     pub fn phases_begun(&self) -> usize {
         self.now.phases_begun
     }

@@ -12,8 +12,14 @@ use crate::trace::Trace;
 #[derive(Clone, Debug)]
 pub enum Entry {
     Turn(usize),
-    /// Its title, with what its groups repeat for.
-    Phase(String),
+    Phase {
+        /// With what its groups repeat for.
+        title: String,
+        /// Whether it is played because of a secret.
+        is_secret: bool,
+    },
+    /// The end of the latest secret phase that has not ended.
+    SecretPhaseEnds,
     Log {
         text: String,
         /// The sides whose secrets the line depends on, which alone may be shown it.
@@ -30,8 +36,15 @@ pub struct Account {
     /// Bytes told so far, roughly.
     size: usize,
     phase_bytes: usize,
-    /// Each rule under way, with the units among its inputs.
-    calls: Vec<(FunctionId, Vec<Word>)>,
+    calls: Vec<Call>,
+}
+
+/// A rule or phase that is under way.
+struct Call {
+    function: FunctionId,
+    /// The units among its inputs.
+    units: Vec<Word>,
+    is_a_secret_phase: bool,
 }
 
 impl Account {
@@ -43,24 +56,35 @@ impl Account {
         words: &[Word],
     ) -> Fallible<()> {
         roller.steps -= 20;
-        let keepers = matches!(note, Note::Log).then(|| {
+        let program = roller.context.code.program;
+        let is_a_phase =
+            matches!(note, Note::Enter(id) if program.functions[*id].role == Role::Phase);
+        let keepers = (is_a_phase || *note == Note::Log).then(|| {
             [keepers(roller, |slots| [slots.occasion]), keepers(roller, |slots| [slots.workings])]
         });
+        let [secret_of, workings_secret_of] = keepers.unwrap_or_default();
         let Roller { trace: Some(trace), context, .. } = roller else { return Ok(()) };
-        let program = context.code.program;
         match note {
             Note::Log => {
                 let (text, workings) = (context.heap.text(words[0]), trace.take_workings(context));
-                let [secret_of, workings_secret_of] = keepers.unwrap_or_default();
                 return self.add(Entry::Log { text, secret_of, workings, workings_secret_of });
             }
             Note::Stage(Stage::TurnBegins) => return self.add(Entry::Turn(words[0] as usize)),
-            Note::Leave => drop(self.calls.pop()),
+            Note::Leave => {
+                if self.calls.pop().is_some_and(|call| call.is_a_secret_phase) {
+                    self.add(Entry::SecretPhaseEnds)?;
+                }
+            }
             Note::Enter(id) => {
                 let units = types.iter().zip(words).filter(|(ty, _)| matches!(ty, Type::Unit(_)));
-                self.calls.push((*id, units.map(|(_, &unit)| unit).collect()));
+                let is_secret = !secret_of.is_empty();
+                self.calls.push(Call {
+                    function: *id,
+                    units: units.map(|(_, &unit)| unit).collect(),
+                    is_a_secret_phase: is_secret,
+                });
                 let function = &program.functions[*id];
-                if function.role == Role::Phase {
+                if is_a_phase {
                     let repeats = types.iter().zip(words).take(function.usual.len());
                     let repeats = repeats.map(|(ty, &word)| {
                         program
@@ -68,10 +92,9 @@ impl Account {
                             .title(&mut context.heap, ty, word)
                             .map(|title| in_words(&title))
                     });
-                    self.add(Entry::Phase(heading(
-                        function.title.as_deref().unwrap_or_default(),
-                        repeats.collect::<Fallible<_>>()?,
-                    )))?;
+                    let title = function.title.as_deref().unwrap_or_default();
+                    let title = heading(title, repeats.collect::<Fallible<_>>()?);
+                    self.add(Entry::Phase { title, is_secret })?;
                     trace.take_workings(context);
                 }
             }
@@ -89,11 +112,11 @@ impl Account {
                 let workings: usize = workings.steps.iter().map(bulk::of_step).sum();
                 self.size += self.phase_bytes + bulk::of_text(text) + workings;
             }
-            Entry::Phase(title) => {
+            Entry::Phase { title, .. } => {
                 self.phase_bytes = bulk::of_text(title);
                 self.size += self.phase_bytes;
             }
-            Entry::Turn(_) => {}
+            Entry::Turn(_) | Entry::SecretPhaseEnds => {}
         }
         if self.size > limits::ACCOUNT_BYTES {
             return Err(Fault::too_large(
@@ -108,12 +131,16 @@ impl Account {
 
     /// What dice are being rolled for: the innermost rule, and the last units that were handed on.
     pub fn reason(&self, context: &Context) -> String {
-        let Some(function) = self.calls.last().map(|call| &context.code.program.functions[call.0])
+        let Some(function) =
+            self.calls.last().map(|call| &context.code.program.functions[call.function])
         else {
             return String::new();
         };
-        let units =
-            self.calls.iter().rfind(|call| !call.1.is_empty()).map_or(&[][..], |call| &call.1);
+        let units = self
+            .calls
+            .iter()
+            .rfind(|call| !call.units.is_empty())
+            .map_or(&[][..], |call| &call.units);
         let names =
             units.iter().map(|&unit| context.heap.text(UnitPart::Name.of(&context.heap, unit)));
         heading(

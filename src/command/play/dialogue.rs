@@ -9,7 +9,7 @@ use enfilade_report::limits::IDLE_ANSWERS;
 use enfilade_report::map::TextMap;
 use enfilade_report::save::Save;
 use enfilade_runtime::Trouble;
-use enfilade_runtime::battle::{DiceWanted, Move, Question, Scene};
+use enfilade_runtime::battle::{DiceWanted, Move, Question};
 use enfilade_tasks::work::Problem;
 
 use super::Venue;
@@ -24,7 +24,7 @@ pub struct Dialogue<'a> {
     screen: Screen,
     onlookers: Onlookers,
     /// The phase in which the map was last drawn unasked, and what it showed.
-    drawn: Option<(usize, Scene)>,
+    drawn: Option<(usize, String)>,
     /// The phase that a side has left to the built-in player, and that side.
     delegated: Option<(usize, usize)>,
 }
@@ -280,24 +280,32 @@ impl<'a> Dialogue<'a> {
         }
     }
 
-    /// Once in a phase, and only if something has changed.
+    /// Once in a phase, and only if it looks different: a change that cannot be seen may be a secret.
     fn draw_if_it_is_news(&mut self, chronicle: &Chronicle) {
-        let Some(view) = chronicle.view() else { return };
         let phase = chronicle.phases_begun();
-        if self.drawn.as_ref().is_none_or(|(then, scene)| *then != phase && *scene != view.scene) {
-            self.drawn = Some((phase, view.scene.clone()));
-            self.draw(chronicle, None);
+        if self.drawn.as_ref().is_some_and(|(then, _)| *then == phase) {
+            return;
+        }
+        let map = self.map(chronicle, None);
+        if self.drawn.as_ref().is_none_or(|(_, earlier)| *earlier != map) {
+            self.screen.show(&map);
+            self.drawn = Some((phase, map));
         }
     }
 
     fn draw(&mut self, chronicle: &Chronicle, unit: Option<&str>) {
-        let Some(view) = chronicle.view() else { return };
-        let focus = unit.and_then(|unit| view.find(unit));
+        let focus = unit.and_then(|unit| chronicle.view()?.find(unit));
         if let (Some(unit), None) = (unit, focus) {
             return self.screen.say(&format!("No unit on the table is called `{unit}`."));
         }
+        let map = self.map(chronicle, focus);
+        self.screen.show(&map);
+    }
+
+    fn map(&mut self, chronicle: &Chronicle, focus: Option<usize>) -> String {
+        let Some(view) = chronicle.view() else { return String::new() };
         let (outline, audience) = (&chronicle.outline, self.onlookers.teller().audience);
-        let map = TextMap { view, outline, audience, columns: self.screen.columns(), focus };
-        self.screen.show(&map.write(self.screen.ink));
+        TextMap { view, outline, audience, columns: self.screen.columns(), focus }
+            .write(self.screen.ink)
     }
 }

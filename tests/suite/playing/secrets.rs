@@ -24,6 +24,11 @@ unit Regiment {
 rule surprises(foe: Regiment) -> Bool { d6 >= if foe.order is ambush { 2 } else { 6 } }
 rule order_of(foe: Regiment) -> Order { foe.order }
 rule announce(order: Order) { log "Hark."; log "It is to {order}." }
+@assumed("Nobody knows.")
+rule guessed() -> Int { 1 }
+sequence stalk {
+  if units(Regiment, red)[1].order is ambush { phase stalking { d6 } }
+}
 rule sound() { alarm = true }
 rule fears(order: Order, reply: Reply) -> Int { if (reply is halt) == (order is ambush) { 1 } else { 0 } }
 decision reply(mine: Regiment, theirs: Order) -> Reply {
@@ -73,7 +78,7 @@ fn blues_view(steps: &str, given: &str) -> String {
     let screen = passes(folder.converse(&line, "map\nhint\nwhy\n1\nmap\nhint\nquit\n"));
     let report = json(&folder, "replay field.battle --side blue --explain");
     let screen = screen.replace(&format!("given = {given}"), "");
-    format!("{screen}{}{}", report["log"], report["units"])
+    format!("{screen}{}{}{}", report["log"], report["units"], report["assumed"])
 }
 
 /// The account of the first turn, as one side has it while the battle is unfinished.
@@ -104,6 +109,9 @@ fn blue_cannot_tell_one_secret_from_another() {
         r#"log "{units(Regiment).count(it => it.order is ambush)}""#,
         r#"log "{chance(surprises(foe))}, {mean(if surprises(foe) { 1 } else { 0 })}""#,
         r#"surprises(foe)"#,
+        r#"if foe.order is ambush and turn_number() == 2 { foe.order = hold }"#,
+        r#"if foe.order is ambush { guessed() }"#,
+        r#"stalk(); log "After.""#,
         r#"log "{last}"; last = foe.order; log "{last}""#,
         r#"if foe.order is ambush { sound() }; log "{alarm}""#,
         r#"foe.noted = foe.order; log "{foe.noted}""#,
@@ -219,7 +227,10 @@ fn nobody_is_asked_to_roll_for_another_sides_secret() {
         )
     };
     let (blue, red) = (asked("blue"), asked("red"));
-    assert!(blue.matches("Roll ").count() == 1 && blue.contains("d10"), "{blue}");
+    assert!(
+        blue.matches("Roll ").count() == 1 && blue.contains("d10") && !blue.contains("ambush"),
+        "{blue}"
+    );
     assert!(red.contains("d8"), "{red}");
 }
 
