@@ -5,7 +5,7 @@ use enfilade_compiler::flow::Purpose;
 use enfilade_compiler::index::Enclosing;
 use enfilade_compiler::program::{self, Program};
 use enfilade_grammar::Span;
-use enfilade_grammar::tree::{About, Body, ExprKind};
+use enfilade_grammar::tree::{About, Body, ExprKind, TerrainShape};
 use enfilade_report::odds::{Answer, Answers};
 use enfilade_report::{Format, Ink};
 use enfilade_runtime::Code;
@@ -29,7 +29,7 @@ pub struct Hover {
     pub code: String,
     /// In Markdown.
     pub docs: Option<String>,
-    /// Its title, its source, and why it is assumed.
+    /// Its title, its shapes, its source, and why it is assumed.
     pub remarks: Vec<String>,
     /// A chart, for type of a fixed width.
     pub odds: Option<String>,
@@ -39,7 +39,9 @@ impl Hover {
     fn about(range: Range, code: String, about: About) -> Self {
         let source = about.source.map(|source| format!("Source: {source}"));
         let assumed = about.assumed.map(|reason| format!("Assumed: {reason}"));
-        let remarks = [about.title, source, assumed].into_iter().flatten().collect();
+        let shapes = (!about.shapes.is_empty())
+            .then(|| format!("Shape: {}", TerrainShape::list(&about.shapes)));
+        let remarks = [about.title, shapes, source, assumed].into_iter().flatten().collect();
         Self { range, code, docs: about.docs, remarks, odds: None }
     }
 }

@@ -1,8 +1,11 @@
 //! What is bundled, and what one rule set holds.
 
+use std::collections::BTreeMap;
+
 use enfilade_compiler::{Item, Rules};
 use enfilade_grammar::tree::{
-    Body, FileKind, Header, Member, MemberBody, Parameter, Repetition, Signature, UnitField,
+    Body, FileKind, Header, Member, MemberBody, Parameter, Repetition, Signature, TerrainShape,
+    UnitField,
 };
 use enfilade_grammar::{Files, Span};
 use serde::Serialize;
@@ -79,6 +82,23 @@ struct Declaration<'a> {
     members: Vec<String>,
     description: String,
     assumed: Option<&'a str>,
+    /// For each kind of terrain that has a `@shape` note, what that says.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    shapes: BTreeMap<&'a str, String>,
+}
+
+impl Declaration<'_> {
+    /// Its members as lines of text. The cases of an enum share one, unless they have shapes.
+    fn lines(&self) -> Vec<String> {
+        if self.kind == "enum" && self.shapes.is_empty() {
+            return vec![self.members.join(", ")];
+        }
+        let line = |member: &String| match self.shapes.get(member.as_str()) {
+            Some(shapes) => format!("@shape(\"{shapes}\") {member}"),
+            None => member.clone(),
+        };
+        self.members.iter().map(line).collect()
+    }
 }
 
 pub(crate) fn written(files: &Files, span: Span) -> String {
@@ -182,6 +202,8 @@ fn declaration<'a>(files: &Files, item: &'a Item) -> Declaration<'a> {
         Body::Decision { signature: Some(own), .. } => (signature(files, own), &[][..]),
         other => (String::new(), other.members().map_or(&[][..], Vec::as_slice)),
     };
+    let shaped = members.iter().filter(|one| !one.about.shapes.is_empty());
+    let shapes = shaped.map(|one| (&*one.name.text, TerrainShape::list(&one.about.shapes)));
     let members = match item.body {
         Body::Forces { .. } => chain_of_command(files, members),
         _ => members.iter().map(|one| member(files, one)).collect(),
@@ -194,6 +216,7 @@ fn declaration<'a>(files: &Files, item: &'a Item) -> Declaration<'a> {
         members,
         description: summary(item.about.docs.as_deref()),
         assumed: item.about.assumed.as_deref(),
+        shapes: shapes.collect(),
     }
 }
 
@@ -226,11 +249,7 @@ pub fn contents(rules: &Rules, format: Format) -> String {
     match format {
         Format::Text(ink) => {
             let of_one = |one: &Declaration| {
-                let members = if one.kind == "enum" {
-                    vec![one.members.join(", ")]
-                } else {
-                    one.members.clone()
-                };
+                let members = one.lines();
                 let about = if one.description.is_empty() {
                     one.title.unwrap_or_default()
                 } else {

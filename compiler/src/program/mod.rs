@@ -48,14 +48,18 @@ pub struct Battle {
     pub counts_men: bool,
     /// How many units the order of battle lists.
     pub units: usize,
+    /// For each of them, whether it has a footprint or a strength, as a mere heading has not.
+    pub are_troops: Vec<bool>,
+    /// Whether `sequence turn` can ask where a unit is.
+    pub needs_places: bool,
     /// Deploys the forces, and notes each objection to them. `None` if this is no scenario.
     pub inspect: Option<FunctionId>,
     /// `None` if there is no `sequence turn`.
     pub play: Option<Play>,
     /// `None` if the game has no secrets.
     pub labels: Option<LabelSlots>,
-    /// Only deploys the forces; and then the library's `_scene` and `_particulars`.
-    pub muster: Option<[FunctionId; 3]>,
+    /// Only deploys the forces; and then the library's `_scene`, `_strengths` and `_particulars`.
+    pub muster: Option<[FunctionId; 4]>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -277,11 +281,19 @@ pub enum Weighing {
 pub enum Stage {
     Deployed,
     TurnBegins,
+    PhaseEnds,
     TurnEnds,
+    /// While a scenario is inspected: a `require` is about to be put to a unit.
+    Requirement,
+    /// Likewise: what follows only tries the reinforcements again, as they would stand on arrival.
+    Rehearsal,
 }
 
 /// The code of the fault that stands for an answer that some rules decline to give.
 pub const DECLINED: &str = "declined";
+
+/// The code of the fault that comes of asking where a unit is before it has been put anywhere.
+pub const NOT_PLACED: &str = "not-placed";
 
 /// An error in the making. A value goes after each piece of the message but the last.
 #[derive(Clone, Debug, PartialEq, Eq)]

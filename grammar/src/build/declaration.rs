@@ -9,6 +9,7 @@ use crate::{Diagnostic, Span};
 impl<'a> Builder<'a> {
     pub(super) fn declaration(&mut self, pair: Pair<'a>, file: &mut File) {
         let whole = self.span(&pair);
+        let shape_notes = self.shape_notes(&pair);
         let mut parts = Parts::of(pair);
         let mut about = self.annotations(whole.start, &mut parts);
         let mut action = self.action(&mut parts);
@@ -74,6 +75,9 @@ impl<'a> Builder<'a> {
                 (name, self.body(rule, parts))
             }
         };
+        let is_terrain = matches!(body, Body::Enum(_)) && name.text == "Terrain";
+        let stray = shape_notes.into_iter().filter(|note| !is_terrain || note.start < span.start);
+        self.diagnostics.extend(stray.map(misplaced_shape));
         file.declarations.push(Declaration {
             action,
             keyword: keyword.text,
@@ -82,6 +86,14 @@ impl<'a> Builder<'a> {
             body,
             span: whole,
         });
+    }
+
+    fn shape_notes(&self, declaration: &Pair<'a>) -> Vec<Span> {
+        let is_one = |pair: &Pair| {
+            pair.as_rule() == Rule::annotation && first_word(&pair.as_str()[1..]) == "shape"
+        };
+        let parts = declaration.clone().into_inner().flatten();
+        parts.filter(is_one).map(|note| self.span(&note)).collect()
     }
 
     fn body(&mut self, rule: Rule, mut parts: Parts<'a>) -> Body {
@@ -178,6 +190,13 @@ impl<'a> Builder<'a> {
                     about.private = true;
                     continue;
                 }
+                "shape" => {
+                    match text.as_ref().and_then(|text| terrain_shapes(&text.text)) {
+                        Some(shapes) => about.shapes.extend(shapes),
+                        None => self.diagnostics.push(unknown_shape(text.unwrap_or(name).span)),
+                    }
+                    continue;
+                }
                 _ => {
                     self.diagnostics.push(unknown_annotation(&name));
                     continue;
@@ -230,12 +249,37 @@ impl<'a> Builder<'a> {
         {
             // Without it, many other names and times would seem unknown.
             file.incomplete = true;
-        } else if keyword == "var" || (DECLARATIONS.contains(&keyword) && keyword != "example") {
+        } else if !name.text.is_empty()
+            && (keyword == "var" || (DECLARATIONS.contains(&keyword) && keyword != "example"))
+        {
             let action = if changes { Action::Replace } else { Action::Declare };
             let (keyword, body) = (keyword.to_owned(), Body::Broken);
             file.declarations.push(Declaration { action, keyword, name, about, body, span });
         }
     }
+}
+
+/// Reads "area, strip or line".
+fn terrain_shapes(text: &str) -> Option<Vec<TerrainShape>> {
+    let text = text.to_lowercase().replace(',', " or ");
+    let words: Vec<&str> = text.split_whitespace().collect();
+    let names = words.split(|word| *word == "or").filter(|words| !words.is_empty());
+    let shapes =
+        names.map(|it| TerrainShape::ALL.into_iter().find(|one| one.words() == it.join(" ")));
+    shapes.collect::<Option<Vec<_>>>().filter(|shapes| !shapes.is_empty())
+}
+
+fn unknown_shape(at: Span) -> Diagnostic {
+    let all = TerrainShape::list(&TerrainShape::ALL);
+    Diagnostic::error("unknown-shape", "This is not a list of the shapes that terrain can take")
+        .at(at)
+        .help(format!(r#"Write it like `@shape("area or strip")`. A shape is {all}."#))
+}
+
+fn misplaced_shape(at: Span) -> Diagnostic {
+    Diagnostic::error("misplaced-shape", "Only a kind of terrain has a `@shape`")
+        .at(at)
+        .help("Put it before one of the cases of `enum Terrain`.")
 }
 
 fn unknown_annotation(name: &Name) -> Diagnostic {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Argument, Binder, Expr, Member, Name, Parameter};
-use crate::Span;
+use crate::{Span, join_words};
 
 /// The names of declarations that are written without one. Each has a space, so no name of an
 /// author's can be the same.
@@ -68,6 +68,46 @@ pub enum Shape {
     Beside {
         on_the_right: bool,
     },
+}
+
+/// What a `@shape` note can name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum TerrainShape {
+    Area,
+    /// A line with a width.
+    Strip,
+    Line,
+    InHexes,
+    AcrossHexsides,
+    AlongHexsides,
+}
+
+impl TerrainShape {
+    pub const ALL: [Self; 6] = [
+        Self::Area,
+        Self::Strip,
+        Self::Line,
+        Self::InHexes,
+        Self::AcrossHexsides,
+        Self::AlongHexsides,
+    ];
+
+    /// As the note has it.
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Area => "area",
+            Self::Strip => "strip",
+            Self::Line => "line",
+            Self::InHexes => "in hexes",
+            Self::AcrossHexsides => "across hexsides",
+            Self::AlongHexsides => "along hexsides",
+        }
+    }
+
+    /// Several, as the note has them: "area, strip or line".
+    pub fn list(shapes: &[Self]) -> String {
+        join_words(shapes.iter().map(|shape| shape.words().to_owned()), "or")
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -46,6 +46,8 @@ pub struct About {
     pub private: bool,
     /// Why it is left off sheets and rosters.
     pub unprinted: Option<String>,
+    /// The shapes that a kind of terrain takes on a map. If there are none, it takes any.
+    pub shapes: Vec<TerrainShape>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -1,6 +1,7 @@
 //! The account of a battle, for a terminal or a text file.
 
 use super::chronicle::{Log, Moment};
+use super::losses::Losses;
 use super::{Audience, Chronicle, Report};
 use crate::layout::{Align, CAUTION, Column, FAINT, STRONG, amount, counted, table};
 use crate::map::TextMap;
@@ -126,9 +127,9 @@ impl Chronicle {
     /// The title of each side that has a strength, and what it has lost, in words.
     pub fn losses(&self) -> Vec<(String, String)> {
         let sides = self.outline.sides.iter().enumerate().filter_map(|(index, side)| {
-            let toll = self.toll(index, self.view()?)?;
-            let of = amount(toll.strength, &self.outline.strength_unit);
-            Some((side.title.clone(), format!("lost {} of {of}", amount(toll.lost, ""))))
+            let Losses { strength, lost } = Losses::of_side(index, self.view()?)?;
+            let of = amount(strength, &self.outline.strength_unit);
+            Some((side.title.clone(), format!("lost {} of {of}", amount(lost, ""))))
         });
         sides.collect()
     }

@@ -3,6 +3,7 @@
 use maud::{Markup, html};
 
 use super::Chronicle;
+use super::losses::Losses;
 use crate::layout::amount;
 use crate::map::hue;
 use crate::map::svg::short;
@@ -15,7 +16,7 @@ const HEIGHT: f64 = 110.0;
 /// `None` if there is nothing to chart.
 pub fn strengths(chronicle: &Chronicle) -> Option<Markup> {
     let course = |side| -> Option<Vec<(usize, f64)>> {
-        let left = |view| chronicle.toll(side, view).map(|toll| toll.strength - toll.lost);
+        let left = |view| Losses::of_side(side, view).map(|losses| losses.strength - losses.lost);
         chronicle.views.iter().map(|view| Some((view.turn, left(view)?))).collect()
     };
     let sides = 0..chronicle.outline.sides.len();
@@ -25,7 +26,7 @@ pub fn strengths(chronicle: &Chronicle) -> Option<Markup> {
     let last = Some(chronicle.view()?.turn).filter(|last| *last > 0)?;
     let point = |&(turn, strength): &(usize, f64)| {
         let x = LEFT + WIDTH * turn as f64 / last as f64;
-        format!("{},{} ", short(x), short(TOP + HEIGHT * (1.0 - strength.max(0.0) / most)))
+        format!("{},{} ", short(x), short(TOP + HEIGHT * (1.0 - strength / most)))
     };
     Some(html! {
         svg.chart viewBox="0 0 392 142" role="img" aria-label="Each side's strength, turn by turn" {

@@ -4,6 +4,7 @@ use enfilade_runtime::battle::{Piece, Presence};
 use serde_json::{Value as Json, json};
 
 use super::chronicle::Log;
+use super::losses::Losses;
 use super::{Ending, Report};
 use crate::data;
 use crate::odds::assumed_names;
@@ -16,8 +17,8 @@ pub fn json(report: &Report) -> String {
         _ => None,
     };
     let losses = outline.sides.iter().enumerate().filter_map(|(index, side)| {
-        let toll = chronicle.toll(index, chronicle.view()?)?;
-        Some((side.name.clone(), json!({ "strength": toll.strength, "lost": toll.lost })))
+        let Losses { strength, lost } = Losses::of_side(index, chronicle.view()?)?;
+        Some((side.name.clone(), json!({ "strength": strength, "lost": lost })))
     });
     let logs = chronicle.logs.iter().filter(|log| log.is_for(report.audience));
     let pieces = chronicle.view().into_iter().flat_map(|view| &view.scene.pieces);

@@ -4,7 +4,7 @@ use enfilade_runtime::battle::{Piece, Presence};
 use maud::{Markup, html};
 
 use super::Report;
-use super::chronicle::strength_left;
+use super::losses::{Losses, strength_left};
 use crate::layout::amount;
 use crate::map::{View, condition, hue};
 use crate::plain;
@@ -55,11 +55,8 @@ pub fn muster(report: &Report, view: &View) -> Markup {
 }
 
 pub fn table(report: &Report, view: &View) -> Markup {
-    let (chronicle, unit) = (report.chronicle, &report.chronicle.outline.strength_unit);
-    let lost = |place: usize, piece| {
-        let deployed = chronicle.views.first()?.scene.pieces.get(place)?.strength?;
-        Some(deployed - strength_left(piece)?).filter(|lost| *lost != 0.0)
-    };
+    let unit = &report.chronicle.outline.strength_unit;
+    let lost = |piece| Losses::of([piece]).map(|losses| losses.lost).filter(|lost| *lost > 0.0);
     let number = |number: Option<f64>| number.map(|number| amount(number, "")).unwrap_or_default();
     html! {
         table {
@@ -77,7 +74,7 @@ pub fn table(report: &Report, view: &View) -> Markup {
                             td.letter { (view.marks.of(place).unwrap_or_default()) }
                             td { (plain(&piece.name)) }
                             td.number { (number(strength_left(piece))) }
-                            td.number { (number(lost(place, piece))) }
+                            td.number { (number(lost(piece))) }
                             td { (plain(&condition(piece, report.audience))) }
                         }
                     }

@@ -5,6 +5,7 @@ mod chart;
 mod chronicle;
 mod data;
 mod forces;
+mod losses;
 mod names;
 mod page;
 pub mod prompt;

@@ -2,7 +2,8 @@
 
 use maud::{Markup, html};
 
-use super::chronicle::{Log, Toll};
+use super::chronicle::Log;
+use super::losses::Losses;
 use super::names::Names;
 use super::{Audience, Ending, Report, chart, forces};
 use crate::layout::amount;
@@ -75,12 +76,12 @@ fn header(report: &Report) -> Markup {
 
 fn army(report: &Report, side: usize) -> Markup {
     let (chronicle, outline) = (report.chronicle, &report.chronicle.outline);
-    let toll = chronicle.view().and_then(|view| chronicle.toll(side, view));
+    let losses = chronicle.view().and_then(|view| Losses::of_side(side, view));
     html! {
         div class={ "army " (hue(outline, Some(side)).0) } {
             h3 { (plain(&outline.sides[side].title)) }
             @if let Some(army) = &outline.sides[side].army { p { (plain(army)) } }
-            @if let Some(Toll { strength, lost }) = toll {
+            @if let Some(Losses { strength, lost }) = losses {
                 @let strength = amount(strength, &outline.strength_unit);
                 p { "Lost " b { (amount(lost, "")) } " of " (strength) }
             }

@@ -1,41 +1,111 @@
 //! Deploys a scenario, to find what is wrong with it.
 
+use std::collections::BTreeMap;
+
 use enfilade_compiler::Program;
 use enfilade_compiler::flow::Purpose;
-use enfilade_compiler::program::Note;
+use enfilade_compiler::program::{NOT_PLACED, Note, Stage};
 use enfilade_grammar::Diagnostic;
+use enfilade_stdlib::NONE;
+use enfilade_stdlib::dice::Generator;
 
-use crate::Code;
-use crate::code::Task;
+use crate::code::{Address, Task};
 use crate::machine::Stop;
 use crate::roll::Roller;
+use crate::{Code, Trouble};
 
 pub fn inspect(program: &Program) -> Vec<Diagnostic> {
     let Some(entry) = program.battle.inspect else { return Vec::new() };
     // It runs once, so optimising it would take longer than it saves.
     let code = Code::unoptimised(program, entry, Purpose::Explain);
-    let (mut roller, mut found) = (Roller::new(&code), Vec::new());
+    let (mut roller, mut inspection) = (Roller::new(&code), Inspection::default());
     roller.renew_limits();
-    let trouble = loop {
-        let site = match roller.next_stop() {
-            Ok(Stop::At(site)) => site,
-            Ok(_) => return found,
-            Err(trouble) => break trouble,
-        };
-        if let Task::Note(Note::Objection(severity, kind, rule), _) = site.task {
-            let message = roller.context.heap.text(roller.machine.get(site.operands[0]));
-            let objection = Diagnostic { severity, ..Diagnostic::error(kind, message) }
-                .at(code.origins[code.origin_of[roller.machine.next as usize]].span);
-            found
-                .push(rule.into_iter().fold(objection, |objection, at| {
-                    objection.label(at, "the rules require this")
-                }));
-        }
-        if let Err(trouble) = roller.settle(site, &mut enfilade_stdlib::dice::Generator::new(0, 0))
-        {
-            break trouble;
+    let fault = loop {
+        match inspection.run(&mut roller) {
+            Ok(()) => break None,
+            Err(trouble) if inspection.can_wait(&mut roller, &trouble) => {}
+            Err(trouble) => break Some(trouble.at(&roller.machine).diagnostic(&code)),
         }
     };
-    found.push(trouble.at(&roller.machine).diagnostic(&code));
-    found
+    inspection.objections.into_iter().flatten().chain(fault).collect()
+}
+
+/// A reinforcement's `require` is put to it more than once. It is met if it ever holds. Otherwise
+/// the last answer stands, which is no objection if it hung on the place of a unit that has none.
+#[derive(Default)]
+struct Inspection {
+    /// `None` is an objection that was withdrawn, or a `require` that gave no answer.
+    objections: Vec<Option<Diagnostic>>,
+    /// For each `require` that has yet to hold, by its address, its place among the objections.
+    in_doubt: BTreeMap<Address, usize>,
+    latest: Option<Requirement>,
+    is_rehearsal: bool,
+}
+
+/// One `require` being put to one unit.
+struct Requirement {
+    address: Address,
+    /// The calls that were under way as it began.
+    calls: Vec<Address>,
+    /// Its place among the objections, or `None` if it has already been met.
+    objection: Option<usize>,
+}
+
+impl Inspection {
+    fn run(&mut self, roller: &mut Roller) -> Result<(), Trouble> {
+        while let Stop::At(site) = roller.next_stop()? {
+            let (code, address) = (roller.context.code, roller.machine.next);
+            match site.task {
+                Task::Note(Note::Stage(Stage::Rehearsal), _) if self.in_doubt.is_empty() => break,
+                Task::Note(Note::Stage(Stage::Rehearsal), _) => self.is_rehearsal = true,
+                Task::Note(Note::Stage(Stage::Requirement), _) => {
+                    self.begin_requirement(address, roller.machine.calls.clone());
+                }
+                Task::Note(Note::Objection(severity, kind, rule), _) => {
+                    let message = roller.context.heap.text(roller.machine.get(site.operands[0]));
+                    let objection = Diagnostic { severity, ..Diagnostic::error(kind, message) }
+                        .at(code.origins[code.origin_of[address as usize]].span);
+                    match rule {
+                        Some(at) => self.doubt(Some(objection.label(at, "the rules require this"))),
+                        None => self.objections.push(Some(objection)),
+                    }
+                }
+                _ => {}
+            }
+            roller.settle(site, &mut Generator::new(0, 0))?;
+        }
+        Ok(())
+    }
+
+    /// It is taken to hold unless [`Inspection::doubt`] follows.
+    fn begin_requirement(&mut self, address: Address, calls: Vec<Address>) {
+        let objection = if self.is_rehearsal {
+            self.in_doubt.remove(&address).inspect(|&place| self.objections[place] = None)
+        } else {
+            self.objections.push(None);
+            Some(self.objections.len() - 1)
+        };
+        self.latest = Some(Requirement { address, calls, objection });
+    }
+
+    fn doubt(&mut self, objection: Option<Diagnostic>) {
+        if let Some(Requirement { address, objection: Some(place), .. }) = self.latest {
+            self.in_doubt.insert(address, place);
+            self.objections[place] = objection;
+        }
+    }
+
+    /// Whether `trouble` only means that a `require` cannot be answered yet. If so, the machine is
+    /// made ready to go on with the next. A rehearsal is make-believe, so none of its faults count.
+    fn can_wait(&mut self, roller: &mut Roller, trouble: &Trouble) -> bool {
+        let Some(Requirement { calls, .. }) = &self.latest else { return false };
+        let under_way = &roller.machine.calls;
+        let is_within = under_way.len() > calls.len() && under_way.starts_with(calls);
+        if !is_within || !(trouble.fault.code == NOT_PLACED || self.is_rehearsal) {
+            return false;
+        }
+        roller.machine.unwind(roller.context.code, calls.len(), NONE);
+        self.doubt(None);
+        true
+    }
 }

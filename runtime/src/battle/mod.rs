@@ -6,17 +6,19 @@ mod bulk;
 mod choice;
 mod compact;
 mod inspect;
+mod losses;
 mod moves;
 mod muster;
 mod playtest;
 mod scene;
 mod survey;
+mod unplaced;
 
 use std::sync::Mutex;
 
 use enfilade_compiler::Program;
 use enfilade_compiler::flow::{Landmark, Purpose};
-use enfilade_compiler::program::{DiceOp, Note, Stage};
+use enfilade_compiler::program::{DiceOp, NOT_PLACED, Note, Stage};
 use enfilade_grammar::Diagnostic;
 use enfilade_stdlib::dice::{Die, DieStyle};
 use enfilade_stdlib::{Fallible, Heap, NONE, Type, Word};
@@ -35,6 +37,7 @@ use crate::roll::Roller;
 use crate::{Code, Trouble, limits};
 use account::Account;
 use choice::Offer;
+use losses::Ledger;
 use moves::Record;
 
 /// A scenario that is ready to be played. Threads share it.
@@ -56,7 +59,11 @@ impl SpareHeaps {
     }
 
     fn take_back(&self, heap: Heap) {
-        if let Ok(mut all) = self.0.lock() {
+        /// Words in the largest heap that is kept. Each thread may come to hold one of that size.
+        const LARGEST_SPARE: usize = 3_000_000;
+        if heap.size() <= LARGEST_SPARE
+            && let Ok(mut all) = self.0.lock()
+        {
             all.push(heap);
         }
     }
@@ -129,6 +136,7 @@ pub struct Battle<'g> {
     players: Vec<Player>,
     record: Record,
     account: Account,
+    ledger: Ledger,
     /// The decision that a person has been asked.
     offer: Option<Offer>,
     is_catching_up: bool,
@@ -155,6 +163,7 @@ impl<'g> Battle<'g> {
             players: players.to_vec(),
             record,
             account,
+            ledger: Ledger::default(),
             offer: None,
             is_catching_up,
             turn: 0,
@@ -192,6 +201,9 @@ impl<'g> Battle<'g> {
             match self.step() {
                 Ok(Some(pause)) => return Ok(pause),
                 Ok(None) => {}
+                Err(trouble) if trouble.fault.code == NOT_PLACED => {
+                    return Err(self.ask_for_places(trouble.at(&self.roller.machine)));
+                }
                 Err(trouble) => return Err(trouble.at(&self.roller.machine)),
             }
         }
@@ -224,9 +236,21 @@ impl<'g> Battle<'g> {
 
     fn reach(&mut self, stage: Stage, words: &[Word]) -> Fallible<Option<Pause>> {
         Ok(match stage {
-            Stage::Deployed => Some(Pause::Deployed),
+            Stage::Deployed => {
+                self.count_losses();
+                Some(Pause::Deployed)
+            }
+            Stage::PhaseEnds => {
+                self.count_losses();
+                None
+            }
+            Stage::Requirement | Stage::Rehearsal => None,
             Stage::TurnBegins => {
                 self.turn = words[0] as usize;
+                // The first turn is the rules' chance to put the units down themselves.
+                if self.turn == 2 && !self.is_catching_up {
+                    self.refuse_an_empty_field()?;
+                }
                 None
             }
             Stage::TurnEnds => {

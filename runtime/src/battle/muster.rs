@@ -12,8 +12,8 @@ use super::survey::{each, outline, parts, present};
 use super::{Battle, Game, Outline, Scene};
 use crate::{Code, Trouble};
 
-/// The entry of the code that gives the rest of a muster, after the deployment and its scene.
-const PARTICULARS: usize = 2;
+/// The entry of the code that gives the rest of a muster, after those that any battle has.
+const PARTICULARS: usize = 3;
 
 pub struct Muster {
     pub outline: Outline,

@@ -13,8 +13,8 @@ pub struct Outcome {
     pub turns: usize,
     /// The units of the order of battle, which are the same in every run.
     pub units: Vec<Fate>,
-    /// For each side, its strength at the start, and how much less is in play or still to come at
-    /// the end. Units that were made along the way count, so detaching some loses nothing.
+    /// For each side, the full strength of all its units, with any that were made along the way, and
+    /// how much of that was lost.
     pub sides: Vec<(f64, f64)>,
     /// For each of the game's landmarks, whether the battle came to it.
     pub reached: Vec<bool>,
@@ -26,7 +26,7 @@ pub struct Fate {
     pub name: String,
     pub kind: String,
     pub side: Option<usize>,
-    /// At the start and at the end, as its kind declares it, even if it was removed.
+    /// Its full strength, and its strength at the end even if it was removed.
     pub strength: Option<(f64, f64)>,
     pub is_removed: bool,
 }
@@ -47,26 +47,13 @@ pub fn playtest(game: &Game, seed: u64, players: &[Player]) -> Result<Outcome, T
         .map(|&player| if player == Player::Human { Player::Builtin } else { player })
         .collect();
     let mut battle = Battle::new(game, seed, &players, Vec::new());
-    let mut units = Vec::new();
     let winner = loop {
-        match battle.advance()? {
-            Pause::Deployed => units = battle.muster()?,
-            Pause::Ended(winner) => break winner,
-            _ => {}
+        if let Pause::Ended(winner) = battle.advance()? {
+            break winner;
         }
     };
-    let survivors = battle.muster()?;
-    let total = |fates: &[Fate], side: usize| -> f64 {
-        let own = fates.iter().filter(|fate| fate.side == Some(side) && !fate.is_removed);
-        own.filter_map(|fate| fate.strength).fold(0.0, |sum, (strength, _)| sum + strength)
-    };
-    let sides = (0..game.outline.sides.len())
-        .map(|side| (total(&units, side), total(&units, side) - total(&survivors, side)))
-        .collect();
-    for (unit, end) in units.iter_mut().zip(survivors) {
-        unit.strength = unit.strength.zip(end.strength).map(|(first, last)| (first.0, last.1));
-        unit.is_removed = end.is_removed;
-    }
+    let units = battle.fates()?;
+    let sides = (0..game.outline.sides.len()).map(|side| battle.ledger.of_side(side)).collect();
     let (turns, assumed) = (battle.turn, battle.assumptions());
     game.spare_heaps.take_back(battle.roller.context.heap);
     Ok(Outcome {

@@ -62,8 +62,10 @@ pub struct Piece {
     /// On a hex map, where it is or last was, and its facing.
     pub hex: Option<(Hex, i64)>,
     pub is_solid: bool,
-    /// In [`Outline::strength_unit`], if its kind declares one.
+    /// In [`Outline::strength_unit`], if its kind declares one. It is never below zero.
     pub strength: Option<f64>,
+    /// The most that it has had, less any men that it has detached. Losses are counted from this.
+    pub full_strength: f64,
     pub status: String,
     /// Its status as each side supposes it, and then as an onlooker does. Empty if no `var` or field
     /// of the game holds anything secret.

@@ -7,6 +7,7 @@ use enfilade_stdlib::number::to_f64;
 use enfilade_stdlib::plane::{Footprint, Point};
 use enfilade_stdlib::{Fallible, Heap, NONE, UnitPart, Word, in_words};
 
+use super::losses::{Headcount, Ledger};
 use super::{Battle, Fate, Feature, HexMap, Outline, Piece, Place, Presence, Scene, Secret, Side};
 use crate::Trouble;
 
@@ -14,6 +15,9 @@ use crate::Trouble;
 const SCENE: usize = 1;
 const STRENGTHS: usize = 2;
 const SUPPOSED_SCENES: usize = 3;
+
+/// What counting one unit's strength costs a battle, so that an endless loop of phases still ends.
+const STEPS_TO_COUNT: usize = 20;
 
 pub fn outline(Program { types, battle, .. }: &Program) -> Outline {
     let sides =
@@ -58,6 +62,27 @@ fn identity(program: &Program, heap: &Heap, unit: Word) -> (String, String, Opti
         program.types.units[kind as usize].name.clone(),
         present(side).map(|side| side as usize),
     )
+}
+
+/// Hits beyond the last man take nobody.
+fn strength(heap: &Heap, word: Word) -> Option<f64> {
+    present(word).map(|word| to_f64(&heap.number(word)).max(0.0))
+}
+
+fn place_in_roster(heap: &Heap, unit: Word) -> Option<usize> {
+    present(unit).map(|unit| UnitPart::Number.of(heap, unit) as usize - 1)
+}
+
+fn headcount(heap: &Heap, word: Word) -> Headcount {
+    let [unit, amount, is_removed] = parts(heap, word);
+    Headcount {
+        kind: UnitPart::Kind.of(heap, unit),
+        side: present(UnitPart::Side.of(heap, unit)).map(|side| side as usize),
+        // The library that a save carries may not give it.
+        parent: heap.get(word).get(3).and_then(|&parent| place_in_roster(heap, parent)),
+        left: strength(heap, amount).filter(|_| is_removed == 0).unwrap_or_default(),
+        is_removed: is_removed != 0,
+    }
 }
 
 fn terrain_name(program: &Program, terrain: Word) -> String {
@@ -105,8 +130,8 @@ fn feature(program: &Program, heap: &mut Heap, word: Word) -> Fallible<Feature> 
     })
 }
 
-fn piece(program: &Program, heap: &mut Heap, word: Word) -> Fallible<Piece> {
-    let [unit, parent, due, in_play, footprint, is_solid, strength, status, secrets, hex, facing] =
+fn piece(program: &Program, heap: &mut Heap, ledger: &Ledger, word: Word) -> Fallible<Piece> {
+    let [unit, parent, due, in_play, footprint, is_solid, amount, status, secrets, hex, facing] =
         parts(heap, word);
     let (name, kind, side) = identity(program, heap, unit);
     let secret = |heap: &mut Heap, word| {
@@ -121,7 +146,7 @@ fn piece(program: &Program, heap: &mut Heap, word: Word) -> Fallible<Piece> {
         name,
         kind,
         side,
-        parent: present(parent).map(|parent| UnitPart::Number.of(heap, parent) as usize - 1),
+        parent: place_in_roster(heap, parent),
         presence: match present(due) {
             Some(turn) => Presence::Expected(turn as usize),
             None if in_play != 0 => Presence::InPlay,
@@ -130,7 +155,8 @@ fn piece(program: &Program, heap: &mut Heap, word: Word) -> Fallible<Piece> {
         footprint: present(footprint).map(|word| Footprint::load(heap, word)).transpose()?,
         hex: present(hex).map(|hex| (Hex::from_word(hex), to_f64(&heap.number(facing)) as i64)),
         is_solid: is_solid != 0,
-        strength: present(strength).map(|word| to_f64(&heap.number(word))),
+        strength: strength(heap, amount),
+        full_strength: ledger.full_strength(UnitPart::Number.of(heap, unit) as usize - 1),
         status: heap.text(status),
         supposed_statuses: Vec::new(),
         secrets: each(heap, secrets, secret)?,
@@ -153,6 +179,7 @@ impl Battle<'_> {
 
     /// It holds every secret: the caller shows each only to its own side.
     pub fn scene(&mut self) -> Result<Scene, Trouble> {
+        let (_, ledger) = self.ledger_now()?;
         let scene = self.aside(SCENE)?;
         let mut scene = self.read_scene(scene)?;
         let battle = &self.roller.context.code.program.battle;
@@ -176,7 +203,7 @@ impl Battle<'_> {
                 table: present(table).map(|corner| Point::load(heap, corner)).transpose()?,
                 features: each(heap, features, |heap, word| feature(program, heap, word))?,
                 hexes: present(hexes).map(|word| hex_map(program, heap, word)),
-                pieces: each(heap, pieces, |heap, word| piece(program, heap, word))?,
+                pieces: each(heap, pieces, |heap, word| piece(program, heap, &ledger, word))?,
             })
         };
         let scene = read().map_err(Trouble::new);
@@ -185,15 +212,36 @@ impl Battle<'_> {
         scene
     }
 
-    /// Every unit so far, with its present strength for both its first and its last.
-    pub(super) fn muster(&mut self) -> Result<Vec<Fate>, Trouble> {
+    /// What `_strengths` gives, and the ledger as it would be if a phase ended here. The battle's own
+    /// is left alone, so that its losses do not depend on when it was looked at.
+    fn ledger_now(&mut self) -> Result<(Word, Ledger), Trouble> {
         let all = self.aside(STRENGTHS)?;
+        let (heap, mut ledger) = (&self.roller.context.heap, self.ledger.clone());
+        let counts: Vec<_> = heap.get(all).iter().map(|&word| headcount(heap, word)).collect();
+        ledger.update(&counts);
+        Ok((all, ledger))
+    }
+
+    /// A `strength` need make sense only when it is shown, and a fault in one is reported then.
+    pub(super) fn count_losses(&mut self) {
+        if let Ok((all, ledger)) = self.ledger_now() {
+            self.ledger = ledger;
+            self.roller.steps -= (STEPS_TO_COUNT * self.roller.context.heap.get(all).len()) as i64;
+        }
+    }
+
+    /// What has become of each unit of the order of battle.
+    pub(super) fn fates(&mut self) -> Result<Vec<Fate>, Trouble> {
+        let all;
+        (all, self.ledger) = self.ledger_now()?;
         let (program, heap) = (self.roller.context.code.program, &self.roller.context.heap);
-        let fates = heap.get(all).iter().map(|&word| {
-            let [unit, strength, is_removed] = parts(heap, word);
+        let listed = heap.get(all).iter().take(program.battle.units);
+        let fates = listed.enumerate().map(|(place, &word)| {
+            let [unit, amount, is_removed] = parts(heap, word);
             let (name, kind, side) = identity(program, heap, unit);
-            let strength = present(strength).map(|word| to_f64(&heap.number(word)));
-            Fate { name, kind, side, strength: strength.zip(strength), is_removed: is_removed != 0 }
+            let full = self.ledger.full_strength(place);
+            let strength = strength(heap, amount).map(|last| (full, last));
+            Fate { name, kind, side, strength, is_removed: is_removed != 0 }
         });
         Ok(fates.collect())
     }

@@ -117,6 +117,13 @@ impl Machine {
         Ok(routine.start)
     }
 
+    /// Gives up the calls under way beyond the first `depth`, as if the outermost gave `result`.
+    pub fn unwind(&mut self, code: &Code, depth: usize, result: Word) {
+        for call in self.calls.split_off(depth).into_iter().rev() {
+            self.next = self.finish_call(code, call, result);
+        }
+    }
+
     fn finish_call(&mut self, code: &Code, call: Address, result: Word) -> Address {
         let Some(site @ Site { task: Task::Call { saved, .. }, .. }) = code.site_at(call) else {
             unreachable!("only calls are pushed")

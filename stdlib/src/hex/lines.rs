@@ -100,4 +100,27 @@ impl Grid {
         });
         Ok(passed.collect())
     }
+
+    /// From each hex that the line between two centres goes through to the next, the chains of hexes
+    /// that a line just to its left or right would follow. Those that leave the map are left out.
+    pub(super) fn crossings(&self, from: Hex, to: Hex) -> Fallible<Vec<Vec<Vec<Hex>>>> {
+        let line = self.offset(from, to);
+        let passed = self.passed(from, to)?.into_iter().filter(|abreast| abreast.len() == 1);
+        let mut entered: Vec<Hex> = passed.flatten().chain([from, to]).collect();
+        entered.sort_by_key(|&hex| dot(line, self.offset(from, hex)));
+        entered.dedup();
+        let ways = entered.windows(2).map(|pair| {
+            let (here, next) = (pair[0], pair[1]);
+            let are_neighbours = self.distance(here, next) == 1;
+            // The corner that three hexes share is the mean of their centres.
+            let is_grazed = |&third: &Hex| {
+                let hands = [here, third, next].map(|hex| cross(line, self.offset(from, hex)));
+                self.distance(third, next) == 1
+                    && (!are_neighbours || hands.iter().sum::<i64>() == 0)
+            };
+            let round = self.neighbours(here).filter(is_grazed).map(|by| vec![here, by, next]);
+            are_neighbours.then(|| pair.to_vec()).into_iter().chain(round).collect::<Vec<_>>()
+        });
+        Ok(ways.filter(|ways| !ways.is_empty()).collect())
+    }
 }

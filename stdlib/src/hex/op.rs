@@ -13,6 +13,7 @@ pub enum HexOp {
     Row,
     Block,
     Painted,
+    PaintedAll,
     Stacked,
     /// The last operand is the grid.
     OnGrid(GridOp),
@@ -32,6 +33,7 @@ pub enum GridOp {
     Bearing,
     Chain,
     Passed,
+    Crossings,
     Beside,
     Cell,
     Side,
@@ -54,6 +56,7 @@ impl HexOp {
             "hex_row" => return Some(Self::Row),
             "_block" => return Some(Self::Block),
             "_painted" => return Some(Self::Painted),
+            "_painted_all" => return Some(Self::PaintedAll),
             "_stacked" => return Some(Self::Stacked),
             "_is_on_map" => GridOp::IsOnMap,
             "_hex_distance" => GridOp::Distance,
@@ -63,6 +66,7 @@ impl HexOp {
             "_hex_bearing" => GridOp::Bearing,
             "_chain" => GridOp::Chain,
             "_passed" => GridOp::Passed,
+            "_crossings" => GridOp::Crossings,
             "_beside" => GridOp::Beside,
             "_cell" => GridOp::Cell,
             "_hexside" => GridOp::Side,
@@ -84,6 +88,7 @@ impl HexOp {
                 list(heap, block)
             }
             Self::Painted => paint(heap, args[0], args[1], args[2], args[3] != 0),
+            Self::PaintedAll => paint_all(heap, args[0], args[1]),
             Self::Stacked => {
                 let mut stack =
                     Question::new(heap, Surface::Hexes, &[args[0], args[1], args[2], 0])?
@@ -122,6 +127,11 @@ impl GridOp {
             Self::Bearing => heap.whole_number(grid.bearing(hex(0), hex(1))),
             Self::Chain => list(heap, grid.chain(&hexes(heap))?),
             Self::Passed => lists(heap, grid.passed(hex(0), hex(1))?),
+            Self::Crossings => {
+                let each = grid.crossings(hex(0), hex(1))?.into_iter();
+                let words = each.map(|ways| lists(heap, ways)).collect::<Fallible<Vec<_>>>()?;
+                heap.list(&words)
+            }
             Self::Beside => lists(heap, grid.beside(&hexes(heap), args[1] != 0)?),
             Self::Cell => Ok(grid.cell(hex(0))? as Word + 1),
             Self::Side => Ok(grid.side(hex(0), hex(1))? as Word + 1),
@@ -199,6 +209,29 @@ fn paint(
         let here = &mut all[place as usize - 1];
         let others = heap.get(*here).iter().copied().filter(|&other| other != terrain);
         *here = store_in_order(others.chain(is_added.then_some(terrain)).collect(), heap)?;
+    }
+    heap.list(&all)
+}
+
+/// The same list with all of `strokes` added, and only one copy made. A stroke is a kind of terrain,
+/// and the first and last place of each run that it covers.
+fn paint_all(heap: &mut Heap, all: Word, strokes: Word) -> Fallible<Word> {
+    let mut all = heap.get(all).to_vec();
+    for stroke in heap.get(strokes).to_vec() {
+        let (terrain, runs) = (heap.get(stroke)[0], heap.get(stroke)[1]);
+        // The last list that was added to, and what that gave. Neighbours mostly have the same.
+        let (mut before, mut after) = (NONE, NONE);
+        for run in heap.get(runs).to_vec() {
+            let places = heap.get(run)[0] as usize - 1..heap.get(run)[1] as usize;
+            heap.charge(places.len());
+            for here in &mut all[places] {
+                if *here != before {
+                    before = *here;
+                    after = store_in_order([heap.get(before), &[terrain]].concat(), heap)?;
+                }
+                *here = after;
+            }
+        }
     }
     heap.list(&all)
 }

@@ -110,6 +110,36 @@ fn a_line_passes_the_hexes_that_points_on_it_are_nearest_to() {
 }
 
 #[test]
+fn a_line_crosses_the_sides_that_lines_just_beside_it_cross() {
+    for (grid, a, b) in pairs().filter(|(_, a, b)| a != b) {
+        let (start, end) = (centre(grid, a), centre(grid, b));
+        let length = gap(start, end);
+        let way = ((end.0 - start.0) / length, (end.1 - start.1) / length);
+        let along = |(x, y): (f64, f64)| (x - start.0) * way.0 + (y - start.1) * way.1;
+        let aside = |(x, y): (f64, f64)| (x - start.0) * way.1 - (y - start.1) * way.0;
+        let mut wanted = BTreeSet::new();
+        for shift in [-1e-6, 1e-6] {
+            let is_cut = |&hex: &Hex| {
+                let (x, y) = centre(grid, hex);
+                let hands = [0, 1, 2, 3, 4, 5].map(|corner| {
+                    let (sin, cos) = libm::sincos(f64::from(corner).to_radians() * 60.0);
+                    aside((x + cos / 3f64.sqrt(), y + sin / 3f64.sqrt())) > shift
+                });
+                let is_between = (-1e-9..length + 1e-9).contains(&along((x, y)));
+                is_between && hands.contains(&true) && hands.contains(&false)
+            };
+            let mut cut: Vec<Hex> = grid.hexes().filter(is_cut).collect();
+            cut.sort_by(|&p, &q| along(centre(grid, p)).total_cmp(&along(centre(grid, q))));
+            let sides = cut.windows(2).filter(|pair| touch(grid, pair[0], pair[1]));
+            wanted.extend(sides.map(<[Hex]>::to_vec));
+        }
+        let crossings = grid.crossings(a, b).unwrap();
+        let found = crossings.iter().flatten().flat_map(|way| way.windows(2).map(<[Hex]>::to_vec));
+        assert_eq!(BTreeSet::from_iter(found), wanted, "{a} {b}");
+    }
+}
+
+#[test]
 fn a_creek_from_edge_to_edge_cuts_the_map_in_two() {
     let mut dice = Generator::new(4, 0);
     for grid in grids().repeat(50) {

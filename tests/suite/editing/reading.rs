@@ -20,6 +20,10 @@ fn a_hover_gives_the_type_and_the_documentation() {
         ("rule f(r: Regiment) -> Int { r.pie‸ces }", "var pieces: Int"),
         ("rule f() -> Int { stick(rif‸le) }", "Weapon.rifle"),
         ("rule f(p: Pool) -> Int { p.high‸est(2) }", "The `n` highest dice"),
+        (
+            "enum Terrain { @shape(\"area, strip\") marsh }\nsetting wet = mar‸sh",
+            "Shape: area or strip",
+        ),
         ("rule f() -> Length { 1‸2in }", "12in: Length"),
         (
             "amend modifiers dedu‸ctions { add rain: -1 }",

@@ -2,7 +2,9 @@
 //! little of everything, and `two_rounds`, whose odds are known exactly.
 
 mod accounts;
+mod large_maps;
 mod limits;
+mod losses;
 mod maps;
 mod old_saves;
 mod people;

@@ -1,10 +1,9 @@
-//! Orders of battle: making their units, naming them, and objecting to them.
+//! Orders of battle: making their units, and naming them.
 
 use enfilade_grammar::tree::{self, Arrival, Body, Force, Member, MemberBody, Name};
-use enfilade_grammar::{Diagnostic, Severity, Span};
+use enfilade_grammar::{Diagnostic, Span};
 use enfilade_stdlib::{ListOp, NONE, Op, Type, Word};
 
-use super::Hook;
 use crate::check::expr::Argument;
 use crate::check::{Checker, Global};
 use crate::flatten::{ItemId, already_declared};
@@ -12,18 +11,17 @@ use crate::limits::{SCENARIO_SIZE, UNITS};
 use crate::program::{Expr, Function, Kind, Note};
 
 const WHAT: &str = "An order of battle";
-const OFF_THE_MAP: (Severity, &str) = (Severity::Error, "off-the-map");
 
 /// A line of an order of battle, with what it takes from those that it is under.
 #[derive(Clone, Copy)]
 pub struct Listed<'a> {
     member: &'a Member,
-    force: &'a Force,
+    pub force: &'a Force,
     /// Its `side`, or `neutral`.
-    army: ItemId,
+    pub army: ItemId,
     parent: Option<usize>,
-    facing: Option<&'a tree::Expr>,
-    arrives: Option<&'a Arrival>,
+    pub facing: Option<&'a tree::Expr>,
+    pub arrives: Option<&'a Arrival>,
 }
 
 impl<'a> Checker<'a> {
@@ -103,11 +101,11 @@ impl<'a> Checker<'a> {
         Some(self.listed_unit(place, name.span))
     }
 
-    fn kind_of_listed(&self, place: usize) -> Option<usize> {
+    pub(super) fn kind_of_listed(&self, place: usize) -> Option<usize> {
         self.kind_called(&self.battle.forces[place].force.kind).flatten()
     }
 
-    fn listed_unit(&mut self, place: usize, span: Span) -> Expr {
+    pub(super) fn listed_unit(&mut self, place: usize, span: Span) -> Expr {
         let Some(kind) = self.kind_of_listed(place) else { return Expr::error(span) };
         let parts = [
             self.library_value("_roster", span),
@@ -130,7 +128,8 @@ impl<'a> Checker<'a> {
         }
         let body = self.in_new_scope(check);
         let span = body.span;
-        self.battle.size += body.walk().count();
+        let is_a_mark = |part: &Expr| matches!(part.kind, Kind::Note(Note::Stage(_)));
+        self.battle.size += body.walk().filter(|part| !is_a_mark(part)).count();
         if self.battle.size > SCENARIO_SIZE {
             let message =
                 format!("This scenario is too large: the limit is {SCENARIO_SIZE} expressions");
@@ -221,102 +220,5 @@ impl<'a> Checker<'a> {
             )
             .after(steps),
         )
-    }
-
-    /// Notes what the library's function of this name has against `values`, if anything.
-    pub(super) fn ask_library(
-        &mut self,
-        name: &str,
-        values: impl Into<Vec<Expr>>,
-        (severity, code): (Severity, &'static str),
-        span: Span,
-    ) -> Expr {
-        let complaint = self.call_library(name, values, span);
-        self.object(complaint, Note::Objection(severity, code, None))
-    }
-
-    /// `complaint` is an optional text.
-    fn object(&mut self, complaint: Expr, objection: Note) -> Expr {
-        let (mut steps, span) = (Vec::new(), complaint.span);
-        let complaint = self.hold(complaint.quiet(), &mut steps);
-        let note = Expr::statement(Kind::Note(objection), [complaint.clone()], span);
-        complaint.is_none().negated().then(note).after(steps)
-    }
-
-    pub(super) fn inspect_forces(&mut self) -> Vec<Expr> {
-        self.warn_of_units_not_placed();
-        (0..self.battle.forces.len())
-            .map(|place| self.on_its_own(|checker| checker.inspect_listed(place)))
-            .collect()
-    }
-
-    fn inspect_listed(&mut self, place: usize) -> Expr {
-        let Listed { force, facing, .. } = self.battle.forces[place];
-        let (mut steps, unit) = (Vec::new(), self.listed_unit(place, force.span));
-        let Some(kind) = self.kind_of_listed(place) else { return unit };
-        for (member, rule) in self.requirements(kind) {
-            let complaint = self.call_hook(
-                Hook::Requirement(kind, member),
-                vec![unit.clone()],
-                Type::Text.optional(),
-                force.span,
-            );
-            steps.push(self.object(
-                complaint,
-                Note::Objection(Severity::Error, "broken-requirement", Some(rule)),
-            ));
-        }
-        if let Some(at) = force.at.as_ref().filter(|_| self.has_hex_map()) {
-            let hex = self.hex(at);
-            steps.push(self.ask_library("_off_the_hexes", [unit, hex], OFF_THE_MAP, at.span));
-        } else if let Some(at) = &force.at {
-            let point = self.point(at);
-            steps.push(self.ask_library(
-                "_off_the_map",
-                [unit.clone(), point],
-                OFF_THE_MAP,
-                at.span,
-            ));
-            steps.push(self.ask_library(
-                "_on_top",
-                [unit.clone()],
-                (Severity::Error, "on-top"),
-                at.span,
-            ));
-            if facing.is_none() {
-                steps.push(self.ask_library(
-                    "_faces_away",
-                    [unit],
-                    (Severity::Warning, "faces-away"),
-                    force.span,
-                ));
-            }
-        }
-        Expr::nothing(force.span).after(steps)
-    }
-
-    fn is_never_placed(&self, place: usize) -> bool {
-        let (rules, Listed { force, army, .. }) = (self.rules, self.battle.forces[place]);
-        let scenario = rules.layer_of(rules.first_version(army).name.span.file);
-        let mut setup =
-            rules.own("sequence", "setup").into_iter().flat_map(|item| &rules.items[item].texts);
-        let kind = self.kind_of_listed(place).map(|kind| &self.battle.kinds[kind]);
-        kind.is_some_and(|kind| kind.clause("footprint").is_some())
-            && force.at.is_none()
-            && force.known_as.is_none()
-            && !setup.any(|text| rules.layer_of(text.file) >= scenario)
-    }
-
-    /// One warning does for them all, since a whole army may be waiting for its places.
-    fn warn_of_units_not_placed(&mut self) {
-        let mut places = (0..self.battle.forces.len()).filter(|&place| self.is_never_placed(place));
-        let Some(first) = places.next() else { return };
-        let message = match places.count() {
-            0 => "This unit is not put on the table".to_owned(),
-            others => format!("This unit and {others} more are not put on the table"),
-        };
-        let warning =
-            Diagnostic::warning("not-placed", message).at(self.battle.forces[first].force.span);
-        self.report(warning.help("Say where it stands, as in `at (30in, 10in) facing north`. If a rule places it later, give it a name."));
     }
 }

@@ -109,6 +109,10 @@ impl<'a> Checker<'a> {
         let unit = self.enlist(kind, values, span);
         let unit = self.hold(unit, &mut steps);
         if let Ok([at, facing, hex]) = <[Expr; 3]>::try_from(standing) {
+            if self.is_offered("_keep_facing") {
+                let keep = self.call_library("_keep_facing", [unit.clone(), facing.clone()], span);
+                steps.push(at.clone().is_none().then(keep));
+            }
             let point = at.clone().typed(self.point_type());
             let place = self.call_library("place", [unit.clone(), point, facing.clone()], span);
             steps.push(at.is_none().negated().then(place));

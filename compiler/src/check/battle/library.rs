@@ -8,12 +8,13 @@ use enfilade_stdlib::{NearbyOp, Op, Surface, Type, UnitOp, UnitPart, Whose, Word
 
 use super::Hook;
 use super::lines::{Line, fail};
+use super::shapes::shapes_checked_by;
 use crate::check::expr::{Argument, Value, places};
 use crate::check::function::Key;
 use crate::check::{Checker, Want};
 use crate::flatten::ItemId;
 use crate::limits;
-use crate::program::{DECLINED, Expr, Kind, Note, Stage};
+use crate::program::{DECLINED, Expr, Kind, NOT_PLACED, Note, Stage};
 use crate::suggest::guess_or_list;
 
 /// Whether this function of the library's takes a kind of unit, a field, a cost or any value at all.
@@ -40,6 +41,11 @@ fn geometry(name: &str) -> Option<Op> {
 impl Checker<'_> {
     pub(super) fn library(&self, name: &str) -> ItemId {
         self.rules.library[name][0]
+    }
+
+    /// Whether the library has this. A save brings its own library, which may be an earlier one.
+    pub(super) fn is_offered(&self, name: &str) -> bool {
+        self.rules.library.contains_key(name)
     }
 
     /// The library's `Side` and `Terrain` give way to the rules' own.
@@ -146,9 +152,13 @@ impl Checker<'_> {
         if let Some(line) = Line::ALL.into_iter().find(|line| line.name() == name) {
             return self.call_hook(Hook::Dispatch(line), values, result, span).quiet();
         }
+        if let Some(shapes) = shapes_checked_by(name) {
+            return self.guard_shape(values.remove(0), shapes, span);
+        }
         let stage = |stage, values| Expr::statement(Kind::Note(Note::Stage(stage)), values, span);
         let op = match name {
             "_fail" => return fail(values.remove(0)).at(span),
+            "_fail_unplaced" => return values.remove(0).stop_with(NOT_PLACED).at(span),
             "decline" => return values.remove(0).stop_with(DECLINED).at(span),
             "_turn_begins" => return stage(Stage::TurnBegins, values),
             "_turn_ends" => return stage(Stage::TurnEnds, values),

@@ -45,8 +45,24 @@ impl<'a> Checker<'a> {
                 self.call_library("lay_hexes", values, span)
             }
         }));
-        let mut features = self.features();
-        features.sort_by_key(|(_, feature)| feature.shape == Shape::Elsewhere);
+        let (elsewhere, others): (Vec<_>, Vec<_>) =
+            self.features().into_iter().partition(|(_, feature)| feature.shape == Shape::Elsewhere);
+        steps.extend(self.lay_features(&others));
+        if self.has_hex_map() && self.is_offered("_lay_strokes") {
+            steps.push(self.call_library("_lay_strokes", [], map.name.span));
+        }
+        steps.extend(self.lay_features(&elsewhere));
+        if let [(_, first), (_, second), ..] = elsewhere[..] {
+            let error = Diagnostic::error("second-elsewhere", "No hex is left for this terrain")
+                .at(second.terrain.span)
+                .label(first.terrain.span, "this has taken them all");
+            self.report(error.help("Keep one `elsewhere`, and say which hexes the other is `in`."));
+        }
+        steps
+    }
+
+    fn lay_features(&mut self, features: &[(&Member, &Feature)]) -> Vec<Expr> {
+        let mut steps = Vec::new();
         for (member, feature) in features {
             steps.extend(self.assumed(member.name.span));
             steps.push(self.on_its_own(|checker| checker.lay_feature(member, feature)));
@@ -77,6 +93,7 @@ impl<'a> Checker<'a> {
             };
             return self.reject(Diagnostic::error("bad-map", message).at(span).help(help));
         }
+        self.check_shape(feature);
         let terrain =
             self.qualified_case(self.library_enum("Terrain"), &feature.terrain, Vec::new(), span);
         let title = self.plain_text(&member.name.text, span);

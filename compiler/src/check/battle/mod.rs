@@ -15,9 +15,11 @@ mod library;
 mod lines;
 mod map;
 mod muster;
+mod objections;
 mod routes;
 mod secrets;
 mod sequence;
+mod shapes;
 
 use enfilade_grammar::Span;
 use enfilade_grammar::tree::{CLOCK, MAP};
@@ -120,6 +122,7 @@ impl Checker<'_> {
             armies,
             turns,
             units,
+            are_troops: (0..units).map(|place| self.is_troops(place)).collect(),
             inspect,
             play,
             muster,
@@ -134,12 +137,13 @@ impl Checker<'_> {
         }
     }
 
-    fn request_muster(&mut self) -> Option<[FunctionId; 3]> {
+    fn request_muster(&mut self) -> Option<[FunctionId; 4]> {
         self.has_scenario().then(|| {
             let deployed = Kind::Note(Note::Stage(Stage::Deployed));
-            let [scene, particulars] =
-                ["_scene", "_particulars"].map(|name| self.request(Key::Item(self.library(name))));
-            [self.add_entry(Expr::statement(deployed, [], Span::default())), scene, particulars]
+            let [scene, strengths, particulars] = ["_scene", "_strengths", "_particulars"]
+                .map(|name| self.request(Key::Item(self.library(name))));
+            let deploy = self.add_entry(Expr::statement(deployed, [], Span::default()));
+            [deploy, scene, strengths, particulars]
         })
     }
 
@@ -163,10 +167,21 @@ impl Checker<'_> {
         self.apart(Default::default(), check).0
     }
 
+    fn needs_places(&self, calls: &Calls) -> bool {
+        let function = |item| self.keys.get_index_of(&Key::Item(item));
+        let Some(turn) = self.rules.own("sequence", "turn").and_then(function) else {
+            return false;
+        };
+        let reached = calls.reach(turn);
+        let readers = ["_footprint_of", "_hex_of"].map(|name| function(self.library(name)));
+        readers.iter().flatten().any(|reader| reached.contains(reader))
+    }
+
     /// What can be settled only when every function has been checked.
     pub(super) fn finish_battle(&mut self, program: &mut Program, calls: &Calls) {
         self.check_effects(calls);
         program.battle.counts_men = self.counts_men();
+        program.battle.needs_places = self.needs_places(calls);
         let globals: Vec<Global> = self.globals.keys().copied().collect();
         let types = globals.into_iter().map(|global| match global {
             Global::Var(item) => self.value_of(item, Span::default()).ty,
