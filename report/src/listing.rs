@@ -243,8 +243,8 @@ pub fn contents(rules: &Rules, format: Format) -> String {
         "side",
         "neutral",
     ];
-    let mut all: Vec<Declaration> =
-        rules.declarations().map(|item| declaration(&rules.files, item)).collect();
+    let offered = rules.declarations().filter(|item| !item.is_helper());
+    let mut all: Vec<Declaration> = offered.map(|item| declaration(&rules.files, item)).collect();
     all.sort_by_key(|one| ORDER.iter().position(|kind| *kind == one.kind));
     match format {
         Format::Text(ink) => {

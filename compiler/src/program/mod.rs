@@ -50,7 +50,8 @@ pub struct Battle {
     pub units: usize,
     /// For each of them, whether it has a footprint or a strength, as a mere heading has not.
     pub are_troops: Vec<bool>,
-    /// Whether `sequence turn` can ask where a unit is.
+    /// Whether to stop a battle in which nobody is placed: `sequence turn` can ask where a unit is, and
+    /// this is no save.
     pub needs_places: bool,
     /// Deploys the forces, and notes each objection to them. `None` if this is no scenario.
     pub inspect: Option<FunctionId>,

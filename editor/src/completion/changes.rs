@@ -21,7 +21,9 @@ impl Typing<'_> {
     pub(super) fn in_a_heading(&self) -> Option<Vec<Completion>> {
         let plain = &self.around.plain;
         if plain.ends_with('@') {
-            return Some(Completion::keywords("source, assumed, unprinted, private").collect());
+            return Some(
+                Completion::keywords("source, assumed, unprinted, private, shape").collect(),
+            );
         }
         let start = self.around.declaration;
         let lines =

@@ -118,7 +118,7 @@ impl Report<'_> {
         let (sides, losses): (Vec<String>, Vec<String>) = chronicle.losses().into_iter().unzip();
         let columns = [Column::new("", Align::Left, sides), Column::new("", Align::Left, losses)];
         let verdict = ink.paint(STRONG, &chronicle.verdict());
-        let assumed = assumed_names(self.assumptions, &chronicle.assumed).len();
+        let assumed = assumed_names(self.assumptions, &self.assumed()).len();
         format!("{map}\n{verdict}\n{}{}", table(&columns, ink), assumed_note(assumed, ink))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use enfilade_runtime::battle::{Entry, Outline, Piece, Presence, Scene};
+use enfilade_runtime::battle::{Entry, Outline, Piece, Scene};
 
 use crate::limits::MAP_PARTS;
 use crate::map::{Marks, View, set_out};
@@ -76,17 +76,6 @@ impl Log {
 pub enum Ending {
     Won(usize),
     Drawn,
-}
-
-/// A side's strength as it was deployed, with its reinforcements, and how much of that is gone.
-pub(crate) struct Toll {
-    pub strength: f64,
-    pub lost: f64,
-}
-
-/// A unit that has been removed is lost whole, however many men it took with it.
-pub(crate) fn strength_left(piece: &Piece) -> Option<f64> {
-    piece.strength.map(|strength| if piece.presence == Presence::Removed { 0.0 } else { strength })
 }
 
 pub struct Chronicle {
@@ -201,16 +190,6 @@ impl Chronicle {
             None if turn == 0 => "The battle has not begun.".to_owned(),
             None => format!("The battle is unfinished, on turn {turn}."),
         }
-    }
-
-    /// `None` if none of the side's units has a strength.
-    pub(crate) fn toll(&self, side: usize, view: &View) -> Option<Toll> {
-        let total = |view: &View| {
-            let own = view.scene.pieces.iter().filter(|piece| piece.side == Some(side));
-            own.filter_map(strength_left).reduce(|sum, strength| sum + strength)
-        };
-        let strength = total(self.views.first()?)?;
-        Some(Toll { strength, lost: strength - total(view)? })
     }
 }
 

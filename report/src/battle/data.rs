@@ -36,7 +36,7 @@ pub fn json(report: &Report) -> String {
         "losses": losses.collect::<Json>(),
         "log": logs.map(|log| line(report, log)).collect::<Json>(),
         "units": pieces.map(|piece| unit(report, piece)).collect::<Json>(),
-        "assumed": assumed_names(report.assumptions, &chronicle.assumed),
+        "assumed": assumed_names(report.assumptions, &report.assumed()),
     }))
 }
 

@@ -44,6 +44,15 @@ pub struct Report<'a> {
 }
 
 impl Report<'_> {
+    /// The assumptions that the battle rests on. Which were used could give a secret away, so those
+    /// who may not see the secrets are given them all.
+    fn assumed(&self) -> Vec<usize> {
+        match self.audience != Audience::Umpire && self.chronicle.has_secrets() {
+            true => (0..self.assumptions.len()).collect(),
+            false => self.chronicle.assumed.clone(),
+        }
+    }
+
     pub fn write(&self, form: Form) -> String {
         match form {
             Form::Text(ink) => {

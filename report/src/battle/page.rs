@@ -144,10 +144,10 @@ fn phase_told(report: &Report, logs: &[&Log], names: &Names) -> Markup {
 
 fn footer(report: &Report) -> Markup {
     let Report { chronicle, terms, .. } = report;
-    let assumed = chronicle.assumed.iter().map(|&at| &report.assumptions[at]);
+    let assumed: Vec<_> = report.assumed().into_iter().map(|at| &report.assumptions[at]).collect();
     html! {
         footer {
-            @if !chronicle.assumed.is_empty() {
+            @if !assumed.is_empty() {
                 details {
                     summary { "This battle rests on assumed rules" }
                     ul {

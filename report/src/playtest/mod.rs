@@ -88,6 +88,14 @@ struct Losses {
     lost: Mean,
 }
 
+impl Losses {
+    /// `runs` counts this one. Strength is a mean too, since troops may join by chance.
+    fn add(&mut self, strength: f64, lost: f64, runs: u64) {
+        self.strength += (strength - self.strength) / runs as f64;
+        self.lost.add(lost);
+    }
+}
+
 struct UnitTally {
     name: String,
     kind: String,
@@ -131,9 +139,9 @@ impl<'a> Tally<'a> {
         self.first_seeds[outcome.winner.unwrap_or(self.wins.len())].get_or_insert(outcome.seed);
         self.turns.add(outcome.turns as f64);
         *self.lengths.entry(outcome.turns).or_default() += 1;
+        let runs = self.lengths.values().sum();
         for (losses, &(strength, lost)) in self.sides.iter_mut().zip(&outcome.sides) {
-            losses.strength = strength;
-            losses.lost.add(lost);
+            losses.add(strength, lost, runs);
         }
         if self.units.is_empty() {
             self.units = outcome.units.iter().map(UnitTally::new).collect();
@@ -142,7 +150,7 @@ impl<'a> Tally<'a> {
             unit.removed += u64::from(fate.is_removed);
             if let (Some(losses), Some((start, end))) = (&mut unit.losses, fate.strength) {
                 // As in a side's losses, a unit that is removed is lost whole.
-                losses.lost.add(if fate.is_removed { start } else { start - end });
+                losses.add(start, if fate.is_removed { start } else { start - end }, runs);
             }
         }
         for (reached, now) in self.reached.iter_mut().zip(&outcome.reached) {

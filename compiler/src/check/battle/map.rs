@@ -53,9 +53,10 @@ impl<'a> Checker<'a> {
         }
         steps.extend(self.lay_features(&elsewhere));
         if let [(_, first), (_, second), ..] = elsewhere[..] {
-            let error = Diagnostic::error("second-elsewhere", "No hex is left for this terrain")
-                .at(second.terrain.span)
-                .label(first.terrain.span, "this has taken them all");
+            let error =
+                Diagnostic::objection("second-elsewhere", "No hex is left for this terrain")
+                    .at(second.terrain.span)
+                    .label(first.terrain.span, "this has taken them all");
             self.report(error.help("Keep one `elsewhere`, and say which hexes the other is `in`."));
         }
         steps

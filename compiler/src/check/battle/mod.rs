@@ -181,7 +181,7 @@ impl Checker<'_> {
     pub(super) fn finish_battle(&mut self, program: &mut Program, calls: &Calls) {
         self.check_effects(calls);
         program.battle.counts_men = self.counts_men();
-        program.battle.needs_places = self.needs_places(calls);
+        program.battle.needs_places = !self.rules.is_saved && self.needs_places(calls);
         let globals: Vec<Global> = self.globals.keys().copied().collect();
         let types = globals.into_iter().map(|global| match global {
             Global::Var(item) => self.value_of(item, Span::default()).ty,
