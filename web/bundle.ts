@@ -11,30 +11,62 @@ function run(command: string): string {
   return execSync(command, { encoding: "utf8", maxBuffer: 2 ** 26 });
 }
 
-/** The folder of each package and crate that may be in the site. */
-function ingredients(): string[] {
+const APACHE = "Under the Apache License, Version 2.0, whose text is above.";
+
+interface Ingredient {
+  name: string;
+  folder: string;
+  /** What a crate's manifest says, for one that is published without the text of its licence. */
+  declared?: { license: string | null; authors: string[] };
+}
+
+/** Each package and crate that may be in the site, but for our own crates. */
+function ingredients(): Ingredient[] {
   const packages = run("npm ls --omit=dev --all --parseable").trim().split(/\r?\n/).slice(1);
   const metadata = run(
     "cargo metadata --locked --format-version 1 --filter-platform wasm32-unknown-unknown",
   );
-  const crates = JSON.parse(metadata) as { packages: { manifest_path: string }[] };
-  return ["..", ...packages, ...crates.packages.map((it) => dirname(it.manifest_path))];
+  const { packages: crates } = JSON.parse(metadata) as {
+    packages: {
+      manifest_path: string;
+      source: string | null;
+      license: string | null;
+      authors: string[];
+    }[];
+  };
+  const named = (folder: string): Ingredient => ({ name: basename(folder), folder });
+  return [
+    { name: "Enfilade", folder: ".." },
+    ...packages.map(named),
+    ...crates
+      .filter((it) => it.source !== null)
+      .map((it) => ({ ...named(dirname(it.manifest_path)), declared: it })),
+  ];
+}
+
+function textsOf({ name, folder, declared }: Ingredient): string[] {
+  const texts = readdirSync(folder, { withFileTypes: true })
+    .filter((file) => file.isFile() && /^(licen[cs]e|copying|notice)/i.test(file.name))
+    .map((file) => readFileSync(join(folder, file.name), "utf8").trim());
+  if (texts.length > 0) return texts;
+  if (!declared?.license?.split(" OR ").includes("Apache-2.0")) {
+    throw new Error(`${name} has no licence`);
+  }
+  const authors = declared.authors.length > 0 ? `By ${declared.authors.join(", ")}. ` : "";
+  return [authors + APACHE];
 }
 
 /** Each text once, under the names of all that have it. */
 function licences(): string {
   const holders = new Map<string, string[]>();
-  for (const folder of ingredients()) {
-    for (const file of readdirSync(folder, { withFileTypes: true })) {
-      if (!file.isFile() || !/^(licen[cs]e|copying|notice)/i.test(file.name)) continue;
-      const text = readFileSync(join(folder, file.name), "utf8").trim();
-      holders.set(text, [
-        ...(holders.get(text) ?? []),
-        folder === ".." ? "Enfilade" : basename(folder),
-      ]);
+  for (const ingredient of ingredients()) {
+    for (const text of textsOf(ingredient)) {
+      holders.set(text, [...(holders.get(text) ?? []), ingredient.name]);
     }
   }
-  return [...holders].map(([text, names]) => `==== ${names.join(", ")}\n\n${text}\n`).join("\n");
+  const parts = [...holders].map(([text, names]) => `==== ${names.join(", ")}\n\n${text}\n`);
+  const rust = `==== Rust's standard library\n\nBy the Rust Project Contributors. ${APACHE}\n`;
+  return [...parts, rust].join("\n");
 }
 
 const ENGINE = "generated/engine_bg.wasm";

@@ -18,8 +18,30 @@ defaults:
     shell: bash
 
 jobs:
+  licences:
+    name: Licences of the crates
+    runs-on: ubuntu-24.04
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+
+      - name: Gather
+        run: |
+          cargo install --locked --features cli cargo-about@0.9.3
+          cargo about generate --locked --fail --config .github/licences/about.toml \
+            --output-file crates.txt .github/licences/crates.hbs
+
+      - uses: actions/upload-artifact@v7
+        with:
+          name: licences
+          path: crates.txt
+          if-no-files-found: error
+
   command:
     name: ${{ matrix.system }}
+    needs: licences
     runs-on: ${{ matrix.runner }}
     timeout-minutes: 60
     strategy:
@@ -79,6 +101,19 @@ jobs:
           mkdir "$PACKAGE"
           cp -R "target/$TARGET/release/$command" README.md LICENSE-MIT LICENSE-APACHE docs "$PACKAGE"
 
+      - uses: actions/download-artifact@v7
+        with:
+          name: licences
+          path: ${{ env.PACKAGE }}/licences
+
+      - name: Add the licences of Rust's library and of the C library, which are built in too
+        run: |
+          cp "$(rustc +stable --print sysroot)/share/doc/rust/COPYRIGHT-library.html" \
+            "$PACKAGE/licences/rust.html"
+          if [ "$RUNNER_OS" = Linux ]; then
+            cp /usr/share/doc/musl/copyright "$PACKAGE/licences/musl.txt"
+          fi
+
       - name: Check that it needs nothing installed
         if: runner.os != 'macOS'
         run: |
@@ -115,9 +150,9 @@ jobs:
             COPYFILE_DISABLE=1 tar -czf "archives/$PACKAGE.tar.gz" "$PACKAGE"
           fi
 
-      - uses: actions/upload-artifact@v5
+      - uses: actions/upload-artifact@v7
         with:
-          name: ${{ matrix.system }}
+          name: release-${{ matrix.system }}
           path: archives/*
           if-no-files-found: error
 
@@ -142,9 +177,9 @@ jobs:
           npm run check
           npm run package
 
-      - uses: actions/upload-artifact@v5
+      - uses: actions/upload-artifact@v7
         with:
-          name: vscode
+          name: release-vscode
           path: editors/vscode/enfilade.vsix
           if-no-files-found: error
 
@@ -158,8 +193,9 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v6
+      - uses: actions/download-artifact@v7
         with:
+          pattern: release-*
           path: files
           merge-multiple: true
 
