@@ -59,7 +59,8 @@ impl Spot {
             let share = here.dot(along) / along.dot(along).max(f64::MIN_POSITIVE);
             (here - along * share.clamp(0.0, 1.0)).length()
         };
-        path.windows(2).map(to_leg).fold(f64::INFINITY, f64::min)
+        let to_start = path.first().map_or(f64::INFINITY, |&start| (self - start).length());
+        path.windows(2).map(to_leg).fold(to_start, f64::min)
     }
 
     pub fn is_inside(self, corners: &[Spot]) -> bool {
@@ -122,9 +123,13 @@ impl Bounds {
             return Some(Self { low: Spot::default(), high });
         }
         let all = Self::around(scenes.flat_map(|scene| {
-            let terrain = scene.features.iter().flat_map(|feature| &feature.points);
+            let terrain = scene.features.iter().flat_map(|feature| {
+                let reach = spot(0.5, 0.5) * feature.width as f64;
+                let points = feature.points.iter().map(|&point| Spot::from(point));
+                points.flat_map(move |at| [at - reach, at + reach])
+            });
             let pieces = scene.pieces.iter().filter_map(|piece| piece.footprint);
-            terrain.map(|&point| point.into()).chain(pieces.flat_map(corners))
+            terrain.chain(pieces.flat_map(corners))
         }))?;
         let size = all.size() + spot(MARGIN, MARGIN);
         Some(Self::centred(all.middle(), spot(size.x.max(size.y * 1.5), size.y.max(size.x / 4.0))))

@@ -28,6 +28,10 @@ const PATTERNS: [(&str, u8, &str); 11] = [
     ("other", 9, "M0 9l9-9"),
 ];
 
+/// The looks whose lines the style sheet draws as a conventional sign, with dashes or a width of its
+/// own. On a strip, the sign runs along the middle.
+const SIGNS: [&str; 5] = ["fence", "wall", "rail", "hedge", "works"];
+
 pub fn patterns() -> Markup {
     html! {
         svg.patterns aria-hidden="true" {
@@ -46,10 +50,13 @@ pub fn terrain(scene: &Scene, frame: &Frame) -> Markup {
     html! {
         rect.ground width=(short(frame.size.x)) height=(short(frame.size.y)) {}
         @for (feature, kind) in Legend::of(&features).features() {
-            @let outline = path(feature.points.iter().map(|&at| frame.place(at)), feature.is_area);
+            // A line of one point is a disc, which SVG draws only if the path is closed.
+            @let is_closed = feature.is_area || feature.points.len() == 1;
+            @let outline = path(feature.points.iter().map(|&at| frame.place(at)), is_closed);
+            @let width = frame.across(feature.width as f64);
             g.strip[scene.hexes.is_some()] {
                 title { (plain(&name(feature, kind))) }
-                (shape(kind, feature, &outline, frame.across(feature.width as f64)))
+                (shape(kind, feature, &outline, width, scene))
             }
         }
         @if let Some(map) = &scene.hexes { (board::grid(map, frame)) }
@@ -64,19 +71,29 @@ fn name(feature: &Feature, kind: &Kind) -> String {
 }
 
 /// A line is drawn twice, as its verge and its middle; an area as its colour and its texture.
-fn shape(kind: &Kind, feature: &Feature, outline: &str, width: f64) -> Markup {
+fn shape(kind: &Kind, feature: &Feature, outline: &str, width: f64, scene: &Scene) -> Markup {
     const THINNEST: f64 = 3.0;
     let look = kind.look().class;
     let has_pattern = PATTERNS.iter().any(|(class, ..)| *class == look);
-    let width = width.max(THINNEST);
+    // The rules measure a strip from its middle line, so it covers a half-disc beyond each end.
+    let is_strip = feature.width > 0 && scene.hexes.is_none();
+    let line = |width: f64, ends: Option<&str>| {
+        let width = width.max(THINNEST);
+        html! {
+            path.verge d=(outline) stroke-width=(short(width + 1.6)) stroke-linecap=[ends] {}
+            path.line d=(outline) stroke-width=(short(width)) stroke-linecap=[ends] {}
+        }
+    };
     html! {
         g class={ "terrain " (look) " shade-" (kind.shade % SHADES) } {
             @if feature.is_area {
                 path.area d=(outline) {}
                 @if has_pattern { path d=(outline) fill={ "url(#pattern-" (look) ")" } {} }
+            } @else if is_strip {
+                (line(width, Some("round")))
+                @if SIGNS.contains(&look) { g.sign { (line(THINNEST, None)) } }
             } @else {
-                path.verge d=(outline) stroke-width=(short(width + 1.6)) {}
-                path.line d=(outline) stroke-width=(short(width)) {}
+                g.sign { (line(width, None)) }
             }
         }
     }
@@ -154,7 +171,7 @@ pub fn legend(scene: &Scene) -> Markup {
     let entry = |kind: &Kind| {
         let outline = if kind.sample.is_area { "M0 0H34V20H0Z" } else { "M0 10H34" };
         let width = if kind.sample.width > 0 { 7.0 } else { 0.0 };
-        swatch(&kind.title(), shape(kind, kind.sample, outline, width))
+        swatch(&kind.title(), shape(kind, kind.sample, outline, width, scene))
     };
     html! { @for kind in &Legend::of(&hexes::features(scene)).kinds { (entry(kind)) } }
 }
