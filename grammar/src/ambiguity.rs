@@ -1,7 +1,6 @@
 //! Text that parses, but that a wargamer could take two ways. Each error offers both readings.
 
 use crate::tree::{Binary, Expr, ExprKind, Unary};
-use crate::words::shorten;
 use crate::{Diagnostic, Files, Span};
 
 pub fn count_and_die(files: &Files, count: &Expr, die: Span) -> Option<Diagnostic> {
@@ -30,13 +29,11 @@ pub fn around_operator(files: &Files, left: &Expr, op: Binary, right: &Expr) -> 
                 .help(format!("Write `{first}` or `{second}`.")),
         )
     };
-    if matches!(op, Binary::Is | Binary::IsNot) {
-        let is_dash = matches!(right.kind, ExprKind::Binary(Binary::Subtract, ..));
-        let error = modified_target(files, right)
-            .or_else(|| dash_or_slash(files, right).filter(|_| is_dash));
-        if error.is_some() {
-            return error;
-        }
+    if matches!(op, Binary::Is | Binary::IsNot)
+        && matches!(right.kind, ExprKind::Binary(Binary::Subtract, ..))
+        && let Some(error) = dash_or_slash(files, right)
+    {
+        return Some(error);
     }
     if let ExprKind::Binary(earlier, _, middle) = &left.kind
         && earlier.is_comparison()
@@ -114,31 +111,8 @@ fn leading_dice(mut expr: &Expr) -> Option<(&Expr, Span)> {
 pub fn in_cell(files: &Files, values: &[Expr]) -> Option<Diagnostic> {
     values
         .iter()
-        .find_map(|value| modified_target(files, value).or_else(|| dash_or_slash(files, value)))
+        .find_map(|value| dash_or_slash(files, value))
         .or_else(|| values.windows(2).find_map(|pair| thousands(files, &pair[0], &pair[1])))
-}
-
-/// A save of `4+ -1` reads as a sum, and would match one number and not a range.
-fn modified_target(files: &Files, value: &Expr) -> Option<Diagnostic> {
-    let mut first = value;
-    while let ExprKind::Binary(_, earlier, _) = &first.kind {
-        first = earlier;
-    }
-    let rest = files.slice(Span { start: first.span.end, ..value.span }).strip_prefix("+ ")?.trim();
-    let (target, rest) = (files.excerpt(first.span), shorten(rest));
-    let sum = if rest.starts_with(['+', '-']) {
-        format!("{target} {rest}")
-    } else {
-        format!("{target} + {rest}")
-    };
-    first.is_literal_number().then(|| {
-        Diagnostic::error(
-            "modified-range",
-            format!("This could be `{target}+` with a modifier, or a sum"),
-        )
-        .at(value.span)
-        .help(format!("Write `at least {sum}` for a range, or `{sum}` for that one number."))
-    })
 }
 
 pub fn dash_or_slash(files: &Files, value: &Expr) -> Option<Diagnostic> {

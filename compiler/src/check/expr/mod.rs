@@ -7,11 +7,13 @@ mod dice;
 mod expect;
 mod field;
 mod looping;
+mod modified_range;
 mod name;
 mod operator;
 mod statement;
 
 pub use arguments::{Argument, Value, places};
+pub use modified_range::Needed;
 pub use operator::negative;
 
 use enfilade_grammar::tree::{self, ExprKind, Numeral, TextPart};
@@ -39,7 +41,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn expr(&mut self, written: &tree::Expr, want: &Want) -> Expr {
-        if !self.has_room(written.span) {
+        if !self.has_room(written.span) || self.check_for_modifier(written, want) {
             return Expr::error(written.span);
         }
         let first_local = self.scope.locals.len();

@@ -13,6 +13,7 @@ use enfilade_grammar::tree::{self, ExprKind, Name};
 use enfilade_stdlib::{NONE, Range, Type, Word};
 
 use super::constant::NotConstant;
+use super::expr::Needed;
 use super::{Checker, Want};
 use crate::program::{Expr, LocalId};
 use crate::suggest::guess_or_list;
@@ -146,6 +147,7 @@ impl Checker<'_> {
                 self.case_pattern(case, arguments, basis)
             }
             None => {
+                self.check_range_for_modifier(written, Needed::Range);
                 let value = self.value(written, &want);
                 self.value_pattern(value, ty, basis)
             }

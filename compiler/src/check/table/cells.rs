@@ -5,7 +5,7 @@ use enfilade_grammar::tree::{self, Cell, Name};
 use enfilade_stdlib::{NONE, Type};
 
 use super::{KeyCell, Layout};
-use crate::check::expr::{Argument, Value};
+use crate::check::expr::{Argument, Needed, Value};
 use crate::check::pattern::{Basis, Pattern};
 use crate::check::scope::Scope;
 use crate::check::{Checker, Want};
@@ -110,7 +110,12 @@ impl Checker<'_> {
                 self.quietly(|checker| checker.check(only, ty))
                     .unwrap_or_else(|| self.unquoted(cell))
             }
-            (_, Ok([only])) => self.check(only, &ty.unbounded()),
+            (_, Ok([only])) => {
+                if !matches!(ty.present(), Type::Range(_)) {
+                    self.check_range_for_modifier(only, Needed::Number);
+                }
+                self.check(only, &ty.unbounded())
+            }
             (_, Ok(_)) => self.reject(
                 Diagnostic::error("bad-table", "A result cell holds one value").at(cell.span).help(
                     "For a decimal, write `1.5`. For several values, write `(a, b)` or `[a, b]`.",
