@@ -80,6 +80,25 @@ pub fn last_word(text: &str) -> &str {
     &text[text.trim_end_matches(is_word_char).len()..]
 }
 
+/// Whether `word` is `keyword` with a letter added, left out or changed, or with two swapped.
+pub fn is_slip_for(word: &str, keyword: &str) -> bool {
+    let (mut typed, mut meant) = (word.as_bytes(), keyword.as_bytes());
+    while let ([a, typed_rest @ ..], [b, meant_rest @ ..]) = (typed, meant)
+        && a == b
+    {
+        (typed, meant) = (typed_rest, meant_rest);
+    }
+    while let ([typed_rest @ .., a], [meant_rest @ .., b]) = (typed, meant)
+        && a == b
+    {
+        (typed, meant) = (typed_rest, meant_rest);
+    }
+    match (typed, meant) {
+        ([a, b], [c, d]) => (a, b) == (d, c),
+        _ => typed.len().max(meant.len()) == 1,
+    }
+}
+
 /// The fraction that a character such as `½` stands for.
 pub fn vulgar_fraction(c: char) -> Option<(u8, u8)> {
     let tops = [1, 1, 2, 1, 3, 1, 2, 3, 4, 1, 5, 1, 3, 5, 7];

@@ -1,14 +1,15 @@
 //! `amend`: adding, replacing and removing the members of a declaration.
 
+mod titles;
+
 use enfilade_grammar::tree::{
     Action, Body, Declaration, Member, MemberBody, Name, all_members, clause_name,
 };
-use enfilade_grammar::{Diagnostic, Span};
+use enfilade_grammar::{Diagnostic, Span, is_name};
 use indexmap::IndexMap;
 
 use super::{Flattener, ItemId, Outcome, already_declared};
 use crate::limits;
-use crate::suggest::guess_or_list;
 
 impl Flattener {
     pub(super) fn amend(&mut self, declaration: Declaration) -> Outcome {
@@ -72,6 +73,8 @@ impl Flattener {
     fn change_member(&mut self, target: ItemId, mut change: Member) -> Outcome {
         let owner = self.rules.items[target].name.clone();
         let Some(members) = self.rules.items[target].body.members() else { return Ok(()) };
+        let is_by_title = change.is_named_by_title();
+        titles::resolve(&mut change, &self.rules.items[target], &self.rules.files)?;
         let called = |name: &str| every(members).filter(|member| member.name.text == name).count();
         if called(&change.name.text) == 0
             && called(&clause_name(&change.name.text)) > 0
@@ -93,21 +96,21 @@ impl Flattener {
                 .help(help)
                 .into());
         }
-        let existing: Vec<(Name, bool)> = every(members)
-            .map(|member| (member.name.clone(), member.about.since.is_some()))
-            .collect();
-        let find = |name: &Name| existing.iter().find(|(known, _)| known.text == name.text);
+        let existing: Vec<&Member> = every(members).collect();
+        let find = |name: &Name| {
+            existing.iter().find(|known| known.name.text == name.text).map(|known| known.name.span)
+        };
         let missing = |flattener: &Self, name: &Name| {
             let place = format!("`{}`", owner.text);
-            let choices = existing.iter().map(|(known, _)| known.text.as_str());
             let error = flattener.nothing_to_change(name, &place, &owner.text, Some(&name.text));
-            let help = guess_or_list(&name.text, choices).filter(|_| error.help.is_none());
+            let help = titles::guess(name, &existing, &flattener.rules.files);
+            let help = help.filter(|_| error.help.is_none());
             Box::new(error.label(owner.span, format!("{place} is declared here")).maybe_help(help))
         };
         let (found, most) = (find(&name), most_members(&self.rules.items[target].body));
         let is_library = self.rules.layer_of(owner.span.file) == 0;
         let named = changed.into_iter().chain(change.place.as_ref().map(|place| &place.neighbour));
-        self.rules.changed.extend(named.filter_map(|name| Some((name.span, find(name)?.0.span))));
+        self.rules.changed.extend(named.filter_map(|name| Some((name.span, find(name)?))));
         match (change.action, found) {
             (Action::Declare | Action::Amend, _) => {
                 let action = if found.is_some() { "replace" } else { "add" };
@@ -115,10 +118,11 @@ impl Flattener {
                     "wrong-change",
                     "This does not say what kind of change it is",
                 );
-                return Err(error
-                    .at(name.span)
-                    .help(format!("Write `{action} {}`.", name.text))
-                    .into());
+                let help = match is_by_title || !is_name(&name.text) {
+                    true => format!("Begin the line with `{action}`."),
+                    false => format!("Write `{action} {}`.", name.text),
+                };
+                return Err(error.at(name.span).help(help).into());
             }
             (Action::Replace | Action::Remove, _) if is_library => {
                 let error =
@@ -129,16 +133,17 @@ impl Flattener {
             _ if existing.len() >= most => return Err(too_many_members(&owner, most).into()),
             _ => {}
         }
+        let may_share = change.action == Action::Add && change.is_named_by_title();
         if let Some(place) = &change.place
-            && (find(&place.neighbour).is_none() || place.neighbour.text == name.text)
+            && (find(&place.neighbour).is_none()
+                || (place.neighbour.text == name.text && !may_share))
         {
             return Err(missing(self, &place.neighbour));
         }
-        let may_share = change.action == Action::Add && change.is_named_by_title();
         self.record_change(&owner.text, Some(if may_share { "" } else { &name.text }), name.span)?;
-        if let (Action::Add, Some((earlier, false)), false) = (change.action, found, may_share) {
+        if let (Action::Add, Some(earlier), false) = (change.action, found, may_share) {
             let help = format!("To change it, write `replace {}`.", name.text);
-            return Err(already_declared(&name, earlier.span).help(help).into());
+            return Err(already_declared(&name, earlier).help(help).into());
         }
         let assumed = change.about.assumed.clone();
         for line in change.inner_mut().into_iter().flatten() {

@@ -39,7 +39,10 @@ pub fn parse_file(files: &Files, file: FileId, diagnostics: &mut Vec<Diagnostic>
     let mut failures = 0;
     for chunk in &scan.chunks {
         match builder.parse(Rule::declarations, chunk) {
-            Ok(parts) => parts.for_each(|pair| builder.declaration(pair, &mut tree)),
+            Ok(parts) => parts.for_each(|pair| {
+                builder.is_amending = is_amendment(&pair);
+                builder.declaration(pair, &mut tree);
+            }),
             Err(error) => {
                 builder.diagnostics.push(*error);
                 builder.salvage_name(chunk, &mut tree);
@@ -106,6 +109,11 @@ fn parse_whole<T>(
     }
 }
 
+fn is_amendment(declaration: &Pair) -> bool {
+    let mut parts = declaration.clone().into_inner();
+    parts.any(|part| part.as_rule() == Rule::action && part.as_str() == "amend")
+}
+
 fn too_long(files: &Files, file: FileId) -> Diagnostic {
     let (name, limit) = (files.name(file), limits::WORDS);
     let message = format!("`{name}` is too long: the limit is {limit} words and signs");
@@ -126,6 +134,8 @@ struct Builder<'a> {
     /// An upper bound on the depth of the tree above the node being built.
     depth: usize,
     units: Vec<String>,
+    /// Whether the next list of members is the changes of an `amend`. Lists inside it are not.
+    is_amending: bool,
 }
 
 impl<'a> Builder<'a> {
@@ -135,7 +145,16 @@ impl<'a> Builder<'a> {
         scan: &'a Scan,
         diagnostics: &'a mut Vec<Diagnostic>,
     ) -> Self {
-        Self { files, file, scan, diagnostics, offset: 0, depth: 0, units: Vec::new() }
+        Self {
+            files,
+            file,
+            scan,
+            diagnostics,
+            offset: 0,
+            depth: 0,
+            units: Vec::new(),
+            is_amending: false,
+        }
     }
 
     fn parse(&mut self, rule: Rule, chunk: &Chunk) -> Result<Parts<'a>, Box<Diagnostic>> {

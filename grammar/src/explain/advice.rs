@@ -2,7 +2,7 @@
 
 use super::Place;
 use crate::build::Rule;
-use crate::words::{DECLARATIONS, first_word, instead_of_reserved, last_word};
+use crate::words::{DECLARATIONS, first_word, instead_of_reserved, is_slip_for, last_word};
 
 const MEMBERSHIP: &str = "Write `x is 1..3` for a range, or `items.contains(x)` for a list.";
 const BRACES: &str = "Put what follows in braces: `if shaken { 1 } else { 2 }`.";
@@ -15,7 +15,8 @@ impl Place<'_> {
                 .or_else(|| self.for_word())
                 .or_else(|| self.for_place())
         };
-        self.for_capitals().or_else(|| fixed().map(str::to_owned))
+        let worded = self.for_capitals().or_else(|| self.for_misspelt_keyword());
+        worded.or_else(|| fixed().map(str::to_owned))
     }
 
     /// The line as far as the failure.
@@ -51,6 +52,24 @@ impl Place<'_> {
         let (_, lower) =
             words.into_iter().find(|(word, lower)| word != lower && is_keyword(lower))?;
         Some(format!("Write `{lower}` in small letters."))
+    }
+
+    /// `modifers`, or `amend tables`, where a declaration should begin.
+    fn for_misspelt_keyword(&self) -> Option<String> {
+        const OTHERS: [&str; 9] =
+            ["replace", "amend", "remove", "map", "side", "clock", "muster", "scale", "rescale"];
+        let follows_action = ["replace", "amend"].contains(&self.line());
+        if !follows_action && !self.wants(Rule::declaration) && !self.wants(Rule::file_kind) {
+            return None;
+        }
+        let found = self.found();
+        let is_assigned = self.after[found.len()..].trim_start().starts_with(['=', '(']);
+        let keywords = || DECLARATIONS.into_iter().chain(OTHERS);
+        if is_assigned || keywords().any(|keyword| keyword == found) {
+            return None;
+        }
+        let meant = keywords().find(|keyword| is_slip_for(found, keyword))?;
+        Some(format!("Did you mean `{meant}`?"))
     }
 
     fn for_header(&self) -> Option<&'static str> {
@@ -172,6 +191,12 @@ impl Place<'_> {
                 "Begin each row of a table with `|`. If these were pasted from a spreadsheet, give the `}` a line of its own and format the file."
             }
             _ if self.wants(Rule::row) => "Begin each row of a table with `|`.",
+            _ if found == "\""
+                && ["replace", "amend", "remove"].contains(&first_word(line))
+                && !self.before.contains('{') =>
+            {
+                "A declaration is changed by its name, not its title, as in `amend table to_hit`."
+            }
             _ if ["replace", "amend"].contains(&line) => {
                 "Say what it is, as in `replace setting` or `amend table`."
             }
@@ -186,6 +211,9 @@ impl Place<'_> {
             "remove" if self.wants(Rule::name) || line.ends_with("example") => {
                 "Write `remove` and the name of what is to go."
             }
+            "sequence" if line.ends_with("phase") && found == "\"" => {
+                "Give it a name before its title, as in `phase rally \"Rally\"`."
+            }
             "example" if line == "example" => "Give it a title in quotation marks.",
             "rule" if !self.before.contains('(') && !is_word => {
                 "Its inputs go in brackets; write `()` for none."
@@ -195,6 +223,9 @@ impl Place<'_> {
             }
             _ if self.wants_name() && found.starts_with(|c: char| c.is_ascii_digit()) => {
                 "A name cannot begin with a digit. A title can, as in `six_pounder \"6pdr\"`."
+            }
+            _ if found == "\"" && first_word(line) == "replace" && line.ends_with('"') => {
+                "To give it another title, refer to it by its name, as in `replace wet \"Damp\"`."
             }
             "modifiers" if self.wants(Rule::line) || self.wants(Rule::colon) => {
                 "Each line has a name and a colon, as in `fence: -1 if cover is fence`."
