@@ -2,11 +2,13 @@
 
 mod fields;
 mod page;
+mod secrets;
 mod text;
 
 use std::collections::BTreeMap;
 
 use enfilade_compiler::Rules;
+use enfilade_grammar::join_words;
 use enfilade_runtime::battle::{Arrival, Muster, Outline, Piece};
 use fields::Kinds;
 
@@ -58,6 +60,8 @@ struct Total {
     /// The units that have a strength, but add nothing to `men`.
     without_men: usize,
     boxes: BTreeMap<String, usize>,
+    /// For each kind of unit, how many there are that have no strength and are not just headings.
+    left_out: BTreeMap<String, usize>,
 }
 
 impl Total {
@@ -70,11 +74,15 @@ impl Total {
             let sum = self.boxes.entry(name.clone()).or_default();
             *sum = sum.saturating_add(*count);
         }
+        for (kind, count) in &other.left_out {
+            *self.left_out.entry(kind.clone()).or_default() += count;
+        }
     }
 }
 
 impl Roster {
-    pub fn of(rules: &Rules, settings: &[(String, String)], muster: Muster) -> Self {
+    pub fn of(rules: &Rules, settings: &[(String, String)], mut muster: Muster) -> Self {
+        secrets::withhold(rules, &mut muster);
         let kinds = Kinds::of(rules);
         let sides = (0..muster.outline.sides.len()).map(Some).chain([None]);
         let armies = sides.map(|side| army(&muster, &kinds, side));
@@ -131,7 +139,12 @@ impl Roster {
                 format!("{} of the units from {}", total.units - others, amount(total.men, "men"))
             }
         });
-        units.into_iter().chain(boxes).chain(men).collect::<Vec<_>>().join(", ")
+        let counted = units.into_iter().chain(boxes).chain(men).collect::<Vec<_>>().join(", ");
+        if total.units == 0 || total.left_out.is_empty() {
+            return counted;
+        }
+        let left_out = total.left_out.iter().map(|(kind, count)| units_of_kind(*count, kind));
+        format!("{counted}; not counting {}", join_words(left_out, "and"))
     }
 
     /// What stands above the title.
@@ -226,8 +239,13 @@ fn add_up(muster: &Muster, rows: &mut [Row]) -> Total {
             men,
             without_men: usize::from(men == 0.0 && strength.is_some()),
             boxes: row.boxes.iter().cloned().collect(),
+            left_out: BTreeMap::new(),
         };
-        if let Some(subordinates) = below.remove(&Some(row.place)) {
+        let subordinates = below.remove(&Some(row.place));
+        if strength.is_none() && subordinates.is_none() {
+            total.left_out.insert(muster.scene.pieces[row.place].kind.clone(), 1);
+        }
+        if let Some(subordinates) = subordinates {
             total.add(&subordinates);
             row.total = Some(total.clone());
         }
@@ -247,5 +265,19 @@ fn position(piece: &Piece, arrival: Option<&Arrival>, outline: &Outline) -> Stri
 
 /// "4 stands", but "1 stand": a field that counts things is named in the plural.
 fn tally(count: usize, things: &str) -> String {
-    amount(count as f64, things.strip_suffix('s').filter(|_| count == 1).unwrap_or(things))
+    let endings = [("ies", "y"), ("sses", "ss"), ("men", "man"), ("s", "")];
+    let one =
+        endings.iter().find_map(|(many, one)| Some(things.strip_suffix(many)?.to_owned() + one));
+    amount(count as f64, one.as_deref().filter(|_| count == 1).unwrap_or(things))
+}
+
+/// "2 batteries", from the name of a kind of unit.
+fn units_of_kind(count: usize, kind: &str) -> String {
+    let one = crate::sheet::spaced(kind).to_lowercase();
+    let before_y = one.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u']));
+    match before_y {
+        _ if one.ends_with('s') => format!("{} of {one}", crate::layout::counted(count, "unit")),
+        Some(stem) if count != 1 => format!("{count} {stem}ies"),
+        _ => crate::layout::counted(count, &one),
+    }
 }

@@ -70,7 +70,7 @@ pub fn csv(roster: &Roster) -> String {
             roster.command_of(row).to_owned(),
             row.details.clone(),
             number(piece.strength),
-            number(row.total.as_ref().map(|total| total.strength)),
+            number(row.total.as_ref().filter(|total| total.units > 0).map(|total| total.strength)),
             row.position.clone(),
             row.due.map(|turn| turn.to_string()).unwrap_or_default(),
         ]

@@ -16,6 +16,7 @@ use enfilade_compiler::Rules;
 use enfilade_compiler::digest::Digest;
 use marks::Marks;
 pub use sticks::sticks;
+pub(crate) use wording::spaced;
 
 use crate::paper::Prose;
 

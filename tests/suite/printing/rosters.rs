@@ -111,3 +111,21 @@ fn names_stay_text() {
     let row = r#"blue,2,"<b>|""",Regiment,'=SUM(A1),"#;
     assert_has(&printed("roster house --format csv", GAME, house), &[row]);
 }
+
+#[test]
+fn a_total_says_which_units_it_leaves_out() {
+    let game = format!("{GAME}\nunit Battery {{}}\nunit Leader {{}}");
+    let house = r#"side blue {
+        Command "Foot" { Regiment (men: 300 men), Battery, Leader }
+        Command "Guns" { Battery }
+      }"#;
+    assert_has(
+        &printed("roster house", &game, house),
+        &[
+            "| **In all** | 1 unit, 3 stands; not counting 2 batteries and 1 leader | 300 |",
+            "| **Foot** | 1 unit, 3 stands; not counting 1 battery and 1 leader | 300 |",
+        ],
+    );
+    // A command with nothing to count has no total, and not one of nothing.
+    assert_has(&printed("roster house --format csv", &game, house), &["Guns,Command,,,,,,\n"]);
+}
