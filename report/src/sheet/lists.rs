@@ -4,7 +4,7 @@ use enfilade_compiler::Item;
 use enfilade_grammar::tree::{Expr, Member, MemberBody, Repetition};
 
 use super::contents::Editor;
-use super::wording::{Test, UNWORDED};
+use super::wording::Test;
 use super::{Line, Marks};
 
 impl Editor<'_> {
@@ -41,7 +41,7 @@ impl Editor<'_> {
         }
         lines.extend(cap.map(|cap| Line {
             label: "Hold the total to".to_owned(),
-            figure: self.wording.formula(item, cap).unwrap_or(UNWORDED.to_owned()),
+            figure: self.wording.formula(item, cap),
             marks: self.marks_of(item, cap),
             ..Line::default()
         }));
@@ -52,17 +52,15 @@ impl Editor<'_> {
     fn modifier(&self, item: &Item, member: &Member, depth: usize) -> Option<Line> {
         let MemberBody::Line { times, value, condition } = &member.body else { return None };
         let mut line = self.line(item, member, depth);
-        let test = condition.as_ref().map(|it| self.wording.proviso(item, it, &line.label, value));
-        line.condition = match test {
-            Some(Test::Never) => return None,
-            Some(Test::When(words)) => Some(format!("if {}", words.text)),
-            _ => None,
-        };
-        // The author's words are better than ours, but a figure must be the one that is executed.
-        let has_figure = |words: &str| words.contains(|c: char| c.is_numeric() && c != '0');
-        line.condition.take_if(|words| !line.docs.is_empty() && !has_figure(words));
-        let unworded = if line.docs.is_empty() { UNWORDED } else { "" };
-        line.figure = self.wording.amount(item, value, *times).unwrap_or(unworded.to_owned());
+        if let Some(condition) = condition {
+            line.condition = match self.wording.test(item, condition) {
+                Test::Never => return None,
+                Test::Always => None,
+                _ if self.wording.goes_without_saying(item, condition, &line.label) => None,
+                Test::When(words) => Some(format!("if {}", words.text)),
+            };
+        }
+        line.figure = self.wording.amount(item, value, *times, !line.docs.is_empty());
         let code = condition.iter().chain([value]).map(|code| self.marks_of(item, code));
         line.marks = code.fold(line.marks, Marks::and);
         Some(line)
@@ -90,7 +88,7 @@ impl Editor<'_> {
             };
             let (opening, test) = match repetition {
                 Repetition::For(binder, items) => {
-                    ("For each", Some(Test::When(self.wording.each(item, binder, items))))
+                    ("For each", Test::When(self.wording.each(item, binder, items)))
                 }
                 Repetition::While(test) => {
                     ("Again and again, while", self.wording.test(item, test))
@@ -98,13 +96,13 @@ impl Editor<'_> {
                 Repetition::If(test) => ("Only if", self.wording.test(item, test)),
             };
             let label = match (test, repetition) {
-                (Some(Test::Never), _) => continue,
-                (Some(Test::Always), Repetition::If(_)) => {
+                (Test::Never, _) => continue,
+                (Test::Always, Repetition::If(_)) => {
                     self.add_steps(item, phases, depth, lines);
                     continue;
                 }
-                (Some(Test::When(words)), _) => format!("{opening} {}:", words.text),
-                _ => format!("{opening} the rules call for it:"),
+                (Test::When(words), _) => format!("{opening} {}:", words.text),
+                (Test::Always, _) => "Again and again:".to_owned(),
             };
             lines.push(Line { label, is_heading: true, ..line });
             self.add_steps(item, phases, depth + 1, lines);

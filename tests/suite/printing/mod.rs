@@ -1,8 +1,11 @@
 //! `sheet` and `roster`.
 
+mod maps;
 mod rosters;
+mod secrets;
 mod sheets;
 mod sticks;
+mod wording;
 
 use crate::support::{Folder, Ran};
 

@@ -116,8 +116,8 @@ fn conditions_are_in_words() {
            | Mixed, if wet or (range is 1in to 2in and it is veteran) | +1 |\n\
            | Losses | +stands − (2 − stands) |\n\
            | Only the first of these that applies: |  |\n\
-           | • Halved | ×½ |\n\
-           | • Friends: One for each. |  |\n\
+           | • Halved, if for at least one of all, that one is over 3 | ×½ |\n\
+           | • Friends: One for each. | for each of all, add that one |\n\
            | Hold the total to | −3 to 3 |"],
     );
     let strict = printed("sheet game --set strict=true", game, "");

@@ -4,8 +4,7 @@ use enfilade_grammar::tree::{Binary, Expr, ExprKind, Name, Unary};
 use enfilade_grammar::{join_words, with_stack_room};
 use enfilade_stdlib::{Type, Value};
 
-use super::formulas::arguments_of;
-use super::{Binding, Phrase, Phraser, spaced};
+use super::{Binding, Phrase, Phraser, SEE_THE_RULES, spaced};
 
 pub enum Test {
     Always,
@@ -17,7 +16,14 @@ fn when(text: String) -> Option<Test> {
     Some(Test::When(Phrase::new(text, Binding::Whole)))
 }
 
-/// `None` is a test that cannot be put into words. The other may still settle the matter.
+/// Stands for a test that cannot be put into words.
+pub fn unworded() -> Test {
+    let text = format!("a condition holds that is not printed here ({SEE_THE_RULES})");
+    Test::When(Phrase::new(text, Binding::Whole))
+}
+
+/// `None` is a test that cannot be put into words. The other may still settle the matter, and if it
+/// does not, the words say that there is more.
 fn joined(left: Option<Test>, right: Option<Test>, needs_both: bool) -> Option<Test> {
     let (word, binding) = if needs_both { ("and", Binding::Both) } else { ("or", Binding::Either) };
     // "a and b or c" is plain only to a programmer.
@@ -30,7 +36,10 @@ fn joined(left: Option<Test>, right: Option<Test>, needs_both: bool) -> Option<T
         }
         (Some(Test::Always | Test::Never), other, _)
         | (other, Some(Test::Always | Test::Never), _) => other,
-        _ => None,
+        (None, None, _) => None,
+        (Some(known), None, _) | (None, Some(known), _) => {
+            joined(Some(known), Some(unworded()), needs_both)
+        }
     }
 }
 
@@ -47,13 +56,21 @@ fn opposite(op: Binary) -> Binary {
 }
 
 /// "smoke is", but "stands are".
-fn with_verb(subject: &str, [one, many]: [&str; 2]) -> String {
-    let is_plural = subject.ends_with('s') && !subject.ends_with("ss") && !subject.ends_with("us");
-    format!("{subject} {}", if is_plural { many } else { one })
+pub fn with_verb(subject: &str, [one, many]: [&str; 2]) -> String {
+    // The verb agrees with what comes before "of" or the like.
+    const LINKS: [&str; 9] =
+        ["of", "for", "from", "to", "in", "under", "within", "between", "touching"];
+    let head = subject.split(' ').take_while(|word| !LINKS.contains(word)).last().unwrap_or("");
+    format!("{subject} {}", if is_plural(head) { many } else { one })
 }
 
-/// Its words, less the endings by which "guns" differs from "gun".
+fn is_plural(word: &str) -> bool {
+    word.ends_with('s') && !word.ends_with("ss") && !word.ends_with("us")
+}
+
+/// Its words, less the endings by which "guns" differs from "gun", and less those such as "is".
 fn stems(text: &str) -> Vec<String> {
+    const FILLERS: [&str; 6] = ["", "it", "is", "are", "has", "have"];
     let text = text.to_lowercase();
     let stem = |word: &str| {
         ["ers", "ing", "ed", "s"]
@@ -62,7 +79,8 @@ fn stems(text: &str) -> Vec<String> {
             .unwrap_or(word)
             .into()
     };
-    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(stem).collect()
+    let words = text.split(|c: char| !c.is_alphanumeric());
+    words.filter(|word| !FILLERS.contains(word)).map(stem).collect()
 }
 
 impl Phraser<'_> {
@@ -82,22 +100,46 @@ impl Phraser<'_> {
             ExprKind::Binary(op, left, right) if op.is_comparison() && *op != Binary::IsAbout => {
                 self.comparison(if holds { *op } else { opposite(*op) }, left, right)
             }
+            ExprKind::Block(steps) if steps.len() == 1 => self.test(&steps[0], holds),
             ExprKind::Name(name) => when(format!("{not}{}", self.name(name))),
-            ExprKind::Field(owner, field) => {
-                when(format!("{not}{}", self.field(owner, field)?.text))
-            }
+            ExprKind::Field(owner, field) => self.state(owner, field, not),
             ExprKind::Call { receiver, name, arguments } => {
-                self.predicate(name, &arguments_of(receiver, arguments), not)
+                let call = self.call(&name.text, receiver.as_deref(), arguments)?;
+                self.predicate(&call, holds).map(Test::When)
             }
             _ => None,
         })
     }
 
-    fn comparison(&self, op: Binary, left: &Expr, right: &Expr) -> Option<Test> {
-        let subject = match self.is_the_subject(left) {
-            true => "it".to_owned(),
-            false => self.formula(left)?.inside(Binding::Sum),
+    /// `target.shaken` is "target is shaken".
+    fn state(&self, owner: &Expr, field: &Name, not: &str) -> Option<Test> {
+        let state = spaced(&field.text);
+        if self.is_the_subject(owner) {
+            return when(format!("{not}{state}"));
+        }
+        let is_things = !state.contains(' ') && is_plural(&state);
+        let (verb, denial, state) = match state.strip_prefix("has ").or(is_things.then_some(&state))
+        {
+            Some(thing) => (["has", "have"], not.replace("not", "no"), thing),
+            None => (["is", "are"], not.to_owned(), state.strip_prefix("is ").unwrap_or(&state)),
         };
+        let owner = self.formula(owner)?;
+        when(match owner.binding {
+            Binding::Loose => format!("({}: {state}) is {not}yes", owner.text),
+            _ => format!("{} {denial}{state}", with_verb(&owner.text, verb)),
+        })
+    }
+
+    /// What a sentence is about.
+    pub(super) fn subject(&self, subject: &Expr) -> Option<String> {
+        match self.is_the_subject(subject) {
+            true => Some("it".to_owned()),
+            false => self.operand(subject, Binding::Noun),
+        }
+    }
+
+    fn comparison(&self, op: Binary, left: &Expr, right: &Expr) -> Option<Test> {
+        let subject = self.subject(left)?;
         let is = with_verb(&subject, ["is", "are"]);
         let (range, not) = match op {
             Binary::Less => ("under ", ""),
@@ -108,70 +150,64 @@ impl Phraser<'_> {
             _ => ("", ""),
         };
         if let Some((_, Value::None)) = self.constant(right) {
-            return when(if not.is_empty() { format!("there is no {subject}") } else { subject });
+            let any = if not.is_empty() { "no" } else { "some" };
+            return when(match subject.strip_prefix('(') {
+                Some(_) => format!("there is {any} result for {subject}"),
+                None => format!("there is {any} {}", subject.trim_start_matches("the ")),
+            });
         }
         let cases = self.cases_asked(if not.is_empty() { op } else { Binary::Is }, right);
         when(match cases {
             Some(cases) => format!("{is} {not}{}", join_words(cases, "or")),
-            None => format!("{is} {not}{range}{}", self.formula(right)?.inside(Binding::Sum)),
+            None => format!("{is} {not}{range}{}", self.pattern(right)?),
         })
     }
 
-    /// `is_mounted(enemy)` is "enemy is mounted".
-    fn predicate(&self, name: &Name, values: &[&Expr], not: &str) -> Option<Test> {
-        let verb = |prefix: &str, forms| Some((name.text.strip_prefix(prefix)?, forms));
-        let parity = ["even", "odd"].contains(&&*name.text).then_some((&*name.text, ["is", "are"]));
-        let named = verb("is_", ["is", "are"]).or(verb("has_", ["has", "have"])).or(parity);
-        match (named, values) {
-            (Some((state, _)), []) => when(format!("it is {not}{}", spaced(state))),
-            (Some((state, forms)), [subject, rest @ ..]) => {
-                let subject = match self.is_the_subject(subject) {
-                    true => "it".to_owned(),
-                    false => self.formula(subject)?.inside(Binding::Sum),
-                };
-                let (verb, state) = (with_verb(&subject, forms), spaced(state));
-                when(format!("{verb} {not}{state}{}", self.given(rest)?))
+    /// Whether `label` names every state and every case that `condition` asks for, and whose they are.
+    pub(super) fn is_said_by(&self, condition: &Expr, label: &str) -> bool {
+        let condition = condition.unbracketed();
+        let asked = match (&condition.kind, self.constant(condition)) {
+            (_, Some((_, truth))) => return matches!(truth, Value::Bool(true)),
+            (ExprKind::Binary(Binary::And, left, right), _) => {
+                return with_stack_room(|| {
+                    [left, right].iter().all(|it| self.is_said_by(it, label))
+                });
             }
-            (None, [list, item]) if name.text == "contains" => {
-                let [list, item] = [list, item].map(|it| self.formula(it).map(|it| it.text));
-                when(format!("{} is {not}among {}", item?, list?))
+            (ExprKind::Binary(op, subject, cases), _) => {
+                let cases = self
+                    .cases_asked(*op, cases)
+                    .filter(|all| !all.iter().any(|it| stems(it).is_empty()));
+                cases.zip(self.whose(subject)).map(|(cases, whose)| whose + " " + &cases.join(" "))
             }
-            (None, _) if name.text == "original" => None,
-            (None, _) => when(format!("{not}{}{}", spaced(&name.text), self.given(values)?)),
-        }
-    }
-
-    pub(super) fn proviso(&self, condition: &Expr, label: &str, value: &Expr) -> Option<Test> {
-        match &condition.unbracketed().kind {
-            _ if self.constant(condition).is_some() => self.test(condition, true),
-            ExprKind::Binary(Binary::And, left, right) => with_stack_room(|| {
-                let part = |it| self.proviso(it, label, value).or(Some(Test::Always));
-                joined(part(left), part(right), true)
-            }),
-            _ if self.is_said_by(condition.unbracketed(), label) => Some(Test::Always),
-            ExprKind::Binary(Binary::Greater, amount, zero)
-                if self.is_zero(zero) && self.is_just(value, amount) =>
-            {
-                Some(Test::Always)
+            (ExprKind::Name(_) | ExprKind::Field(..) | ExprKind::Call { .. }, _) => {
+                match self.test(condition, true) {
+                    Some(Test::When(words)) => Some(words.text),
+                    _ => None,
+                }
             }
-            _ => self.test(condition, true),
-        }
-    }
-
-    /// Whether `label` names the state, or every case, that `condition` asks for.
-    fn is_said_by(&self, condition: &Expr, label: &str) -> bool {
-        let asked = match &condition.kind {
-            ExprKind::Name(name) => Some(name.clone()),
-            ExprKind::Field(owner, field) => owner.as_name().map(|_| field.text.clone()),
-            ExprKind::Call { name, .. } => {
-                ["is_", "has_"].iter().find_map(|verb| name.text.strip_prefix(verb)).map(spaced)
-            }
-            ExprKind::Binary(op, _, cases) => self.cases_asked(*op, cases).map(|it| it.join(" ")),
             _ => None,
         };
         let label = stems(label);
         let is_denied = ["no", "not", "without"].iter().any(|word| label.contains(&(*word).into()));
         !is_denied && asked.is_some_and(|asked| stems(&asked).iter().all(|it| label.contains(it)))
+    }
+
+    /// What a label must say, beside a case, for a reader to know that the case is `subject`'s.
+    fn whose(&self, subject: &Expr) -> Option<String> {
+        let files = &self.wording.source.rules.files;
+        match &subject.kind {
+            ExprKind::Name(name) => {
+                let input = self.inputs().iter().find(|input| input.name.text == *name)?;
+                let types = self.inputs().iter().map(|input| files.slice(input.ty.span));
+                let is_alone = types.filter(|ty| *ty == files.slice(input.ty.span)).count() == 1;
+                Some(if is_alone { String::new() } else { self.name(name) })
+            }
+            ExprKind::Field(owner, _) => self.subject(owner),
+            ExprKind::Call { receiver: None, arguments, .. } if arguments.len() == 1 => {
+                self.subject(&arguments[0].value)
+            }
+            _ => None,
+        }
     }
 
     /// The cases that a comparison with `right` lets through, if it is a plain choice of them.
@@ -188,11 +224,5 @@ impl Phraser<'_> {
             (Type::Range(end), Value::Range(ends, kind)) => self.wording.cases_in(end, ends, kind),
             (ty, value) => self.wording.cases_in(ty, std::slice::from_ref(value), range),
         }
-    }
-
-    /// Whether `value` is `amount`, with or without a sign. Then a zero plainly adds nothing.
-    fn is_just(&self, value: &Expr, amount: &Expr) -> bool {
-        let files = &self.wording.source.rules.files;
-        files.slice(value.span).trim_start_matches(['+', '-']) == files.slice(amount.span)
     }
 }

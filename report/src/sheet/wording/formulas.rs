@@ -1,7 +1,7 @@
 //! Amounts in words: dice, arithmetic, and references to other charts.
 
-use enfilade_grammar::tree::{Argument, Binary, Body, Die, Expr, ExprKind, Name, Unary};
-use enfilade_grammar::with_stack_room;
+use enfilade_grammar::tree::{Argument, Arm, Binary, Binder, Die, Expr, ExprKind, Name, Unary};
+use enfilade_grammar::{join_words, with_stack_room};
 use enfilade_stdlib::{Rational, Type, Value};
 
 use super::{Binding, Phrase, Phraser, Test, spaced};
@@ -14,11 +14,6 @@ fn loose(text: String) -> Option<Phrase> {
     Some(Phrase::new(text, Binding::Loose))
 }
 
-/// With the one that stands before the dot first.
-pub fn arguments_of<'e>(receiver: &'e Option<Box<Expr>>, rest: &'e [Argument]) -> Vec<&'e Expr> {
-    receiver.as_deref().into_iter().chain(rest.iter().map(|it| &it.value)).collect()
-}
-
 impl Phraser<'_> {
     pub(super) fn formula(&self, expr: &Expr) -> Option<Phrase> {
         match self.constant(expr) {
@@ -27,7 +22,7 @@ impl Phraser<'_> {
         }
     }
 
-    fn operand(&self, expr: &Expr, outer: Binding) -> Option<String> {
+    pub(super) fn operand(&self, expr: &Expr, outer: Binding) -> Option<String> {
         Some(self.formula(expr)?.inside(outer))
     }
 
@@ -36,7 +31,8 @@ impl Phraser<'_> {
         match &expr.kind {
             ExprKind::Name(name) => whole(self.name(name)),
             ExprKind::Bracketed(inner) => self.formula(inner),
-            ExprKind::Block(steps) if steps.len() == 1 => self.formula(&steps[0]),
+            ExprKind::Block(steps) => self.block(steps),
+            ExprKind::Match(subject, arms) => self.arms(subject, arms),
             ExprKind::If(test, then, otherwise) => self.choice(test, then, otherwise.as_deref()?),
             _ if is_a_test => match self.test(expr, true)? {
                 Test::When(words) => loose(format!("if {}", words.text)),
@@ -48,7 +44,21 @@ impl Phraser<'_> {
             ExprKind::Binary(op, left, right) => self.binary(*op, left, right),
             ExprKind::Field(owner, field) => self.field(owner, field),
             ExprKind::Call { receiver, name, arguments } => {
-                self.call(name, &arguments_of(receiver, arguments), arguments)
+                self.case_with_fields(expr, name, arguments).or_else(|| {
+                    self.result_of(&self.call(&name.text, receiver.as_deref(), arguments)?)
+                })
+            }
+            ExprKind::List(items) | ExprKind::Tuple(items) => {
+                let items = items.iter().map(|item| self.operand(item, Binding::Noun));
+                loose(items.collect::<Option<Vec<_>>>()?.join(", "))
+            }
+            ExprKind::Index(list, place) => {
+                let [list, place] = [list, place].map(|it| self.operand(it, Binding::Sum));
+                Some(Phrase::new(format!("item {} of {}", place?, list?), Binding::Noun))
+            }
+            ExprKind::As(value, kind) => {
+                let kind = spaced(&kind.text).to_lowercase();
+                loose(format!("{}, as {kind}", self.operand(value, Binding::Noun)?))
             }
             _ => None,
         }
@@ -56,7 +66,77 @@ impl Phraser<'_> {
 
     pub(super) fn name(&self, name: &str) -> String {
         let input = self.inputs().iter().find(|input| input.name.text == name);
-        input.and_then(|input| input.about.title.clone()).unwrap_or_else(|| spaced(name))
+        let title = input.and_then(|input| input.about.title.as_deref());
+        self.local(name).or(title).map_or_else(|| spaced(name), str::to_owned)
+    }
+
+    /// Only `let`s and then a value can be said in a sentence.
+    fn block(&self, steps: &[Expr]) -> Option<Phrase> {
+        let (last, lets) = steps.split_last()?;
+        let (mut locals, mut meanings) = (self.locals.to_vec(), Vec::new());
+        for step in lets {
+            let ExprKind::Let { mutable: false, binder: Binder::Name(name), binding } = &step.kind
+            else {
+                return None;
+            };
+            let value =
+                Phraser { locals: &locals, ..*self }.operand(&binding.value, Binding::Noun)?;
+            meanings.push(format!("{} is {value}", spaced(&name.text)));
+            locals.push((name.text.clone(), spaced(&name.text)));
+        }
+        let value = Phraser { locals: &locals, ..*self }.formula(last)?;
+        if meanings.is_empty() {
+            return Some(value);
+        }
+        loose(format!("{}, where {}", value.inside(Binding::Noun), meanings.join(" and ")))
+    }
+
+    fn arms(&self, subject: &Expr, arms: &[Arm]) -> Option<Phrase> {
+        let arm = |arm: &Arm| {
+            let pattern = |pattern: &Expr| match pattern.as_name() {
+                Some("any" | "_") if self.constant(pattern).is_none() => Some("any other".into()),
+                _ => self.pattern(pattern),
+            };
+            let patterns = arm.patterns.iter().map(pattern).collect::<Option<Vec<_>>>()?;
+            let guard = match arm.guard.as_ref().map(|guard| self.test(guard, true)) {
+                None | Some(Some(Test::Always)) => String::new(),
+                Some(Some(Test::When(words))) => format!(" if {}", words.text),
+                Some(Some(Test::Never)) => return Some(None),
+                Some(None) => return None,
+            };
+            let value = self.operand(&arm.value, Binding::Noun)?;
+            Some(Some(format!("{value} for {}{guard}", join_words(patterns, "or"))))
+        };
+        let arms: Vec<_> = arms.iter().map(arm).collect::<Option<_>>()?;
+        let arms: Vec<String> = arms.into_iter().flatten().collect();
+        loose(format!("by {}: {}", self.operand(subject, Binding::Noun)?, arms.join("; ")))
+    }
+
+    /// What stands after `is`, or before `=>`.
+    pub(super) fn pattern(&self, pattern: &Expr) -> Option<String> {
+        match &pattern.kind {
+            ExprKind::Call { name, arguments, .. } if self.meaning(pattern).is_none() => {
+                let fields = arguments.iter().map(|field| self.pattern(&field.value));
+                let fields = fields.collect::<Option<Vec<_>>>()?.join(", ");
+                Some(format!("{} ({fields})", spaced(&name.text)))
+            }
+            _ => self.operand(pattern, Binding::Noun),
+        }
+    }
+
+    /// `retreat(d6 in)`, which is worded as it would be if it were a constant.
+    fn case_with_fields(&self, call: &Expr, name: &Name, fields: &[Argument]) -> Option<Phrase> {
+        let &Type::Enum(id) = self.meaning(call)?.ty.present() else { return None };
+        let declared = &self.wording.source.digest.types.enums[id];
+        let position = declared.position(&name.text)?;
+        let names = &declared.cases[position].fields;
+        let field = |(at, field): (usize, &Argument)| {
+            let name = field.label.as_ref().map_or(&names.get(at)?.name, |label| &label.text);
+            let value = self.formula(&field.value)?.text;
+            Some(if names.len() == 1 { value } else { format!("{} {value}", spaced(name)) })
+        };
+        let fields = fields.iter().enumerate().map(field).collect::<Option<Vec<_>>>()?;
+        whole(format!("{} ({})", self.wording.case(id, position), fields.join(", ")))
     }
 
     fn choice(&self, test: &Expr, then: &Expr, otherwise: &Expr) -> Option<Phrase> {
@@ -65,7 +145,7 @@ impl Phraser<'_> {
             Test::Never => self.formula(otherwise),
             Test::When(test) => {
                 let (then, otherwise) =
-                    (self.operand(then, Binding::Sum)?, self.formula(otherwise)?);
+                    (self.operand(then, Binding::Noun)?, self.formula(otherwise)?);
                 loose(format!("{then} if {}; otherwise {}", test.text, otherwise.text))
             }
         }
@@ -74,7 +154,7 @@ impl Phraser<'_> {
     fn dice(&self, count: Option<&Expr>, die: &Die) -> Option<Phrase> {
         let die = match die {
             Die::Sides(sides) => format!("d{sides}"),
-            Die::Faces(faces) => format!("d({})", self.formula(faces)?.text),
+            Die::Faces(faces) => return self.marked_dice(count, faces),
         };
         match count {
             None => whole(die),
@@ -84,6 +164,19 @@ impl Phraser<'_> {
             Some(count) => {
                 loose(format!("a {die} for each of {}", self.operand(count, Binding::Whole)?))
             }
+        }
+    }
+
+    /// Dice that are written `d(...)`.
+    fn marked_dice(&self, count: Option<&Expr>, faces: &Expr) -> Option<Phrase> {
+        let words = self.operand(faces, Binding::Noun)?;
+        let kind = match self.meaning(faces)?.ty {
+            Type::Int => format!("with {words} sides"),
+            _ => format!("marked {words}"),
+        };
+        match count {
+            None => loose(format!("a die {kind}")),
+            Some(count) => loose(format!("{} dice {kind}", self.operand(count, Binding::Whole)?)),
         }
     }
 
@@ -129,7 +222,7 @@ impl Phraser<'_> {
             // A dash in a chart counts as nothing, as any player would take it to.
             Binary::Otherwise if self.is_zero(right) => return self.formula(left),
             Binary::Otherwise => {
-                let [left, right] = [left, right].map(|it| self.operand(it, Binding::Sum));
+                let [left, right] = [left, right].map(|it| self.operand(it, Binding::Noun));
                 return loose(format!("{}, or failing that {}", left?, right?));
             }
             _ => return None,
@@ -138,7 +231,7 @@ impl Phraser<'_> {
         Some(Phrase::new(format!("{left} {sign} {right}"), binding))
     }
 
-    pub(super) fn is_zero(&self, expr: &Expr) -> bool {
+    fn is_zero(&self, expr: &Expr) -> bool {
         self.constant(expr).and_then(|(_, value)| value.amount()) == Some(&Rational::ZERO)
     }
 
@@ -146,70 +239,23 @@ impl Phraser<'_> {
         let name = spaced(&field.text);
         match self.meaning(owner).map(|owner| owner.ty.present()) {
             _ if self.is_the_subject(owner) => whole(name),
-            Some(Type::List(_)) if name == "size" => {
-                whole(format!("number in {}", self.operand(owner, Binding::Whole)?))
-            }
+            // `items.size` is a call without its brackets.
             Some(Type::List(_) | Type::Pool(_)) => {
-                loose(format!("{name} of {}", self.operand(owner, Binding::Whole)?))
+                self.result_of(&self.call(&field.text, Some(owner), &[])?)
             }
             _ => match self.formula(owner)? {
                 Phrase { text, binding: Binding::Whole } if text.ends_with('s') => {
                     whole(format!("{text}’ {name}"))
                 }
                 Phrase { text, binding: Binding::Whole } => whole(format!("{text}’s {name}")),
-                Phrase { text, .. } => loose(format!("{text}: {name}")),
+                Phrase { text, binding: Binding::Noun } => {
+                    Some(Phrase::new(format!("the {name} of {text}"), Binding::Noun))
+                }
+                Phrase { text, .. } if text.starts_with("see ") => loose(format!("{text}: {name}")),
+                Phrase { text, .. } => {
+                    Some(Phrase::new(format!("the {name} of ({text})"), Binding::Noun))
+                }
             },
-        }
-    }
-
-    fn call(&self, name: &Name, values: &[&Expr], written: &[Argument]) -> Option<Phrase> {
-        let Some(callee) = self.wording.items.get(name.text.as_str()) else {
-            let is_in_order = written.iter().all(|argument| argument.label.is_none());
-            return self.library_call(&name.text, values).filter(|_| is_in_order);
-        };
-        let given = self.given(values)?;
-        match callee.body {
-            Body::Table { .. } | Body::Modifiers { .. } if callee.about.unprinted.is_none() => {
-                loose(format!("see {}{given}", self.wording.label(&callee.name, &callee.about)))
-            }
-            // The name of a rule that is not printed would mean nothing to a player.
-            _ => whole(callee.about.title.as_ref()?.to_lowercase() + &given),
-        }
-    }
-
-    /// The arguments that are worth telling, in brackets. What is merely handed on is not.
-    pub(super) fn given(&self, values: &[&Expr]) -> Option<String> {
-        let is_handed_on = |value: &Expr| match &value.kind {
-            _ if self.constant(value).is_some() => false,
-            _ if self.meaning(value).is_some_and(|it| it.ty == Type::Bool) => true,
-            ExprKind::Field(owner, _) => owner.as_name().is_some(),
-            kind => matches!(kind, ExprKind::Name(_)),
-        };
-        let told = values.iter().filter(|value| !is_handed_on(value));
-        let told: Vec<String> =
-            told.map(|it| Some(self.formula(it)?.text)).collect::<Option<_>>()?;
-        Some(if told.is_empty() { String::new() } else { format!(" ({})", told.join(", ")) })
-    }
-
-    fn library_call(&self, name: &str, values: &[&Expr]) -> Option<Phrase> {
-        let words = values.iter().map(|value| self.operand(value, Binding::Sum));
-        let words: Vec<String> = words.collect::<Option<_>>()?;
-        let is_capped = values.last().is_some_and(|last| self.constant(last).is_some());
-        match (name, &words[..]) {
-            ("min", [value, cap]) if is_capped => loose(format!("{value}, at most {cap}")),
-            ("max", [value, cap]) if is_capped => loose(format!("{value}, at least {cap}")),
-            ("min", [a, b]) => loose(format!("the lower of {a} and {b}")),
-            ("max", [a, b]) => loose(format!("the higher of {a} and {b}")),
-            ("clamp", [value, low, high]) => loose(format!("{value}, from {low} to {high}")),
-            ("round", [value]) => loose(format!("{value}, rounded")),
-            ("round_up", [value]) => loose(format!("{value}, rounded up")),
-            ("round_down", [value]) => loose(format!("{value}, rounded down")),
-            ("count", [pool, range]) => loose(format!("the dice of {pool} that show {range}")),
-            ("distance" | "hex_distance", [_, _]) => whole("distance"),
-            // It is the definition before a variant's, which is not on the sheet.
-            ("original", _) => None,
-            (_, []) => whole(spaced(name)),
-            _ => whole(format!("{} ({})", spaced(name), words.join(", "))),
         }
     }
 }

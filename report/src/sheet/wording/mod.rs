@@ -1,10 +1,13 @@
 //! The rules' values and expressions, in words for a player.
 //!
 //! Every figure is the checker's value, and never the text that it was written with. An expression
-//! that is too intricate for words gives `None`, and is left to its title and documentation.
+//! is worded whole or not at all: one that is too intricate gives `None`, and the sheet then sends
+//! the reader to the rules.
 
+mod calls;
 mod conditions;
 mod formulas;
+mod library;
 mod rescaling;
 mod values;
 
@@ -13,7 +16,7 @@ use std::collections::BTreeMap;
 pub use conditions::Test;
 use enfilade_compiler::Item;
 use enfilade_compiler::digest::{Cell, Content, Meaning};
-use enfilade_grammar::tree::{About, Binder, Body, Expr, ExprKind, Name};
+use enfilade_grammar::tree::{About, Binder, Body, Expr, Name};
 use enfilade_stdlib::{Type, Value};
 
 use super::Source;
@@ -22,12 +25,18 @@ use crate::paper::Prose;
 /// Stands for `none`.
 pub const NOTHING: &str = "–";
 
-/// Stands for a figure that cannot be put into words.
-pub const UNWORDED: &str = "varies";
+/// Stands for whatever cannot be put into words.
+pub const SEE_THE_RULES: &str = "see the full rules";
+
+/// In letters. A longer amount helps a player less than a pointer does, if it leans on rules that
+/// are not printed or its author has explained it.
+const LONGEST_AMOUNT: usize = 60;
 
 pub struct Wording<'a> {
     source: Source<'a>,
     items: BTreeMap<&'a str, &'a Item>,
+    /// Set whenever a figure is given by the name of a rule that the sheet does not explain.
+    has_named_unprinted: std::cell::Cell<bool>,
 }
 
 /// The wording of the expressions in one declaration.
@@ -35,6 +44,8 @@ pub struct Wording<'a> {
 struct Phraser<'a> {
     wording: &'a Wording<'a>,
     item: &'a Item,
+    /// The names that `let` and `=>` have given, innermost last, each with its words.
+    locals: &'a [(String, String)],
 }
 
 pub struct Phrase {
@@ -48,6 +59,8 @@ enum Binding {
     Loose,
     Either,
     Both,
+    /// Such as "the distance from firer to target", which needs them only in arithmetic.
+    Noun,
     Sum,
     Product,
     Whole,
@@ -89,11 +102,11 @@ pub fn spaced(name: &str) -> String {
 impl<'a> Wording<'a> {
     pub fn new(source: Source<'a>) -> Self {
         let items = source.rules.declarations().map(|item| (item.name.text.as_str(), item));
-        Self { source, items: items.collect() }
+        Self { source, items: items.collect(), has_named_unprinted: false.into() }
     }
 
     fn of(&'a self, item: &'a Item) -> Phraser<'a> {
-        Phraser { wording: self, item }
+        Phraser { wording: self, item, locals: &[] }
     }
 
     pub fn label(&self, name: &Name, about: &About) -> String {
@@ -118,8 +131,8 @@ impl<'a> Wording<'a> {
         let is_numeral = cell.text.chars().all(|c| c.is_ascii_digit() || "+-./".contains(c));
         match &cell.content {
             Content::Any => "any".to_owned(),
-            Content::Pattern => spaced(&self.rescaled(&cell.text)),
-            Content::Formula(formula) => self.formula(item, formula).unwrap_or(UNWORDED.to_owned()),
+            Content::Pattern => spaced(&self.rescaled(&cell.text)).replace('(', " (").trim().into(),
+            Content::Formula(formula) => self.formula(item, formula),
             // An author's `+2` or `0.7` reads better than the value that it comes to.
             Content::Values(values) if is_numeral && matches!(values[..], [Value::Number(_)]) => {
                 values::typeset(&cell.text)
@@ -132,40 +145,56 @@ impl<'a> Wording<'a> {
         }
     }
 
-    pub fn formula(&self, item: &Item, formula: &Expr) -> Option<String> {
-        Some(self.of(item).formula(formula)?.text)
+    pub fn formula(&self, item: &Item, formula: &Expr) -> String {
+        self.figure(item, formula, false, |words| words.text)
     }
 
     /// What a modifier does to the total, with its sign.
-    pub fn amount(&self, item: &Item, value: &Expr, multiplies: bool) -> Option<String> {
-        let amount = self.of(item).formula(value)?;
-        Some(match amount.binding {
+    pub fn amount(&self, item: &Item, value: &Expr, multiplies: bool, has_docs: bool) -> String {
+        let signed = |amount: Phrase| match amount.binding {
             _ if multiplies => format!("×{}", amount.inside(Binding::Product)),
             Binding::Loose => amount.text,
             _ if amount.text.starts_with(['+', '−']) || amount.text == "0" => amount.text,
             _ => format!("+{}", amount.text),
-        })
+        };
+        match self.figure(item, value, has_docs, signed) {
+            unworded if multiplies && unworded == SEE_THE_RULES => format!("× ({unworded})"),
+            amount => amount,
+        }
     }
 
-    pub fn test(&self, item: &Item, condition: &Expr) -> Option<Test> {
-        self.of(item).test(condition, true)
+    /// All of a figure in words, with a pointer to the rules for whatever the words do not settle.
+    fn figure(
+        &self,
+        item: &Item,
+        value: &Expr,
+        has_docs: bool,
+        set_out: impl Fn(Phrase) -> String,
+    ) -> String {
+        self.has_named_unprinted.set(false);
+        let words = self.of(item).formula(value).map(set_out);
+        let needs_rules = self.has_named_unprinted.get();
+        let is_long = |words: &String| words.chars().count() > LONGEST_AMOUNT;
+        match words.filter(|words| !(is_long(words) && (needs_rules || has_docs))) {
+            None => SEE_THE_RULES.to_owned(),
+            Some(words) if needs_rules => format!("{words}: {SEE_THE_RULES}"),
+            Some(words) => words,
+        }
     }
 
-    /// As much of a modifier's condition as its `label` and its `value` do not already say. What
-    /// cannot be put into words is left to them.
-    pub fn proviso(&self, item: &Item, condition: &Expr, label: &str, value: &Expr) -> Test {
-        self.of(item).proviso(condition, label, value).unwrap_or(Test::Always)
+    pub fn test(&self, item: &Item, condition: &Expr) -> Test {
+        self.of(item).test(condition, true).unwrap_or_else(conditions::unworded)
+    }
+
+    /// Whether a modifier's `label` already says all of its `condition`.
+    pub fn goes_without_saying(&self, item: &Item, condition: &Expr, label: &str) -> bool {
+        self.of(item).is_said_by(condition, label)
     }
 
     /// What follows "for each".
     pub fn each(&self, item: &Item, binder: &Binder, items: &Expr) -> Phrase {
         let name = if let Binder::Name(name) = binder { spaced(&name.text) } else { "one".into() };
-        let is_known = self.of(item).constant(items).is_some();
-        let text = match self.formula(item, items).filter(|_| is_known) {
-            Some(items) => format!("{name} in turn ({items})"),
-            None => format!("{name} in turn"),
-        };
-        Phrase::new(text, Binding::Loose)
+        Phrase::new(format!("{name} in turn ({})", self.formula(item, items)), Binding::Loose)
     }
 }
 
@@ -177,6 +206,10 @@ impl<'a> Phraser<'a> {
     fn constant(&self, expr: &Expr) -> Option<(&'a Type, &'a Value)> {
         let meaning = self.meaning(expr)?;
         Some((&meaning.ty, meaning.value.as_ref()?))
+    }
+
+    fn local(&self, name: &str) -> Option<&'a str> {
+        self.locals.iter().rfind(|(known, _)| known == name).map(|(_, words)| words.as_str())
     }
 
     fn inputs(&self) -> &'a [enfilade_grammar::tree::Parameter] {
@@ -195,6 +228,7 @@ impl<'a> Phraser<'a> {
         };
         let mut units = self.inputs().iter().filter(is_unit);
         let only = units.next().filter(|_| units.next().is_none());
-        matches!((&expr.kind, only), (ExprKind::Name(name), Some(only)) if *name == only.name.text)
+        let name = expr.as_name().filter(|name| self.local(name).is_none());
+        only.is_some_and(|only| Some(only.name.text.as_str()) == name)
     }
 }
