@@ -18,6 +18,8 @@ pub struct Digest {
     pub scales: Vec<(Span, [Value; 2])>,
     /// What `rescale` multiplies each length by.
     pub rescale: Option<Rational>,
+    /// The units of the table that it rescales to, if they are not those of the old one.
+    pub new_units: Vec<String>,
     /// The library's `Length`, among the measures of `types`.
     pub length: usize,
     /// Each expression in a table, a list of modifiers or a sequence, by its place. The unit of a

@@ -18,7 +18,10 @@ pub fn digest(rules: &Rules, inputs: &Inputs) -> Digest {
     let mut checker = Checker::new(rules, inputs, None);
     let mut digest = Digest { length: checker.length_measure(), ..Digest::default() };
     digest.scales = checker.scales_in_force();
-    digest.rescale = checker.measures.rescale.as_ref().map(|rescale| rescale.factor.clone());
+    if let Some(rescale) = &checker.measures.rescale {
+        digest.rescale = Some(rescale.factor.clone());
+        digest.new_units = rescale.new_units.clone();
+    }
     let items =
         || rules.names.values().filter_map(|items| items.last()).map(|&item| read(rules, item));
     for item in items() {

@@ -62,6 +62,12 @@ fn rescale_reaches_cells_dice_scales_titles_and_prose() {
 }
 
 #[test]
+fn prose_that_is_written_for_the_new_table_is_not_rescaled() {
+    let house = "rescale 1in = 1cm\n/// Go 20cm, and then 2in.\nrule dash \"Dash\" () {}";
+    assert_has(&printed("sheet house", MOVEMENT, house), &["Go 20cm, and then 2cm."]);
+}
+
+#[test]
 fn results_as_headings_keep_their_order_and_their_steps() {
     let game = r"enum Effect { miss, graze, hit }
         table fire(points: Int rounding down, roll: Int) -> Effect {
@@ -116,8 +122,8 @@ fn conditions_are_in_words() {
            | Mixed, if wet or (range is 1in to 2in and it is veteran) | +1 |\n\
            | Losses | +stands − (2 − stands) |\n\
            | Only the first of these that applies: |  |\n\
-           | • Halved | ×½ |\n\
-           | • Friends: One for each. |  |\n\
+           | • Halved, if for at least one of all, that one is over 3 | ×½ |\n\
+           | • Friends: One for each. | for each of all, add that one |\n\
            | Hold the total to | −3 to 3 |"],
     );
     let strict = printed("sheet game --set strict=true", game, "");

@@ -52,7 +52,8 @@ impl Wording<'_> {
         Some((length(&first) + &second.unwrap_or_default(), rest))
     }
 
-    /// The size of the unit of length that `text` begins with, and the rest.
+    /// The size of the unit of length that `text` begins with, and the rest. A length in a unit of the
+    /// new table is left as it is.
     fn unit_at<'t>(&self, text: &'t str) -> Option<(&Rational, &'t str)> {
         let word = text.strip_prefix(' ').unwrap_or(text);
         let end = word.find(|c: char| !c.is_alphanumeric()).unwrap_or(word.len());
@@ -64,7 +65,7 @@ impl Wording<'_> {
         };
         let digest = self.source.digest;
         let unit = digest.types.measures[digest.length].units.iter().find(|it| it.name == name)?;
-        Some((&unit.grains, &word[end..]))
+        (!digest.new_units.contains(&unit.name)).then_some((&unit.grains, &word[end..]))
     }
 
     fn length(&self, grains: Rational) -> String {
