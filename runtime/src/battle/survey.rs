@@ -181,12 +181,13 @@ impl Battle<'_> {
     pub fn scene(&mut self) -> Result<Scene, Trouble> {
         let (_, ledger) = self.ledger_now()?;
         let scene = self.aside(SCENE)?;
-        let mut scene = self.read_scene(scene)?;
+        let mut scene = self.read_scene(scene, &ledger)?;
         let battle = &self.roller.context.code.program.battle;
         if battle.labels.is_some() && self.roller.trace.is_some() {
             let all = self.aside(SUPPOSED_SCENES)?;
             for supposed in self.roller.context.heap.get(all).to_vec() {
-                for (piece, seen) in scene.pieces.iter_mut().zip(self.read_scene(supposed)?.pieces)
+                for (piece, seen) in
+                    scene.pieces.iter_mut().zip(self.read_scene(supposed, &ledger)?.pieces)
                 {
                     piece.supposed_statuses.push(seen.status);
                 }
@@ -195,7 +196,7 @@ impl Battle<'_> {
         Ok(scene)
     }
 
-    fn read_scene(&mut self, scene: Word) -> Result<Scene, Trouble> {
+    fn read_scene(&mut self, scene: Word, ledger: &Ledger) -> Result<Scene, Trouble> {
         let (program, heap) = (self.roller.context.code.program, &mut self.roller.context.heap);
         let [table, features, hexes, pieces] = parts(heap, scene);
         let mut read = || {
@@ -203,7 +204,7 @@ impl Battle<'_> {
                 table: present(table).map(|corner| Point::load(heap, corner)).transpose()?,
                 features: each(heap, features, |heap, word| feature(program, heap, word))?,
                 hexes: present(hexes).map(|word| hex_map(program, heap, word)),
-                pieces: each(heap, pieces, |heap, word| piece(program, heap, &ledger, word))?,
+                pieces: each(heap, pieces, |heap, word| piece(program, heap, ledger, word))?,
             })
         };
         let scene = read().map_err(Trouble::new);
