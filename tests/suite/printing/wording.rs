@@ -91,7 +91,7 @@ fn calls_are_in_words() {
         ("a: shelter(cover, range > 6in)", "| A | see Shelter, for “far” if range is over 6in |"),
         (
             "a: -1 if terrain_at(target).contains(woods)",
-            "| A, if woods is among the terrain under target | −1 |",
+            "| A, if woods are among the terrain under target | −1 |",
         ),
         (
             "a: 2 if aspect(target, firer, arc: 30deg) is flank",

@@ -6,7 +6,7 @@ use enfilade_grammar::tree::{Argument, Binder, Body, Expr, ExprKind, Parameter};
 use enfilade_stdlib::{Type, Value};
 
 use super::conditions::with_verb;
-use super::{Binding, Phrase, Phraser, SEE_THE_RULES, Test, library, spaced};
+use super::{Binding, Phrase, Phraser, Test, library, spaced};
 
 /// What the item of a list is called inside `item => ...`.
 const EACH_ITEM: &str = "that one";

@@ -28,9 +28,11 @@ pub const NOTHING: &str = "–";
 /// Stands for whatever cannot be put into words.
 pub const SEE_THE_RULES: &str = "see the full rules";
 
-/// In letters. A longer amount helps a player less than a pointer does, if it leans on rules that
-/// are not printed or its author has explained it.
+/// In letters. A longer amount helps a player less than its author's own documentation does.
 const LONGEST_AMOUNT: usize = 60;
+
+/// Likewise, for an amount that the player must look up anyway.
+const LONGEST_UNEXPLAINED: usize = 30;
 
 pub struct Wording<'a> {
     source: Source<'a>,
@@ -174,8 +176,13 @@ impl<'a> Wording<'a> {
         self.has_named_unprinted.set(false);
         let words = self.of(item).formula(value).map(set_out);
         let needs_rules = self.has_named_unprinted.get();
-        let is_long = |words: &String| words.chars().count() > LONGEST_AMOUNT;
-        match words.filter(|words| !(is_long(words) && (needs_rules || has_docs))) {
+        let longest = match (needs_rules, has_docs) {
+            (true, true) => 0,
+            (true, false) => LONGEST_UNEXPLAINED,
+            (false, true) => LONGEST_AMOUNT,
+            (false, false) => usize::MAX,
+        };
+        match words.filter(|words| words.chars().count() <= longest) {
             None => SEE_THE_RULES.to_owned(),
             Some(words) if needs_rules => format!("{words}: {SEE_THE_RULES}"),
             Some(words) => words,
