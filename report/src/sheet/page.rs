@@ -127,7 +127,10 @@ fn table(chart: &Chart) -> Markup {
 fn name(line: &Line) -> Markup {
     html! {
         span.label { (plain(&line.label)) (signs(line.marks)) }
-        @if let Some(condition) = &line.condition { " " span.faint { (plain(condition)) } }
+        @if let Some(condition) = &line.condition {
+            // Without a stop, it would run on into the documentation.
+            " " span.faint { (plain(condition)) @if !line.docs.is_empty() { "." } }
+        }
     }
 }
 
