@@ -43,6 +43,8 @@ pub struct Battle {
     pub length: usize,
     /// For each side, the title of its order of battle.
     pub armies: Vec<Option<String>>,
+    /// For a roster's casualty boxes.
+    pub counters: Option<Counters>,
     /// The time of each turn, in words.
     pub turns: Vec<String>,
     pub counts_men: bool,
@@ -82,6 +84,30 @@ pub struct LabelSlots {
     pub gathered: usize,
     pub occasion: usize,
     pub workings: usize,
+}
+
+/// The fields of units that hold whole numbers, and the strengths that may rest on them.
+#[derive(Clone, Debug)]
+pub struct Counters {
+    /// The global that lists every unit.
+    pub roster: usize,
+    /// For each kind of unit, the function that gives a unit's strength, and its counters.
+    pub kinds: Vec<(FunctionId, Vec<Counter>)>,
+}
+
+/// A field that holds a whole number, and is no secret.
+#[derive(Clone, Debug)]
+pub struct Counter {
+    pub name: String,
+    pub storage: Storage,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Storage {
+    /// A fixed field, by its place in the unit's own object.
+    Part(usize),
+    /// A `var`, by the global that lists it for every unit of the kind.
+    Column(usize),
 }
 
 #[derive(Clone, Debug)]

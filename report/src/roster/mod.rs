@@ -40,8 +40,8 @@ struct Row {
     parent: Option<usize>,
     /// Its weapon, its quality, and the like.
     details: String,
-    /// What its casualty boxes count, and how many there are.
-    boxes: Option<(String, usize)>,
+    /// For each row of casualty boxes, what they count and how many there are.
+    boxes: Vec<(String, usize)>,
     /// Of it and all under it, if there are any.
     total: Option<Total>,
     /// The turn that it is due on.
@@ -204,14 +204,14 @@ fn army(muster: &Muster, kinds: &Kinds, side: Option<usize>) -> Army {
         pending
             .extend(under.get(&above).into_iter().flatten().rev().map(|&it| (Some(it), depth + 1)));
         let Some(place) = above else { continue };
-        let (piece, fields, arrival) =
-            (&pieces[place], &muster.fields[place], arrivals.get(&place));
+        let (piece, arrival) = (&pieces[place], arrivals.get(&place));
+        let boxes = muster.boxes[place].iter().map(|it| (it.field.replace('_', " "), it.count));
         rows.push(Row {
             place,
             depth: depth - 1,
             parent: parent(place),
-            details: kinds.details(piece, fields, &muster.outline),
-            boxes: kinds.boxes(piece, fields),
+            details: kinds.details(muster, place),
+            boxes: boxes.collect(),
             total: None,
             due: arrival.map(|arrival| arrival.turn),
             position: position(piece, arrival.copied(), &muster.outline),

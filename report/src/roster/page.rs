@@ -38,7 +38,7 @@ pub fn write(roster: &Roster) -> String {
 
 fn army(roster: &Roster, army: &Army) -> Markup {
     let total = (army.total.units > 0).then(|| amount(army.total.strength, ""));
-    let has_boxes = army.rows.iter().any(|row| row.boxes.is_some());
+    let has_boxes = army.rows.iter().any(|row| !row.boxes.is_empty());
     let is_placed = army.rows.iter().any(|row| row.due.is_some() || !row.position.is_empty());
     html! {
         section.army.(hue(&roster.outline, army.side).0) {
@@ -74,7 +74,7 @@ fn row(roster: &Roster, row: &Row) -> Markup {
             td.details { (plain(&row.details)) }
             td.number { (roster.strength(row)) }
             td.losses {
-                @if let Some((name, count)) = &row.boxes { (boxes(name, *count)) " " }
+                @for (name, count) in &row.boxes { (boxes(name, *count)) " " }
                 @if let Some(total) = &row.total {
                     span.details { (plain(&roster.summary(total))) }
                 }

@@ -27,10 +27,13 @@ pub fn withhold(rules: &Rules, muster: &mut Muster) {
         let [strength, footprint, solid] =
             ["strength", "footprint", "solid"].map(|line| is_tainted(kind, line) == Some(true));
         let status = is_tainted(kind, "status").unwrap_or(has_copy);
-        let units = muster.scene.pieces.iter_mut().zip(&mut muster.fields);
-        for (piece, fields) in units.filter(|(piece, _)| piece.kind == kind) {
+        let units = muster.scene.pieces.iter_mut().zip(&mut muster.fields).zip(&mut muster.boxes);
+        for ((piece, fields), boxes) in units.filter(|((piece, _), _)| piece.kind == kind) {
             fields.retain(|field| !copies.contains(&(kind, field.name.as_str())));
-            piece.strength.take_if(|_| strength);
+            if strength {
+                piece.strength = None;
+                boxes.clear();
+            }
             piece.is_solid &= !solid;
             if status {
                 piece.status.clear();

@@ -47,13 +47,15 @@ fn row(roster: &Roster, row: &Row) -> Vec<String> {
             &parts.into_iter().flatten().filter(|it| !it.is_empty()).collect::<Vec<_>>().join(gap),
         )
     };
-    let boxes = row.boxes.as_ref().filter(|(_, count)| *count <= CASUALTY_BOXES);
-    let counted = row.boxes.as_ref().map(|(name, count)| tally(*count, name));
+    let boxes = row.boxes.iter().map(|(name, count)| {
+        let boxes = (*count <= CASUALTY_BOXES).then(|| "☐".repeat(*count));
+        joined([boxes, Some(tally(*count, name))], " ")
+    });
     vec![
         "· ".repeat(row.depth) + &name,
         joined([Some(row.details.clone()), summary], "; "),
         roster.strength(row),
-        joined([boxes.map(|(_, count)| "☐".repeat(*count)), counted], " "),
+        boxes.collect::<Vec<_>>().join(" "),
         joined([Some(row.position.clone()), row.due.map(|turn| format!("turn {turn}"))], ", "),
     ]
 }

@@ -2,6 +2,7 @@
 //! have something to say; the command, a playtest and a replay all use this one driver.
 
 mod account;
+mod boxes;
 mod bulk;
 mod choice;
 mod compact;
@@ -24,6 +25,7 @@ use enfilade_stdlib::dice::{Die, DieStyle};
 use enfilade_stdlib::{Fallible, Heap, NONE, Type, Word};
 
 pub use account::Entry;
+pub use boxes::Boxes;
 pub use choice::{Player, Question};
 pub use inspect::inspect;
 pub use moves::Move;

@@ -9,7 +9,7 @@ use enfilade_stdlib::plane::Point;
 use enfilade_stdlib::{Fallible, Heap, UnitPart, Word};
 
 use super::survey::{each, outline, parts, present};
-use super::{Battle, Game, Outline, Scene};
+use super::{Battle, Boxes, Game, Outline, Scene};
 use crate::{Code, Trouble};
 
 /// The entry of the code that gives the rest of a muster, after those that any battle has.
@@ -20,6 +20,8 @@ pub struct Muster {
     pub scene: Scene,
     /// For each piece of the scene, its fields that are not secret.
     pub fields: Vec<Vec<Particular>>,
+    /// For each piece of the scene, what it can lose.
+    pub boxes: Vec<Vec<Boxes>>,
     pub arrivals: Vec<Arrival>,
 }
 
@@ -27,9 +29,7 @@ pub struct Particular {
     pub name: String,
     /// In words for a player.
     pub value: String,
-    /// Its value again, if it is a whole number.
-    pub count: Option<i64>,
-    /// Likewise, if it is in men.
+    /// Its value again, if it is in men.
     pub men: Option<f64>,
 }
 
@@ -43,7 +43,9 @@ pub struct Arrival {
 
 /// `None` if `program` is no scenario. Its rules need have no `sequence turn`.
 pub fn muster(program: &Program) -> Option<Result<Muster, Diagnostic>> {
-    let entries = program.battle.muster?.map(|entry| (entry, Purpose::Explain));
+    let kinds = program.battle.counters.iter().flat_map(|counters| &counters.kinds);
+    let entries = program.battle.muster?.into_iter().chain(kinds.map(|(strength, _)| *strength));
+    let entries: Vec<_> = entries.map(|entry| (entry, Purpose::Explain)).collect();
     let code = Code::with_entries(program, &entries, false);
     let game =
         Game { spare_heaps: Default::default(), outline: outline(program), code, is_told: false };
@@ -54,6 +56,8 @@ fn take_stock(game: &Game) -> Result<Muster, Trouble> {
     let mut battle = Battle::new(game, 0, &[], Vec::new());
     battle.advance()?;
     let (scene, particulars) = (battle.scene()?, battle.aside(PARTICULARS)?);
+    let counters = game.code.program.battle.counters.as_ref();
+    let boxes = counters.map(|it| battle.boxes(it, PARTICULARS + 1)).unwrap_or_default();
     let heap = &mut battle.roller.context.heap;
     let [fields, arrivals] = parts(heap, particulars);
     let fields = each(heap, fields, |heap, unit| each(heap, unit, particular));
@@ -61,16 +65,16 @@ fn take_stock(game: &Game) -> Result<Muster, Trouble> {
         outline: game.outline.clone(),
         scene,
         fields: fields.map_err(Trouble::new)?,
+        boxes,
         arrivals: each(heap, arrivals, arrival).map_err(Trouble::new)?,
     })
 }
 
 fn particular(heap: &mut Heap, word: Word) -> Fallible<Particular> {
-    let [name, value, count, men] = parts(heap, word);
+    let [name, value, _, men] = parts(heap, word);
     Ok(Particular {
         name: heap.text(name),
         value: heap.text(value),
-        count: present(count),
         men: present(men).map(|men| to_f64(&heap.number(men))),
     })
 }

@@ -1,5 +1,6 @@
 //! `sheet` and `roster`.
 
+mod boxes;
 mod maps;
 mod rosters;
 mod secrets;
@@ -48,7 +49,9 @@ fn everything_bundled_prints() {
         assert_lacks(&sheet.out, &["## The built-in player", "## Situations", "does not say how"]);
         if game["kind"] == "scenario" {
             let roster = folder.shell(&format!("roster {name} --format html")).said();
-            assert_has(&roster, &["The deployment", "class=\"box\"", "<h2>Labels</h2>"]);
+            assert_has(&roster, &["The deployment", "<h2>Labels</h2>"]);
+            // A counter in Glory is whole until it is lost.
+            assert_eq!(roster.contains("class=\"box\""), name != "chickamauga", "{name}");
         }
     }
 }

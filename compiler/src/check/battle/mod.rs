@@ -5,6 +5,7 @@
 //! [`Hook`].
 
 mod clock;
+mod counters;
 mod decision;
 mod effects;
 mod fields;
@@ -182,6 +183,7 @@ impl Checker<'_> {
         self.check_effects(calls);
         program.battle.counts_men = self.counts_men();
         program.battle.needs_places = !self.rules.is_saved && self.needs_places(calls);
+        program.battle.counters = self.counters();
         let globals: Vec<Global> = self.globals.keys().copied().collect();
         let types = globals.into_iter().map(|global| match global {
             Global::Var(item) => self.value_of(item, Span::default()).ty,

@@ -1,0 +1,42 @@
+//! Where each kind of unit keeps the whole numbers that its `strength` may be counted in.
+
+use enfilade_stdlib::Type;
+
+use super::Hook;
+use super::lines::Line;
+use crate::check::function::Key;
+use crate::check::{Checker, Global};
+use crate::program::{Counter, Counters, Storage};
+
+impl Checker<'_> {
+    /// `None` if no unit is ever made.
+    pub(super) fn counters(&mut self) -> Option<Counters> {
+        let roster = self.globals.get_index_of(&Global::Var(self.library("_roster")))?;
+        let kinds = (0..self.battle.kinds.len()).map(|kind| {
+            (self.request(Key::Hook(Hook::Line(kind, Line::Strength))), self.counters_of(kind))
+        });
+        Some(Counters { roster, kinds: kinds.collect() })
+    }
+
+    /// Those that the `strength` line names come first, in its order.
+    fn counters_of(&mut self, kind: usize) -> Vec<Counter> {
+        let Some((_, [line])) = self.battle.kinds[kind].clause("strength") else {
+            return Vec::new();
+        };
+        let mut counters = Vec::new();
+        for (field, written) in self.battle.kinds[kind].fields.clone().into_iter().enumerate() {
+            if written.is_secret || self.field_type(kind, field).unbounded() != Type::Int {
+                continue;
+            }
+            let column = self.globals.get_index_of(&Global::Column(kind, field));
+            let part = self.battle.kinds[kind].part(field);
+            let storage = part.map(Storage::Part).or(column.map(Storage::Column));
+            let name = written.field.name.text.clone();
+            counters.extend(storage.map(|storage| Counter { name, storage }));
+        }
+        let words = self.files.slice(line.span).split(|c: char| !c.is_alphanumeric() && c != '_');
+        let place = |name: &str| words.clone().position(|word| word == name);
+        counters.sort_by_cached_key(|counter| place(&counter.name).unwrap_or(usize::MAX));
+        counters
+    }
+}
