@@ -101,8 +101,8 @@ fn check_program(
             program.battle = checker.request_battle();
         }
         program.query = query(checker);
-        checker.prepare_for_secrets();
         checker.check_requested_functions();
+        checker.prepare_for_secrets();
         let calls = calls::Calls::new(&checker.functions);
         checker.finish_battle(&mut program, &calls);
         checker.warn_of_chance_without_dice(&calls);

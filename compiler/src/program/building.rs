@@ -3,7 +3,7 @@
 use enfilade_grammar::Span;
 use enfilade_stdlib::{Op, Type, Word};
 
-use super::{Expr, Failure, FunctionId, Kind, LocalId, Variable};
+use super::{Expr, Failure, FunctionId, Kind, LocalId, Note, Secrecy, Variable};
 
 impl Expr {
     pub fn new(kind: Kind, parts: impl Into<Vec<Expr>>, ty: Type, span: Span) -> Self {
@@ -155,6 +155,24 @@ impl Expr {
     /// The same word, taken as another type.
     pub fn typed(self, ty: Type) -> Self {
         Self { ty, ..self }
+    }
+
+    pub fn local_read(&self) -> Option<LocalId> {
+        if let Kind::Get(Variable::Local(local)) = self.kind { Some(local) } else { None }
+    }
+
+    pub fn local_set(&self) -> Option<LocalId> {
+        if let Kind::Set(Variable::Local(local)) = self.kind { Some(local) } else { None }
+    }
+
+    /// The mark that a block begins with, and that mark's parts.
+    pub fn marker(&self) -> Option<(Secrecy, &[Expr])> {
+        let first = self.parts.first().filter(|_| matches!(self.kind, Kind::Block))?;
+        if let Kind::Note(Note::Secrecy(note)) = first.kind {
+            Some((note, &first.parts))
+        } else {
+            None
+        }
     }
 
     pub fn callee(&self) -> Option<FunctionId> {

@@ -282,6 +282,8 @@ pub enum Secrecy {
     Read(usize),
     /// The rest of its block works out and assigns a secret.
     Hide(usize),
+    /// The rest of its block works out a secret of a unit in an order of battle.
+    Settling,
     /// A unit has been made with this secret.
     Begin(usize),
     Reveal(usize),

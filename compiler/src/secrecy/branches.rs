@@ -124,7 +124,7 @@ impl Follower<'_, '_> {
 
     /// The holders of the labels of those locals, declared before `code`, that it assigns.
     pub fn outer_locals_set_in(&self, code: &[Expr]) -> BTreeSet<LocalId> {
-        let assigned = code.iter().flat_map(Expr::walk).filter_map(local_set);
+        let assigned = code.iter().flat_map(Expr::walk).filter_map(Expr::local_set);
         let declared = assigned.filter(|it| self.depths.get(it).is_some_and(Option::is_some));
         declared.filter_map(|it| self.labels.get(&it).copied()).collect()
     }
@@ -136,7 +136,7 @@ impl Follower<'_, '_> {
         if facts.shows || facts.holders_changed.is_empty() {
             return None;
         }
-        let [named, own] = [local_read, local_set]
+        let [named, own] = [Expr::local_read, Expr::local_set]
             .map(|mention| construct.walk().filter_map(mention).collect::<BTreeSet<_>>());
         let units =
             named.difference(&own).filter_map(|&it| Some((local(it), Some(*self.kinds.get(&it)?))));

@@ -13,7 +13,7 @@ impl Pass<'_> {
     /// The `by` line of a decision.
     fn by_line(&self, decision: FunctionId) -> Option<&Expr> {
         let mut parts = self.originals[decision].body.walk();
-        parts.find(|it| matches!(marker(it), Some((Secrecy::Weighing(Weighing::Decider), _))))
+        parts.find(|it| matches!(it.marker(), Some((Secrecy::Weighing(Weighing::Decider), _))))
     }
 
     pub(super) fn decider(&mut self, decision: FunctionId) -> Function {
@@ -67,18 +67,21 @@ impl Follower<'_, '_> {
     fn work_out_again(&mut self, inputs: &[Expr], asking: &Expr) -> Option<Expr> {
         let (decision, viewer) = (asking.callee()?, self.pass.plan.viewer);
         // An input that says who decides cannot be seen in any other way.
-        let used: Vec<_> = self.pass.by_line(decision)?.walk().filter_map(local_read).collect();
+        let used: Vec<_> =
+            self.pass.by_line(decision)?.walk().filter_map(Expr::local_read).collect();
         let given = self.pass.originals[decision].parameters.iter().zip(&asking.parts);
         let deciding =
-            given.filter(|((_, input), _)| local_read(input).is_some_and(|it| used.contains(&it)));
-        let deciding: Vec<_> = deciding.filter_map(|(_, argument)| local_read(argument)).collect();
+            given.filter(|((_, input), _)| input.local_read().is_some_and(|it| used.contains(&it)));
+        let deciding: Vec<_> = deciding.filter_map(|(_, argument)| argument.local_read()).collect();
 
         let (mut again, mut all) = (Vec::new(), Label::new());
         for step in inputs {
-            let Some(input) = local_set(step).filter(|it| !deciding.contains(it)) else { continue };
+            let Some(input) = step.local_set().filter(|it| !deciding.contains(it)) else {
+                continue;
+            };
             let (held, expr) = (self.labels[&input], &step.parts[0]);
             // The locals inside it have labels from the first time, which must not count.
-            for inner in expr.walk().filter_map(local_set) {
+            for inner in expr.walk().filter_map(Expr::local_set) {
                 self.labels.remove(&inner);
             }
             let (value, label) = self.whole(expr);

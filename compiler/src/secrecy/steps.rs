@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::branches::Repetition;
 use super::writing::*;
-use super::{Pass, Rewrite, Telling};
+use super::{Globals, Pass, Rewrite, Telling};
 use crate::program::{
     Expr, Function, FunctionId, Kind, LocalId, Note, Role, Secrecy, Stage, Variable,
 };
@@ -46,16 +46,16 @@ impl<'p> Pass<'p> {
     pub(super) fn followed(&mut self, id: FunctionId, telling: Telling) -> Function {
         let original: &'p Function = &self.originals[id];
         let mut spare = Spare::of(original);
-        let inputs = || original.parameters.iter().filter_map(|(_, it)| local_read(it));
+        let inputs = || original.parameters.iter().filter_map(|(_, it)| it.local_read());
         let labels: Vec<_> = inputs().map(|input| (input, spare.next())).collect();
         let (occasion, returning) = (spare.next(), spare.next());
 
         let mut writes = BTreeMap::<LocalId, usize>::default();
-        let written = inputs().chain(original.body.walk().filter_map(local_set));
+        let written = inputs().chain(original.body.walk().filter_map(Expr::local_set));
         written.for_each(|local| *writes.entry(local).or_default() += 1);
-        let given = original.parameters.iter().map(|(_, input)| (local_read(input), &input.ty));
+        let given = original.parameters.iter().map(|(_, input)| (input.local_read(), &input.ty));
         let assigned =
-            original.body.walk().filter_map(|it| Some((local_set(it), &it.parts.first()?.ty)));
+            original.body.walk().filter_map(|it| Some((it.local_set(), &it.parts.first()?.ty)));
         let kinds = given.chain(assigned).filter_map(|(local, ty)| match ty {
             Type::Unit(kind) => local.zip(*kind),
             _ => None,
@@ -121,9 +121,9 @@ impl Follower<'_, '_> {
 
     /// Notes that the workings of the next log will show something with this label.
     pub fn touch(&self, label: &[LocalId]) -> Option<Expr> {
-        let workings = self.pass.globals.workings;
-        self.when_told(store(workings, union(global(workings), joined(label))))
-            .filter(|_| !label.is_empty())
+        let Globals { events, workings, .. } = self.pass.globals;
+        let both = apply(SecrecyOp::RoughUnion, [global(events), global(workings), joined(label)]);
+        self.when_told(store(workings, both)).filter(|_| !label.is_empty())
     }
 
     /// Tells the driver whose secrets lie behind the roll, log or phase that follows.
@@ -167,7 +167,10 @@ impl Follower<'_, '_> {
 
     /// The labels of the locals that `expr` reads.
     pub fn labels_read(&self, expr: &Expr) -> Label {
-        expr.walk().filter_map(local_read).filter_map(|it| self.labels.get(&it).copied()).collect()
+        expr.walk()
+            .filter_map(Expr::local_read)
+            .filter_map(|it| self.labels.get(&it).copied())
+            .collect()
     }
 
     fn operation(&mut self, expr: &Expr) -> (Expr, Label) {
@@ -192,7 +195,7 @@ impl Follower<'_, '_> {
     }
 
     fn block(&mut self, block: &Expr) -> (Expr, Label) {
-        match marker(block) {
+        match block.marker() {
             Some((Secrecy::Read(field), [unit])) => {
                 let mut steps = Vec::new();
                 let read = self.name(self.secret(field, unit), &mut steps);
@@ -246,7 +249,7 @@ impl Follower<'_, '_> {
         let copied = block.parts[1..].iter().find_map(|step| {
             let value = step.parts.first()?;
             let value = field_at(value, ListOp::WithItem).map_or(value, |_| &value.parts[2]);
-            Some(local_read(value))
+            Some(value.local_read())
         });
         let copied = copied.flatten().and_then(|local| self.labels.get(&local));
         done.extend(copied.map(|&held| raise(held, local(secret))));

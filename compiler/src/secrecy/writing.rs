@@ -6,9 +6,7 @@ use enfilade_grammar::Span;
 use enfilade_stdlib::secrecy::{PUBLIC, SecrecyOp};
 use enfilade_stdlib::{ListOp, Op, Type, UnitPart, Word};
 
-use crate::program::{
-    Expr, Function, FunctionId, Kind, LocalId, LoopKind, Note, Secrecy, Variable,
-};
+use crate::program::{Expr, Function, FunctionId, Kind, LocalId, LoopKind, Variable};
 
 /// The locals whose labels, together, are that of a value. With none, it is known to be public.
 pub type Label = Vec<LocalId>;
@@ -106,7 +104,7 @@ pub struct Spare(LocalId);
 impl Spare {
     pub fn of(function: &Function) -> Self {
         let all = function.parameters.iter().map(|(_, input)| input).chain(function.body.walk());
-        let used = all.filter_map(|part| local_read(part).or(local_set(part)));
+        let used = all.filter_map(|part| part.local_read().or(part.local_set()));
         Self(used.max().map_or(0, |last| last + 1))
     }
 
@@ -139,20 +137,6 @@ impl Spare {
     }
 }
 
-pub fn local_read(expr: &Expr) -> Option<LocalId> {
-    if let Kind::Get(Variable::Local(local)) = expr.kind { Some(local) } else { None }
-}
-
-pub fn local_set(expr: &Expr) -> Option<LocalId> {
-    if let Kind::Set(Variable::Local(local)) = expr.kind { Some(local) } else { None }
-}
-
-/// The note that a block begins with, and that note's operands.
-pub fn marker(block: &Expr) -> Option<(Secrecy, &[Expr])> {
-    let first = block.parts.first().filter(|_| matches!(block.kind, Kind::Block))?;
-    if let Kind::Note(Note::Secrecy(note)) = first.kind { Some((note, &first.parts)) } else { None }
-}
-
 /// The global and the unit, if `expr` is the list operation `op` at a unit's row of a field.
 pub fn field_at(expr: &Expr, op: ListOp) -> Option<(usize, &Expr)> {
     let (Kind::Op(Op::List(own)), [all, row, ..]) = (&expr.kind, &expr.parts[..]) else {
@@ -180,7 +164,7 @@ impl<'e> UnitLap<'e> {
         let is_counted = matches!(repetition.kind, Kind::Loop(LoopKind::Counted));
         let lap = repetition.parts.first().filter(|_| is_counted)?;
         let [_is_over, taking, body] = &lap.parts[..] else { return None };
-        let (unit, item) = (local_set(taking)?, &taking.parts[0]);
+        let (unit, item) = (taking.local_set()?, &taking.parts[0]);
         let is_a_unit =
             matches!((&item.kind, &item.ty), (Kind::Op(Op::List(ListOp::Item)), Type::Unit(_)));
         is_a_unit.then(|| Self { list: &item.parts[0], unit, opening: &lap.parts[..2], body })
@@ -193,7 +177,7 @@ impl<'e> UnitLap<'e> {
         let lap = Self::of(repetition)?;
         let keeps_the_unit = |part: &Expr| {
             matches!(part.kind, Kind::Op(Op::List(ListOp::Link)))
-                && local_read(&part.parts[1]) == Some(lap.unit)
+                && part.parts[1].local_read() == Some(lap.unit)
         };
         lap.body.walk().any(keeps_the_unit).then_some((repetition, lap))
     }

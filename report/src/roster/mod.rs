@@ -2,7 +2,6 @@
 
 mod fields;
 mod page;
-mod secrets;
 mod text;
 
 use std::collections::BTreeMap;
@@ -82,7 +81,8 @@ impl Total {
 
 impl Roster {
     pub fn of(rules: &Rules, settings: &[(String, String)], mut muster: Muster) -> Self {
-        secrets::withhold(rules, &mut muster);
+        // Both sides read a roster.
+        muster.scene.pieces.iter_mut().for_each(|piece| piece.secrets.clear());
         let kinds = Kinds::of(rules);
         let sides = (0..muster.outline.sides.len()).map(Some).chain([None]);
         let armies = sides.map(|side| army(&muster, &kinds, side));

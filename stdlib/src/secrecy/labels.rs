@@ -23,6 +23,10 @@ const FOR_GOOD: Word = 0;
 const SOURCE_WORDS: usize = 5;
 
 impl Source {
+    fn for_good(side: Word) -> Self {
+        Self { field: FOR_GOOD, side, ..Self::default() }
+    }
+
     pub fn plain(&self) -> Self {
         Self { list: 0, item: 0, ..*self }
     }
@@ -54,7 +58,16 @@ pub fn store(heap: &mut Heap, mut sources: Vec<Source>) -> Fallible<Word> {
 
 /// A label that only `side` may ever see.
 pub fn label_of_side(heap: &mut Heap, side: Word) -> Fallible<Word> {
-    store(heap, vec![Source { field: FOR_GOOD, side, ..Source::default() }])
+    store(heap, vec![Source::for_good(side)])
+}
+
+/// `label`, unless it is so large that building it up would fill the heap.
+pub fn roughened(heap: &mut Heap, events: Word, label: Word) -> Fallible<Word> {
+    const LARGEST_EXACT: usize = 32;
+    if label == PUBLIC || heap.get(label).len() <= LARGEST_EXACT * SOURCE_WORDS {
+        return Ok(label);
+    }
+    store(heap, keepers(heap, events, label).into_iter().map(Source::for_good).collect())
 }
 
 struct Event {
@@ -113,7 +126,7 @@ pub fn still_kept(heap: &Heap, events: Word, label: Word) -> Vec<Source> {
     let kept =
         sources.iter().zip(is_revealed).filter_map(|(source, is_revealed)| match is_revealed {
             None => Some(source.plain()),
-            Some(false) => Some(Source { field: FOR_GOOD, side: source.side, ..Source::default() }),
+            Some(false) => Some(Source::for_good(source.side)),
             Some(true) => None,
         });
     kept.collect()

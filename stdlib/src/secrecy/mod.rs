@@ -24,6 +24,8 @@ pub const PUBLIC: Word = 0;
 pub enum SecrecyOp {
     /// label, label
     Union,
+    /// events, label, label: their union, or for a large one just the sides that keep its secrets
+    RoughUnion,
     /// label, label: the secrets of the first that are not in the second
     Without,
     /// label, unit: the secrets that may keep a change to the unit from being seen. Its own side is
@@ -61,6 +63,10 @@ impl SecrecyOp {
             (Self::Union, &[PUBLIC, only] | &[only, PUBLIC]) => Ok(only),
             (Self::Union, &[a, b]) if a == b => Ok(a),
             (Self::Union, &[a, b]) => store(heap, [load(heap, a), load(heap, b)].concat()),
+            (Self::RoughUnion, &[events, a, b]) => {
+                let both = Self::Union.apply(heap, &[a, b])?;
+                labels::roughened(heap, events, both)
+            }
             (Self::Read(field), &[events, unit]) => labels::read(heap, events, unit, field),
             (Self::Hide(field) | Self::Reveal(field), &[events, unit]) => {
                 labels::add_event(heap, events, unit, field, matches!(self, Self::Reveal(_)))

@@ -246,11 +246,23 @@ fn a_copy_stays_secret_from_turn_to_turn() {
 }
 
 #[test]
-fn a_field_that_everybody_sees_cannot_begin_as_a_secret() {
-    let folder = Folder::empty();
-    folder.write(
-        "game.rules",
-        "ruleset game\nunit Foot {\n secret var bid: Int = 0\n shown: Int = bid + 1\n}",
-    );
-    refused(folder.shell("check game"), 1, "its default cannot use the secret `bid`");
+fn what_everybody_sees_of_a_unit_cannot_begin_as_a_secret() {
+    let game = "ruleset game\nsides red\nrule bid_of(foot: Foot) -> Int { foot.bid }\n\
+                unit Foot {\n secret var bid: Int = 0\n shown: Int = DEFAULT\n}";
+    for (default, second, is_open) in [
+        ("bid + 1", "", true),
+        ("bid_of(units(Foot)[1])", "", true),
+        ("0", "(shown: first.bid)", true),
+        ("0", "(1, bid_of(first))", true),
+        ("0", "at (first.bid * 1in, 1in)", true),
+        ("0", "(bid: bid_of(first), shown: first.shown)", false),
+    ] {
+        let folder = Folder::empty();
+        let field =
+            format!("scenario field of game\nside red {{\nfirst = Foot(3, 1)\nFoot {second}\n}}");
+        folder.write("game.rules", game.replace("DEFAULT", default)).write("field.rules", field);
+        let ran = folder.shell("check field");
+        assert_eq!(ran.err.contains("cannot use a secret"), is_open, "{default} {second}: {ran:?}");
+        assert_eq!(ran.status, Some(i32::from(is_open)), "{ran:?}");
+    }
 }

@@ -75,7 +75,7 @@ fn a_hex_scenario_gives_hexes() {
           Regiment "A" (men: 100 men) at 0203
           Regiment "B" (men: 100 men) at 0505 arrives turn 2
         }"#;
-    let rows = "red,1,A,Regiment,,,100,,0203,\nred,1,B,Regiment,,,100,,0505,2\n";
+    let rows = "red,1,A,Regiment,,,100,,'0203,\nred,1,B,Regiment,,,100,,'0505,2\n";
     assert_has(&printed("roster house --format csv", GAME, house), &[rows]);
 }
 

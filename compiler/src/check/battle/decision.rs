@@ -11,7 +11,7 @@ use super::secrets::mark;
 use crate::check::library::Fold;
 use crate::check::{Checker, Want};
 use crate::flatten::Item;
-use crate::program::{Expr, Kind, LocalId, Secrecy, Variable, Weighing};
+use crate::program::{Expr, Kind, Secrecy, Weighing};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Takes {
@@ -307,17 +307,12 @@ impl Checker<'_> {
 
 /// For each of a decision's `lets`, whether any of the lines that give its `options` uses it.
 fn bearings(lets: &[Expr], options: [&Expr; 2]) -> Vec<Weighing> {
-    let read =
-        |part: &Expr| if let Kind::Get(Variable::Local(it)) = part.kind { Some(it) } else { None };
-    let mut used: FxHashSet<LocalId> =
-        options.into_iter().flat_map(Expr::walk).filter_map(read).collect();
+    let mut used: FxHashSet<_> =
+        options.into_iter().flat_map(Expr::walk).filter_map(Expr::local_read).collect();
     let mut bearings = vec![Weighing::Advice; lets.len()];
     for (line, bearing) in lets.iter().zip(&mut bearings).rev() {
-        if line
-            .walk()
-            .any(|part| matches!(part.kind, Kind::Set(Variable::Local(it)) if used.contains(&it)))
-        {
-            used.extend(line.walk().filter_map(read));
+        if line.walk().filter_map(Expr::local_set).any(|it| used.contains(&it)) {
+            used.extend(line.walk().filter_map(Expr::local_read));
             *bearing = Weighing::Options;
         }
     }

@@ -201,7 +201,9 @@ impl<'a> Checker<'a> {
             return None;
         };
         let arguments = force.arguments.iter().map(Argument::of).collect();
-        let (fields, mut values) = self.bind_fields(kind, &force.kind, arguments, false, span)?;
+        let (mut fields, mut values) =
+            self.bind_fields(kind, &force.kind, arguments, false, span)?;
+        self.mark_first_secrets(kind, &mut fields, &values);
         steps.push(Expr::nothing(span).after(fields).pure(WHAT));
         let title = member
             .about

@@ -181,6 +181,7 @@ impl Checker<'_> {
     /// What can be settled only when every function has been checked.
     pub(super) fn finish_battle(&mut self, program: &mut Program, calls: &Calls) {
         self.check_effects(calls);
+        self.check_deployment_for_secrets(calls);
         program.battle.counts_men = self.counts_men();
         program.battle.needs_places = !self.rules.is_saved && self.needs_places(calls);
         program.battle.counters = self.counters();

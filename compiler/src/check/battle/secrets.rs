@@ -4,6 +4,7 @@ use enfilade_grammar::tree::Body;
 use enfilade_grammar::{Diagnostic, Span};
 use enfilade_stdlib::Type;
 use indexmap::IndexSet;
+use rustc_hash::FxHashMap;
 
 use super::Hook;
 use super::lines::Line;
@@ -11,11 +12,18 @@ use crate::check::calls::Calls;
 use crate::check::function::Key;
 use crate::check::{Checker, Global};
 use crate::flatten::ItemId;
-use crate::program::{Expr, Kind, Note, Secrecy, Variable};
+use crate::program::{Expr, Kind, Note, Secrecy};
 use crate::secrecy::{Holder, Plan};
 
 pub fn mark(note: Secrecy, parts: impl Into<Vec<Expr>>, span: Span) -> Expr {
     Expr::statement(Kind::Note(Note::Secrecy(note)), parts, span)
+}
+
+fn copied_into_the_open(read: Span) -> Diagnostic {
+    let message = "Both sides can see how a unit begins, so this cannot use a secret";
+    let help =
+        "Make the field that it is for `secret` too, or give that its value in `sequence setup`.";
+    Diagnostic::objection("bad-secret", message).at(read).help(help)
 }
 
 impl Checker<'_> {
@@ -39,8 +47,11 @@ impl Checker<'_> {
 
     /// The mark that goes before the inputs of a call of `item`, if it needs one.
     pub(in crate::check) fn asking(&self, item: ItemId, span: Span) -> Option<Expr> {
-        let is_a_decision = matches!(self.rules.items[item].body, Body::Decision { .. });
-        (is_a_decision && self.has_secrets()).then(|| mark(Secrecy::Asking, [], span))
+        (self.is_a_decision(item) && self.has_secrets()).then(|| mark(Secrecy::Asking, [], span))
+    }
+
+    fn is_a_decision(&self, item: ItemId) -> bool {
+        matches!(self.rules.items[item].body, Body::Decision { .. })
     }
 
     /// A unit is made in the open, so its other fields cannot begin as copies of its secrets.
@@ -52,30 +63,69 @@ impl Checker<'_> {
         default: &Expr,
     ) {
         let Some(unit) = self.battle.kinds.iter().find(|kind| kind.item == item) else { return };
-        let secret = |part: &Expr| {
-            let Kind::Get(read @ Variable::Local(_)) = part.kind else { return None };
-            let is_read =
-                |(_, it): &(String, Expr)| matches!(it.kind, Kind::Get(own) if own == read);
-            let field = unit.fields[earlier.iter().position(is_read)?];
-            field.is_secret.then_some((&field.field.name.text, part.span))
-        };
-        let own = unit.fields[place];
-        if let Some((secret, at)) = default.walk().find_map(secret).filter(|_| !own.is_secret) {
-            let name = &own.field.name.text;
-            let message = format!(
-                "Both sides can see `{name}`, so its default cannot use the secret `{secret}`"
-            );
-            let help =
-                format!("Make `{name}` secret too, or give it its value in `sequence setup`.");
-            self.report(Diagnostic::objection("bad-secret", message).at(at).help(help));
+        let secrets = earlier.iter().zip(&unit.fields).filter(|(_, field)| field.is_secret);
+        let secrets: Vec<_> = secrets.filter_map(|((_, input), _)| input.local_read()).collect();
+        let read =
+            default.walk().find(|it| it.local_read().is_some_and(|it| secrets.contains(&it)));
+        if let Some(read) = read.filter(|_| !unit.fields[place].is_secret) {
+            self.report(copied_into_the_open(read.span));
         }
     }
 
-    /// Asks for the functions that [`Checker::plan_for_secrets`] looks at.
+    /// `steps` work out the `values` of a listed unit's fields. Marks those that are for its secrets.
+    pub(super) fn mark_first_secrets(&self, kind: usize, steps: &mut [Expr], values: &[Expr]) {
+        let own = self.secret_fields().filter(|(owner, _)| *owner == kind);
+        let held: Vec<_> = own.filter_map(|(_, field)| values.get(field)?.local_read()).collect();
+        for step in
+            steps.iter_mut().filter(|it| it.local_set().is_some_and(|it| held.contains(&it)))
+        {
+            let note = mark(Secrecy::Settling, [], step.span);
+            *step = std::mem::take(step).after([note]);
+        }
+    }
+
+    /// Nor can an order of battle, or the default of an open field, use the secret of another unit.
+    pub(super) fn check_deployment_for_secrets(&mut self, calls: &Calls) {
+        if !self.has_secrets() {
+            return;
+        }
+        let is_a_read =
+            |part: &Expr| matches!(part.kind, Kind::Note(Note::Secrecy(Secrecy::Read(_))));
+        let is_open_default = |key: &Key| {
+            let Key::Default(item, place) = *key else { return false };
+            self.battle.kinds.iter().any(|kind| kind.item == item && !kind.fields[place].is_secret)
+        };
+        let functions = self.functions.iter().zip(&self.keys);
+        let lines =
+            functions.clone().filter(|(it, _)| it.is_a_line).flat_map(|(it, _)| it.body.walk());
+        let mut pending: Vec<&Expr> =
+            lines.filter(|part| matches!(part.kind, Kind::Pure(_))).collect();
+        pending.extend(functions.filter(|(_, key)| is_open_default(key)).map(|(it, _)| &it.body));
+        let (mut reads_secrets, mut found) = (FxHashMap::default(), Vec::new());
+        while let Some(part) = pending.pop() {
+            let is_read_below = part
+                .used()
+                .filter(|&used| !is_open_default(&self.keys[used]))
+                .is_some_and(|used| {
+                    *reads_secrets
+                        .entry(used)
+                        .or_insert_with(|| self.reach(calls, used).any(is_a_read))
+                });
+            if is_a_read(part) || is_read_below {
+                found.push(copied_into_the_open(part.span));
+            } else if !matches!(part.marker(), Some((Secrecy::Settling, _))) {
+                pending.extend(&part.parts);
+            }
+        }
+        self.diagnostics.extend(found);
+    }
+
+    /// If a decision has been checked, so are the functions that [`Checker::plan_for_secrets`] looks at.
     pub(in crate::check) fn prepare_for_secrets(&mut self) {
-        if self.has_secrets() {
+        let is_a_decision = |key: &Key| matches!(*key, Key::Item(item) if self.is_a_decision(item));
+        if self.has_secrets() && self.keys.iter().any(is_a_decision) {
             self.request_unit_lines();
-            self.library_value("_viewer", Span::default());
+            self.check_requested_functions();
         }
     }
 
