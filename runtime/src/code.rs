@@ -8,6 +8,7 @@ use enfilade_compiler::Program;
 use enfilade_compiler::flow::{self, Action, Landmark, Origin, Purpose};
 use enfilade_compiler::program::{DiceOp, Failure, FunctionId, Note, Statistic};
 use enfilade_stdlib::number::{Arithmetic, Rounding};
+use enfilade_stdlib::secrecy::SecrecyOp;
 use enfilade_stdlib::{Heap, ListOp, Op, Type, Types, Word};
 
 pub(crate) type Slot = u32;
@@ -105,6 +106,8 @@ pub(crate) enum Instruction {
     Part(Slot, Slot, u32),
     Size(Slot, Slot),
     Item(Slot, Slot, Slot),
+    /// Of two labels.
+    Union(Slot, Slot, Slot),
     Jump(Address),
     /// The only way back, and so the place where the steps of a lap are counted.
     Repeat(Address),
@@ -147,6 +150,7 @@ impl Instruction {
                 Op::Min(ty) if types.orders_by_word(ty) => Self::Min(result, a, b),
                 Op::Max(ty) if types.orders_by_word(ty) => Self::Max(result, a, b),
                 Op::List(ListOp::Item) => Self::Item(result, a, b),
+                Op::Secrecy(SecrecyOp::Union) => Self::Union(result, a, b),
                 _ => return None,
             },
             _ => return None,

@@ -36,7 +36,8 @@ fn diagnostics_read_as_they_should() {
 
 #[test]
 fn every_diagnostic_has_a_snapshot() {
-    const MAKERS: [&str; 7] = [
+    const MAKERS: [&str; 8] = [
+        "Diagnostic::objection(",
         "Diagnostic::error(",
         "Diagnostic::warning(",
         "complain(",

@@ -1,5 +1,6 @@
 //! Constant folding, and the removal of copies and of work whose result is not used.
 
+use enfilade_stdlib::secrecy::{PUBLIC, SecrecyOp};
 use enfilade_stdlib::{Heap, Op, Types, Word};
 
 use super::{Action, Instruction, Operand, Register, Routine};
@@ -105,6 +106,10 @@ fn simplify(instruction: &mut Instruction, facts: &Facts, block: usize, folder: 
         }
         (Action::Op(Op::Whole(Add | Subtract)), &[other, Operand::Const(0)])
         | (Action::Op(Op::Whole(Add)), &[Operand::Const(0), other]) => Some(other),
+        (Action::Op(Op::Secrecy(SecrecyOp::Union)), &[other, Operand::Const(PUBLIC)])
+        | (Action::Op(Op::Secrecy(SecrecyOp::Union)), &[Operand::Const(PUBLIC), other]) => {
+            Some(other)
+        }
         (Action::Op(op), operands) => folder.fold(op, operands).map(Operand::Const),
         _ => None,
     };

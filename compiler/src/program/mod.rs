@@ -293,6 +293,8 @@ pub enum Secrecy {
     Asked,
     /// The rest of its block is a line of a decision.
     Weighing(Weighing),
+    /// The pass's own mark: the rest of its block is needed only in code that is explained.
+    Telling,
 }
 
 /// What a line of a decision bears on.

@@ -55,9 +55,11 @@ pub struct Holder {
 /// A function that this pass writes.
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Rewrite {
+    /// Runs this function, which has no inputs, with its secrets followed.
+    Entry(FunctionId),
     /// Takes a label for each input, and then that of whatever it is called because of. Leaves the
     /// label of its result in [`Globals::gathered`].
-    Followed(FunctionId, Telling),
+    Followed(FunctionId),
     /// Adds the label of all that it reads to [`Globals::gathered`].
     Gathering(FunctionId),
     /// Whether the function reads a secret that this side keeps.
@@ -72,13 +74,8 @@ enum Rewrite {
     Suppose,
     /// Takes those values, and puts them back.
     Restore,
-}
-
-/// Whether somebody reads what the code logs and rolls.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Telling {
-    Told,
-    Untold,
+    /// Gives what this function does for each viewer, or an empty list if nothing is covered.
+    SupposedScenes(FunctionId),
 }
 
 /// The state that the copies add.
@@ -105,44 +102,41 @@ struct Pass<'p> {
     copies: IndexSet<Rewrite>,
 }
 
-/// Puts copies that follow secrets in place of those entries of `program` that need them.
+/// Puts copies that follow secrets in place of those entries of `program` that need them. If it has a
+/// query, that is all that is left to run.
 pub fn follow_secrets(program: &mut Program, plan: &Plan) {
+    let mut examples = std::mem::take(&mut program.examples);
+    let (mut play, mut query) = (program.battle.play.take(), program.query);
+    if query.is_some() {
+        (examples, play) = (Vec::new(), None);
+    }
     let mut originals = std::mem::take(&mut program.functions);
     let facts = facts::of_functions(&originals, plan);
     // Where nobody is told anything, only a decision could give a secret away.
-    let could_leak = |&entry: &FunctionId| facts[entry].decides;
-    let mut play = program.battle.play;
-    let examples = program.examples.iter().map(|example| example.function);
-    if play.is_none() && !examples.chain(program.query).any(|entry| could_leak(&entry)) {
-        program.functions = originals;
-        return;
+    let asked = examples.iter_mut().map(|example| &mut example.function).chain(&mut query);
+    let asked: Vec<&mut FunctionId> = asked.filter(|entry| facts[**entry].decides).collect();
+    if play.is_some() || !asked.is_empty() {
+        let globals = Globals::add_to(program, plan);
+        let Globals { events, gathered, occasion, workings, .. } = globals;
+        program.battle.labels = play.map(|_| LabelSlots { events, gathered, occasion, workings });
+        let copies = IndexSet::new();
+        let mut pass =
+            Pass { program, originals: &originals, plan, facts: &facts, globals, copies };
+        asked.into_iter().for_each(|entry| *entry = pass.request(Rewrite::Entry(*entry)));
+        if let Some(play) = &mut play {
+            play.battle = pass.request(Rewrite::Entry(play.battle));
+            play.supposed_scenes = Some(pass.request(Rewrite::SupposedScenes(play.scene)));
+        }
+        let mut written = Vec::new();
+        while let Some(copy) = pass.copies.get_index(written.len()) {
+            written.push(pass.write(&copy.clone()));
+        }
+        originals.extend(written);
     }
-    let globals = Globals::add_to(program, plan);
-    let mut examples = std::mem::take(&mut program.examples);
-    let mut query = program.query;
-    let copies = IndexSet::new();
-    let mut pass = Pass { program, originals: &originals, plan, facts: &facts, globals, copies };
-
-    let untold = examples.iter_mut().map(|example| &mut example.function);
-    let untold = untold.chain(&mut query).filter(|entry| could_leak(entry));
-    let mut entries: Vec<_> = untold.map(|id| (pass.entry(*id, Telling::Untold), id)).collect();
-    if let Some(play) = &mut play {
-        entries.push((pass.supposed_scenes(play.scene), play.supposed_scenes.insert(0)));
-        entries.push((pass.entry(play.battle, Telling::Told), &mut play.battle));
-    }
-    let mut written = Vec::new();
-    while let Some(copy) = pass.copies.get_index(written.len()) {
-        written.push(pass.write(&copy.clone()));
-    }
-    let Globals { events, gathered, occasion, workings, .. } = pass.globals;
-    originals.extend(written);
-    for (function, id) in entries {
-        *id = originals.len();
-        originals.push(function);
-    }
+    program.functions = originals;
+    program.examples = examples;
+    program.query = query;
     program.battle.play = play;
-    program.battle.labels = play.map(|_| LabelSlots { events, gathered, occasion, workings });
-    (program.functions, program.examples, program.query) = (originals, examples, query);
 }
 
 impl Globals {
@@ -177,7 +171,8 @@ impl Pass<'_> {
 
     fn write(&mut self, copy: &Rewrite) -> Function {
         match copy {
-            Rewrite::Followed(function, telling) => self.followed(*function, *telling),
+            Rewrite::Entry(function) => self.entry(*function),
+            Rewrite::Followed(function) => self.followed(*function),
             Rewrite::Gathering(function) => self.gathering(*function),
             Rewrite::ReadsSecretOf(function, side) => self.reads_secret_of(*function, *side),
             Rewrite::Decider(function) => self.decider(*function),
@@ -185,6 +180,7 @@ impl Pass<'_> {
             Rewrite::CoverUnchanged(holders) => self.cover_unchanged(holders),
             Rewrite::Suppose => self.suppose(),
             Rewrite::Restore => self.restore(),
+            Rewrite::SupposedScenes(scene) => self.supposed_scenes(*scene),
         }
     }
 }

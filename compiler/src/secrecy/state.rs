@@ -111,7 +111,6 @@ impl Pass<'_> {
         (0..self.program.types.enums[self.plan.sides].cases.len() as Word).chain([NONE]).collect()
     }
 
-    /// Gives the `scene` for each viewer, or no scenes if all would be the true one.
     pub(super) fn supposed_scenes(&mut self, scene: FunctionId) -> Function {
         let mut spare = Spare::of(&Function::default());
         let each = self.viewers().into_iter();

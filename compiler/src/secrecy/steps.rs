@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::branches::Repetition;
 use super::writing::*;
-use super::{Globals, Pass, Rewrite, Telling};
+use super::{Globals, Pass, Rewrite};
 use crate::program::{
     Expr, Function, FunctionId, Kind, LocalId, Note, Role, Secrecy, Stage, Variable,
 };
@@ -19,7 +19,6 @@ pub struct Follower<'a, 'p> {
     pub pass: &'a mut Pass<'p>,
     pub id: FunctionId,
     pub original: &'p Function,
-    pub telling: Telling,
     pub spare: Spare,
     /// The local that holds each local's label. One that is not here is public.
     pub labels: FxHashMap<LocalId, LocalId>,
@@ -36,14 +35,13 @@ pub struct Follower<'a, 'p> {
 }
 
 impl<'p> Pass<'p> {
-    /// Runs `function`, which has no inputs, with its secrets followed.
-    pub(super) fn entry(&mut self, function: FunctionId, telling: Telling) -> Function {
+    pub(super) fn entry(&mut self, function: FunctionId) -> Function {
         let Function { result, body, .. } = &self.originals[function];
-        let followed = self.request(Rewrite::Followed(function, telling));
+        let followed = self.request(Rewrite::Followed(function));
         Function::giving(call(followed, [word(PUBLIC)], result.clone()).at(body.span))
     }
 
-    pub(super) fn followed(&mut self, id: FunctionId, telling: Telling) -> Function {
+    pub(super) fn followed(&mut self, id: FunctionId) -> Function {
         let original: &'p Function = &self.originals[id];
         let mut spare = Spare::of(original);
         let inputs = || original.parameters.iter().filter_map(|(_, it)| it.local_read());
@@ -63,7 +61,6 @@ impl<'p> Pass<'p> {
         let mut follower = Follower {
             id,
             original,
-            telling,
             spare,
             labels: labels.iter().copied().collect(),
             depths: writes.into_iter().filter(|it| it.1 > 1).map(|it| (it.0, None)).collect(),
@@ -80,6 +77,11 @@ impl<'p> Pass<'p> {
     }
 }
 
+fn when_told(step: Expr) -> Expr {
+    let mark = Expr::statement(Kind::Note(Note::Secrecy(Secrecy::Telling)), [], step.span);
+    step.after([mark])
+}
+
 impl Follower<'_, '_> {
     fn body(&mut self) -> Expr {
         let mut opening = vec![Expr::set(self.returning, word(PUBLIC))];
@@ -89,7 +91,7 @@ impl Follower<'_, '_> {
             opening.push(Expr::set(held, word(PUBLIC)));
         }
         if self.original.role == Role::Phase {
-            opening.extend(self.begin_workings());
+            opening.push(self.begin_workings());
         }
         let (body, label) = self.value(&self.original.body);
         self.giving(body, label).after(opening)
@@ -111,24 +113,21 @@ impl Follower<'_, '_> {
         named
     }
 
-    fn begin_workings(&self) -> Option<Expr> {
-        self.when_told(store(self.pass.globals.workings, joined(&self.control)))
-    }
-
-    fn when_told(&self, step: Expr) -> Option<Expr> {
-        (self.telling == Telling::Told).then_some(step)
+    fn begin_workings(&self) -> Expr {
+        when_told(store(self.pass.globals.workings, joined(&self.control)))
     }
 
     /// Notes that the workings of the next log will show something with this label.
     pub fn touch(&self, label: &[LocalId]) -> Option<Expr> {
         let Globals { events, workings, .. } = self.pass.globals;
-        let both = apply(SecrecyOp::RoughUnion, [global(events), global(workings), joined(label)]);
-        self.when_told(store(workings, both)).filter(|_| !label.is_empty())
+        let both =
+            || apply(SecrecyOp::RoughUnion, [global(events), global(workings), joined(label)]);
+        (!label.is_empty()).then(|| when_told(store(workings, both())))
     }
 
     /// Tells the driver whose secrets lie behind the roll, log or phase that follows.
-    fn set_occasion(&self, label: &[LocalId]) -> Option<Expr> {
-        self.when_told(store(self.pass.globals.occasion, joined(&[label, &self.control].concat())))
+    fn set_occasion(&self, label: &[LocalId]) -> Expr {
+        when_told(store(self.pass.globals.occasion, joined(&[label, &self.control].concat())))
     }
 
     pub fn value(&mut self, expr: &Expr) -> (Expr, Label) {
@@ -180,16 +179,13 @@ impl Follower<'_, '_> {
         let is_told = matches!(expr.kind, Kind::Dice(..) | Kind::Note(_));
         let is_heard = matches!(expr.kind, Kind::Dice(..) | Kind::Note(Note::Log));
         let telling = self.touch(&label).filter(|_| is_told).into_iter();
-        let telling = telling.chain(self.set_occasion(&label).filter(|_| is_heard)).collect();
+        let telling = telling.chain(is_heard.then(|| self.set_occasion(&label))).collect();
         if let Some(last) = parts.pop() {
             parts.push(self.spare.followed_by(last, telling));
         }
         let done = with_parts(expr, parts);
         match expr.kind {
-            Kind::Note(Note::Log) => (
-                steps([done].into_iter().chain(self.begin_workings()).collect::<Vec<_>>()),
-                Label::new(),
-            ),
+            Kind::Note(Note::Log) => (steps([done, self.begin_workings()]), Label::new()),
             _ => (done, label),
         }
     }
@@ -319,22 +315,19 @@ impl Follower<'_, '_> {
         }
         done.extend(self.touch(&label));
         done.extend(
-            self.set_occasion(&[]).filter(|_| self.pass.originals[callee].role == Role::Phase),
+            (self.pass.originals[callee].role == Role::Phase).then(|| self.set_occasion(&[])),
         );
         let gathered = self.pass.globals.gathered;
         let added = labels.iter().chain([&self.control]).map(|label| joined(label));
         let all: Vec<Expr> = arguments.iter().cloned().chain(added).collect();
         let (kind, result) = match expr.kind {
             Kind::Odds(statistic, _) => {
-                let followed = self.pass.request(Rewrite::Followed(callee, Telling::Untold));
+                let followed = self.pass.request(Rewrite::Followed(callee));
                 (Kind::Odds(statistic, followed), self.pass.label_of_odds(callee, &arguments))
             }
             _ => {
                 label.clear();
-                (
-                    Kind::Call(self.pass.request(Rewrite::Followed(callee, self.telling))),
-                    global(gathered),
-                )
+                (Kind::Call(self.pass.request(Rewrite::Followed(callee))), global(gathered))
             }
         };
         let mut afterwards = Vec::new();
@@ -363,7 +356,7 @@ impl Follower<'_, '_> {
     /// `label` is that of the locals that `expr` reads.
     fn taken_whole(&mut self, expr: &Expr, mut label: Label) -> (Expr, Label) {
         let (facts, gathered) = (self.pass.facts_of(expr), self.pass.globals.gathered);
-        let before = Vec::from_iter(self.set_occasion(&label).filter(|_| facts.rolls));
+        let before = Vec::from_iter(facts.rolls.then(|| self.set_occasion(&label)));
         let mut afterwards = Vec::new();
         let value = match facts.may_gather() && !self.is_deploying(expr) {
             true => {

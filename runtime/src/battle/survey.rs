@@ -164,16 +164,18 @@ fn piece(program: &Program, heap: &mut Heap, ledger: &Ledger, word: Word) -> Fal
 }
 
 impl Battle<'_> {
-    /// Runs another entry on a copy of the state.
+    /// Runs another entry, and puts the state back. Wherever a battle can go on from, none of the
+    /// routines of those entries is under way, so their registers need not be kept.
     pub(super) fn aside(&mut self, entry: usize) -> Result<Word, Trouble> {
         let roller = &mut self.roller;
-        let (machine, steps) = (roller.machine.clone(), roller.steps);
-        roller.machine.restart_at(roller.context.code.routines[entry].start);
-        roller.steps = roller.step_limit as i64;
+        let code = roller.context.code;
+        let place = roller.machine.interrupt(code, code.routines[entry].start);
+        let steps = std::mem::replace(&mut roller.steps, roller.step_limit as i64);
         // These entries are pure, so no dice are drawn from this.
         let result =
             roller.drive(&mut Generator::new(0, 0)).map_err(|trouble| trouble.at(&roller.machine));
-        (roller.machine, roller.steps) = (machine, steps);
+        roller.machine.come_back(place);
+        roller.steps = steps;
         result
     }
 

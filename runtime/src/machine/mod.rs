@@ -41,6 +41,21 @@ impl Machine {
         self.saved.clear();
     }
 
+    /// Goes to `address`, and gives the way back: its place and its globals, but not its registers.
+    pub fn interrupt(&mut self, code: &Code, address: Address) -> Self {
+        Self {
+            next: std::mem::replace(&mut self.next, address),
+            slots: self.slots[..code.globals].to_vec(),
+            calls: std::mem::take(&mut self.calls),
+            saved: std::mem::take(&mut self.saved),
+        }
+    }
+
+    pub fn come_back(&mut self, Self { next, slots, calls, saved }: Self) {
+        self.slots[..slots.len()].copy_from_slice(&slots);
+        (self.next, self.calls, self.saved) = (next, calls, saved);
+    }
+
     #[inline]
     pub fn get(&self, slot: Slot) -> Word {
         self.slots[slot as usize]

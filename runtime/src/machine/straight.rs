@@ -1,6 +1,6 @@
 //! The inner loop: every instruction but calls, returns and stops.
 
-use enfilade_stdlib::{Fallible, Fault, Word, no_such_item};
+use enfilade_stdlib::{Fallible, Fault, Word, no_such_item, secrecy};
 
 use crate::code::{Address, Instruction, Site, Slot, Task};
 use crate::context::Context;
@@ -51,6 +51,7 @@ pub fn run_straight<const SOLVING: bool>(
                 let item = usize::try_from(place.wrapping_sub(1)).ok().and_then(|at| items.get(at));
                 (result, item.copied().ok_or_else(|| no_such_item(items.len(), place)))
             }
+            Union(result, a, b) => (result, secrecy::union(heap, get(a), get(b))),
             Calculate(op, result, a, b) if steps >= 0 => {
                 let word = heap.calculate(op, get(a), get(b));
                 steps -= heap.take_work() as i64;

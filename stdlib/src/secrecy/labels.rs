@@ -56,6 +56,10 @@ pub fn store(heap: &mut Heap, mut sources: Vec<Source>) -> Fallible<Word> {
     heap.store(&words.collect::<Vec<_>>())
 }
 
+pub fn merged(heap: &mut Heap, a: Word, b: Word) -> Fallible<Word> {
+    store(heap, [load(heap, a), load(heap, b)].concat())
+}
+
 /// A label that only `side` may ever see.
 pub fn label_of_side(heap: &mut Heap, side: Word) -> Fallible<Word> {
     store(heap, vec![Source::for_good(side)])

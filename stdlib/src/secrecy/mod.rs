@@ -57,14 +57,22 @@ pub enum SecrecyOp {
     Settle,
 }
 
+/// Nearly every label is public, so this is nearly always a comparison.
+#[inline]
+pub fn union(heap: &mut Heap, a: Word, b: Word) -> Fallible<Word> {
+    match (a, b) {
+        (PUBLIC, only) | (only, PUBLIC) => Ok(only),
+        _ if a == b => Ok(a),
+        _ => labels::merged(heap, a, b),
+    }
+}
+
 impl SecrecyOp {
     pub(crate) fn apply(self, heap: &mut Heap, args: &[Word]) -> Fallible<Word> {
         match (self, args) {
-            (Self::Union, &[PUBLIC, only] | &[only, PUBLIC]) => Ok(only),
-            (Self::Union, &[a, b]) if a == b => Ok(a),
-            (Self::Union, &[a, b]) => store(heap, [load(heap, a), load(heap, b)].concat()),
+            (Self::Union, &[a, b]) => union(heap, a, b),
             (Self::RoughUnion, &[events, a, b]) => {
-                let both = Self::Union.apply(heap, &[a, b])?;
+                let both = union(heap, a, b)?;
                 labels::roughened(heap, events, both)
             }
             (Self::Read(field), &[events, unit]) => labels::read(heap, events, unit, field),

@@ -9,13 +9,14 @@ use crate::check::{Checker, Global};
 use crate::program::{Counter, Counters, Storage};
 
 impl Checker<'_> {
-    /// `None` if no unit is ever made.
+    /// `None` if no unit is ever made, or only an expression was checked.
     pub(super) fn counters(&mut self) -> Option<Counters> {
         let roster = self.globals.get_index_of(&Global::Var(self.library("_roster")))?;
         let kinds = (0..self.battle.kinds.len()).map(|kind| {
-            (self.request(Key::Hook(Hook::Line(kind, Line::Strength))), self.counters_of(kind))
+            let strength = self.keys.get_index_of(&Key::Hook(Hook::Line(kind, Line::Strength)))?;
+            Some((strength, self.counters_of(kind)))
         });
-        Some(Counters { roster, kinds: kinds.collect() })
+        Some(Counters { roster, kinds: kinds.collect::<Option<_>>()? })
     }
 
     /// Those that the `strength` line names come first, in its order.

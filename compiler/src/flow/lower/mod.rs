@@ -196,6 +196,7 @@ impl<'a> Lowering<'a> {
             return self.value_with_shortcut(expr, &shortcut);
         }
         with_stack_room(|| match &expr.kind {
+            Kind::Block if self.is_untold(expr) => NOTHING,
             Kind::If => self.choice(expr),
             Kind::Quiet => self.quietly(&expr.parts[0], false),
             Kind::Decide => self.decide(expr),

@@ -5,7 +5,7 @@ use enfilade_stdlib::Type;
 
 use super::Lowering;
 use crate::flow::{Action, Landmark, Operand, Purpose, Routine};
-use crate::program::{DecisionPart, Expr, LineEffect, Note};
+use crate::program::{DecisionPart, Expr, LineEffect, Note, Secrecy};
 
 /// Drops the landmarks that only quiet code has, such as the built-in player's own rules.
 pub fn keep_expected(
@@ -52,6 +52,11 @@ impl Lowering<'_> {
         entry.or_insert((Landmark { span, owner, part }, false)).1 |=
             self.purpose == Purpose::Playtest;
         self.emit(Action::Reached(landmark), Vec::new(), None, span);
+    }
+
+    /// Whether `block` only follows secrets for an account that this code does not give.
+    pub(super) fn is_untold(&self, block: &Expr) -> bool {
+        self.purpose != Purpose::Explain && matches!(block.marker(), Some((Secrecy::Telling, _)))
     }
 
     pub(super) fn quietly(&mut self, expr: &Expr, is_advice: bool) -> Operand {
