@@ -6,10 +6,10 @@ use enfilade_stdlib::secrecy::{PUBLIC, SecrecyOp};
 use enfilade_stdlib::{NONE, Op, Type};
 
 use super::Rewrite;
-use super::facts::{Exits, Facts, always_reveals, branches};
+use super::facts::{Exits, Facts, branches};
 use super::steps::Follower;
 use super::writing::*;
-use crate::program::{Expr, LocalId};
+use crate::program::{Expr, Kind, LocalId, LoopKind};
 
 /// The locals that hold the labels of what has kept a loop going.
 #[derive(Clone, Copy)]
@@ -20,6 +20,15 @@ pub struct Repetition {
     laps: LocalId,
     /// Both of those, over every lap so far.
     ever: LocalId,
+    /// The ways in which a lap can be left unseen.
+    exits: Exits,
+}
+
+/// The locals that `code` reads and never assigns, which therefore have values before it runs.
+fn outer_locals_read_in(code: &Expr) -> BTreeSet<LocalId> {
+    let [read, assigned] = [Expr::local_read, Expr::local_set]
+        .map(|mention| code.walk().filter_map(mention).collect::<BTreeSet<_>>());
+    &read - &assigned
 }
 
 impl Follower<'_, '_> {
@@ -32,11 +41,12 @@ impl Follower<'_, '_> {
         let gives_a_value = !matches!(choice.ty, Type::Nothing | Type::Never);
         let (tested, result) = (self.spare.next(), self.spare.next());
         let depth = self.control.len();
-        // If a branch would have revealed something, everybody can tell that it was not taken.
-        let unseen = || branches(choice).filter(|branch| !always_reveals(branch, self.pass.facts));
-        let (exits, outer_locals) = (Exits::of(unseen()), self.outer_locals_set_in(&choice.parts));
+        let exits = Exits::unseen(branches(choice), self.pass.facts);
+        let outer_locals = self.outer_locals_set_in(&choice.parts);
         let (mut parts, mut label) = (Vec::new(), Label::new());
+        let always_set = self.always_set.clone();
         for pair in choice.parts.chunks(2) {
+            self.always_set.clone_from(&always_set);
             if let [condition, _] = pair {
                 let (truth, depends_on) = self.value(condition);
                 let mut afterwards = Vec::new();
@@ -64,24 +74,27 @@ impl Follower<'_, '_> {
             afterwards.extend(outer_locals.into_iter().map(|held| raise(held, local(tested))));
             let facts =
                 Facts::of(branches(choice).flat_map(Expr::walk), self.pass.facts, self.pass.plan);
-            afterwards.extend(self.cover_unchanged(&facts, choice, tested));
+            afterwards.extend(self.cover_unchanged(&facts, &outer_locals_read_in(choice), tested));
         }
         (self.spare.followed_by(with_parts(choice, parts), afterwards).after(opening), label)
     }
 
-    /// What follows a branch that can leave early depends on its condition too.
-    fn hold_on_to(&mut self, choice: &Expr, tested: LocalId, exits: Exits) -> Vec<Expr> {
+    /// What follows a `construct` that can be left early depends on what it `tested` too.
+    fn hold_on_to(&mut self, construct: &Expr, tested: LocalId, mut exits: Exits) -> Vec<Expr> {
         let mut raised = Vec::new();
-        if let Some(Repetition { lap, laps, ever }) = self.loops.last().copied() {
-            raised.extend(exits.continues.then_some(lap));
-            raised.extend(exits.breaks.then_some(laps));
-            raised.extend((exits.continues || exits.breaks).then_some(ever));
+        if let Some(Repetition { lap, laps, ever, exits: of_lap }) = self.loops.last().copied()
+            && (exits.continues || exits.breaks)
+        {
+            // To cut a lap short is also to miss any way out of the loop that is in the rest of it.
+            exits.returns |= of_lap.returns;
+            raised.extend([ever, if exits.breaks || of_lap.breaks { laps } else { lap }]);
         }
         raised.extend(exits.returns.then_some(self.returning));
         let mut done: Vec<Expr> =
             raised.into_iter().map(|held| raise(held, local(tested))).collect();
         if exits.returns {
-            done.extend(self.cover_unchanged(&self.pass.facts[self.id], choice, tested));
+            let units = &outer_locals_read_in(construct) | &self.always_set;
+            done.extend(self.cover_unchanged(&self.pass.facts[self.id], &units, tested));
         }
         done
     }
@@ -93,8 +106,15 @@ impl Follower<'_, '_> {
         let outer_locals = self.outer_locals_set_in(&repetition.parts);
         let mut afterwards: Vec<Expr> =
             outer_locals.into_iter().map(|it| raise(it, local(ever))).collect();
-        afterwards.extend(self.cover_unchanged(&self.pass.facts_of(repetition), repetition, ever));
-        self.loops.push(Repetition { lap, laps, ever });
+        let facts = self.pass.facts_of(repetition);
+        afterwards.extend(self.cover_unchanged(&facts, &outer_locals_read_in(repetition), ever));
+        let lap_parts = match (&repetition.kind, &repetition.parts[0]) {
+            // Its first step only ends the loop when the count runs out.
+            (Kind::Loop(LoopKind::Counted), lap) => &lap.parts[1..],
+            (_, lap) => std::slice::from_ref(lap),
+        };
+        let exits = Exits::unseen(lap_parts, self.pass.facts);
+        self.loops.push(Repetition { lap, laps, ever, exits });
         self.control.extend([lap, laps]);
         let done = match UnitLap::of(repetition) {
             // That a lap comes round for a unit may be a secret, but the unit itself is none.
@@ -103,6 +123,13 @@ impl Follower<'_, '_> {
                 let own =
                     apply(SecrecyOp::OfItem, [list.clone(), each.list.clone(), local(each.unit)]);
                 opening.push(Expr::set(ever, list));
+                if exits.breaks || exits.returns {
+                    opening.extend(self.hold_on_to(
+                        repetition,
+                        ever,
+                        Exits { continues: false, ..exits },
+                    ));
+                }
                 let begin = [Expr::set(lap, own)].into_iter().chain(self.touch(&[lap]));
                 let begin: Vec<Expr> = begin.collect();
                 let label = self.spare.next();
@@ -130,16 +157,18 @@ impl Follower<'_, '_> {
     }
 
     /// The step that gives `label` to what some code with these `facts` might have changed: to the
-    /// `var`s, and to the fields of those units from outside `construct` that it names.
-    fn cover_unchanged(&mut self, facts: &Facts, construct: &Expr, label: LocalId) -> Option<Expr> {
+    /// `var`s, and to the fields of any units that are in these `locals`.
+    fn cover_unchanged(
+        &mut self,
+        facts: &Facts,
+        locals: &BTreeSet<LocalId>,
+        label: LocalId,
+    ) -> Option<Expr> {
         // If it might have changed the table, everybody can see whether it did.
         if facts.shows || facts.holders_changed.is_empty() {
             return None;
         }
-        let [named, own] = [Expr::local_read, Expr::local_set]
-            .map(|mention| construct.walk().filter_map(mention).collect::<BTreeSet<_>>());
-        let units =
-            named.difference(&own).filter_map(|&it| Some((local(it), Some(*self.kinds.get(&it)?))));
+        let units = locals.iter().filter_map(|&it| Some((local(it), Some(*self.kinds.get(&it)?))));
         let owners: Vec<_> = units.chain([(word(0), None)]).collect();
         let mut calls = Vec::new();
         for (unit, kind) in owners {

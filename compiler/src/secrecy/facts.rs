@@ -121,14 +121,34 @@ pub struct Exits {
 
 impl Exits {
     pub fn of<'e>(code: impl IntoIterator<Item = &'e Expr>) -> Self {
-        let mut pending: Vec<_> = code.into_iter().map(|expr| (expr, false)).collect();
+        Self::outside(code, |_| false)
+    }
+
+    /// Those that could be taken unseen. If some code would have revealed a secret before it left,
+    /// everybody can tell whether it did.
+    pub fn unseen<'e>(code: impl IntoIterator<Item = &'e Expr>, known: &[Facts]) -> Self {
+        Self::outside(code, |part| always_reveals(part, known))
+    }
+
+    fn outside<'e>(
+        code: impl IntoIterator<Item = &'e Expr>,
+        is_left_out: impl Fn(&Expr) -> bool,
+    ) -> Self {
+        let code = code.into_iter().filter(|expr| !is_left_out(expr));
+        let mut pending: Vec<_> = code.map(|expr| (expr, false)).collect();
         let mut exits = Self::default();
         while let Some((expr, is_in_a_loop)) = pending.pop() {
             exits.continues |= !is_in_a_loop && matches!(expr.kind, Kind::Continue);
             exits.breaks |= !is_in_a_loop && matches!(expr.kind, Kind::Break);
             exits.returns |= matches!(expr.kind, Kind::Return);
             let is_in_a_loop = is_in_a_loop || matches!(expr.kind, Kind::Loop(_));
-            pending.extend(expr.parts.iter().map(|part| (part, is_in_a_loop)));
+            for part in &expr.parts {
+                match expr.kind {
+                    Kind::Block if is_left_out(part) => break,
+                    Kind::If | Kind::Loop(_) if is_left_out(part) => {}
+                    _ => pending.push((part, is_in_a_loop)),
+                }
+            }
         }
         exits
     }

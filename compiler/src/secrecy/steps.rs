@@ -1,6 +1,6 @@
 //! Code that acts, rewritten to carry a label beside each value.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use enfilade_grammar::with_stack_room;
 use enfilade_stdlib::secrecy::{PUBLIC, SecrecyOp};
@@ -32,6 +32,8 @@ pub struct Follower<'a, 'p> {
     pub loops: Vec<Repetition>,
     /// The kind of unit that each local holds, if it holds one.
     pub kinds: FxHashMap<LocalId, usize>,
+    /// Those of them that have a value by now, whichever way the function has gone.
+    pub always_set: BTreeSet<LocalId>,
 }
 
 impl<'p> Pass<'p> {
@@ -68,6 +70,7 @@ impl<'p> Pass<'p> {
             returning,
             loops: Vec::new(),
             kinds: kinds.collect(),
+            always_set: inputs().collect(),
             pass: self,
         };
         let mut function = with_body(original, follower.body());
@@ -147,8 +150,15 @@ impl Follower<'_, '_> {
             Kind::Set(Variable::Local(local)) => (self.set_local(*local, expr), Label::new()),
             Kind::Set(Variable::Global(global)) => (self.set_global(*global, expr), Label::new()),
             Kind::Block => self.block(expr),
-            Kind::If => self.choice(expr),
-            Kind::Loop(_) => (self.repetition(expr), Label::new()),
+            Kind::If | Kind::Loop(_) => {
+                let always_set = self.always_set.clone();
+                let done = match expr.kind {
+                    Kind::If => self.choice(expr),
+                    _ => (self.repetition(expr), Label::new()),
+                };
+                self.always_set = always_set;
+                done
+            }
             Kind::Fold(_) if self.pass.facts_of(expr).acts => self.value(&expr.parts[1]),
             Kind::Fold(_) => self.whole(expr),
             Kind::Call(_) | Kind::Odds(..) => self.call(expr),
@@ -260,6 +270,7 @@ impl Follower<'_, '_> {
         if let Some(depth) = self.depths.get_mut(&target) {
             label.extend(self.control.iter().skip(*depth.get_or_insert(self.control.len())));
         }
+        self.always_set.extend(self.kinds.contains_key(&target).then_some(target));
         let held = *self.labels.entry(target).or_insert_with(|| self.spare.next());
         steps([with_parts(expr, vec![value]), Expr::set(held, joined(&label))])
     }

@@ -29,6 +29,10 @@ rule guessed() -> Int { 1 }
 sequence stalk {
   if units(Regiment, red)[1].order is ambush { phase stalking { d6 } }
 }
+rule search() {
+  for it in units(Regiment).where(it => it.order is ambush) { if it.stands > 0 { return } }
+  log "All clear."
+}
 rule sound() { alarm = true }
 rule fears(order: Order, reply: Reply) -> Int { if (reply is halt) == (order is ambush) { 1 } else { 0 } }
 decision reply(mine: Regiment, theirs: Order) -> Reply {
@@ -108,7 +112,9 @@ fn blue_cannot_tell_one_secret_from_another() {
         r#"for it in units(Regiment).where(it => it.order is hold).take(2) { log "{it}" }"#,
         r#"log "{units(Regiment).count(it => it.order is ambush)}""#,
         r#"log "{chance(surprises(foe))}, {mean(if surprises(foe) { 1 } else { 0 })}""#,
-        r#"surprises(foe)"#,
+        r#"for it in units(Regiment).where(it => it.order is ambush) { break }; surprises(foe)"#,
+        r#"search(); log "After.""#,
+        r#"for n in 1..2 { if foe.order is ambush and n == 1 { continue }; if n == 1 { break }; log "{n}" }"#,
         r#"if foe.order is ambush and turn_number() == 2 { foe.order = hold }"#,
         r#"if foe.order is ambush { guessed() }"#,
         r#"stalk(); log "After.""#,
@@ -151,6 +157,15 @@ fn a_side_hears_of_its_own_secrets() {
 fn what_depends_on_no_secret_that_is_still_kept_is_for_everyone() {
     for (steps, line) in [
         (r#"announce(foe.order)"#, "Hark."),
+        (
+            r#"for it in units(Regiment) {
+              if it.order is not forward { continue }
+              reveal(it.order)
+              if it.stands == 0 { return }
+            }
+            log "Nobody moves.""#,
+            "Nobody moves.",
+        ),
         // A side may choose in the light of its own secrets, and what it chooses is its own act.
         (r#"last = foe.order; log "{reply(foe, last)}""#, "halt"),
         (r#"let plan = foe.order; log "{reply(foe, plan)}""#, "halt"),
