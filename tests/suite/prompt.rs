@@ -183,3 +183,16 @@ fn slips_are_explained() {
         ":odd d6\n:save\nlet x = d6\n:forget x\n:rules nowhere\nd6 + (1]\nrule f() -> Int {";
     assert_snapshot("tests/diagnostics", "prompt", &Folder::empty().converse("repl", script).err);
 }
+
+/// Before the halving, the bonus gives (2 + 4) / 2. After it, it would give 2 / 2 + 4.
+#[test]
+fn a_member_that_is_typed_again_does_not_move() {
+    let folder = Folder::empty();
+    folder.write("game.rules", "ruleset game\nmodifiers fire() -> Number { base: +2 }");
+    let amend = |line: &str| format!("amend modifiers fire {{ {line} }}\n");
+    let [elite, half] = ["add elite: +4", "add half: times 1/2"].map(amend);
+    for typed in [elite + &half, half.clone() + &amend("add elite: +4 before half")] {
+        let ran = folder.converse("repl -r game", typed + &amend("replace elite: +4") + "fire()\n");
+        assert!(ran.out.contains("Mean 3."), "{}", ran.said());
+    }
+}

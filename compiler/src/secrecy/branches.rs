@@ -12,7 +12,7 @@ use super::writing::*;
 use crate::program::{Expr, Kind, LocalId, LoopKind};
 
 /// The locals that hold the labels of what has kept a loop going.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Repetition {
     /// What has decided that this lap goes on.
     lap: LocalId,
@@ -22,6 +22,7 @@ pub struct Repetition {
     ever: LocalId,
     /// The ways in which a lap can be left unseen.
     exits: Exits,
+    facts: Facts,
 }
 
 /// The locals that `code` reads and never assigns, which therefore have values before it runs.
@@ -81,20 +82,25 @@ impl Follower<'_, '_> {
 
     /// What follows a `construct` that can be left early depends on what it `tested` too.
     fn hold_on_to(&mut self, construct: &Expr, tested: LocalId, mut exits: Exits) -> Vec<Expr> {
-        let mut raised = Vec::new();
-        if let Some(Repetition { lap, laps, ever, exits: of_lap }) = self.loops.last().copied()
+        let (mut raised, mut skipped) = (Vec::new(), None);
+        if let Some(Repetition { lap, laps, ever, exits: of_lap, facts }) = self.loops.last()
             && (exits.continues || exits.breaks)
         {
             // To cut a lap short is also to miss any way out of the loop that is in the rest of it.
             exits.returns |= of_lap.returns;
-            raised.extend([ever, if exits.breaks || of_lap.breaks { laps } else { lap }]);
+            raised.extend([*ever, if exits.breaks || of_lap.breaks { *laps } else { *lap }]);
+            skipped = Some(facts.clone());
         }
-        raised.extend(exits.returns.then_some(self.returning));
+        if exits.returns {
+            raised.push(self.returning);
+            skipped = Some(self.pass.facts[self.id].clone());
+        }
         let mut done: Vec<Expr> =
             raised.into_iter().map(|held| raise(held, local(tested))).collect();
-        if exits.returns {
-            let units = &outer_locals_read_in(construct) | &self.always_set;
-            done.extend(self.cover_unchanged(&self.pass.facts[self.id], &units, tested));
+        if let Some(facts) = skipped {
+            let mut units = outer_locals_read_in(construct);
+            units.extend(&self.always_set);
+            done.extend(self.cover_unchanged(&facts, &units, tested));
         }
         done
     }
@@ -114,7 +120,7 @@ impl Follower<'_, '_> {
             (_, lap) => std::slice::from_ref(lap),
         };
         let exits = Exits::unseen(lap_parts, self.pass.facts);
-        self.loops.push(Repetition { lap, laps, ever, exits });
+        self.loops.push(Repetition { lap, laps, ever, exits, facts: facts.clone() });
         self.control.extend([lap, laps]);
         let done = match UnitLap::of(repetition) {
             // That a lap comes round for a unit may be a secret, but the unit itself is none.
@@ -130,6 +136,8 @@ impl Follower<'_, '_> {
                         Exits { continues: false, ..exits },
                     ));
                 }
+                opening.extend(self.cover_those_left_out(&facts, &each, ever));
+                self.always_set.insert(each.unit);
                 let begin = [Expr::set(lap, own)].into_iter().chain(self.touch(&[lap]));
                 let begin: Vec<Expr> = begin.collect();
                 let label = self.spare.next();
@@ -156,6 +164,22 @@ impl Follower<'_, '_> {
         declared.filter_map(|it| self.labels.get(&it).copied()).collect()
     }
 
+    /// The step that gives the `label` of a loop's list to the fields that the loop would have changed
+    /// for any other unit in it.
+    fn cover_those_left_out(
+        &mut self,
+        facts: &Facts,
+        each: &UnitLap,
+        label: LocalId,
+    ) -> Option<Expr> {
+        let kind = *self.kinds.get(&each.unit).filter(|_| !facts.shows)?;
+        let own = self.pass.holders_of(facts, Some(kind));
+        let cover =
+            (!own.is_empty()).then(|| self.pass.request(Rewrite::CoverAllUnchanged(own)))?;
+        let covering = call(cover, [each.list.clone(), local(label)], Type::Nothing);
+        Some(is_zero(local(label)).negated().then(covering))
+    }
+
     /// The step that gives `label` to what some code with these `facts` might have changed: to the
     /// `var`s, and to the fields of any units that are in these `locals`.
     fn cover_unchanged(
@@ -172,9 +196,7 @@ impl Follower<'_, '_> {
         let owners: Vec<_> = units.chain([(word(0), None)]).collect();
         let mut calls = Vec::new();
         for (unit, kind) in owners {
-            let changed = facts.holders_changed.iter().copied();
-            let own: Vec<usize> =
-                changed.filter(|it| self.pass.plan.holders[it].kind == kind).collect();
+            let own = self.pass.holders_of(facts, kind);
             if !own.is_empty() {
                 let cover = self.pass.request(Rewrite::CoverUnchanged(own));
                 let is_there = Expr::test(Op::Equal, unit.clone(), word(NONE)).negated();

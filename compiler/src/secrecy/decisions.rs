@@ -7,7 +7,7 @@ use super::facts::{Exits, Facts};
 use super::steps::Follower;
 use super::writing::*;
 use super::{Pass, Rewrite};
-use crate::program::{Expr, Failure, Function, FunctionId, Kind, Secrecy, Weighing};
+use crate::program::{Expr, Function, FunctionId, Secrecy, Weighing};
 
 impl Pass<'_> {
     /// The `by` line of a decision.
@@ -24,7 +24,7 @@ impl Pass<'_> {
         }
     }
 
-    fn is_kept_from(&self, label: Expr, side: Expr) -> Expr {
+    pub(super) fn is_kept_from(&self, label: Expr, side: Expr) -> Expr {
         apply(SecrecyOp::IsKeptFrom, [global(self.globals.events), label, side]).typed(Type::Bool)
     }
 }
@@ -40,7 +40,7 @@ impl Follower<'_, '_> {
             }
         };
         let is_guarded = self.pass.plan.guards_decisions && line != Weighing::Decider;
-        if !is_guarded || !self.pass.facts_of(expr).reads_holders {
+        if !is_guarded || self.pass.facts_of(expr).holders_read.is_empty() {
             return (value, Label::new());
         }
         (self.pass.as_supposed(global(self.pass.plan.viewer), value, &mut self.spare), Label::new())
@@ -53,9 +53,8 @@ impl Follower<'_, '_> {
             return (block.clone(), Label::new());
         };
         let facts = Facts::of(inputs.iter().flat_map(Expr::walk), self.pass.facts, self.pass.plan);
-        let can_be_repeated = !(facts.acts || facts.shows || facts.rolls)
-            && !Exits::of(inputs).any()
-            && self.outer_locals_set_in(inputs).is_empty();
+        let has_effects = facts.acts || facts.shows || facts.rolls || Exits::of(inputs).any();
+        let can_be_repeated = !has_effects && self.outer_locals_set_in(inputs).is_empty();
         let mut done: Vec<Expr> = inputs.iter().map(|step| self.value(step).0).collect();
         if self.pass.plan.guards_decisions && can_be_repeated {
             done.extend(self.work_out_again(inputs, asking));
@@ -95,34 +94,4 @@ impl Follower<'_, '_> {
         let looking = steps([store(viewer, side), again, store(viewer, word(NONE))]).quiet();
         (!all.is_empty()).then(|| is_zero(joined(&all)).negated().then(looking))
     }
-
-    /// Stops the battle if an input still depends on a secret that is kept from `side`.
-    pub fn refuse_secret_inputs(&mut self, side: &Expr) -> Vec<Expr> {
-        let Function { name, parameters, body, .. } = self.original;
-        let inputs = parameters.iter().filter(|_| self.pass.plan.guards_decisions);
-        let refusals = inputs.map(|(input, value)| {
-            let mut label = joined(&self.labels_read(value));
-            // To be asked about a unit at all gives away whatever led to the asking.
-            if matches!(value.ty, Type::Unit(_)) {
-                label = apply(SecrecyOp::Without, [label, local(self.control[0])]);
-            }
-            let failure = Failure {
-                code: "secret-input",
-                message: vec![
-                    format!(
-                        "The input `{input}` of `{name}` depends on a secret that is kept from "
-                    ),
-                    String::new(),
-                ],
-                help: Some(HELP.to_owned()),
-                in_decimals: true,
-            };
-            let refusal = Expr::statement(Kind::Fail(failure), [side.clone().title()], body.span);
-            self.pass.is_kept_from(label, side.clone()).then(refusal.at(value.span))
-        });
-        refusals.collect()
-    }
 }
-
-const HELP: &str = "If that side is meant to know the secret, `reveal` it first. If not, work the \
-                    input out inside the decision, where the secret reads as its default.";

@@ -10,13 +10,13 @@ use crate::program::{Expr, Function, Kind, Note, Role, Secrecy, Stage, Variable}
 
 #[derive(Clone, Default)]
 pub struct Facts {
-    /// It is a phase, or it logs, decides or changes a secret or a holder, so it is followed step by
+    /// It is a phase, or it makes a unit, logs, decides or changes a secret or a holder, so it is followed step by
     /// step.
     pub acts: bool,
     pub decides: bool,
     pub rolls: bool,
     pub reads_secrets: bool,
-    pub reads_holders: bool,
+    pub holders_read: BTreeSet<usize>,
     /// It may change the table or reveal something, which everybody would see.
     pub shows: bool,
     /// It reveals something, whichever way it goes.
@@ -32,13 +32,13 @@ impl Facts {
                 Kind::Call(callee) => facts.include(&known[callee], !plan.whole.contains(&callee)),
                 Kind::Odds(_, solved) => {
                     facts.reads_secrets |= known[solved].reads_secrets;
-                    facts.reads_holders |= known[solved].reads_holders;
+                    facts.holders_read.extend(&known[solved].holders_read);
                     facts.decides |= known[solved].decides;
                 }
                 Kind::Decide => facts.decides = true,
                 Kind::Dice(..) => facts.rolls = true,
                 Kind::Get(Variable::Global(global)) => {
-                    facts.reads_holders |= plan.holders.contains_key(&global);
+                    facts.holders_read.extend(plan.holders.contains_key(&global).then_some(global));
                 }
                 Kind::Set(Variable::Global(global)) if plan.holders.contains_key(&global) => {
                     facts.holders_changed.insert(global);
@@ -63,7 +63,7 @@ impl Facts {
     fn include(&mut self, callee: &Facts, is_followed: bool) {
         self.rolls |= callee.rolls;
         self.reads_secrets |= callee.reads_secrets;
-        self.reads_holders |= callee.reads_holders;
+        self.holders_read.extend(&callee.holders_read);
         if is_followed {
             self.acts |= callee.acts;
             self.decides |= callee.decides;
@@ -73,7 +73,7 @@ impl Facts {
     }
 
     pub fn may_gather(&self) -> bool {
-        self.reads_secrets || self.reads_holders
+        self.reads_secrets || !self.holders_read.is_empty()
     }
 }
 
@@ -85,7 +85,8 @@ pub fn of_functions(functions: &[Function], plan: &Plan) -> Vec<Facts> {
         let facts = Facts::of(group.iter().flat_map(|&id| functions[id].body.walk()), &known, plan);
         for &id in group {
             let always_reveals = facts.shows && always_reveals(&functions[id].body, &known);
-            let acts = facts.acts || functions[id].role == Role::Phase;
+            let acts =
+                facts.acts || functions[id].role == Role::Phase || plan.makers.contains_key(&id);
             known[id] = Facts { acts, always_reveals, ..facts.clone() };
         }
     }

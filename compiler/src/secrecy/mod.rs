@@ -13,6 +13,7 @@ mod branches;
 mod decisions;
 mod facts;
 mod gathering;
+mod refusals;
 mod state;
 mod steps;
 mod writing;
@@ -35,18 +36,24 @@ pub struct Plan {
     pub secrets: IndexSet<usize>,
     /// The global that says whose decision is being weighed.
     pub viewer: usize,
+    /// The global that lists every unit.
+    pub roster: usize,
     /// The enum of the sides.
     pub sides: usize,
-    /// Whether decisions are kept from copies, as well as from the secrets themselves.
+    /// Whether decisions are kept from copies, as well as from the secrets themselves, and whether a
+    /// battle stops where that cannot be done.
     pub guards_decisions: bool,
     /// Functions that are taken whole although they act: they put back what they change, or run before
     /// anything can be secret.
     pub whole: IndexSet<FunctionId>,
+    /// The function that makes each kind of unit, with those of its inputs that everybody then sees and
+    /// that could repeat a secret.
+    pub makers: BTreeMap<FunctionId, Vec<usize>>,
 }
 
 /// A `var`, or a field of a kind of unit.
-#[derive(Clone, Copy)]
 pub struct Holder {
+    pub name: String,
     pub kind: Option<usize>,
     /// Whether its values are of a secret's own type, or are texts.
     pub can_repeat_a_secret: bool,
@@ -66,10 +73,14 @@ enum Rewrite {
     ReadsSecretOf(FunctionId, Word),
     /// The side that makes this decision.
     Decider(FunctionId),
+    /// The options of this decision and how many may be taken, by the true values of the holders.
+    TrueOptions(FunctionId),
     /// Takes a row and a label, and covers this holder before a value with that label is assigned.
     Cover(usize),
     /// Takes a unit and a label, and covers these holders, which a branch might have changed.
     CoverUnchanged(Vec<usize>),
+    /// Takes a list and its label, and does that for every unit of the kind that has these fields.
+    CoverAllUnchanged(Vec<usize>),
     /// Takes a viewer, and makes every holder as that viewer supposes it. Gives their true values.
     Suppose,
     /// Takes those values, and puts them back.
@@ -176,8 +187,10 @@ impl Pass<'_> {
             Rewrite::Gathering(function) => self.gathering(*function),
             Rewrite::ReadsSecretOf(function, side) => self.reads_secret_of(*function, *side),
             Rewrite::Decider(function) => self.decider(*function),
+            Rewrite::TrueOptions(function) => self.true_options(*function),
             Rewrite::Cover(holder) => self.cover(*holder),
             Rewrite::CoverUnchanged(holders) => self.cover_unchanged(holders),
+            Rewrite::CoverAllUnchanged(fields) => self.cover_all_unchanged(fields),
             Rewrite::Suppose => self.suppose(),
             Rewrite::Restore => self.restore(),
             Rewrite::SupposedScenes(scene) => self.supposed_scenes(*scene),

@@ -2,11 +2,12 @@
 
 use enfilade_stdlib::number::Arithmetic;
 use enfilade_stdlib::secrecy::{PUBLIC, SecrecyOp};
-use enfilade_stdlib::{ListOp, NONE, Op, Type, Word};
+use enfilade_stdlib::{ListOp, NONE, Op, Type, UnitPart, Word};
 
+use super::facts::Facts;
 use super::writing::*;
 use super::{Globals, Pass, Rewrite};
-use crate::program::{Expr, Function, FunctionId, Kind, Variable};
+use crate::program::{Expr, Function, FunctionId, Kind, LoopKind, Variable};
 
 impl Pass<'_> {
     pub(super) fn nothing_is_covered(&self) -> Expr {
@@ -14,7 +15,7 @@ impl Pass<'_> {
     }
 
     /// An operation on the covers of `holder`.
-    fn on_covers(&self, op: SecrecyOp, holder: usize, others: Vec<Expr>) -> Expr {
+    pub(super) fn on_covers(&self, op: SecrecyOp, holder: usize, others: Vec<Expr>) -> Expr {
         let first = [self.globals.events, self.globals.covers[&holder]].map(global);
         apply(op, first.into_iter().chain(others).collect::<Vec<_>>())
     }
@@ -67,10 +68,42 @@ impl Pass<'_> {
                 }
                 None => (word(0), label.clone()),
             };
-            let label = union(self.covering(holder, row.clone()), label);
+            let label =
+                union(self.covering(holder, row.clone()), apply(SecrecyOp::LeftAlone, [label]));
             call(self.request(Rewrite::Cover(holder)), [row, label], Type::Nothing)
         });
         function_of(2, steps(each.collect::<Vec<_>>()))
+    }
+
+    pub(super) fn cover_all_unchanged(&mut self, fields: &[usize]) -> Function {
+        let ([list, label, place, unit], roster) = ([0, 1, 2, 3], global(self.plan.roster));
+        let (kind, span) = (self.plan.holders[&fields[0]].kind.unwrap_or_default(), roster.span);
+        let size = Expr::op(Op::List(ListOp::Size), [roster.clone()], Type::Int, span);
+        let next = Expr::op(Op::Whole(Arithmetic::Add), [local(place), word(1)], Type::Int, span);
+        let own_kind = local(unit).part(UnitPart::Kind as usize, Type::Int);
+        let own_label = apply(SecrecyOp::OfItem, [label, list, unit].map(local));
+        let cover = self.request(Rewrite::CoverUnchanged(fields.to_vec()));
+        let lap = steps([
+            Expr::test(Op::Equal, local(place), size).then(Expr::statement(Kind::Break, [], span)),
+            Expr::set(place, next),
+            Expr::set(
+                unit,
+                Expr::op(Op::List(ListOp::Item), [roster, local(place)], Type::Int, span),
+            ),
+            Expr::test(Op::Equal, own_kind, word(kind as Word)).then(call(
+                cover,
+                [local(unit), own_label],
+                Type::Nothing,
+            )),
+        ]);
+        let repetition = Expr::statement(Kind::Loop(LoopKind::Counted), [lap, steps([])], span);
+        function_of(2, repetition.after([Expr::set(place, word(0))]))
+    }
+
+    /// The `var`s, or the fields of one kind of unit, that code with these `facts` may change.
+    pub(super) fn holders_of(&self, facts: &Facts, kind: Option<usize>) -> Vec<usize> {
+        let changed = facts.holders_changed.iter().copied();
+        changed.filter(|it| self.plan.holders[it].kind == kind).collect()
     }
 
     pub(super) fn suppose(&mut self) -> Function {

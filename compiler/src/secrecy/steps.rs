@@ -162,6 +162,10 @@ impl Follower<'_, '_> {
             Kind::Fold(_) if self.pass.facts_of(expr).acts => self.value(&expr.parts[1]),
             Kind::Fold(_) => self.whole(expr),
             Kind::Call(_) | Kind::Odds(..) => self.call(expr),
+            Kind::Decide => {
+                let (asking, label) = self.operation(expr);
+                (asking.after(Vec::from_iter(self.refuse_false_options(expr))), label)
+            }
             Kind::Return => {
                 let (value, label) = self.value(&expr.parts[0]);
                 (with_parts(expr, vec![self.giving(value, label)]), Label::new())
@@ -241,7 +245,7 @@ impl Follower<'_, '_> {
                 let label = self.name(self.secret(field, &expr.parts[0]), &mut done);
                 done.extend(self.touch(&[label]));
             }
-            Secrecy::Asked => done = self.refuse_secret_inputs(&expr.parts[0]),
+            Secrecy::Asked => done = self.refuse_what_cannot_be_supposed(&expr.parts[0]),
             _ => {}
         }
         steps(done)
@@ -314,6 +318,7 @@ impl Follower<'_, '_> {
             arguments.push(if is_simple { value } else { self.spare.hold(value, &mut done) });
             labels.push(label);
         }
+        done.extend(self.refuse_secrets_on_a_new_unit(expr, &labels));
         let (callee, mut label) = (expr.used().unwrap_or_default(), labels.concat());
         let facts = &self.pass.facts[callee];
         let is_followed = match expr.kind {

@@ -71,7 +71,8 @@ impl Account {
             }
             Note::Stage(Stage::TurnBegins) => return self.add(Entry::Turn(words[0] as usize)),
             Note::Leave => {
-                if self.calls.pop().is_some_and(|call| call.is_a_secret_phase) {
+                let ended = self.calls.pop();
+                if ended.is_some_and(|call| call.is_a_secret_phase) {
                     self.add(Entry::SecretPhaseEnds)?;
                 }
             }

@@ -19,7 +19,7 @@ pub struct Headcount {
 #[derive(Clone, Copy, Debug)]
 struct Account {
     now: Headcount,
-    /// The most that it has had. Men who go off in a detachment count for that until they rejoin.
+    /// The most that it has had. Men who go to another unit count for that one.
     full: f64,
     detached_from: Option<usize>,
 }
@@ -54,14 +54,15 @@ impl Ledger {
                 falls[home] += rejoined;
             }
         }
-        for (unit, &now) in counts.iter().enumerate().skip(known) {
-            let detached_from = origin(&now, counts, &falls);
-            self.0.push(Account { now, full: 0.0, detached_from });
-            if let Some(home) = detached_from {
-                let detached = falls[home].min(now.left);
-                self.transfer(detached, home, unit);
-                falls[home] -= detached;
-            }
+        let new = counts[known..].iter();
+        self.0.extend(new.map(|&now| Account { now, full: 0.0, detached_from: None }));
+        falls.extend(counts[known..].iter().map(|new| -new.left));
+        let has_grown = |&unit: &usize| falls[unit] < 0.0 && counts[unit].left > self.0[unit].full;
+        let mut grown: Vec<usize> = (0..counts.len()).filter(has_grown).collect();
+        grown.retain(|&unit| !self.trace_one(unit, unit >= known, counts, &mut falls));
+        grown.sort_by_key(|&unit| counts[unit].side);
+        for own in grown.chunk_by(|&a, &b| counts[a].side == counts[b].side) {
+            self.trace_several(own, counts, &mut falls);
         }
         for (account, &now) in self.0.iter_mut().zip(counts) {
             account.now = now;
@@ -69,23 +70,50 @@ impl Ledger {
         }
     }
 
+    /// Looks for the one unit that the men whom `unit` has gained came from: its parent if it `is_new`,
+    /// or else one that fell by just so many. Says whether there is one.
+    fn trace_one(
+        &mut self,
+        unit: usize,
+        is_new: bool,
+        counts: &[Headcount],
+        falls: &mut [f64],
+    ) -> bool {
+        let (now, gain) = (counts[unit], -falls[unit]);
+        let could_give = |&it: &usize| counts[it].side == now.side && falls[it] > gain - ROUNDING;
+        let parent = now.parent.filter(|_| is_new).filter(could_give);
+        let equal = || (0..falls.len()).filter(could_give).find(|&it| falls[it] < gain + ROUNDING);
+        let Some(giver) = parent.or_else(equal) else { return false };
+        falls[giver] -= gain;
+        // A unit that is removed and made afresh is a loss and a replacement, unless it changes its
+        // kind, as cavalry may on dismounting.
+        let is_replaced = is_new && counts[giver].is_removed && counts[giver].kind == now.kind;
+        if parent.is_some() || !is_replaced {
+            self.transfer(gain, giver, unit);
+            self.0[unit].detached_from = self.0[unit].detached_from.or(is_new.then_some(giver));
+        }
+        true
+    }
+
+    /// A split or a merger: together, the `grown` units of one side have gained just what one other
+    /// has lost, or all that were removed, or all that fell.
+    fn trace_several(&mut self, grown: &[usize], counts: &[Headcount], falls: &mut [f64]) {
+        let gain = -grown.iter().map(|&unit| falls[unit]).sum::<f64>();
+        let has_fallen =
+            |&it: &usize| falls[it] > ROUNDING && counts[it].side == counts[grown[0]].side;
+        let fallen: Vec<usize> = (0..falls.len()).filter(has_fallen).collect();
+        let removed: Vec<usize> =
+            fallen.iter().copied().filter(|&it| counts[it].is_removed).collect();
+        let matches = |givers: &&[usize]| {
+            (givers.iter().map(|&it| falls[it]).sum::<f64>() - gain).abs() < ROUNDING
+        };
+        if let Some(givers) = fallen.chunks(1).chain([&removed[..], &fallen[..]]).find(matches) {
+            givers.iter().chain(grown).for_each(|&unit| self.0[unit].full -= falls[unit]);
+        }
+    }
+
     fn transfer(&mut self, men: f64, from: usize, to: usize) {
         self.0[from].full -= men;
         self.0[to].full += men;
     }
-}
-
-/// The unit that a new one was made out of, if any: its parent, if that fell in strength as it was
-/// made, or else one that fell by just its strength. A unit that is removed and made afresh is a
-/// loss and a replacement, unless it changes its kind, as cavalry may on dismounting.
-fn origin(new: &Headcount, counts: &[Headcount], falls: &[f64]) -> Option<usize> {
-    let fell = |&unit: &usize| {
-        falls.get(unit).is_some_and(|&fall| fall > 0.0) && counts[unit].side == new.side
-    };
-    new.parent.filter(fell).or_else(|| {
-        (0..falls.len()).filter(fell).find(|&unit| {
-            let is_replaced = counts[unit].is_removed && counts[unit].kind == new.kind;
-            (falls[unit] - new.left).abs() < ROUNDING && !is_replaced
-        })
-    })
 }

@@ -30,7 +30,7 @@ impl Destination {
             _ if *self.agreed() == disk::stamp(path) => return Ok(occupant),
             Occupant::Other if !is_attended() => return Ok(occupant),
             Occupant::EditedResult if !is_attended() => {
-                "it is a spreadsheet that may have been edited since I wrote it"
+                "it is a spreadsheet that may have been edited since it was written"
             }
             Occupant::Other | Occupant::EditedResult if is_given_up(path)? => {
                 *self.agreed() = disk::stamp(path);

@@ -93,7 +93,13 @@ impl Entry {
     fn parts(&self, newer: &Self) -> Option<Vec<Span>> {
         let (own, new) = (&self.declaration, &newer.declaration);
         let members = || own.body.members().into_iter().flatten().map(|it| it.name.span).collect();
+        let placed = |entry: &Self| -> Vec<String> {
+            let members = entry.declaration.body.members().into_iter().flatten();
+            members.filter(|it| it.place.is_some()).map(|it| it.name.text.clone()).collect()
+        };
         match (&own.body, &new.body) {
+            // To forget a `before` or an `after` would move the member.
+            _ if placed(self).iter().any(|name| !placed(newer).contains(name)) => None,
             _ if own.about.title.is_some() && new.about.title.is_none() => None,
             (Body::Modifiers { within: Some(_), .. }, Body::Modifiers { within: None, .. })
             | (Body::Map { size: Some(_), .. }, Body::Map { size: None, .. }) => None,
@@ -224,8 +230,14 @@ impl Typed {
             }
             start += old.text.len() + 2;
         }
-        let taken = self.take_out(restated.into_iter());
+        let taken = self.take_out(restated.iter().copied());
         self.declare_in_place_of(&taken);
+        // It takes their turn too, since the order in which members are added can matter.
+        let new = self.entries.last().and_then(|new| new.declaration.body.members());
+        let is_placed = new.is_some_and(|members| members.iter().any(|it| it.place.is_some()));
+        if let Some(&first) = restated.first().filter(|_| new.is_some() && !is_placed) {
+            self.entries[first..].rotate_right(1);
+        }
         taken
     }
 

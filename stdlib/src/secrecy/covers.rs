@@ -1,6 +1,6 @@
 //! The covers of one `var` or field: a list, in order of row, of a row, a label and a supposed value.
 
-use super::labels::{Source, is_kept_from, still_kept, store};
+use super::labels::{Source, is_kept_from, makers, still_kept, store};
 use super::{PUBLIC, SecrecyOp};
 use crate::{Fallible, Heap, NONE, Word};
 
@@ -26,6 +26,15 @@ pub fn apply(op: SecrecyOp, heap: &mut Heap, args: &[Word]) -> Fallible<Word> {
             cover(heap, events, covers, row, label, present)
         }
         (SecrecyOp::Supposed, &[viewer, value]) => supposed(heap, events, covers, viewer, value),
+        (SecrecyOp::IsShared, &[side, value]) => {
+            let mut all = heap.get(covers).iter().map(|&cover| parts(heap, cover));
+            let is_shared = all.any(|[_, label, known]| {
+                known != value
+                    && is_kept_from(heap, events, label, side)
+                    && makers(heap, events, label).any(|maker| maker == side)
+            });
+            Ok(is_shared.into())
+        }
         _ => settle(heap, events, covers),
     }
 }

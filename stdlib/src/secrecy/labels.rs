@@ -15,12 +15,15 @@ pub struct Source {
     /// If not 0, the secret decided only whether the unit `item` is in this list.
     pub list: Word,
     pub item: Word,
+    /// Whether the secret decided only that something was left as it was. To be shown that would give
+    /// the secret away, but its value is still the one that everybody knows.
+    pub left_alone: bool,
 }
 
 /// The field of a secret that can no longer be revealed.
 const FOR_GOOD: Word = 0;
 
-const SOURCE_WORDS: usize = 5;
+const SOURCE_WORDS: usize = 6;
 
 impl Source {
     fn for_good(side: Word) -> Self {
@@ -41,9 +44,15 @@ impl Source {
 pub fn load(heap: &Heap, label: Word) -> Vec<Source> {
     let words = if label == PUBLIC { &[] } else { heap.get(label) };
     let sources = words.as_chunks::<SOURCE_WORDS>().0.iter();
-    sources
-        .map(|&[field, event, side, list, item]| Source { field, event, side, list, item })
-        .collect()
+    let source = |&[field, event, side, list, item, left_alone]: &[Word; SOURCE_WORDS]| Source {
+        field,
+        event,
+        side,
+        list,
+        item,
+        left_alone: left_alone != 0,
+    };
+    sources.map(source).collect()
 }
 
 pub fn store(heap: &mut Heap, mut sources: Vec<Source>) -> Fallible<Word> {
@@ -52,7 +61,9 @@ pub fn store(heap: &mut Heap, mut sources: Vec<Source>) -> Fallible<Word> {
     }
     sources.sort();
     sources.dedup();
-    let words = sources.iter().flat_map(|it| [it.field, it.event, it.side, it.list, it.item]);
+    let words = sources
+        .iter()
+        .flat_map(|it| [it.field, it.event, it.side, it.list, it.item, it.left_alone.into()]);
     heap.store(&words.collect::<Vec<_>>())
 }
 
@@ -130,7 +141,9 @@ pub fn still_kept(heap: &Heap, events: Word, label: Word) -> Vec<Source> {
     let kept =
         sources.iter().zip(is_revealed).filter_map(|(source, is_revealed)| match is_revealed {
             None => Some(source.plain()),
-            Some(false) => Some(Source::for_good(source.side)),
+            Some(false) => {
+                Some(Source { left_alone: source.left_alone, ..Source::for_good(source.side) })
+            }
             Some(true) => None,
         });
     kept.collect()
@@ -144,6 +157,11 @@ pub fn keepers(heap: &Heap, events: Word, label: Word) -> Vec<Word> {
     sides
 }
 
+/// The sides whose secrets, still kept, have gone into a value with this label.
+pub fn makers(heap: &Heap, events: Word, label: Word) -> impl Iterator<Item = Word> {
+    still_kept(heap, events, label).into_iter().filter(|it| !it.left_alone).map(|it| it.side)
+}
+
 pub fn is_kept_from(heap: &Heap, events: Word, label: Word, viewer: Word) -> bool {
-    still_kept(heap, events, label).iter().any(|source| viewer == NONE || source.side != viewer)
+    makers(heap, events, label).any(|side| viewer == NONE || side != viewer)
 }

@@ -31,6 +31,8 @@ pub enum SecrecyOp {
     /// label, unit: the secrets that may keep a change to the unit from being seen. Its own side is
     /// always told.
     OfOwner,
+    /// label: the same, for something that its secrets have only kept from being changed
+    LeftAlone,
     /// events, unit: the label of its field that has this place
     Read(usize),
     /// events, unit: the events after that field is assigned
@@ -53,6 +55,9 @@ pub enum SecrecyOp {
     Cover,
     /// events, covers, viewer, value: a `var`, or a field's list, as the viewer supposes it to be
     Supposed,
+    /// events, covers, side, value: whether a `var` differs from its last open value because of both
+    /// that side's secrets and another's, so that the side can neither see it nor suppose it
+    IsShared,
     /// events, covers: covers that mean the same with no events
     Settle,
 }
@@ -85,7 +90,7 @@ impl SecrecyOp {
             (Self::IsKeptBy, &[events, label, side]) => {
                 Ok(keepers(heap, events, label).contains(&side).into())
             }
-            (Self::Covering | Self::Cover | Self::Supposed | Self::Settle, _) => {
+            (Self::Covering | Self::Cover | Self::Supposed | Self::IsShared | Self::Settle, _) => {
                 covers::apply(self, heap, args)
             }
             (_, [PUBLIC, ..]) => Ok(PUBLIC),
@@ -105,6 +110,7 @@ impl SecrecyOp {
                 let owner = UnitPart::Side.of(heap, unit);
                 sources.retain(|source| owner == NONE || source.side == owner);
             }
+            (Self::LeftAlone, _) => sources.iter_mut().for_each(|source| source.left_alone = true),
             (Self::Picking, &[unit]) => {
                 sources
                     .iter_mut()

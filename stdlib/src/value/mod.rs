@@ -199,7 +199,7 @@ impl Value {
     }
 
     /// With each measured amount, such as 79807/25400in, to two decimal places.
-    pub(crate) fn off_the_tape(mut self) -> Self {
+    pub fn off_the_tape(mut self) -> Self {
         let mut measures = Vec::new();
         self.collect_measures(&mut measures);
         for (amount, ..) in measures {

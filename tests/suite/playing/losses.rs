@@ -49,7 +49,13 @@ fn troops_who_join_are_no_negative_loss() {
 
 #[test]
 fn troops_who_join_hide_no_other_loss() {
-    assert_losses("", &["guards.stands += 1; foot.stands -= 1"], [900.0, 100.0], [400.0, 100.0]);
+    assert_losses("", &["guards.stands += 2; foot.stands -= 1"], [1000.0, 100.0], [400.0, 100.0]);
+    assert_losses(
+        "",
+        &["Regiment(parent: foot); foot.stands -= 1"],
+        [1200.0, 100.0],
+        [400.0, 100.0],
+    );
     assert_losses("", &["Regiment(side: blue); foot.stands -= 1"], [1200.0, 100.0], [400.0, 100.0]);
     assert_losses("", &["remove(foot); Regiment(side: blue)"], [1200.0, 400.0], [400.0, 400.0]);
 }
@@ -75,6 +81,18 @@ fn a_detachment_is_neither_a_loss_nor_a_gain() {
         ("roster(Regiment)[4].stands -= 1", "remove(roster(Regiment)[4]); foot.stands += 1");
     assert_losses("", &[detach, hit, rejoin], [800.0, 100.0], [300.0, 0.0]);
     assert_losses("", &["remove(foot); Dismounted(side: blue)"], [800.0, 0.0], [0.0, 0.0]);
+}
+
+#[test]
+fn men_who_move_between_units_are_not_lost() {
+    assert_losses("", &["guards.stands += 1; foot.stands -= 1"], [800.0, 0.0], [300.0, 0.0]);
+    let merge = "foot.stands += guards.stands; remove(guards)";
+    assert_losses("", &[merge], [800.0, 0.0], [800.0, 0.0]);
+    assert_losses("", &["foot.stands -= 1", merge], [800.0, 100.0], [800.0, 100.0]);
+    let split = "remove(foot); Regiment(stands: 1, side: blue); Regiment(stands: 3, side: blue)";
+    assert_losses("", &[split], [800.0, 0.0], [0.0, 0.0]);
+    let combine = "remove(foot); remove(guards); Regiment(stands: 8, side: blue)";
+    assert_losses("", &[combine], [800.0, 0.0], [0.0, 0.0]);
 }
 
 #[test]

@@ -44,6 +44,17 @@ fn a_save_of_version_1_opens_for_good() {
     );
 }
 
+/// It must never be edited. The first release came to this end from the same seed and answers.
+#[test]
+fn a_save_of_version_2_opens_for_good() {
+    let folder = Folder::empty();
+    folder.write("it", text_of(&project("tests/playing/version_2.battle")));
+    passes(folder.converse("replay it --player builtin", "dice\n"));
+    let battle = json(&folder, "replay it");
+    assert_eq!((&battle["winner"], &battle["turns"]), (&json!("north_army"), &json!(3)));
+    assert_eq!((log(&battle).len(), &battle["losses"]["north_army"]["lost"]), (21, &json!(20.0)));
+}
+
 /// These hold bundled games, which lean on most of the library. They must never be edited.
 #[test]
 fn whole_battles_of_version_1_on_a_table_and_on_hexes_replay_as_they_were_played() {

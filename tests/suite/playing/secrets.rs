@@ -44,8 +44,8 @@ decision guess(mine: Regiment, foe: Regiment, theirs: Order = foe.order) -> Repl
 decision wonder(mine: Regiment, foe: Regiment) -> Reply {
   by mine.side
   ask "After {last}, {alarm}, {foe.noted} and {foe.lurking}?"
-  from if alarm or foe.lurking { [Reply.halt, Reply.march] } else { all(Reply) }
-  prefer it => 2 * fears(last, it) + fears(foe.noted, it)
+  from all(Reply)
+  prefer it => 2 * fears(last, it) + fears(if alarm or foe.lurking { ambush } else { foe.noted }, it)
 }
 decision spring(foe: Regiment) -> Reply {
   by foe.side, from if foe.order is ambush { [Reply.halt] } else { [Reply.march] }
@@ -223,6 +223,71 @@ fn an_input_that_was_worked_out_from_the_other_sides_secret_stops_the_battle() {
         let words = "The input `theirs` of `reply` depends on a secret that is kept from blue";
         refused(folder.shell(line), 1, words);
     }
+}
+
+#[test]
+fn a_new_unit_cannot_repeat_a_secret() {
+    for (steps, field) in [
+        ("Regiment(noted: foe.order, side: red)", "noted"),
+        (r#"Regiment(name: "{foe.order} chit", side: red)"#, "name"),
+    ] {
+        refused(with_steps(steps).shell("play field"), 1, &format!("sees a new unit's `{field}`"));
+    }
+    assert_eq!(
+        json(&with_steps("Regiment(order: foe.order, side: red)"), "play field")["turns"],
+        3
+    );
+}
+
+/// Each side has one point to spend on a charge, and three regiments that would like to.
+fn with_command_points(declared: &str, left: &str, spend: &str) -> Folder {
+    let game = format!(
+        r#"ruleset game
+        sides blue, red
+        {declared}
+        unit Regiment {{ secret var charges: Bool = false }}
+        decision orders(it: Regiment) -> Bool {{
+          by it.side
+          from if {left} > 0 {{ [true, false] }} else {{ [false] }}
+        }}
+        sequence turn {{
+          phase orders {{
+            for it in units(Regiment) {{
+              it.charges = orders(it)
+              if it.charges {{ {spend} }}
+            }}
+            log "{{units(Regiment).count(it => it.charges)}} charge."
+          }}
+        }}"#
+    );
+    let side = |name: &str| format!("side {name} {{ Regiment, Regiment, Regiment }}");
+    let folder = Folder::empty();
+    let field = format!("scenario field of game\nclock 1 turns\n{}\n{}", side("blue"), side("red"));
+    folder.write("game.rules", game).write("field.rules", field);
+    folder
+}
+
+#[test]
+fn a_side_keeps_count_of_what_it_spends_in_secret() {
+    let folder = with_command_points(
+        "var blue_points = 1\nvar red_points = 1",
+        "(if it.side is blue { blue_points } else { red_points })",
+        "if it.side is blue { blue_points -= 1 } else { red_points -= 1 }",
+    );
+    assert_eq!(log(&json(&folder, "play field")), ["2 charge."]);
+}
+
+#[test]
+fn no_side_is_offered_what_the_rules_do_not_allow() {
+    let place = "points[if it.side is blue { 1 } else { 2 }]";
+    let in_one_list = with_command_points("var points = [1, 1]", place, &format!("{place} -= 1"));
+    refused(
+        in_one_list.shell("play field"),
+        1,
+        "`orders` reads `points`, which has been changed both",
+    );
+    let in_common = with_command_points("var points = 1", "points", "points -= 1");
+    refused(in_common.shell("simulate field"), 1, "The options of `orders` depend on something");
 }
 
 #[test]

@@ -61,6 +61,13 @@ fn rescale_reaches_cells_dice_scales_titles_and_prose() {
     );
 }
 
+/// 30cm is 11.811in, which becomes 23.622cm.
+#[test]
+fn a_rescaled_length_can_be_read_off_a_tape() {
+    let game = "setting reach = 30cm";
+    assert_has(&printed("sheet house", game, "rescale 1in = 2cm"), &["23.62cm"]);
+}
+
 #[test]
 fn prose_that_is_written_for_the_new_table_is_not_rescaled() {
     let house = "rescale 1in = 1cm\n/// Go 20cm, and then 2in.\nrule dash \"Dash\" () {}";

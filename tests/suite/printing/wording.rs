@@ -45,6 +45,10 @@ fn every_part_of_a_condition_is_given() {
             "| Shaken, if firer is shaken and target is shaken | −1 |",
         ),
         ("firer_shaken: -1 if firer.shaken", "| Firer shaken | −1 |"),
+        (
+            "a: -1 if firer.shaken != target.shaken",
+            "| A, if (just one of these holds: firer is shaken; target is shaken) | −1 |",
+        ),
         ("a: -1 if not firer.rifles", "| A, if firer has no rifles | −1 |"),
         ("a: -1 if is_in_range_of(target, firer)", "| A, if target is in range of firer | −1 |"),
         ("a: -1 if nerve(firer, 1) > 2", "| A, if nerve of firer for bonus 1 is over 2 | −1 |"),

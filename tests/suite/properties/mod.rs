@@ -7,6 +7,7 @@ mod fuzzing;
 mod large_pools;
 mod programs;
 mod robustness;
+mod secrets;
 mod tape;
 
 use std::collections::BTreeMap;

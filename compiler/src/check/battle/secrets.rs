@@ -132,11 +132,26 @@ impl Checker<'_> {
     pub(in crate::check) fn plan_for_secrets(&mut self, calls: &Calls) -> Option<Plan> {
         let fields: Vec<_> = self.secret_fields().collect();
         let viewer = self.globals.get_index_of(&Global::Var(self.library("_viewer")))?;
+        let roster = self.globals.get_index_of(&Global::Var(self.library("_roster")))?;
         fields.first()?;
         let secret_types: Vec<Type> = fields
             .iter()
             .map(|&(kind, field)| self.field_type(kind, field).present().unbounded())
             .collect();
+        let can_repeat = |ty: &Type| {
+            ty.mentions(&|ty| *ty == Type::Text || secret_types.contains(&ty.unbounded()))
+        };
+        let makers = self.battle.kinds.iter().filter_map(|kind| {
+            let maker = self.keys.get_index_of(&Key::Item(kind.item))?;
+            let inputs = self.functions[maker].parameters.iter().enumerate();
+            let open =
+                inputs.filter(|(at, _)| kind.fields.get(*at).is_none_or(|field| !field.is_secret));
+            Some((
+                maker,
+                open.filter(|(_, (_, it))| can_repeat(&it.ty)).map(|(at, _)| at).collect(),
+            ))
+        });
+        let makers = makers.collect();
         let on_the_table = self.shown_on_the_table(calls);
         let guards = self.value_of(self.library("_decisions_are_guarded"), Span::default());
         let is_whole = |key: &Key| match *key {
@@ -147,6 +162,8 @@ impl Checker<'_> {
             holders: Default::default(),
             secrets: IndexSet::new(),
             viewer,
+            roster,
+            makers,
             sides: self.library_enum("Side"),
             guards_decisions: guards.word != 0,
             whole: (0..self.keys.len()).filter(|&id| is_whole(&self.keys[id])).collect(),
@@ -162,13 +179,13 @@ impl Checker<'_> {
                 }
                 _ if on_the_table.contains(&global) => continue,
                 Global::Var(item) if !self.is_in_library(self.rules.items[item].name.span) => {
-                    Holder { kind: None, can_repeat_a_secret: true }
+                    let name = self.rules.items[item].name.text.clone();
+                    Holder { name, kind: None, can_repeat_a_secret: true }
                 }
                 Global::Column(kind, field) => {
-                    let repeats =
-                        |ty: &Type| *ty == Type::Text || secret_types.contains(&ty.unbounded());
-                    let can_repeat_a_secret = self.field_type(kind, field).mentions(&repeats);
-                    Holder { kind: Some(kind), can_repeat_a_secret }
+                    let name = self.battle.kinds[kind].fields[field].field.name.text.clone();
+                    let can_repeat_a_secret = can_repeat(&self.field_type(kind, field));
+                    Holder { name, kind: Some(kind), can_repeat_a_secret }
                 }
                 _ => continue,
             };

@@ -156,6 +156,16 @@ impl Phraser<'_> {
                 None => format!("there is {any} {}", subject.trim_start_matches("the ")),
             });
         }
+        // "Uphill is not flank" would read as a case.
+        if self.meaning(right).is_some_and(|it| it.ty == Type::Bool && it.value.is_none()) {
+            let [Test::When(one), Test::When(other)] =
+                [self.test(left, true)?, self.test(right, true)?]
+            else {
+                return None;
+            };
+            let how_many = if not.is_empty() { "both or neither" } else { "just one" };
+            return when(format!("({how_many} of these holds: {}; {})", one.text, other.text));
+        }
         let cases = self.cases_asked(if not.is_empty() { op } else { Binary::Is }, right);
         when(match cases {
             Some(cases) => format!("{is} {not}{}", join_words(cases, "or")),

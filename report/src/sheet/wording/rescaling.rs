@@ -73,7 +73,7 @@ impl Wording<'_> {
         let dimension = Dimension::of(digest.length);
         let mut length = Value::Measure { amount: grains, unit: String::new(), dimension };
         digest.types.choose_units([&mut length]);
-        length.to_string()
+        length.off_the_tape().to_string()
     }
 
     /// For what prose says in other ways, such as "2d6 inches".

@@ -33,7 +33,7 @@ pub fn typeset(amount: &str) -> String {
 impl Wording<'_> {
     /// A later unit of the same size, as `hex` is to `hexes`, is taken for the singular.
     pub fn measure(&self, value: &Value) -> String {
-        let mut value = value.clone();
+        let mut value = value.clone().off_the_tape();
         if let Value::Measure { amount, unit, dimension } = &mut value
             && let Some(kind) = dimension.kind()
         {
