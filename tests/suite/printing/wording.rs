@@ -44,6 +44,8 @@ fn every_part_of_a_condition_is_given() {
             "shaken: -1 if firer.shaken and target.shaken",
             "| Shaken, if firer is shaken and target is shaken | −1 |",
         ),
+        ("a \"Next to a wall\": -1 if cover is wall", "| Next to a wall, if cover is wall | −1 |"),
+        ("a \"On a wall\": -1 if cover is wall", "| On a wall | −1 |"),
         ("firer_shaken: -1 if firer.shaken", "| Firer shaken | −1 |"),
         (
             "a: -1 if firer.shaken != target.shaken",

@@ -202,6 +202,20 @@ impl Phraser<'_> {
         !is_denied && asked.is_some_and(|asked| stems(&asked).iter().all(|it| label.contains(it)))
     }
 
+    /// Whether every word of `label` is one of `condition`'s. Another word may turn the sense:
+    /// "Supported by infantry" does not say that the unit's own arm is infantry.
+    pub(super) fn is_all_of(&self, condition: &Expr, label: &str) -> bool {
+        const SLIGHT: [&str; 6] = ["a", "an", "the", "in", "on", "and"];
+        // A yes-or-no input is no more than its name, so the title is the better account of it.
+        if condition.unbracketed().as_name().is_some() {
+            return true;
+        }
+        let Some(Test::When(words)) = self.test(condition, true) else { return false };
+        let subject = self.the_subject().unwrap_or_default();
+        let asked = stems(&format!("{subject} {}", words.text));
+        stems(label).iter().all(|word| asked.contains(word) || SLIGHT.contains(&word.as_str()))
+    }
+
     /// What a label must say, beside a case, for a reader to know that the case is `subject`'s.
     fn whose(&self, subject: &Expr) -> Option<String> {
         let files = &self.wording.source.rules.files;

@@ -193,9 +193,10 @@ impl<'a> Wording<'a> {
         self.of(item).test(condition, true).unwrap_or_else(conditions::unworded)
     }
 
-    /// Whether a modifier's `label` already says all of its `condition`.
+    /// Whether a modifier's `label` says all of its `condition`, and nothing else.
     pub fn goes_without_saying(&self, item: &Item, condition: &Expr, label: &str) -> bool {
-        self.of(item).is_said_by(condition, label)
+        let phraser = self.of(item);
+        phraser.is_said_by(condition, label) && phraser.is_all_of(condition, label)
     }
 
     /// What follows "for each".
@@ -227,15 +228,18 @@ impl<'a> Phraser<'a> {
         }
     }
 
-    /// Whether it is the one unit that the declaration is about, and so goes without saying.
-    fn is_the_subject(&self, expr: &Expr) -> bool {
+    /// The name of the one unit that the declaration is about, which goes without saying.
+    fn the_subject(&self) -> Option<&str> {
         let is_unit = |input: &&enfilade_grammar::tree::Parameter| {
             let ty = self.wording.source.rules.files.slice(input.ty.span);
             ty == "Unit" || self.wording.items.get(ty).is_some_and(|kind| kind.keyword == "unit")
         };
         let mut units = self.inputs().iter().filter(is_unit);
-        let only = units.next().filter(|_| units.next().is_none());
+        units.next().filter(|_| units.next().is_none()).map(|only| only.name.text.as_str())
+    }
+
+    fn is_the_subject(&self, expr: &Expr) -> bool {
         let name = expr.as_name().filter(|name| self.local(name).is_none());
-        only.is_some_and(|only| Some(only.name.text.as_str()) == name)
+        name.is_some() && name == self.the_subject()
     }
 }
