@@ -3,7 +3,7 @@
 use enfilade_grammar::Span;
 use enfilade_stdlib::{Op, Type, Word};
 
-use super::{Expr, Failure, FunctionId, Kind, LocalId, Note, Secrecy, Variable};
+use super::{Expr, Failure, FunctionId, Kind, LocalId, Note, Secrecy, Stage, Variable};
 
 impl Expr {
     pub fn new(kind: Kind, parts: impl Into<Vec<Expr>>, ty: Type, span: Span) -> Self {
@@ -33,6 +33,11 @@ impl Expr {
     pub fn statement(kind: Kind, parts: impl Into<Vec<Expr>>, span: Span) -> Self {
         let leaves = matches!(kind, Kind::Break | Kind::Continue | Kind::Return | Kind::Fail(_));
         Self::new(kind, parts, if leaves { Type::Never } else { Type::Nothing }, span)
+    }
+
+    /// Tells the driver that a battle has reached `stage`.
+    pub fn stage(stage: Stage, parts: impl Into<Vec<Expr>>, span: Span) -> Self {
+        Self::statement(Kind::Note(Note::Stage(stage)), parts, span)
     }
 
     pub fn set(local: LocalId, value: Expr) -> Self {

@@ -14,7 +14,7 @@ use crate::check::function::Key;
 use crate::check::{Checker, Want};
 use crate::flatten::ItemId;
 use crate::limits;
-use crate::program::{DECLINED, Expr, Kind, NOT_PLACED, Note, Stage};
+use crate::program::{DECLINED, Expr, Kind, NOT_PLACED, Stage};
 use crate::suggest::guess_or_list;
 
 /// Whether this function of the library's takes a kind of unit, a field, a cost or any value at all.
@@ -155,13 +155,12 @@ impl Checker<'_> {
         if let Some(shapes) = shapes_checked_by(name) {
             return self.guard_shape(values.remove(0), shapes, span);
         }
-        let stage = |stage, values| Expr::statement(Kind::Note(Note::Stage(stage)), values, span);
         let op = match name {
             "_fail" => return fail(values.remove(0)).at(span),
             "_fail_unplaced" => return values.remove(0).stop_with(NOT_PLACED).at(span),
             "decline" => return values.remove(0).stop_with(DECLINED).at(span),
-            "_turn_begins" => return stage(Stage::TurnBegins, values),
-            "_turn_ends" => return stage(Stage::TurnEnds, values),
+            "_turn_begins" => return Expr::stage(Stage::TurnBegins, values, span),
+            "_turn_ends" => return Expr::stage(Stage::TurnEnds, values, span),
             "_turn_limit" => return Expr::constant(limits::TURNS as Word, result, span),
             "_setup" => return self.play_sequence("setup").unwrap_or(Expr::nothing(span)),
             "_sequence_turn" => {

@@ -33,7 +33,7 @@ pub use library::is_about_units;
 use super::calls::Calls;
 use super::function::Key;
 use super::{Checker, Global};
-use crate::program::{Battle, Expr, Function, FunctionId, Kind, Note, Play, Program, Stage};
+use crate::program::{Battle, Expr, Function, FunctionId, Kind, Play, Program, Stage};
 use lines::Line;
 
 #[derive(Default)]
@@ -140,10 +140,9 @@ impl Checker<'_> {
 
     fn request_muster(&mut self) -> Option<[FunctionId; 4]> {
         self.has_scenario().then(|| {
-            let deployed = Kind::Note(Note::Stage(Stage::Deployed));
             let [scene, strengths, particulars] = ["_scene", "_strengths", "_particulars"]
                 .map(|name| self.request(Key::Item(self.library(name))));
-            let deploy = self.add_entry(Expr::statement(deployed, [], Span::default()));
+            let deploy = self.add_entry(Expr::stage(Stage::Deployed, [], Span::default()));
             [deploy, scene, strengths, particulars]
         })
     }
@@ -151,7 +150,7 @@ impl Checker<'_> {
     fn request_play(&mut self) -> Play {
         self.warn_of_setup_that_is_not_played();
         let span = Span::default();
-        let deployed = Expr::statement(Kind::Note(Note::Stage(Stage::Deployed)), [], span);
+        let deployed = Expr::stage(Stage::Deployed, [], span);
         let battle =
             self.call_library("_battle", [Expr::truth(true, span)], span).after([deployed]);
         let [scene, strengths] =

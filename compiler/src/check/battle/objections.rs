@@ -13,10 +13,6 @@ use crate::program::{Expr, Kind, Note, Stage};
 
 const OFF_THE_MAP: (Severity, &str) = (Severity::Error, "off-the-map");
 
-fn stage(stage: Stage, span: Span) -> Expr {
-    Expr::statement(Kind::Note(Note::Stage(stage)), [], span)
-}
-
 impl Checker<'_> {
     /// Notes what the library's function of this name has against `values`, if anything.
     pub(super) fn ask_library(
@@ -70,7 +66,7 @@ impl Checker<'_> {
     /// other units, and then alone, since by then the others may have gone anywhere.
     fn rehearse(&mut self, arrivals: &BTreeMap<Word, Vec<Expr>>) -> Vec<Expr> {
         let span = Span::default();
-        let mut steps = vec![stage(Stage::Rehearsal, span)];
+        let mut steps = vec![Expr::stage(Stage::Rehearsal, [], span)];
         for is_alone in [false, true] {
             for (&turn, requirements) in arrivals {
                 let values = [Expr::constant(turn, Type::Int, span), Expr::truth(is_alone, span)];
@@ -85,7 +81,7 @@ impl Checker<'_> {
         let force = self.battle.forces[place].force;
         let (mut steps, unit) = (Vec::new(), self.listed_unit(place, force.span));
         for (member, rule) in self.requirements(kind) {
-            steps.push(stage(Stage::Requirement, force.span));
+            steps.push(Expr::stage(Stage::Requirement, [], force.span));
             let complaint = self.call_hook(
                 Hook::Requirement(kind, member),
                 vec![unit.clone()],

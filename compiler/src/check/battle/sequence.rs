@@ -6,7 +6,7 @@ use enfilade_stdlib::{NONE, Type, in_words};
 
 use crate::check::scope::Returns;
 use crate::check::{Checker, Want};
-use crate::program::{Expr, Function, Kind, LocalId, LoopKind, Note, Role, Stage};
+use crate::program::{Expr, Function, Kind, LocalId, LoopKind, Role, Stage};
 
 impl Checker<'_> {
     pub(in crate::check) fn sequence(&mut self, members: &[Member], span: Span) -> Expr {
@@ -32,8 +32,7 @@ impl Checker<'_> {
                 let is_a_case =
                     |&it: &LocalId| matches!(checker.scope.locals[it].declared, Type::Enum(_));
                 if repeats.iter().all(is_a_case) && !matches!(member.body, MemberBody::Let(_)) {
-                    let ends = Kind::Note(Note::Stage(Stage::PhaseEnds));
-                    steps.push(Expr::statement(ends, [], member.name.span));
+                    steps.push(Expr::stage(Stage::PhaseEnds, [], member.name.span));
                 }
             }
             Expr::nothing(span).after(steps)
