@@ -33,20 +33,25 @@ fn main() -> io::Result<()> {
         }
     }
 
-    let mut starters = Vec::new();
-    collect(&root.join("starters").join("scenarios"), &mut starters)?;
-    let starter = |path: &PathBuf| {
-        format!("({:?}, include_str!({path:?})),", path.file_stem().unwrap_or_default())
-    };
-    starters.sort();
     let ruleset = root.join("starters").join("ruleset.rules");
-    let scenarios = String::from_iter(starters.iter().map(starter));
-    fs::write(
-        out.join("starters.rs"),
-        format!("Starters {{ ruleset: include_str!({ruleset:?}), scenarios: &[{scenarios}] }}"),
-    )?;
+    let [games, scenarios] =
+        ["games", "scenarios"].map(|it| by_name(&root.join("starters").join(it)));
+    let fields =
+        format!("ruleset: include_str!({ruleset:?}), games: {}, scenarios: {}", games?, scenarios?);
+    fs::write(out.join("starters.rs"), format!("Starters {{ {fields} }}"))?;
     fs::write(out.join("bundled.rs"), format!("&[{texts}]"))?;
     fs::write(out.join("trees.rs"), format!("&[{trees}]"))
+}
+
+/// Code for a list of the name and text of each file in a folder.
+fn by_name(folder: &Path) -> io::Result<String> {
+    let mut files = Vec::new();
+    collect(folder, &mut files)?;
+    files.sort();
+    let entry = |path: &PathBuf| {
+        format!("({:?}, include_str!({path:?})),", path.file_stem().unwrap_or_default())
+    };
+    Ok(format!("&[{}]", String::from_iter(files.iter().map(entry))))
 }
 
 fn collect(folder: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {

@@ -119,3 +119,31 @@ def sheet(folder: Path, rows: int) -> Path:
     path = folder / "army.csv"
     path.write_text("\n".join(lines), encoding="utf-8")
     return path
+
+
+def host(folder: Path) -> Path:
+    """The most units that a battle may have, each of which moves and has two fields changed."""
+    ranks = [
+        f"Company at ({2 + n % 100 * 2}in, {2 + n // 100 * 3}in) facing north"
+        for n in range(12_000)
+    ]
+    lines = [
+        "ruleset host",
+        "sides blue, red",
+        "unit Company {",
+        "  var men: Men = 100 men, var marched: Length = 0in",
+        "  footprint 1in by 1/2in",
+        "  strength men",
+        "}",
+        "map table 204in by 370in { }",
+        "clock 1 turns",
+        "side blue {", *ranks[:6_000], "}",
+        "side red {", *ranks[6_000:], "}",
+        "sequence turn { phase march { for company in units(Company) {",
+        "  company.marched += move_by(company, 1in)",
+        "  company.men -= 1 men",
+        "} } }",
+    ]  # fmt: skip
+    path = folder / "host.rules"
+    path.write_text("\n".join(lines))
+    return path

@@ -21,6 +21,7 @@ from peers.icepool_workloads import WORKLOADS
 WORK = Path("target/benches")
 ENFILADE = os.environ["ENFILADE"]
 WORKLOAD_RULES = "tests/rules/workloads.rules"
+COPIES = "target/release/examples/copies"
 FIGHTS = 200_000
 
 Command = Sequence[object]
@@ -170,9 +171,78 @@ def battles() -> None:
             turns.append(played[1] - played[0])
         times = seconds(*commands, runs=3 if runs == 1 else 5)
         one, ten = ((times[2 * at + 1] - times[2 * at]) / turns[at] for at in range(2))
-        report(f"{name}, time for a turn", ten / one, "x", "<= 15", both(ten, one))
+        report(f"{name}, time for a turn", ten / one, "x", "<= 13", both(ten, one))
         one, ten = megabytes(commands[0]), megabytes(commands[2])
         report(f"{name}, memory", ten / one, "x", "<= 12", both(ten, one, "MB"))
+
+
+def scripted() -> None:
+    """A scripted battle: the time that release 0.1 takes, over ours"""
+    if not (released := os.environ.get("RELEASED")):
+        print("  This is left out, since RELEASED does not name that release's program.")
+        return
+    ratios = []
+    tables = ["mcphersons_woods", "mcphersons_woods_jr3", "cowpens", "wyoming", "jays_mill"]
+    for name, runs in [*((name, 100) for name in tables), ("chickamauga", 3)]:
+        asked = ["simulate", name, "--seed", 1, "--threads", 1, "--runs"]
+        commands = [[one, *asked, n] for one in [released, ENFILADE] for n in [1, 1 + runs]]
+        times = seconds(*commands, runs=3)
+        old, new = ((times[at + 1] - times[at]) / runs for at in [0, 2])
+        ratios.append(old / new)
+        report(name, old / new, "x", "", both(old, new))
+    report("geometric mean", statistics.geometric_mean(ratios), "x", ">= 3")
+
+
+def finished(scenario: str, *flags: str) -> Path:
+    """The save of a whole battle. Any person in it leaves each phase to the advice."""
+    save = WORK / f"{scenario}{len(flags)}.battle"
+    save.unlink(missing_ok=True)
+    command = [ENFILADE, "play", scenario, "--seed", "1", "--save", str(save), *flags]
+    subprocess.run(command, input=b"finish\n" * 10_000, capture_output=True, check=True)
+    return save
+
+
+def copies() -> None:
+    """Copying a battle and taking a move back, as a share of a turn and of a replay"""
+    for name in ["cowpens", "chickamauga"]:
+        plain, known, turn = map(float, output([COPIES, "copy", finished(name)]).stdout.split())
+        for work, took in [("a copy", plain), ("a copy as one side knows it", known)]:
+            detail = f"{took * 1e6:,.1f} us and {turn * 1e6:,.0f} us"
+            report(f"{name}, {work}", 100 * took / turn, "%", "<= 10", detail)
+    save = finished("cowpens")
+    few, many = (megabytes([COPIES, "try", save, count]) for count in [1_000, 1_000_000])
+    report(
+        "memory for a million copies, over a thousand",
+        many / few,
+        "x",
+        "<= 1.1",
+        both(many, few, "MB"),
+    )
+    save = finished("chickamauga", "--player", "union=human")
+    undo, replay = map(float, output([COPIES, "undo", save]).stdout.split())
+    report("undo at the end of chickamauga", 100 * undo / replay, "%", "<= 5", both(undo, replay))
+    host = [ENFILADE, "play", enlarge.host(folder("large"))]
+    detail = f"{seconds(host, runs=1)[0]:.1f} s"
+    report("12,000 units that all move and change", megabytes(host), "MB", "<= 1000", detail)
+
+
+def workbench() -> None:
+    """Opening a finished Chickamauga: the workbench's engine under Node.js, over the command"""
+    if not Path("web/generated/engine.js").exists():
+        print("  This is left out, since web/build has not been run.")
+        return
+    save = finished("chickamauga")
+    opening = f"""
+        import {{ readFileSync }} from "node:fs";
+        import {{ ask, initSync }} from "./web/generated/engine.js";
+        initSync({{ module: readFileSync("web/generated/engine_bg.wasm") }});
+        const save = {{ name: "save", base64: readFileSync("{save}").toString("base64") }};
+        const reply = ask("resume", JSON.stringify(save), '{{"rules": {{}}, "sheets": {{}}}}');
+        process.exit(JSON.parse(reply).answer.wait.kind === "end" ? 0 : 1);"""
+    page, command = seconds(
+        ["node", "--input-type=module", "--eval", opening], [ENFILADE, "replay", save]
+    )
+    report("chickamauga", page / command, "x", detail=both(page, command))
 
 
 def files() -> None:
@@ -212,7 +282,17 @@ def guides() -> None:
 
 def main() -> None:
     sys.set_int_max_str_digits(0)
-    parts: list[Callable[[], None]] = [odds, rolling, threads, battles, files, guides]
+    parts: list[Callable[[], None]] = [
+        odds,
+        rolling,
+        threads,
+        battles,
+        scripted,
+        copies,
+        workbench,
+        files,
+        guides,
+    ]
     names = [part.__name__ for part in parts]
     if unknown := set(sys.argv[1:]) - set(names):
         sys.exit(f"There is no benchmark called {min(unknown)}. There are {', '.join(names)}.")

@@ -10,9 +10,10 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::SystemTime;
 
-use enfilade_compiler::{Bytes, Sources, is_spreadsheet};
+use enfilade_compiler::{Bytes, Sources};
 use enfilade_grammar::limits::FILE_BYTES;
-use enfilade_report::save::Save;
+use enfilade_play::save::Save;
+use enfilade_spreadsheet::is_spreadsheet;
 
 pub use writing::{create, ensure_writable, overwrite, rewrite, write};
 
@@ -20,6 +21,7 @@ pub const BUNDLED: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/bundled
 
 const TREES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/trees.rs"));
 
+/// The user's files and the bundled ones, as the compiler reads them.
 pub struct Disk;
 
 /// When a file was last changed, and its size; `None` if it is not there.
@@ -108,7 +110,8 @@ pub fn read(path: &Path, most: usize) -> io::Result<Vec<u8>> {
 /// Rules may name only `.rules` files and spreadsheets, but an archive of them can hold links.
 fn refuse_disguise(path: &Path) -> io::Result<()> {
     let real = resolved(path);
-    let (name, real) = (path.to_string_lossy(), real.to_string_lossy());
+    let name = path.to_string_lossy();
+    let real = real.to_string_lossy();
     // Some systems find `GAME.RULES` when they are asked for `game.rules`.
     let is_rules = |name: &str| name.to_lowercase().ends_with(".rules");
     if is_rules(&name) && !is_rules(&real) || is_spreadsheet(&name) && !is_spreadsheet(&real) {
@@ -119,7 +122,8 @@ fn refuse_disguise(path: &Path) -> io::Result<()> {
 
 /// In order, leaving out hidden folders and links to folders, which may lead in a circle.
 pub fn files_under(folder: &Path) -> Vec<PathBuf> {
-    let (mut pending, mut files) = (vec![folder.to_owned()], Vec::new());
+    let mut pending = vec![folder.to_owned()];
+    let mut files = Vec::new();
     while let Some(folder) = pending.pop() {
         let entries = fs::read_dir(folder).into_iter().flatten().flatten();
         for entry in entries.filter(|it| !it.file_name().to_string_lossy().starts_with('.')) {

@@ -16,16 +16,23 @@
 
 mod command;
 mod disk;
+pub mod play;
+mod tips;
 
 use std::fmt;
 
 use enfilade_compiler::Inputs;
-use enfilade_report::battle::{Audience, Ending, Form, Report, Sitting, Title};
+use enfilade_grammar::{Tip, join_words, plain};
+use enfilade_play::history::{Audience, Ending};
+use enfilade_play::player::{Player, PlayerKind};
+use enfilade_play::session::{Session, Wait};
+use enfilade_play::setup::Seating;
+use enfilade_report::battle::{Form, Report};
 use enfilade_report::diagnostics::{self, Manner};
 use enfilade_report::{Ink, odds::assumed_names, roll::account};
-use enfilade_runtime::battle::Player;
+use enfilade_runtime::battle::Outline;
 use enfilade_runtime::odds::Method;
-use enfilade_tasks::scenario::{self, Entrant, Scenario};
+use enfilade_tasks::scenario::{self, Entrant, MakePlayer, Scenario};
 use enfilade_tasks::{progress, solve, work};
 
 #[doc(hidden)]
@@ -36,8 +43,12 @@ pub fn load(rules: &str) -> Result<Rules, Error> {
     let name = rules.to_owned();
     let rules = enfilade_compiler::load(&disk::Disk, Some(rules));
     let compiled = work::compile(&rules, &Inputs::default(), None, true)?;
-    let warnings =
-        diagnostics::text(&compiled.files, &compiled.warnings, Manner::Drawn(Ink::Plain));
+    let warnings = diagnostics::text(
+        &compiled.files,
+        &compiled.warnings,
+        Manner::Drawn(Ink::Plain),
+        tips::word,
+    );
     Ok(Rules { name, rules, warnings })
 }
 
@@ -73,7 +84,8 @@ impl Rules {
     /// solve.
     pub fn odds(&self, expression: &str) -> Result<Odds, Error> {
         let compiled = work::compile(&self.rules, &Inputs::default(), Some(expression), false)?;
-        let odds = solve::odds(&compiled, solve::Way::default(), &progress::Progress::default())?;
+        let odds =
+            solve::odds(&compiled, solve::OddsOptions::default(), &progress::Progress::default())?;
         let assumptions = work::assumptions(&self.rules);
         let assumed =
             assumed_names(&assumptions, &odds.assumed).into_iter().map(str::to_owned).collect();
@@ -83,23 +95,43 @@ impl Rules {
     /// Fights a scenario once, between built-in players. It is the battle that `enfilade play`
     /// gives for the same seed.
     pub fn play(&self, seed: u64) -> Result<Battle, Error> {
-        let inputs = Inputs::default();
-        let scenario = Scenario::new(&self.name, &self.rules, &inputs)?;
+        self.fight(seed, None)
+    }
+
+    /// As [`Rules::play`], with a [`Player`] of your own for the side that has this name.
+    pub fn play_with(
+        &self,
+        seed: u64,
+        side: &str,
+        player: &mut dyn Player,
+    ) -> Result<Battle, Error> {
+        self.fight(seed, Some((side, player)))
+    }
+
+    fn fight(&self, seed: u64, own: Option<(&str, &mut dyn Player)>) -> Result<Battle, Error> {
+        let scenario = Scenario::new(&self.name, &self.rules, &Inputs::default())?;
         let game = scenario.told()?;
-        let terms = scenario.terms(seed, vec![Player::Builtin; game.outline.sides.len()]);
-        let mut sitting = Sitting::new(&game, &terms, Vec::new(), false);
-        sitting
-            .run()
-            .map_err(|trouble| scenario.fault(&game, trouble, &terms.command(&game.outline)))?;
+        let setup = scenario.setup(seed, Seating::default().players(&game.outline, &[]));
+        let mut session = Session::new(&game, setup, false, false);
+        if let Some((side, player)) = own {
+            session.seat(find_side(&game.outline, side)?, player);
+        }
+        let again = Tip::FightAgain(session.setup().start(&game.outline));
+        let fault = |error| scenario.fault(&game, error, again.clone());
+        // A program has no person to wait for.
+        while let Wait::Decision(decision) = session.run().map_err(fault)? {
+            session.choose(&decision.advice).ok();
+        }
         let report = Report {
-            title: &Title::of(&self.rules),
-            terms: &terms,
-            chronicle: &sitting.chronicle,
+            title: &scenario.title,
+            setup: session.setup(),
+            history: &session.history,
             audience: Audience::Umpire,
             explains: false,
-            assumptions: &work::assumptions(&self.rules),
+            assumptions: &scenario.assumptions,
+            wording: tips::word,
         };
-        let winner = match sitting.chronicle.ending {
+        let winner = match session.history.ending {
             Some(Ending::Won(side)) => Some(game.outline.sides[side].name.clone()),
             _ => None,
         };
@@ -109,15 +141,46 @@ impl Rules {
     /// Fights a scenario `runs` times, between built-in players and on every core. The result
     /// depends only on `seed`. If any battle meets a fault, that is the error.
     pub fn simulate(&self, runs: u64, seed: u64) -> Result<Simulation, Error> {
-        let inputs = Inputs::default();
-        let scenario = Scenario::new(&self.name, &self.rules, &inputs)?;
-        let game = scenario.silent()?;
-        let terms = scenario.terms(seed, vec![Player::Builtin; game.outline.sides.len()]);
-        let entrants = [Entrant { scenario: &scenario, game, terms }];
+        self.playtest(runs, seed, None)
+    }
+
+    /// As [`Rules::simulate`], with a [`Player`] of your own for the side that has this name. Each battle gets a
+    /// fresh one from `make_player`. For speed, its decisions have no questions or labels.
+    pub fn simulate_with<P: Player + 'static>(
+        &self,
+        runs: u64,
+        seed: u64,
+        side: &str,
+        make_player: impl Fn() -> P + Sync,
+    ) -> Result<Simulation, Error> {
+        self.playtest(runs, seed, Some((side, &|| Box::new(make_player()))))
+    }
+
+    fn playtest(
+        &self,
+        runs: u64,
+        seed: u64,
+        own: Option<(&str, MakePlayer)>,
+    ) -> Result<Simulation, Error> {
+        let scenario = Scenario::new(&self.name, &self.rules, &Inputs::default())?;
+        let mut entrant = Entrant::new(&scenario, seed, &Seating::default())?;
+        if let Some((side, make_player)) = own {
+            let side = find_side(&entrant.game.outline, side)?;
+            entrant.setup.players[side] = PlayerKind::Own;
+            entrant.own_player = Some((side, make_player));
+        }
+        let entrants = [entrant];
         let tally = &scenario::playtest(&entrants, runs, || ())?.tallies[0];
         let names = tally.subject.outline.sides.iter().map(|side| side.name.clone());
         Ok(Simulation { wins: names.zip(tally.wins.iter().copied()).collect(), draws: tally.draws })
     }
+}
+
+fn find_side(outline: &Outline, name: &str) -> Result<usize, Error> {
+    outline.find_side(name).ok_or_else(|| {
+        let sides = join_words(outline.sides.iter().map(|side| format!("`{}`", side.name)), "and");
+        Error(format!("There is no side called `{}`. The sides are {sides}.", plain(name)))
+    })
 }
 
 /// One battle, fought to its end.
@@ -211,13 +274,18 @@ impl Odds {
     }
 }
 
-/// What is wrong with some rules or an expression. It displays as the command would print it.
+/// What is wrong with some rules or an expression. It displays as each diagnostic, drawn in its source.
 #[derive(Clone, Debug)]
 pub struct Error(String);
 
-impl From<work::Problem> for Error {
-    fn from(problem: work::Problem) -> Self {
-        Self(diagnostics::text(&problem.files, &problem.diagnostics, Manner::Drawn(Ink::Plain)))
+impl From<work::Diagnostics> for Error {
+    fn from(problem: work::Diagnostics) -> Self {
+        Self(diagnostics::text(
+            &problem.files,
+            &problem.diagnostics,
+            Manner::Drawn(Ink::Plain),
+            tips::word,
+        ))
     }
 }
 

@@ -28,18 +28,26 @@ function ingredients(): Ingredient[] {
   );
   const { packages: crates } = JSON.parse(metadata) as {
     packages: {
+      name: string;
+      version: string;
       manifest_path: string;
       source: string | null;
       license: string | null;
       authors: string[];
     }[];
   };
+  // The metadata also has the crates that only tests and the build use.
+  const linked = run(
+    "cargo tree --locked --package enfilade-engine --target wasm32-unknown-unknown --edges normal --prefix none --format {p}",
+  ).split(/\r?\n/);
+  const isLinked = (name: string, version: string): boolean =>
+    linked.some((line) => `${line} `.startsWith(`${name} v${version} `));
   const named = (folder: string): Ingredient => ({ name: basename(folder), folder });
   return [
     { name: "Enfilade", folder: ".." },
     ...packages.map(named),
     ...crates
-      .filter((it) => it.source !== null)
+      .filter((it) => it.source !== null && isLinked(it.name, it.version))
       .map((it) => ({ ...named(dirname(it.manifest_path)), declared: it })),
   ];
 }

@@ -4,10 +4,11 @@
 
 use enfilade_grammar::Span;
 use enfilade_grammar::tree::Expr;
-use enfilade_stdlib::{Rational, Type, Types, Value};
+use enfilade_values::{Rational, Type, Types, Value};
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
+/// The checked settings, tables and constants of some rules, from which a sheet takes its figures.
 #[derive(Clone, Debug, Default)]
 pub struct Digest {
     pub types: Types,
@@ -27,6 +28,7 @@ pub struct Digest {
     pub meanings: FxHashMap<Span, Meaning>,
 }
 
+/// The type of a written expression, and its value if it is a constant.
 #[derive(Clone, Debug)]
 pub struct Meaning {
     pub ty: Type,
@@ -36,6 +38,7 @@ pub struct Meaning {
     pub is_assumed: bool,
 }
 
+/// Where the keys and the results of a table are, among its headings and cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {
     /// A row for each case, with one result or several.
@@ -46,7 +49,8 @@ pub enum Shape {
     Results,
 }
 
-/// It is read a row at a time and from the left, and the first cell that fits is the answer.
+/// A checked table with its amendments merged. It is read a row at a time and from the left, and
+/// the first cell that fits is the answer.
 #[derive(Clone, Debug)]
 pub struct Table {
     pub shape: Shape,
@@ -58,6 +62,7 @@ pub struct Table {
     pub rows: Vec<Row>,
 }
 
+/// One of the inputs by which a checked table is looked up.
 #[derive(Clone, Debug)]
 pub struct Key {
     /// Its title, or else its name.
@@ -66,6 +71,7 @@ pub struct Key {
     pub rounds_down: bool,
 }
 
+/// One row of a checked table.
 #[derive(Clone, Debug)]
 pub struct Row {
     /// All of the keys, or all but the last where that goes across or is in the cells.
@@ -74,6 +80,7 @@ pub struct Row {
     pub cells: Vec<Option<Cell>>,
 }
 
+/// One cell of a checked table, as it is written and as it is understood.
 #[derive(Clone, Debug)]
 pub struct Cell {
     /// As it is written, but for a key that has been rescaled or had a value taken out.
@@ -85,6 +92,7 @@ pub struct Cell {
     pub is_assumed: bool,
 }
 
+/// What the checker makes of a cell of a table.
 #[derive(Clone, Debug)]
 pub enum Content {
     Any,

@@ -44,6 +44,7 @@ pub fn components<I: Iterator<Item = usize>>(
     found
 }
 
+/// The strongly connected components of a directed graph.
 pub struct Components {
     nodes: Vec<usize>,
     ends: Vec<usize>,

@@ -4,14 +4,17 @@
 
 use enfilade_grammar::tree::{Expr, Name};
 use enfilade_grammar::{FileId, Span};
-use enfilade_stdlib::{Type, Types};
+use enfilade_values::{Type, Types};
 use indexmap::IndexMap;
 
-pub use crate::check::BUILT_IN_FIELDS;
+/// The fields that every unit has.
+pub const BUILT_IN_FIELDS: [&str; 9] =
+    ["hex", "name", "side", "parent", "position", "facing", "footprint", "in_play", "on_table"];
 
 pub const BUILT_IN_TYPES: [&str; 9] =
     ["Hex", "Int", "Number", "Bool", "Text", "Pool", "Range", "Unit", "Point"];
 
+/// What each name in some rules means, and what the checker looked for at the cursor.
 #[derive(Debug, Default)]
 pub struct Index {
     pub types: Types,
@@ -25,7 +28,7 @@ pub struct Index {
     pub cursor: Option<Cursor>,
 }
 
-/// What is known of the one place that was asked about.
+/// What the checker knows of the place in the text that an editor asked about.
 #[derive(Debug, Default)]
 pub struct Cursor {
     pub file: FileId,
@@ -35,6 +38,7 @@ pub struct Cursor {
     pub choice: Option<Choice>,
 }
 
+/// An expression that holds the cursor, with its type.
 #[derive(Debug)]
 pub struct Enclosing {
     pub written: Expr,
@@ -43,7 +47,7 @@ pub struct Enclosing {
     pub stands_alone: bool,
 }
 
-/// The kind of name that the checker looked for.
+/// The kind of name that the checker looked for at the cursor.
 #[derive(Debug)]
 pub enum Choice {
     Value {

@@ -5,7 +5,6 @@
 
 mod check;
 pub mod digest;
-mod errata;
 mod flatten;
 pub mod flow;
 pub mod graph;
@@ -14,13 +13,11 @@ pub mod limits;
 mod load;
 pub mod muster;
 pub mod program;
+mod rules;
+pub mod scenario_spans;
 mod secrecy;
-mod spreadsheet;
-mod suggest;
 
 pub use check::{Checked, Inputs, Job, check, check_excerpt, digest, index, sweep_values};
-pub use flatten::{Assumption, Item, Rules};
-pub use load::{Bytes, Forces, Saved, Sources, load, portable};
+pub use load::{Bytes, Saved, Sources, find_spreadsheet, load};
 pub use program::Program;
-pub use spreadsheet::{Document, is_spreadsheet};
-pub use suggest::{did_you_mean, guess_in};
+pub use rules::{Assumption, Forces, Item, Rules, portable};

@@ -49,21 +49,3 @@ pub const UNITS: usize = 12_000;
 /// Expressions that the order of battle and the map come to, with each unit's defaults and
 /// requirements written out.
 pub const SCENARIO_SIZE: usize = 1_500_000;
-
-/// Rows in a spreadsheet, down to the last that holds anything.
-pub const SHEET_ROWS: usize = 10_000;
-
-/// Columns in a spreadsheet, across to the last that holds anything.
-pub const SHEET_COLUMNS: usize = 256;
-
-/// Bytes in a workbook once it is unpacked, and in the cells of one of its sheets.
-pub const WORKBOOK_BYTES: usize = 33_554_432;
-
-/// Sheets in a workbook that are searched for the order of battle, when none is named.
-pub const WORKBOOK_SHEETS: usize = 20;
-
-/// Characters in a cell that is used.
-pub const CELL_CHARACTERS: usize = 200;
-
-/// Men or guns in one cell.
-pub const ROW_STRENGTH: u64 = 1_000_000;

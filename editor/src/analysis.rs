@@ -1,15 +1,17 @@
-//! One file, checked as part of the rules that it belongs to.
+//! Finding the rules that a file belongs to, and checking them.
 
 use std::path::Path;
 
 use enfilade_compiler::index::Index;
-use enfilade_compiler::{Checked, Rules, Sources, index, is_spreadsheet, load};
+use enfilade_compiler::{Checked, Rules, Sources, index, load};
 use enfilade_grammar::tree::{self, Body, FileKind, Reference};
 use enfilade_grammar::{FileId, Files, Span};
+use enfilade_spreadsheet::is_spreadsheet;
 
-use crate::desk::Parsed;
-use crate::{Desk, NEIGHBOURS, Position, tidy};
+use crate::workspace::ParsedFile;
+use crate::{NEIGHBOURS, Position, Workspace, normalize_path};
 
+/// One file, checked as part of the rules that it belongs to.
 pub struct Analysis {
     pub rules: Rules,
     pub checked: Checked,
@@ -18,10 +20,10 @@ pub struct Analysis {
 }
 
 pub fn file_called(files: &Files, name: &str) -> Option<FileId> {
-    files.names().position(|other| tidy(other) == name).map(FileId)
+    files.names().position(|other| normalize_path(other) == name).map(FileId)
 }
 
-/// What follows its `of`, `with` and `use`.
+/// The names that follow a file's `of`, `with` and `use`.
 pub fn references(tree: &tree::File) -> impl Iterator<Item = &Reference> {
     let used = tree.declarations.iter().filter_map(|declaration| match &declaration.body {
         Body::Use(reference) => Some(reference),
@@ -30,9 +32,9 @@ pub fn references(tree: &tree::File) -> impl Iterator<Item = &Reference> {
     tree.header.iter().flat_map(|header| &header.bases).chain(used)
 }
 
-impl Desk<'_> {
+impl Workspace<'_> {
     pub(crate) fn analyse(&self, file: &str, at: Option<Position>) -> Option<Analysis> {
-        let rules = self.rules_of(&self.whole_of(file));
+        let rules = self.rules_of(&self.root_of(file));
         let file = file_called(&rules.files, file)?;
         let cursor = at.map(|at| (file, at.offset_in(rules.files.text(file))));
         let (checked, index) = index(&rules, cursor);
@@ -49,7 +51,7 @@ impl Desk<'_> {
 
     /// The file itself or, for a module, the rule set, variant or scenario that it is part of. A
     /// module alone would lack every name that the other parts declare.
-    pub fn whole_of(&self, file: &str) -> String {
+    pub fn root_of(&self, file: &str) -> String {
         let (mut parts, mut next) = (vec![file.to_owned()], 0);
         while let Some(part) = parts.get(next).cloned().filter(|_| next < NEIGHBOURS) {
             let header = self.parsed(&part).and_then(|parsed| parsed.tree.header);
@@ -64,7 +66,7 @@ impl Desk<'_> {
     }
 
     /// The files that name `file`, among those that are open, beside it, or in the folder above.
-    pub(crate) fn users_of(&self, file: &str) -> impl Iterator<Item = String> {
+    pub fn users_of(&self, file: &str) -> impl Iterator<Item = String> {
         let stem = Path::new(file).file_stem().unwrap_or_default().to_string_lossy().into_owned();
         self.neighbours(file).into_iter().filter(move |other| {
             let names_it = |text: &String| {
@@ -72,7 +74,7 @@ impl Desk<'_> {
                     line.contains(&stem) && !line.trim_start().starts_with(['/', '|', '@'])
                 };
                 text.lines().any(is_reference)
-                    && references(&Parsed::of(other, text).tree)
+                    && references(&ParsedFile::of(other, text).tree)
                         .any(|reference| self.leads_to(other, reference).as_deref() == Some(file))
             };
             self.text(other).filter(names_it).is_some()
@@ -86,7 +88,7 @@ impl Desk<'_> {
         }
         let stored = Path::new(file).ancestors().skip(1).take(2).flat_map(|folder| {
             let names = self.names_in(folder).into_iter().take(NEIGHBOURS);
-            names.map(|name| tidy(&folder.join(name + ".rules").to_string_lossy()))
+            names.map(|name| normalize_path(&folder.join(name + ".rules").to_string_lossy()))
         });
         let mut all: Vec<String> = stored.collect();
         let far = self.open_files().filter(|open| !all.iter().any(|near| near == open));
@@ -98,7 +100,8 @@ impl Desk<'_> {
     pub(crate) fn leads_to(&self, file: &str, reference: &Reference) -> Option<String> {
         let name = &reference.name.text;
         let written = if reference.is_path { name.clone() } else { format!("{name}.rules") };
-        let beside = tidy(&Path::new(file).with_file_name("").join(written).to_string_lossy());
+        let beside =
+            normalize_path(&Path::new(file).with_file_name("").join(written).to_string_lossy());
         let is_there = self.built_in(file).is_none()
             && beside != file
             && beside.ends_with(".rules")
@@ -122,7 +125,7 @@ impl Analysis {
     }
 }
 
-/// So that a file of the user's cannot stand in for a bundled one of the same name.
+/// The bundled files alone, so that a file of the user's cannot stand in for one of the same name.
 struct OnlyBundled<'a>(&'a dyn Sources);
 
 impl Sources for OnlyBundled<'_> {

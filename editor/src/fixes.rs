@@ -1,54 +1,55 @@
 //! Changes that would mend a mistake.
 
-use enfilade_compiler::guess_in;
 use enfilade_compiler::index::Gap;
 use enfilade_grammar::tree::{Action, Body, Chart};
 use enfilade_grammar::{Diagnostic, FileId, Files, Span};
 use serde::Serialize;
 
-use crate::desk::{ALONE, Parsed};
-use crate::{Edit, Range};
+use crate::workspace::{ALONE, ParsedFile};
+use crate::{Range, TextEdit};
 
-/// Its edits are all to the file that the finding is shown in.
+/// Edits that would mend a mistake, all in the file that shows its diagnostic.
 #[derive(Clone, Debug, Serialize)]
-pub struct Fix {
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct QuickFix {
     pub title: String,
-    pub edits: Vec<Edit>,
+    pub edits: Vec<TextEdit>,
 }
 
-pub struct Mender<'a> {
+/// Works out the quick fixes for the diagnostics of one file.
+pub struct Fixer<'a> {
     pub files: &'a Files,
     /// The file to mend, among those and by itself.
     pub id: FileId,
-    pub own: &'a Parsed,
+    pub own: &'a ParsedFile,
 }
 
-impl Mender<'_> {
-    pub fn fixes(&self, found: &Diagnostic, gaps: &[Gap]) -> Option<Fix> {
+impl Fixer<'_> {
+    pub fn fixes(&self, found: &Diagnostic, gaps: &[Gap]) -> Option<QuickFix> {
         let span = found.span()?;
         let gap = gaps.iter().find(|gap| gap.reported.0 == span && gap.reported.1 == found.message);
         match gap {
             Some(gap) => self.fill(gap),
-            None => self.respell(span, guess_in(found.help.as_deref()?)?),
+            None => self.respell(span, found.help.as_ref()?.as_guess()?),
         }
     }
 
-    fn edit(&self, start: usize, end: usize, new_text: String) -> Edit {
-        Edit { range: Range::of(self.files, Span { file: self.id, start, end }), new_text }
+    fn edit(&self, start: usize, end: usize, new_text: String) -> TextEdit {
+        TextEdit { range: Range::of(self.files, Span { file: self.id, start, end }), new_text }
     }
 
-    fn respell(&self, span: Span, guess: &str) -> Option<Fix> {
+    fn respell(&self, span: Span, guess: &str) -> Option<QuickFix> {
         let written = Some(self.files.slice(span)).filter(|_| span.file == self.id)?;
         // Of a quoted path, only the last part was guessed at.
         let bare = written.trim_matches(['"', '“', '”']);
         let word = if bare == written { bare } else { bare.rsplit(['/', '\\']).next()? };
         let start = span.start + written.rfind(word)?;
         let edits = vec![self.edit(start, start + word.len(), guess.to_owned())];
-        Some(Fix { title: format!("Change to `{guess}`"), edits })
+        Some(QuickFix { title: format!("Change to `{guess}`"), edits })
     }
 
     /// The results are left empty, so that none can be taken for the author's own.
-    fn fill(&self, gap: &Gap) -> Option<Fix> {
+    fn fill(&self, gap: &Gap) -> Option<QuickFix> {
         let (headings, rows) = gap.cells.split_first()?;
         let declared = self.own.tree.declarations.iter().find_map(|it| match &it.body {
             Body::Table { chart, .. } if it.name.text == gap.table.text => Some((it.action, chart)),
@@ -83,7 +84,7 @@ impl Mender<'_> {
             (true, _) => "rows",
             (false, _) => "cells",
         };
-        Some(Fix { title: format!("Add the missing {what} to `{}`", gap.table.text), edits })
+        Some(QuickFix { title: format!("Add the missing {what} to `{}`", gap.table.text), edits })
     }
 
     /// Past any comment that ends the line here, since that is about what stands before it.
@@ -102,7 +103,7 @@ impl Mender<'_> {
         headings.split('|').skip(1).map(|cell| cell.chars().count().saturating_sub(2)).collect()
     }
 
-    fn amendment(&self, gap: &Gap) -> Edit {
+    fn amendment(&self, gap: &Gap) -> TextEdit {
         let width = |at: usize| gap.cells.iter().map(|row| row[at].chars().count()).max();
         let widths: Vec<usize> = (0..gap.cells[0].len()).filter_map(width).collect();
         let rows: String =

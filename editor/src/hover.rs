@@ -9,29 +9,31 @@ use enfilade_grammar::tree::{About, Body, ExprKind, TerrainShape};
 use enfilade_report::odds::{Answer, Answers};
 use enfilade_report::{Format, Ink};
 use enfilade_runtime::Code;
-use enfilade_runtime::exact::{Meter, solve_watched};
-use enfilade_stdlib::Type;
+use enfilade_runtime::solve::{Meter, solve_watched};
 use enfilade_tasks::work::assumptions;
+use enfilade_values::Type;
 use serde::Serialize;
 
 use crate::analysis::Analysis;
 use crate::navigation::versions;
 use crate::symbols::Symbol;
-use crate::{Desk, HOVER_STEPS, Position, Range};
+use crate::{HOVER_STEPS, Position, Range, Workspace};
 
-/// A longer chart would not fit beside the text.
+/// The most rows in a chart of odds. A longer one would not fit beside the text.
 const MOST_LINES: usize = 40;
 
+/// What an editor shows about the name or expression under the pointer.
 #[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Hover {
     pub range: Range,
-    /// In the language.
+    /// The heading of the declaration, or the expression and its type, in the rules language.
     pub code: String,
-    /// In Markdown.
+    /// The documentation, in Markdown.
     pub docs: Option<String>,
-    /// Its title, its shapes, its source, and why it is assumed.
+    /// The declaration's title, shapes and source, and why it is assumed.
     pub remarks: Vec<String>,
-    /// A chart, for type of a fixed width.
+    /// A chart of the expression's odds, to be set in type of a fixed width.
     pub odds: Option<String>,
 }
 
@@ -46,7 +48,7 @@ impl Hover {
     }
 }
 
-impl Desk<'_> {
+impl Workspace<'_> {
     pub fn hover(&self, file: &str, at: Position) -> Option<Hover> {
         if let Some((range, file)) = self.file_named(file, at) {
             let about = self.parsed(&file)?.tree.header?.about;
@@ -116,7 +118,7 @@ impl Analysis {
         Some(Hover { range, code: self.typed(written.span, ty), ..Hover::default() })
     }
 
-    /// For the widest expression at the cursor that rolls dice, and needs nothing from around it.
+    /// The odds of the widest expression at the cursor that rolls dice, and needs nothing from around it.
     fn odds(&self) -> Option<String> {
         let within = self.around().iter().take_while(|it| is_a_value(it) && it.stands_alone);
         let within: Vec<&Enclosing> = within.collect();
@@ -130,7 +132,8 @@ impl Analysis {
             if self.checked.program.is_none() && self.index.links.iter().any(needs_the_rules) {
                 return None;
             }
-            let program = check_excerpt(&self.rules, written).filter(rests_on_dice_alone)?;
+            let program =
+                check_excerpt(&self.rules, written).filter(|it| rests_on_dice_alone(it))?;
             let code = Code::new(&program, program.query?, Purpose::Solve);
             let odds = solve_watched(&code, false, &Meter::allowing(HOVER_STEPS)).ok()?;
             let answers = Answers {

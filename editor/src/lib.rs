@@ -6,23 +6,25 @@
 
 mod analysis;
 mod completion;
-mod desk;
-mod findings;
+mod diagnostics;
+mod document_symbols;
 mod fixes;
 mod hover;
+mod location;
 mod navigation;
-mod outline;
-mod place;
+mod paths;
 mod symbols;
+mod workspace;
 
 pub use completion::Completion;
-pub use desk::{Desk, tidy};
-pub use findings::Finding;
-pub use fixes::Fix;
+pub use diagnostics::FileDiagnostic;
+pub use document_symbols::DocumentSymbol;
+pub use fixes::QuickFix;
 pub use hover::Hover;
-pub use outline::Entry;
-pub use place::{Edit, Place, Position, Range};
-pub use symbols::Kind;
+pub use location::{Location, Position, Range, TextEdit};
+pub use paths::normalize_path;
+pub use symbols::SymbolKind;
+pub use workspace::Workspace;
 
 /// The most files of one folder that are searched for those that use a module or a name.
 pub const NEIGHBOURS: usize = 500;

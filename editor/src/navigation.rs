@@ -7,9 +7,9 @@ use enfilade_grammar::tree::all_members;
 use enfilade_grammar::{Span, word_around};
 
 use crate::analysis::{Analysis, file_called, references};
-use crate::desk::{ALONE, Parsed};
 use crate::symbols::Symbol;
-use crate::{Desk, Place, Position, Range};
+use crate::workspace::{ALONE, ParsedFile};
+use crate::{Location, Position, Range, Workspace};
 
 impl Analysis {
     /// The name at the cursor, and the one in its declaration. They may be the same.
@@ -30,8 +30,8 @@ impl Analysis {
     }
 
     /// The file that `span` is in.
-    pub fn parsed(&self, span: Span) -> Parsed {
-        Parsed::of("", self.files().text(span.file))
+    pub fn parsed(&self, span: Span) -> ParsedFile {
+        ParsedFile::of("", self.files().text(span.file))
     }
 
     /// In a declaration that the checker could not read, a word is taken for whatever has its name.
@@ -56,35 +56,37 @@ pub fn versions(index: &Index, declared: Span) -> impl Iterator<Item = Span> {
     std::iter::successors(Some(declared), older).take(index.changes.len() + 1)
 }
 
-impl Desk<'_> {
-    /// For a name in a change, that is what it changes.
-    pub fn definition(&self, file: &str, at: Position) -> Option<Place> {
+impl Workspace<'_> {
+    /// Where the name at `at` is declared. For a name in a change, that is what it changes.
+    pub fn definition(&self, file: &str, at: Position) -> Option<Location> {
         if let Some((_, file)) = self.file_named(file, at) {
             let parsed = self.parsed(&file)?;
             let name = parsed.tree.header.map(|it| Range::of(&parsed.files, it.name.span));
-            return Some(Place { file, range: name.unwrap_or_default() });
+            return Some(Location { file, range: name.unwrap_or_default() });
         }
         let analysis = self.analyse(file, Some(at))?;
         let (used, declared) = analysis.named()?;
         let target = analysis.index.changes.get(&used).copied().unwrap_or(declared);
-        Some(Place::of(analysis.files(), target))
+        Some(Location::of(analysis.files(), target))
     }
 
     /// The `of`, `with` or `use` at `at`, and the file that it leads to.
     pub(crate) fn file_named(&self, file: &str, at: Position) -> Option<(Range, String)> {
-        let Parsed { files, tree } = self.parsed(file)?;
+        let ParsedFile { files, tree } = self.parsed(file)?;
         let offset = at.offset_in(files.text(ALONE));
         let reference = references(&tree)
             .find(|it| (it.name.span.start..=it.name.span.end).contains(&offset))?;
         Some((Range::of(&files, reference.name.span), self.leads_to(file, reference)?))
     }
 
-    /// In the rules that `file` is part of, and in the user's other files that build on the same.
-    pub fn references(&self, file: &str, at: Position, with_declaration: bool) -> Vec<Place> {
+    /// The uses of the name at `at`, in the rules that `file` is part of and in the user's other
+    /// files that build on the same.
+    pub fn references(&self, file: &str, at: Position, with_declaration: bool) -> Vec<Location> {
         let Some(analysis) = self.analyse(file, Some(at)) else { return Vec::new() };
         let Some((_, declared)) = analysis.named() else { return Vec::new() };
         let first = versions(&analysis.index, declared).last().unwrap_or(declared);
-        let (home, word) = (Place::of(analysis.files(), first), analysis.files().slice(first));
+        let home = Location::of(analysis.files(), first);
+        let word = analysis.files().slice(first);
         let mut found = BTreeSet::from_iter(with_declaration.then(|| home.clone()));
         let mut searched = BTreeSet::new();
         let mentions_it = |other: &String| self.text(other).is_some_and(|text| text.contains(word));
@@ -96,13 +98,13 @@ impl Desk<'_> {
             if searched.contains(&other) {
                 continue;
             }
-            let rules = self.rules_of(&self.whole_of(&other));
-            searched.extend(rules.files.names().map(crate::tidy));
+            let rules = self.rules_of(&self.root_of(&other));
+            searched.extend(rules.files.names().map(crate::normalize_path));
             let Some(id) = file_called(&rules.files, &home.file) else { continue };
             let (checked, index) = enfilade_compiler::index(&rules, None);
             let is_it = |to: Span| versions(&index, to).last() == Some(Span { file: id, ..first });
             let uses = index.links.iter().chain(&index.changes).filter(|(_, to)| is_it(**to));
-            let places = uses.map(|(used, _)| Place::of(&checked.files, *used));
+            let places = uses.map(|(used, _)| Location::of(&checked.files, *used));
             // Text that was made of a spreadsheet is in no file.
             found.extend(places.filter(|place| place.file.ends_with(".rules")));
         }

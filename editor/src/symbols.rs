@@ -5,14 +5,16 @@ use enfilade_grammar::tree::{
     About, Body, Declaration, Member, MemberBody, Name, Parameter, Signature, TypeKind, all_members,
 };
 use enfilade_grammar::{Files, Span, shorten};
-use enfilade_report::listing;
+use enfilade_tasks::syntax;
 use serde::Serialize;
 
-use crate::desk::Parsed;
+use crate::workspace::ParsedFile;
 
+/// The sort of thing that a name stands for, by which an editor chooses its icon.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
-pub enum Kind {
+pub enum SymbolKind {
     File,
     Keyword,
     Setting,
@@ -29,10 +31,11 @@ pub enum Kind {
     Troops,
 }
 
+/// A declaration, member or parameter, as it is described to a reader.
 pub struct Symbol {
     pub name: Name,
-    pub kind: Kind,
-    /// As it is declared, without its body.
+    pub kind: SymbolKind,
+    /// The declaration without its body.
     pub heading: String,
     pub about: About,
 }
@@ -47,7 +50,7 @@ pub fn signature(body: &Body) -> Option<&Signature> {
     }
 }
 
-/// What goes in the brackets after its name.
+/// What goes in the brackets after a declaration's name.
 pub fn inputs(body: &Body) -> Vec<&Parameter> {
     let fields = body.members().into_iter().flatten().filter_map(|member| match &member.body {
         MemberBody::Field(field) => Some(field),
@@ -68,15 +71,15 @@ pub fn results(body: &Body) -> &[Parameter] {
 impl Symbol {
     fn declared(files: &Files, keyword: &str, name: &Name, about: &About, body: &Body) -> Self {
         let kind = match keyword {
-            "setting" => Kind::Setting,
-            "var" => Kind::Variable,
-            "enum" => Kind::Enum,
-            "record" | "unit" | "measure" => Kind::Type,
-            "table" | "modifiers" => Kind::Table,
-            "rule" | "decision" | "sequence" | "question" | "answer" => Kind::Rule,
-            "example" => Kind::Example,
-            "side" | "neutral" => Kind::Troops,
-            _ => Kind::Line,
+            "setting" => SymbolKind::Setting,
+            "var" => SymbolKind::Variable,
+            "enum" => SymbolKind::Enum,
+            "record" | "unit" | "measure" => SymbolKind::Type,
+            "table" | "modifiers" => SymbolKind::Table,
+            "rule" | "decision" | "sequence" | "question" | "answer" => SymbolKind::Rule,
+            "example" => SymbolKind::Example,
+            "side" | "neutral" => SymbolKind::Troops,
+            _ => SymbolKind::Line,
         };
         let rest = match body {
             Body::Setting(binding) | Body::Var(binding) => {
@@ -86,13 +89,13 @@ impl Symbol {
                 let names: Vec<&str> = cases.iter().map(|case| case.name.text.as_str()).collect();
                 format!(" {{ {} }}", shorten(&names.join(", ")))
             }
-            _ => signature(body).map(|it| listing::signature(files, it)).unwrap_or_default(),
+            _ => signature(body).map(|it| syntax::signature(files, it)).unwrap_or_default(),
         };
         let called = name.text.strip_prefix("the ").unwrap_or(&name.text);
         let heading = match called.starts_with(keyword) && called.split(' ').next() == Some(keyword)
         {
             true => called.to_owned() + &rest,
-            false => format!("{keyword} {called}{rest}"),
+            false => about.heading(keyword, called) + &rest,
         };
         Self { name: name.clone(), kind, heading, about: about.clone() }
     }
@@ -107,28 +110,32 @@ impl Symbol {
 
     pub fn of_member(files: &Files, owner: &str, member: &Member) -> Self {
         let kind = match member.body {
-            MemberBody::Case(_) => Kind::Case,
-            MemberBody::Field(_) | MemberBody::UnitField(_) => Kind::Field,
-            MemberBody::Force(_) => Kind::Troops,
-            _ => Kind::Line,
+            MemberBody::Case(_) => SymbolKind::Case,
+            MemberBody::Field(_) | MemberBody::UnitField(_) => SymbolKind::Field,
+            MemberBody::Force(_) => SymbolKind::Troops,
+            _ => SymbolKind::Line,
         };
-        let written = listing::member(files, member);
-        let heading = if kind == Kind::Case { format!("{owner}.{written}") } else { written };
+        let written = syntax::member(files, member);
+        let heading = if kind == SymbolKind::Case { format!("{owner}.{written}") } else { written };
         Self { name: member.name.clone(), kind, heading, about: member.about.clone() }
     }
 
     pub fn of_parameter(files: &Files, parameter: &Parameter) -> Self {
-        let (name, about) = (parameter.name.clone(), parameter.about.clone());
-        Self { name, kind: Kind::Field, heading: listing::parameter(files, parameter), about }
+        Self {
+            name: parameter.name.clone(),
+            kind: SymbolKind::Field,
+            heading: syntax::parameter(files, parameter),
+            about: parameter.about.clone(),
+        }
     }
 
     /// The one in `parsed` whose name is at the same offsets as `span`, or holds them.
-    pub(crate) fn declared_at(Parsed { files, tree }: &Parsed, span: Span) -> Option<Self> {
+    pub(crate) fn declared_at(ParsedFile { files, tree }: &ParsedFile, span: Span) -> Option<Self> {
         let is_it = |name: &Name| name.span.start <= span.start && span.end <= name.span.end;
         let around = |it: &&Declaration| it.span.start <= span.start && span.end <= it.span.end;
         let declaration = tree.declarations.iter().find(around)?;
-        let (body, members) =
-            (&declaration.body, declaration.body.members().map_or(&[][..], |it| it));
+        let body = &declaration.body;
+        let members = body.members().map_or(&[][..], |it| it);
         let of_cases = members.iter().flat_map(|member| match &member.body {
             MemberBody::Case(fields) => &fields[..],
             _ => &[],

@@ -1,6 +1,6 @@
 //! Changes to whole words and lines. Most changes to single bytes get no further than the parser.
 
-use enfilade_stdlib::dice::Generator;
+use enfilade_values::dice::Generator;
 
 const NUMBERS: &str = "0 1 2 3 7 12 100 1000 10000 -1 0.5 0.000001 (1/3) 2147483648 4294967296 \
                        9223372036854775807 (-9223372036854775807-1) 99999999999999999999";

@@ -4,7 +4,8 @@ use crate::tree::{Binary, Expr, ExprKind, Unary};
 use crate::{Diagnostic, Files, Span};
 
 pub fn count_and_die(files: &Files, count: &Expr, die: Span) -> Option<Diagnostic> {
-    let (number, sides) = (files.excerpt(count.span), files.excerpt(die));
+    let number = files.excerpt(count.span);
+    let sides = files.excerpt(die);
     let span = count.span.to(die);
     match &count.kind {
         ExprKind::Number(_) if !count.span.touches(die) => Some(
@@ -39,7 +40,8 @@ pub fn around_operator(files: &Files, left: &Expr, op: Binary, right: &Expr) -> 
         && earlier.is_comparison()
         && op.is_comparison()
     {
-        let (first, second) = (files.excerpt(left.span), text(middle.span.start, span.end));
+        let first = files.excerpt(left.span);
+        let second = text(middle.span.start, span.end);
         let is_between = ![op, *earlier].iter().any(|op| matches!(op, Binary::Is | Binary::IsNot));
         let help = if is_between {
             format!("Write `{first} and {second}`.")
@@ -172,7 +174,8 @@ pub fn line_begins_with_sign(files: &Files, above: &Expr, statement: &Expr) -> O
         || sign.ends_with(char::is_whitespace)
         || matches!(above.kind, ExprKind::Call { .. } | ExprKind::Dice { .. } | ExprKind::Name(_));
     (looks_binary && !gap.contains(';')).then(|| {
-        let (sign, whole) = (sign.trim(), files.excerpt(statement.span));
+        let sign = sign.trim();
+        let whole = files.excerpt(statement.span);
         let alone = if *op == Unary::Minus {
             format!(" If the line stands alone, write `({whole})`.")
         } else {

@@ -2,20 +2,23 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::Span;
+use crate::{Remark, Span, Wording};
 
+/// Whether a diagnostic stops the rules from being used, or only warns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Severity {
     Error,
     Warning,
 }
 
+/// A span that a diagnostic points at, with what it says there.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Label {
     pub span: Span,
     pub text: String,
 }
 
+/// An error or a warning, as data that a front end has yet to lay out.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Diagnostic {
     pub severity: Severity,
@@ -24,9 +27,9 @@ pub struct Diagnostic {
     pub message: String,
     /// The first label is where the problem is; the others are places that bear on it.
     pub labels: Vec<Label>,
-    pub notes: Vec<String>,
+    pub notes: Vec<Remark>,
     /// What to write instead.
-    pub help: Option<String>,
+    pub help: Option<Remark>,
     /// Whether the text has a meaning all the same, which a saved battle goes on playing by.
     pub is_objection: bool,
 }
@@ -63,18 +66,26 @@ impl Diagnostic {
         self
     }
 
-    pub fn note(mut self, note: impl Into<String>) -> Self {
+    pub fn note(mut self, note: impl Into<Remark>) -> Self {
         self.notes.push(note.into());
         self
     }
 
-    pub fn help(self, help: impl Into<String>) -> Self {
-        self.maybe_help(Some(help.into()))
+    pub fn help(self, help: impl Into<Remark>) -> Self {
+        Self { help: Some(help.into()), ..self }
     }
 
-    pub fn maybe_help(mut self, help: Option<String>) -> Self {
-        self.help = help.or(self.help);
+    pub fn maybe_help(mut self, help: Option<impl Into<Remark>>) -> Self {
+        self.help = help.map(Into::into).or(self.help);
         self
+    }
+
+    pub fn worded_notes(&self, wording: Wording) -> impl Iterator<Item = String> {
+        self.notes.iter().filter_map(move |note| note.worded(wording))
+    }
+
+    pub fn worded_help(&self, wording: Wording) -> Option<String> {
+        self.help.as_ref()?.worded(wording)
     }
 
     pub fn span(&self) -> Option<Span> {

@@ -12,8 +12,11 @@ mod explain;
 mod format;
 pub mod limits;
 mod packed;
+mod parser;
 mod scan;
 mod source;
+pub mod suggest;
+mod tip;
 pub mod tree;
 mod typed;
 mod words;
@@ -24,10 +27,12 @@ pub use encoding::{decode, encode_like};
 pub use format::format;
 pub use packed::{pack, unpack};
 pub use source::{FileId, Files, Span};
+pub use tip::{BattleStart, ImportOption, Remark, Starter, Tip, Wording};
 pub use typed::{
-    Surroundings, is_declaration, is_unfinished, next_declaration, surroundings, word_around,
+    Surroundings, is_declaration, is_unfinished, next_declaration, surroundings, uses_any,
+    word_around,
 };
-pub use words::{is_name, shorten};
+pub use words::{is_name, is_word_char, plain, shorten, with_commas, words_in};
 
 /// Runs `work` with room on the stack for one more level of a recursive walk.
 ///

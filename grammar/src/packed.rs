@@ -1,23 +1,14 @@
 //! A syntax tree as bytes. The files that are embedded in the command are parsed while it is built,
 //! since unpacking a tree is quicker than parsing it.
 
-use std::cell::Cell;
-
+use crate::source::UNPACKING;
 use crate::tree::File;
 use crate::{FileId, Files, parse_file};
 
-thread_local! {
-    /// A file's number is not known until it is loaded, and serde hands no context to a field.
-    static UNPACKING: Cell<FileId> = const { Cell::new(FileId(0)) };
-}
-
-pub(crate) fn file_being_unpacked() -> FileId {
-    UNPACKING.get()
-}
-
 /// The tree of `text` after `trim`, if the parser has nothing to say about it.
 pub fn pack(text: &str, trim: impl FnOnce(&mut File)) -> Option<Vec<u8>> {
-    let (mut files, mut diagnostics) = (Files::default(), Vec::new());
+    let mut files = Files::default();
+    let mut diagnostics = Vec::new();
     let file = files.add("", text);
     let mut tree = parse_file(&files, file, &mut diagnostics);
     trim(&mut tree);

@@ -10,6 +10,7 @@ use crate::limits;
 use crate::words::{DECLARATIONS, first_word, instead_of_reserved, is_die, is_word_char};
 use crate::words::{last_word, vulgar_fraction};
 
+/// A plain copy of a text, of the same length in bytes, cut into chunks for the parser.
 pub struct Scan {
     pub plain: String,
     pub comments: Vec<Range<usize>>,
@@ -44,6 +45,7 @@ pub struct Chunk {
     pub too_deep: Option<usize>,
 }
 
+/// Where a text may be cut into chunks that are parsed alone.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Cuts {
     Never,
@@ -92,7 +94,8 @@ impl<'a> Scanner<'a> {
         let plain = String::with_capacity(text.len());
         let scan =
             Scan { plain, comments: Vec::new(), chunks: Vec::new(), open_at_end: Vec::new() };
-        let (chunk, open) = (Chunk::default(), Vec::new());
+        let chunk = Chunk::default();
+        let open = Vec::new();
         Self {
             text,
             cuts,

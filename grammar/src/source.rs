@@ -1,9 +1,11 @@
 //! Source files, and places in them.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+/// The place of a text in [`Files`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FileId(pub usize);
 
@@ -12,10 +14,19 @@ pub struct FileId(pub usize);
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
 pub struct Span {
-    #[serde(skip, default = "crate::packed::file_being_unpacked")]
+    #[serde(skip, default = "file_being_unpacked")]
     pub file: FileId,
     pub start: usize,
     pub end: usize,
+}
+
+thread_local! {
+    /// A file's number is not known until it is loaded, and serde hands no context to a field.
+    pub(crate) static UNPACKING: Cell<FileId> = const { Cell::new(FileId(0)) };
+}
+
+fn file_being_unpacked() -> FileId {
+    UNPACKING.get()
 }
 
 impl Span {

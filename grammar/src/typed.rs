@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::scan::{Cuts, scan};
-use crate::words::{DECLARATIONS, first_word, last_word};
+use crate::words::{DECLARATIONS, first_word, last_word, words_in};
 
 /// Whether more lines must follow: a bracket is open, or what is there only introduces something.
 pub fn is_unfinished(text: &str) -> bool {
@@ -18,9 +18,9 @@ pub fn is_unfinished(text: &str) -> bool {
 
 /// Whether it is meant for a declaration, and not for statements.
 pub fn is_declaration(text: &str) -> bool {
-    const OTHERS: [&str; 11] = [
+    const OTHERS: [&str; 12] = [
         "replace", "amend", "remove", "use", "scale", "rescale", "sides", "side", "clock", "map",
-        "neutral",
+        "neutral", "briefing",
     ];
     let plain = scan(text, Cuts::Never).plain;
     let code = plain.trim();
@@ -31,11 +31,12 @@ pub fn is_declaration(text: &str) -> bool {
     let goes_on = ["is", "and", "or", "as", "otherwise"].contains(&first_word(rest.trim_start()));
     let is_keyword = DECLARATIONS.contains(&word)
         || OTHERS.contains(&word)
+        || word == "secret" && first_word(rest.trim_start()) == "var"
         || word == "var" && !code.contains([';', '\n']);
     code.starts_with('@') || is_keyword && is_followed && !goes_on
 }
 
-/// How things stand at the end of some text.
+/// The declaration, brackets and comment or text that are open at the end of what has been typed.
 pub struct Surroundings {
     /// The text with its comments blank, and a word processor's characters made plain.
     pub plain: String,
@@ -70,4 +71,30 @@ pub fn next_declaration(text: &str, offset: usize) -> usize {
 /// The word that `offset` is in or next to, which may be empty.
 pub fn word_around(text: &str, offset: usize) -> Range<usize> {
     offset - last_word(&text[..offset]).len()..offset + first_word(&text[offset..]).len()
+}
+
+/// Whether any of `names` is a word of the code in `text`, and not only of its comments and texts.
+pub fn uses_any(text: &str, names: &[&str]) -> bool {
+    names.iter().any(|name| text.contains(name))
+        && (scan(text, Cuts::Never).plain.split(['\n', '\r']))
+            .any(|line| words_in(&without_prose(line)).any(|word| names.contains(&word)))
+}
+
+/// A line of a plain copy, with spaces for what is quoted. The values in braces there are kept.
+fn without_prose(line: &str) -> String {
+    let (mut code, mut open, mut chars) = (String::new(), Vec::new(), line.chars());
+    while let Some(c) = chars.next() {
+        let is_quoted = open.last() == Some(&'"');
+        match c {
+            '\\' if is_quoted => drop(chars.next()),
+            '"' if is_quoted => drop(open.pop()),
+            // After a figure it means inches.
+            '"' if code.ends_with(|c: char| c.is_ascii_digit()) => {}
+            '"' | '{' => open.push(c),
+            '}' if !is_quoted => drop(open.pop()),
+            _ => {}
+        }
+        code.push(if is_quoted { ' ' } else { c });
+    }
+    code
 }

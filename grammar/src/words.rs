@@ -70,6 +70,11 @@ pub fn is_word_char(c: char) -> bool {
     c.is_alphabetic() || c.is_ascii_digit() || c == '_'
 }
 
+/// Each word of `text`, in order. Those in comments and quotation marks are among them.
+pub fn words_in(text: &str) -> impl Iterator<Item = &str> + Clone {
+    text.split(|c| !is_word_char(c)).filter(|word| !word.is_empty())
+}
+
 /// The word at the start of `text`, which may be empty.
 pub fn first_word(text: &str) -> &str {
     &text[..text.find(|c| !is_word_char(c)).unwrap_or(text.len())]
@@ -112,6 +117,28 @@ pub fn shorten(text: &str) -> String {
     const LONGEST: usize = 60;
     let kept: String = text.chars().take_while(|&c| c != '\n').take(LONGEST).collect();
     if kept.len() < text.len() { kept + " ..." } else { kept }
+}
+
+/// `text` on one line, with nothing in it that a terminal would obey or that reorders what is
+/// shown.
+pub fn plain(text: &str) -> String {
+    let safe = |c: char| match c {
+        '\n' | '\t' => ' ',
+        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => char::REPLACEMENT_CHARACTER,
+        _ if c.is_control() => char::REPLACEMENT_CHARACTER,
+        _ => c,
+    };
+    text.chars().map(safe).collect()
+}
+
+/// The digits of a whole number, with commas between the thousands.
+pub fn with_commas(digits: &str) -> String {
+    let mut grouped = String::new();
+    for (at, digit) in digits.chars().enumerate() {
+        grouped.extend((at > 0 && (digits.len() - at).is_multiple_of(3)).then_some(','));
+        grouped.push(digit);
+    }
+    grouped
 }
 
 /// A cell of the `|---|---|` line that Markdown draws under the headings.

@@ -1,28 +1,14 @@
 //! What `check` and `test` found.
 
 use enfilade_compiler::Assumption;
-use enfilade_grammar::{Diagnostic, Files, Span};
+use enfilade_grammar::{Diagnostic, Wording};
+use enfilade_tasks::check::{CheckResult, ExampleResult};
 use serde::Serialize;
 use serde_json::json;
 
 use crate::diagnostics::{Place, Record};
 use crate::layout::{BAD, CAUTION, GOOD, STRONG, counted};
 use crate::{Format, Ink, data, plain};
-
-/// One rule set or variant, as it was named on the command line.
-pub struct Checked {
-    pub name: String,
-    pub files: Files,
-    pub diagnostics: Vec<Diagnostic>,
-    pub assumptions: Vec<(Span, Assumption)>,
-    pub examples: Vec<Tested>,
-}
-
-pub struct Tested {
-    pub title: String,
-    pub span: Span,
-    pub failure: Option<Diagnostic>,
-}
 
 #[derive(Serialize)]
 struct Assumed<'a> {
@@ -42,13 +28,13 @@ struct Example<'a> {
     failure: Option<Record>,
 }
 
-fn records(all: &[Checked]) -> Vec<Record> {
+fn records(all: &[CheckResult], wording: Wording) -> Vec<Record> {
     all.iter()
-        .flat_map(|one| one.diagnostics.iter().map(|found| Record::of(&one.files, found)))
+        .flat_map(|one| one.diagnostics.iter().map(|found| Record::of(&one.files, found, wording)))
         .collect()
 }
 
-fn assumed(one: &Checked) -> impl Iterator<Item = Assumed<'_>> {
+fn assumed(one: &CheckResult) -> impl Iterator<Item = Assumed<'_>> {
     one.assumptions.iter().map(|(span, Assumption { name, title, reason, .. })| Assumed {
         name,
         title: title.as_deref(),
@@ -57,7 +43,7 @@ fn assumed(one: &Checked) -> impl Iterator<Item = Assumed<'_>> {
     })
 }
 
-fn verdict(one: &Checked, ink: Ink) -> String {
+fn verdict(one: &CheckResult, ink: Ink) -> String {
     let errors = one.diagnostics.iter().filter(|found| found.is_error()).count();
     let verdict = match (errors, one.diagnostics.len() - errors) {
         (0, 0) => ink.paint(GOOD, "no problems"),
@@ -70,11 +56,11 @@ fn verdict(one: &Checked, ink: Ink) -> String {
 }
 
 /// As text, this is only the summary: the diagnostics themselves go to standard error.
-pub fn check(all: &[Checked], list_assumed: bool, format: Format) -> String {
+pub fn check(all: &[CheckResult], list_assumed: bool, format: Format, wording: Wording) -> String {
     let assumed_in_all = || all.iter().flat_map(assumed).filter(|_| list_assumed);
     match format {
         Format::Text(ink) => {
-            let of_one = |one: &Checked| {
+            let of_one = |one: &CheckResult| {
                 let lines = assumed(one).map(|Assumed { name, reason, place, .. }| {
                     let [file, line, _] = place.cells();
                     format!(
@@ -94,14 +80,14 @@ pub fn check(all: &[Checked], list_assumed: bool, format: Format) -> String {
             all.iter().map(of_one).collect()
         }
         Format::Json if list_assumed => data::json(
-            &json!({ "diagnostics": records(all), "assumed": assumed_in_all().collect::<Vec<_>>() }),
+            &json!({ "diagnostics": records(all, wording), "assumed": assumed_in_all().collect::<Vec<_>>() }),
         ),
-        Format::Json => data::json(&json!({ "diagnostics": records(all) })),
+        Format::Json => data::json(&json!({ "diagnostics": records(all, wording) })),
         Format::Csv => {
             let row = |words: [&str; 4], place: &Place| {
                 words.into_iter().map(str::to_owned).chain(place.cells()).collect()
             };
-            let found = records(all).into_iter().map(|r| {
+            let found = records(all, wording).into_iter().map(|r| {
                 row([r.severity, r.code, &r.message, r.help.as_deref().unwrap_or("")], &r.place)
             });
             let assumed =
@@ -114,13 +100,13 @@ pub fn check(all: &[Checked], list_assumed: bool, format: Format) -> String {
     }
 }
 
-pub fn test(all: &[Checked], format: Format) -> String {
+pub fn test(all: &[CheckResult], format: Format, wording: Wording) -> String {
     let examples = all.iter().flat_map(|one| {
-        one.examples.iter().map(|Tested { title, span, failure }| Example {
+        one.examples.iter().map(|ExampleResult { title, span, failure }| Example {
             title,
             passed: failure.is_none(),
             place: Place::of(&one.files, Some(*span)),
-            failure: failure.as_ref().map(|failure| Record::of(&one.files, failure)),
+            failure: failure.as_ref().map(|failure| Record::of(&one.files, failure, wording)),
         })
     });
     let examples: Vec<Example> = examples.collect();
@@ -128,7 +114,7 @@ pub fn test(all: &[Checked], format: Format) -> String {
     let failed = examples.len() - passed;
     match format {
         Format::Text(ink) => {
-            let line = |example: &Tested| {
+            let line = |example: &ExampleResult| {
                 let mark = if example.failure.is_none() {
                     ink.paint(GOOD, "ok    ")
                 } else {
@@ -136,7 +122,7 @@ pub fn test(all: &[Checked], format: Format) -> String {
                 };
                 format!("  {mark}  {}\n", plain(&example.title))
             };
-            let of_one = |one: &Checked| match &one.examples[..] {
+            let of_one = |one: &CheckResult| match &one.examples[..] {
                 _ if one.diagnostics.iter().any(Diagnostic::is_error) => verdict(one, ink),
                 [] => format!("{}: no examples\n", plain(&one.name)),
                 examples => format!(
@@ -152,7 +138,7 @@ pub fn test(all: &[Checked], format: Format) -> String {
             "passed": passed,
             "failed": failed,
             "examples": examples,
-            "diagnostics": records(all),
+            "diagnostics": records(all, wording),
         })),
         Format::Csv => {
             let row = |example: &Example| {

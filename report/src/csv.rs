@@ -24,7 +24,8 @@ pub fn for_excel(
     }
     rows.rewind()?;
     let mut reader = ReaderBuilder::new().has_headers(false).from_reader(rows);
-    let (mut writer, mut row) = (Writer::from_writer(out), StringRecord::new());
+    let mut writer = Writer::from_writer(out);
+    let mut row = StringRecord::new();
     while reader.read_record(&mut row).map_err(cause)? {
         for cell in &row {
             match is_misread(cell) {

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use enfilade_stdlib::Value;
+use enfilade_values::Value;
 use serde::ser::{Error, SerializeSeq};
 use serde::{Serialize, Serializer};
 use serde_json::Value as Json;

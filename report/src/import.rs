@@ -1,49 +1,20 @@
-//! What `import` writes: a scenario, and an account of every row.
+//! What an import made of every row of its sheet.
 
-use enfilade_compiler::muster::{Army, Line, Mustered, Omission, Unit};
+use enfilade_compiler::muster::{Army, Mustered, Unit};
 use enfilade_grammar::{join_words, shorten};
+use enfilade_tasks::import::{Represented, left_out};
 
+use crate::Ink;
 use crate::layout::{Align, Column, counted, figure, paragraph, table};
-use crate::restating::written_bases;
-use crate::{Ink, plain};
-
-/// The scenario, in pieces that each end a line. `bases` is what follows `of`.
-pub fn scenario<'a>(name: &str, bases: &[String], mustered: &'a Mustered) -> Vec<Line<'a>> {
-    let sheet = mustered.roll.name.rsplit(['/', '\\']).next().unwrap_or_default();
-    let mut heading = vec![
-        format!(
-            "// Mustered from {}. Add a clock and a map, and say where each unit stands.",
-            plain(sheet)
-        ),
-        format!("scenario {name} of {}", written_bases(bases)),
-    ];
-    heading.extend(mustered.roll.omissions.iter().map(|it| format!("// {}", left_out(it))));
-    let bare = |text| Line { text, unit: None };
-    let sides = mustered
-        .armies
-        .iter()
-        .flat_map(|army| [bare(String::new())].into_iter().chain(army.lines()));
-    heading.into_iter().map(bare).chain(sides).collect()
-}
-
-fn left_out(Omission { cell, reason, men, guns, .. }: &Omission) -> String {
-    let amounts = [(men, "men"), (guns, "guns")].into_iter().filter(|(count, _)| **count > 0);
-    let amounts: String =
-        amounts.map(|(&count, what)| format!(", {} {what}", whole(count))).collect();
-    plain(&format!("Left out: row {}, {}{amounts} ({reason}).", cell.row + 1, shorten(&cell.text)))
-}
 
 fn whole(count: u64) -> String {
     figure(count as f64, 0)
 }
 
-/// The men and the guns that a unit stands for in the game, where the game says.
-pub type Represented = [Option<f64>; 2];
-
 /// `represented` has an item for each unit, in the order of the scenario.
 pub fn account(mustered: &Mustered, represented: &[Represented]) -> String {
-    let Mustered { roll, armies, .. } = mustered;
-    let used = roll.used.iter().filter(|(_, headings)| !headings.is_empty());
+    let Mustered { contents, armies, .. } = mustered;
+    let used = contents.used.iter().filter(|(_, headings)| !headings.is_empty());
     let used = used.map(|(subject, headings)| match &headings[..] {
         [only] if only.eq_ignore_ascii_case(&subject.to_string()) => subject.to_string(),
         [first, _, _, .., last] => {
@@ -51,11 +22,12 @@ pub fn account(mustered: &Mustered, represented: &[Represented]) -> String {
         }
         all => format!("{subject} ({})", all.join(" + ")),
     });
-    let mut text = sentence(&format!("Read from `{}`: {}.", roll.name, join_words(used, "and")));
-    if !roll.unused.is_empty() {
+    let mut text =
+        sentence(&format!("Read from `{}`: {}.", contents.name, join_words(used, "and")));
+    if !contents.unused.is_empty() {
         text += &sentence(&format!(
             "Not read: {}.",
-            join_words(roll.unused.iter().map(|it| shorten(it)), "and")
+            join_words(contents.unused.iter().map(|it| shorten(it)), "and")
         ));
     }
 
@@ -84,10 +56,10 @@ pub fn account(mustered: &Mustered, represented: &[Represented]) -> String {
     ];
     text += &format!("\n{}\n", table(&columns, Ink::Plain));
 
-    if roll.commands > 0 {
-        text += &format!("Commands are named by {} more.\n", counted(roll.commands, "row"));
+    if contents.commands > 0 {
+        text += &format!("Commands are named by {} more.\n", counted(contents.commands, "row"));
     }
-    text.extend(roll.omissions.iter().map(|omission| left_out(omission) + "\n"));
+    text.extend(contents.omissions.iter().map(|omission| left_out(omission) + "\n"));
     for (army, units) in armies.iter().zip(&units) {
         text.extend([0, 1].into_iter().filter_map(|measure| rounding(&army.side, units, measure)));
     }

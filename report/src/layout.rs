@@ -1,10 +1,12 @@
-//! Text for a terminal: colour, columns, and keeping users' text from being taken for commands.
+//! Text for a terminal: colour, columns, numbers and paragraphs.
 
 use anstyle::{AnsiColor, Style};
-use enfilade_stdlib::number::to_f64;
-use enfilade_stdlib::{Rational, Value};
+use enfilade_grammar::{plain, with_commas};
+use enfilade_values::number::to_f64;
+use enfilade_values::{Rational, Value};
 use unicode_width::UnicodeWidthStr;
 
+/// Whether text for a terminal is coloured.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ink {
     Plain,
@@ -27,24 +29,14 @@ impl Ink {
     }
 }
 
-/// `text` on one line, with nothing in it that a terminal would obey or that reorders what is
-/// shown.
-pub fn plain(text: &str) -> String {
-    let safe = |c: char| match c {
-        '\n' | '\t' => ' ',
-        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => char::REPLACEMENT_CHARACTER,
-        _ if c.is_control() => char::REPLACEMENT_CHARACTER,
-        _ => c,
-    };
-    text.chars().map(safe).collect()
-}
-
+/// The side of a column that its cells are set against.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Align {
     Left,
     Right,
 }
 
+/// One column of a table for a terminal.
 pub(crate) struct Column {
     pub heading: String,
     pub align: Align,
@@ -97,8 +89,8 @@ pub(crate) fn table(columns: &[Column], ink: Ink) -> String {
         let mut line = String::new();
         for (column, width) in columns.iter().zip(&widths) {
             let (cell, style) = cell_of(column);
-            let (gap, cell) =
-                (" ".repeat(width.saturating_sub(cell.width())), ink.paint(style, cell));
+            let gap = " ".repeat(width.saturating_sub(cell.width()));
+            let cell = ink.paint(style, cell);
             line += &if column.align == Align::Left {
                 format!("  {cell}{gap}")
             } else {
@@ -145,12 +137,7 @@ pub(crate) fn fixed(number: f64, places: usize) -> String {
     let text = format!("{:.places$}", number.abs());
     let (whole, fraction) = text.split_at(text.find('.').unwrap_or(text.len()));
     let is_negative = number < 0.0 && text.contains(|c| ('1'..='9').contains(&c));
-    let mut grouped = String::from(if is_negative { "-" } else { "" });
-    for (at, digit) in whole.chars().enumerate() {
-        grouped.extend((at > 0 && (whole.len() - at) % 3 == 0).then_some(','));
-        grouped.push(digit);
-    }
-    grouped + fraction
+    format!("{}{}{fraction}", if is_negative { "-" } else { "" }, with_commas(whole))
 }
 
 /// As [`fixed`], with no trailing zeros.
@@ -165,9 +152,9 @@ pub(crate) fn amount(number: f64, unit: &str) -> String {
     format!("{} {unit}", figure(number, places)).trim_end().to_owned()
 }
 
-/// The words of `text`, made [`plain`](crate::plain), on as few lines of `width` as will hold them.
+/// The words of `text`, made [`plain`], on as few lines of `width` as will hold them.
 pub(crate) fn paragraph(text: &str, width: usize) -> Vec<String> {
-    wrapped(&crate::plain(text).split(' ').map(str::to_owned).collect::<Vec<_>>(), " ", width)
+    wrapped(&plain(text).split(' ').map(str::to_owned).collect::<Vec<_>>(), " ", width)
 }
 
 /// The items, parted by `gap`, on as few lines of `width` as will hold them.

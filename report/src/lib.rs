@@ -1,5 +1,5 @@
-//! Results as text, JSON, CSV, HTML and SVG, and saved battles. Internal to Enfilade: nothing here
-//! is a stable interface.
+//! Results as text, JSON, CSV, HTML and SVG. Internal to Enfilade: nothing here is a
+//! stable interface.
 //!
 //! Whatever came from a user's file passes through [`plain`] on its way to a terminal, through
 //! `data` on its way to JSON or a spreadsheet, and through `maud` on its way to a page.
@@ -21,15 +21,14 @@ pub mod odds;
 mod page;
 pub mod paper;
 pub mod playtest;
-pub mod restating;
 pub mod roll;
 pub mod roster;
-pub mod save;
 pub mod sheet;
-pub mod starters;
 
-pub use layout::{Ink, plain};
+use enfilade_grammar::plain;
+pub use layout::Ink;
 
+/// A format that most results can be written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     Text(Ink),

@@ -3,11 +3,9 @@
 use std::collections::BTreeMap;
 
 use enfilade_compiler::{Item, Rules};
-use enfilade_grammar::tree::{
-    Body, FileKind, Header, Member, MemberBody, Parameter, Repetition, Signature, TerrainShape,
-    UnitField,
-};
-use enfilade_grammar::{Files, Span};
+use enfilade_grammar::Files;
+use enfilade_grammar::tree::{Body, FileKind, Header, Member, TerrainShape};
+use enfilade_tasks::syntax::{member, signature, written};
 use serde::Serialize;
 use serde_json::json;
 
@@ -15,7 +13,7 @@ use crate::layout::{Align, Column, FAINT, STRONG, table};
 use crate::{Format, data, plain};
 
 #[derive(Serialize)]
-struct Game<'a> {
+struct BundledFile<'a> {
     name: &'a str,
     kind: &'static str,
     title: &'a str,
@@ -30,7 +28,7 @@ fn summary(docs: Option<&str>) -> String {
 
 pub fn bundled(headers: &[Header], format: Format) -> String {
     let games =
-        headers.iter().filter(|header| header.kind != FileKind::Module).map(|header| Game {
+        headers.iter().filter(|header| header.kind != FileKind::Module).map(|header| BundledFile {
             name: &header.name.text,
             kind: match header.kind {
                 FileKind::Variant => "variant",
@@ -42,11 +40,11 @@ pub fn bundled(headers: &[Header], format: Format) -> String {
             base: header.bases.first().map(|base| base.name.text.as_str()),
             description: summary(header.about.docs.as_deref()),
         });
-    let mut games: Vec<Game> = games.collect();
+    let mut games: Vec<BundledFile> = games.collect();
     games.sort_by_key(|game| game.kind == "scenario");
     match format {
         Format::Text(ink) => {
-            let column = |heading, cell: fn(&Game) -> String| {
+            let column = |heading, cell: fn(&BundledFile) -> String| {
                 Column::new(heading, Align::Left, games.iter().map(cell))
             };
             let columns = [
@@ -56,12 +54,10 @@ pub fn bundled(headers: &[Header], format: Format) -> String {
                 column("title", |game| game.title.to_owned()),
             ];
             table(&columns, ink)
-                + "\n`enfilade list GAME` shows what one holds, and `enfilade list GAME NAME` one \
-                   table or rule in full.\n"
         }
         Format::Json => data::json(&json!({ "bundled": games })),
         Format::Csv => {
-            let row = |game: &Game| {
+            let row = |game: &BundledFile| {
                 [game.name, game.kind, game.title, game.base.unwrap_or_default(), &game.description]
                     .map(str::to_owned)
                     .into()
@@ -98,86 +94,6 @@ impl Declaration<'_> {
             None => member.clone(),
         };
         self.members.iter().map(line).collect()
-    }
-}
-
-pub(crate) fn written(files: &Files, span: Span) -> String {
-    files.slice(span).lines().map(str::trim).collect::<Vec<_>>().join(" ")
-}
-
-pub fn parameter(files: &Files, parameter: &Parameter) -> String {
-    let rounding = if parameter.rounding_down { " rounding down" } else { "" };
-    let default =
-        parameter.default.as_ref().map(|default| format!(" = {}", written(files, default.span)));
-    format!(
-        "{}: {}{rounding}{}",
-        parameter.name.text,
-        written(files, parameter.ty.span),
-        default.unwrap_or_default()
-    )
-}
-
-fn parameters(files: &Files, all: &[Parameter]) -> String {
-    format!("({})", all.iter().map(|one| parameter(files, one)).collect::<Vec<_>>().join(", "))
-}
-
-/// What follows the name of a rule, table or list of modifiers.
-pub fn signature(files: &Files, signature: &Signature) -> String {
-    let result =
-        signature.result.as_ref().map(|result| format!(" -> {}", written(files, result.span)));
-    parameters(files, &signature.parameters) + &result.unwrap_or_default()
-}
-
-pub fn member(files: &Files, Member { name, about, body, .. }: &Member) -> String {
-    let (name, title) =
-        (&name.text, about.title.as_ref().map(|title| format!(" \"{title}\"")).unwrap_or_default());
-    let braced = |inner: &[Member]| {
-        format!(
-            "{{ {} }}",
-            inner.iter().map(|line| member(files, line)).collect::<Vec<_>>().join(", ")
-        )
-    };
-    match body {
-        MemberBody::Case(fields) if !fields.is_empty() => {
-            format!("{name}{}", parameters(files, fields))
-        }
-        MemberBody::Field(field) => parameter(files, field),
-        MemberBody::Line { times, value, condition } => {
-            let extent = value.span.to(condition.as_ref().unwrap_or(value).span);
-            format!("{name}: {}{}", if *times { "times " } else { "" }, written(files, extent))
-        }
-        MemberBody::FirstOf(lines) => format!("first of {}", braced(lines)),
-        MemberBody::UnitField(UnitField { field, is_var, is_secret }) => {
-            let [secret, var] = [(is_secret, "secret "), (is_var, "var ")]
-                .map(|(is, word)| if *is { word } else { "" });
-            format!("{secret}{var}{}", parameter(files, field))
-        }
-        MemberBody::Clause(values) => {
-            let extent = values[0].span.to(values[values.len() - 1].span);
-            format!("{}{}", name.trim_end_matches('.'), written(files, extent))
-        }
-        MemberBody::Require(parts) => {
-            let label = if name.is_empty() { String::new() } else { format!("{name}: ") };
-            format!("require {label}{}", written(files, parts[0].span))
-        }
-        MemberBody::Let(statement) => written(files, statement.span),
-        MemberBody::Phase(_) => format!("phase {name}{title}"),
-        MemberBody::Group(repetition, phases) => {
-            let (word, span) = match &**repetition {
-                Repetition::For(_, items) => ("for each of", items.span),
-                Repetition::While(test) => ("while", test.span),
-                Repetition::If(test) => ("if", test.span),
-            };
-            format!("{word} {} {}", written(files, span), braced(phases))
-        }
-        MemberBody::Recruitment(line) => written(files, line.span),
-        MemberBody::Translation(line) => written(files, line.subject.span.to(line.value.span)),
-        MemberBody::Feature(feature) => format!("{}{title}", feature.terrain.text),
-        MemberBody::Force(force) => {
-            let known_as = force.known_as.as_ref().map(|name| format!("{} = ", name.text));
-            format!("{}{}{title}", known_as.unwrap_or_default(), force.kind.text)
-        }
-        _ => name.clone(),
     }
 }
 
@@ -222,7 +138,7 @@ fn declaration<'a>(files: &Files, item: &'a Item) -> Declaration<'a> {
 
 /// Everything in `rules` that can be asked about or changed.
 pub fn contents(rules: &Rules, format: Format) -> String {
-    const ORDER: [&str; 19] = [
+    const ORDER: [&str; 20] = [
         "setting",
         "var",
         "measure",
@@ -242,6 +158,7 @@ pub fn contents(rules: &Rules, format: Format) -> String {
         "map",
         "side",
         "neutral",
+        "briefing",
     ];
     let offered = rules.declarations().filter(|item| !item.is_helper());
     let mut all: Vec<Declaration> = offered.map(|item| declaration(&rules.files, item)).collect();

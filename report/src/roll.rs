@@ -2,9 +2,10 @@
 
 use enfilade_compiler::Assumption;
 use enfilade_compiler::program::{LineEffect, Role, Statistic};
+use enfilade_grammar::{Tip, Wording};
 use enfilade_runtime::trace::{Call, Cause, Event, Step, Trace};
-use enfilade_stdlib::dice::PoolOp;
-use enfilade_stdlib::{Rational, Value};
+use enfilade_stdlib::PoolOp;
+use enfilade_values::{Rational, Value};
 use serde_json::{Value as Json, json};
 
 use crate::data::{self, json_value};
@@ -12,6 +13,7 @@ use crate::layout::{FAINT, STRONG, counted, readable};
 use crate::odds::{assumed_names, assumed_text};
 use crate::{Format, Ink, plain};
 
+/// One roll's result and trace, ready to be written.
 pub struct Roll<'a> {
     pub value: &'a Value,
     /// `None` if the dice were given.
@@ -21,6 +23,7 @@ pub struct Roll<'a> {
     pub trace: &'a Trace,
     pub assumptions: &'a [Assumption],
     pub assumed: &'a [usize],
+    pub wording: Wording,
 }
 
 impl Roll<'_> {
@@ -29,10 +32,9 @@ impl Roll<'_> {
             Format::Text(ink) => {
                 let is_news =
                     self.is_seed_fresh && self.trace.faces().is_none_or(|faces| !faces.is_empty());
-                let seed = self.seed.filter(|_| is_news).map(|seed| {
-                    ink.paint(FAINT, &format!("To roll the same again, add `--seed {seed}`."))
-                        + "\n"
-                });
+                let tip = self.seed.filter(|_| is_news).map(|seed| Tip::RollAgain { seed });
+                let seed =
+                    tip.as_ref().and_then(self.wording).map(|tip| ink.paint(FAINT, &tip) + "\n");
                 let result = format!("Result: {}\n", ink.paint(STRONG, &readable(self.value)));
                 let assumed = assumed_text(self.assumptions, self.assumed.iter().copied(), ink);
                 account(self.trace, ink) + &result + &seed.unwrap_or_default() + &assumed
@@ -116,7 +118,8 @@ fn lines(trace: &Trace) -> Vec<Line> {
 /// Tells a call's result: on its own line if nothing happened inside it, and otherwise after that.
 fn close(call: Option<(&Call, usize)>, lines: &mut Vec<Line>) {
     let Some((call @ Call { result: Some(result), .. }, start)) = call else { return };
-    let (is_quiet, depth) = (start + 1 == lines.len(), lines[start].depth);
+    let is_quiet = start + 1 == lines.len();
+    let depth = lines[start].depth;
     match (call.role, is_quiet) {
         (Role::Rule, true) if call.title.is_none() && depth > 0 => drop(lines.pop()),
         (Role::Modifiers, true) => lines[start].text += ": none apply",

@@ -1,20 +1,17 @@
 //! What a run needs besides its state.
 
 use enfilade_compiler::program::Failure;
-use enfilade_stdlib::{Fault, Heap, Type, Word};
+use enfilade_stdlib::Caches;
+use enfilade_values::{Heap, RuntimeError, Type, Word};
 
 use crate::code::Code;
-use crate::exact::Oracle;
 
+/// The code that a run follows, its heap, and what it has noted and remembered.
 pub(crate) struct Context<'c> {
-    pub code: &'c Code<'c>,
+    pub code: &'c Code,
     pub heap: Heap,
-    /// For each assumption, whether the run has used it.
-    assumed: Vec<bool>,
-    /// Likewise for each landmark.
-    pub reached: Vec<bool>,
-    /// Answers `chance` and `mean`, and remembers what it has solved.
-    pub oracle: Oracle,
+    pub caches: Caches,
+    pub coverage: Coverage,
     /// Steps spent on reading values for a trace.
     pub work_of_telling: u64,
     /// Room for operands, to spare an allocation at each step.
@@ -22,34 +19,15 @@ pub(crate) struct Context<'c> {
 }
 
 impl<'c> Context<'c> {
-    pub fn new(code: &'c Code<'c>) -> Self {
+    pub fn new(code: &'c Code) -> Self {
         Self {
             code,
             heap: code.heap.clone(),
-            assumed: Vec::new(),
-            reached: vec![false; code.landmarks.len()],
-            oracle: Oracle::default(),
+            caches: Caches::default(),
+            coverage: Coverage { assumed: Vec::new(), reached: vec![false; code.landmarks.len()] },
             work_of_telling: 0,
             scratch: Vec::new(),
         }
-    }
-
-    /// Drops every value made so far.
-    pub fn forget_values(&mut self) {
-        (self.heap, self.oracle) = (self.code.heap.clone(), Oracle::default());
-    }
-
-    pub fn note_assumption(&mut self, assumption: u32) {
-        let index = assumption as usize;
-        if index >= self.assumed.len() {
-            self.assumed.resize(index + 1, false);
-        }
-        self.assumed[index] = true;
-    }
-
-    /// The assumptions and then the scales that have been used, as the program numbers them.
-    pub fn marks(&self) -> Vec<usize> {
-        (0..self.assumed.len()).filter(|&index| self.assumed[index]).collect()
     }
 
     /// The fault that a `Fail` instruction stands for.
@@ -58,7 +36,7 @@ impl<'c> Context<'c> {
         failure: &Failure,
         types: &[Type],
         words: impl Iterator<Item = Word>,
-    ) -> Box<Fault> {
+    ) -> Box<RuntimeError> {
         let all = &self.code.program.types;
         let mut values =
             types.iter().zip(words).map(|(ty, word)| match all.read(&mut self.heap, ty, word) {
@@ -70,6 +48,35 @@ impl<'c> Context<'c> {
             .iter()
             .flat_map(|piece| [piece.clone(), values.next().unwrap_or_default()])
             .collect();
-        Box::new(Fault { code: failure.code, message, help: failure.help.clone() })
+        Box::new(RuntimeError { code: failure.code, message, help: failure.help.clone() })
+    }
+}
+
+/// The assumptions and the landmarks that a run has come to.
+#[derive(Clone, Default)]
+pub(crate) struct Coverage {
+    /// For each assumption, and then each scale, whether the run has used it.
+    assumed: Vec<bool>,
+    /// For each landmark, whether the run has come to it.
+    pub reached: Vec<bool>,
+}
+
+impl Coverage {
+    pub fn note_assumption(&mut self, assumption: u32) {
+        let index = assumption as usize;
+        if index >= self.assumed.len() {
+            self.assumed.resize(index + 1, false);
+        }
+        self.assumed[index] = true;
+    }
+
+    /// The assumptions and then the scales that have been used, as the program numbers them.
+    pub fn used(&self) -> Vec<usize> {
+        (0..self.assumed.len()).filter(|&index| self.assumed[index]).collect()
+    }
+
+    pub fn clear(&mut self) {
+        self.assumed.clear();
+        self.reached.fill(false);
     }
 }

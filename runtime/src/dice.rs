@@ -1,7 +1,9 @@
 //! Where the faces of a roll come from.
 
-use enfilade_stdlib::dice::{Die, DieStyle, Generator};
-use enfilade_stdlib::{Fallible, Fault, Heap, Type, Types, Value, Word};
+use enfilade_compiler::program::DiceOp;
+use enfilade_stdlib::explosion_limit;
+use enfilade_values::dice::{Die, DieStyle, Generator, Pool};
+use enfilade_values::{Fallible, Heap, Range, RuntimeError, Type, Types, Value, Word};
 
 /// One kind of die, about to be rolled.
 #[derive(Clone, Copy)]
@@ -11,6 +13,7 @@ pub struct Throw<'a> {
     pub die: Word,
 }
 
+/// A source of faces for the dice that a run rolls.
 pub trait Dice {
     /// Rolls `count` dice, and hands each face to `take` in the order rolled.
     fn roll(
@@ -43,14 +46,14 @@ impl Dice for Generator {
 /// Faces chosen by their places on each die. A search runs one again and again, a die longer each
 /// time.
 #[derive(Clone, Debug, Default)]
-pub struct Script {
+pub struct ChosenFaces {
     pub places: Vec<usize>,
     pub used: usize,
     /// How many faces the first die past the end of the script has.
     pub wanted: Option<usize>,
 }
 
-impl Script {
+impl ChosenFaces {
     pub fn new(places: &[usize]) -> Self {
         Self { places: places.to_vec(), ..Self::default() }
     }
@@ -66,7 +69,7 @@ impl Script {
     }
 }
 
-impl Dice for Script {
+impl Dice for ChosenFaces {
     fn roll(
         &mut self,
         heap: &mut Heap,
@@ -78,7 +81,7 @@ impl Dice for Script {
         for _ in 0..count {
             take(self.next_face(faces).ok_or_else(|| {
                 self.wanted = Some(faces.len());
-                Fault::new("too-few-dice", "The dice ran out")
+                RuntimeError::new("too-few-dice", "The dice ran out")
             })?);
         }
         Ok(())
@@ -97,7 +100,8 @@ impl<'a> Given<'a> {
     }
 
     pub(crate) fn finish(&self) -> Fallible<()> {
-        let (used, left) = (self.used, &self.faces[self.used..]);
+        let used = self.used;
+        let left = &self.faces[self.used..];
         if left.is_empty() {
             return Ok(());
         }
@@ -105,7 +109,7 @@ impl<'a> Given<'a> {
             "Too many dice were given: the rules needed only {used} of the {}",
             self.faces.len()
         );
-        Err(Fault::new("leftover-dice", message)
+        Err(RuntimeError::new("leftover-dice", message)
             .help(format!("Left over: {}.", left[..left.len().min(20)].join(", "))))
     }
 
@@ -116,7 +120,7 @@ impl<'a> Given<'a> {
                 "Too few dice were given: this needs another {die} after the {} given",
                 self.used
             );
-            return Err(Fault::new("too-few-dice", message));
+            return Err(RuntimeError::new("too-few-dice", message));
         };
         self.used += 1;
         Ok(face.replace(['−', '–'], "-"))
@@ -154,7 +158,7 @@ impl<'a> Given<'a> {
                 }
                 _ => format!("It is number {} of the dice given.", self.used),
             };
-            Fault::new("impossible-die", message).help(help)
+            RuntimeError::new("impossible-die", message).help(help)
         })
     }
 }
@@ -184,4 +188,32 @@ impl Dice for Given<'_> {
     ) -> Fallible<()> {
         (0..count).try_for_each(|_| self.face(heap, throw).map(&mut take))
     }
+}
+
+/// The faces of a dealt pool after `reroll` or `explode`, in no order. `tell` is shown each round.
+pub(crate) fn roll_again(
+    heap: &mut Heap,
+    throw: Throw,
+    op: DiceOp,
+    operands: &[Word],
+    dice: &mut impl Dice,
+    mut tell: impl FnMut(&[Word]),
+) -> Fallible<Vec<Word>> {
+    let mut fresh = Pool::load(heap, operands[0]).faces;
+    let range = Range::load(heap, operands[1]);
+    let rounds = if op == DiceOp::Explode { explosion_limit(fresh.len(), operands[2])? } else { 1 };
+    let mut faces = Vec::new();
+    for _ in 0..rounds {
+        let is_hit = |face: &&Word| range.contains(throw.types, heap, throw.face, **face);
+        let again = fresh.iter().filter(is_hit).count();
+        if again == 0 {
+            break;
+        }
+        faces.extend(fresh.iter().filter(|face| op == DiceOp::Explode || !is_hit(face)));
+        fresh.clear();
+        dice.roll(heap, throw, again, |face| fresh.push(face))?;
+        tell(&fresh);
+    }
+    faces.append(&mut fresh);
+    Ok(faces)
 }

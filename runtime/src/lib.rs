@@ -2,7 +2,7 @@
 //! interface.
 //!
 //! One step function, in `machine`, runs all code. It stops wherever chance comes in, and a driver
-//! settles what happens: [`roll`] with a generator or given dice, [`exact`] with every outcome at
+//! settles what happens: [`roll`] with a generator or given dice, [`solve`] with every outcome at
 //! once, and [`battle`] with players. So a roll, a battle and the exact odds cannot disagree about a
 //! rule.
 
@@ -10,15 +10,16 @@ pub mod battle;
 mod code;
 mod context;
 pub mod dice;
-mod emit;
-pub mod exact;
+mod error;
+mod exact;
 pub mod limits;
 mod machine;
 pub mod odds;
 pub mod roll;
 pub mod sample;
+pub mod solve;
+mod suspended;
 pub mod trace;
-mod trouble;
 
 pub use code::Code;
-pub use trouble::Trouble;
+pub use error::TracedError;

@@ -1,7 +1,7 @@
 //! Limits on running. They count steps and states, never time, so a result does not depend on the
 //! machine. They may grow in a later release, and never shrink.
 
-use enfilade_stdlib::limits::budget;
+use enfilade_values::limits::budget;
 
 /// Steps in one roll, or in one turn of a battle: instructions, dice, and work on large values. A
 /// second or so.
@@ -10,8 +10,16 @@ pub const STEPS: u64 = budget(400_000_000);
 /// A turn gets those steps again for every so many units in the order of battle.
 pub const UNITS_FOR_STEPS: usize = 200;
 
+/// The steps for one turn of a battle whose order of battle has so many `units`, or for checking those.
+pub fn steps_for_a_turn(units: usize) -> u64 {
+    STEPS * units.div_ceil(UNITS_FOR_STEPS).max(1) as u64
+}
+
 /// Dice rolled and options taken in one battle.
 pub const BATTLE_MOVES: usize = 1_000_000;
+
+/// Parts of all the options of one decision that are read out as values. The rest have only their labels.
+pub const OPTION_PARTS: usize = 1_000_000;
 
 /// The account of one battle, with its workings.
 pub const ACCOUNT_BYTES: usize = 33_554_432;

@@ -1,9 +1,10 @@
 //! A distribution, however it was found.
 
-use enfilade_stdlib::number::to_f64;
-use enfilade_stdlib::{Rational, Value};
+use enfilade_values::number::{common_multiple, to_f64};
+use enfilade_values::{Rational, Value};
 use serde::{Deserialize, Serialize};
 
+/// Each result that an expression can have, with its chance.
 #[derive(Clone, Debug)]
 pub struct Odds {
     /// Lowest first, with none that is impossible.
@@ -19,12 +20,14 @@ pub struct Odds {
     pub scales: Vec<String>,
 }
 
+/// A probability, with its exact fraction if that was asked for.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Chance {
     pub probability: f64,
     pub fraction: Option<Rational>,
 }
 
+/// How some odds were found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Method {
     Exact,
@@ -97,8 +100,7 @@ impl Odds {
             .map(|(value, chance)| Some((value.amount()?, chance.fraction.as_ref()?)));
         let terms: Vec<_> = terms.collect::<Option<_>>().filter(|_| self.cut.is_none())?;
         // Adding fractions one by one would take a greatest common divisor at each step.
-        let common =
-            crate::exact::common_multiple(terms.iter().map(|(_, chance)| chance.denominator()));
+        let common = common_multiple(terms.iter().map(|(_, chance)| chance.denominator()));
         let (mut sum, mut total) = (Rational::ZERO, Rational::ZERO);
         for (amount, chance) in terms {
             let weight = Rational::from(chance.numerator() * (&common / chance.denominator()));
@@ -112,7 +114,8 @@ impl Odds {
     /// say nothing of how far a rarer result may lie.
     pub fn mean_interval(&self) -> Option<(f64, f64)> {
         let Method::Sampled { rolls, .. } = self.method else { return None };
-        let (mean, amounts) = (self.mean()?, self.amounts()?);
+        let mean = self.mean()?;
+        let amounts = self.amounts()?;
         if amounts.iter().all(|(amount, _)| *amount == amounts[0].0) {
             return None;
         }
@@ -125,7 +128,8 @@ impl Odds {
     /// The 95% interval for a chance in a sample. It is Wilson's, which stays honest near 0 and 1.
     pub fn interval(&self, chance: f64) -> Option<(f64, f64)> {
         let Method::Sampled { rolls, .. } = self.method else { return None };
-        let (rolls, z2) = (rolls as f64, Z_95 * Z_95);
+        let rolls = rolls as f64;
+        let z2 = Z_95 * Z_95;
         let centre = (chance + z2 / (2.0 * rolls)) / (1.0 + z2 / rolls);
         let margin = Z_95 * (chance * (1.0 - chance) / rolls + z2 / (4.0 * rolls * rolls)).sqrt()
             / (1.0 + z2 / rolls);

@@ -1,20 +1,23 @@
 //! The driver that rolls: it settles each stop with one outcome.
 
 use enfilade_compiler::program::{DecisionPart, DiceOp};
-use enfilade_stdlib::dice::{Pool, PoolOp, dice_to_roll, explosion_limit};
-use enfilade_stdlib::{Fallible, Fault, Heap, Range, Type, Value, Word};
+use enfilade_stdlib::{Caches, PoolOp, dice_to_roll};
+use enfilade_values::dice::Pool;
+use enfilade_values::{Fallible, Range, RuntimeError, Type, Value, Word};
 
 use crate::code::{Code, Site, Task};
 use crate::context::Context;
-use crate::dice::{Dice, Given, Throw};
+use crate::dice::{Dice, Given, Throw, roll_again};
+use crate::exact::{Oracle, consult};
 use crate::machine::{Machine, Stop, out_of_steps};
 use crate::trace::Trace;
-use crate::{Trouble, exact, limits};
+use crate::{TracedError, limits};
 
 /// Rolls one piece of code, as many times as it is asked.
 pub struct Roller<'c> {
     pub(crate) context: Context<'c>,
     pub(crate) machine: Machine,
+    pub(crate) oracle: Oracle,
     /// Steps left in this roll.
     pub(crate) steps: i64,
     pub(crate) step_limit: u64,
@@ -23,34 +26,39 @@ pub struct Roller<'c> {
 }
 
 impl<'c> Roller<'c> {
-    pub fn new(code: &'c Code<'c>) -> Self {
+    pub fn new(code: &'c Code) -> Self {
         Self {
             context: Context::new(code),
             machine: Machine::new(code),
+            oracle: Oracle::default(),
             steps: 0,
             step_limit: limits::STEPS,
             trace: None,
         }
     }
 
-    pub fn tracing(code: &'c Code<'c>) -> Self {
+    pub fn tracing(code: &'c Code) -> Self {
         Self { trace: Some(Trace::default()), ..Self::new(code) }
     }
 
-    pub fn roll(&mut self, dice: &mut impl Dice) -> Result<Value, Trouble> {
-        let (word, code) = (self.run(dice)?, self.context.code);
-        code.program.types.read(&mut self.context.heap, &code.result, word).map_err(Trouble::new)
+    pub fn roll(&mut self, dice: &mut impl Dice) -> Result<Value, TracedError> {
+        let word = self.run(dice)?;
+        let code = self.context.code;
+        code.program
+            .types
+            .read(&mut self.context.heap, &code.result, word)
+            .map_err(TracedError::new)
     }
 
     /// Every one of the given dice must be used.
-    pub fn roll_given(&mut self, mut dice: Given) -> Result<Value, Trouble> {
+    pub fn roll_given(&mut self, mut dice: Given) -> Result<Value, TracedError> {
         let value = self.roll(&mut dice)?;
-        dice.finish().map(|()| value).map_err(Trouble::new)
+        dice.finish().map(|()| value).map_err(TracedError::new)
     }
 
     /// The assumptions that the rolls so far have used.
     pub fn assumptions(&self) -> Vec<usize> {
-        self.context.code.split_marks(self.context.marks()).0
+        self.context.code.split_marks(self.context.coverage.used()).0
     }
 
     /// The steps that the last roll took.
@@ -58,20 +66,33 @@ impl<'c> Roller<'c> {
         self.step_limit.saturating_add_signed(-self.steps)
     }
 
-    pub(crate) fn run(&mut self, dice: &mut impl Dice) -> Result<Word, Trouble> {
+    pub(crate) fn run(&mut self, dice: &mut impl Dice) -> Result<Word, TracedError> {
         let code = self.context.code;
         self.machine.restart_at(0);
         self.machine.slots[..code.globals].copy_from_slice(&code.slots[..code.globals]);
         self.renew_limits();
-        self.drive(dice).map_err(|trouble| trouble.at(&self.machine))
+        self.drive(dice).map_err(|error| error.at(&self.machine))
+    }
+
+    /// Drops every value made so far.
+    pub(crate) fn forget_values(&mut self) {
+        self.context.heap = self.context.code.heap.clone();
+        self.oracle.forget_answers();
+        self.forget_handles();
+    }
+
+    /// Drops all that is remembered of the heap's objects, but for the oracle's answers.
+    pub(crate) fn forget_handles(&mut self) {
+        self.context.caches = Caches::default();
+        self.oracle.forget_workings();
     }
 
     pub(crate) fn renew_limits(&mut self) {
         self.steps = self.step_limit as i64;
-        self.context.oracle.begin_roll();
+        self.oracle.begin_roll();
     }
 
-    pub(crate) fn drive(&mut self, dice: &mut impl Dice) -> Result<Word, Trouble> {
+    pub(crate) fn drive(&mut self, dice: &mut impl Dice) -> Result<Word, TracedError> {
         loop {
             match self.next_stop()? {
                 Stop::At(site) => self.settle(site, dice)?,
@@ -82,15 +103,15 @@ impl<'c> Roller<'c> {
     }
 
     #[inline(always)]
-    pub(crate) fn next_stop(&mut self) -> Result<Stop<'c>, Trouble> {
+    pub(crate) fn next_stop(&mut self) -> Result<Stop<'c>, TracedError> {
         match self.machine.step::<false>(&mut self.context, &mut self.steps) {
-            Ok(Stop::OutOfSteps) => Err(Trouble::new(out_of_steps(self.step_limit))),
-            stop => stop.map_err(Trouble::new),
+            Ok(Stop::OutOfSteps) => Err(TracedError::new(out_of_steps(self.step_limit))),
+            stop => stop.map_err(TracedError::new),
         }
     }
 
     #[inline(always)]
-    pub(crate) fn settle(&mut self, site: &Site, dice: &mut impl Dice) -> Result<(), Trouble> {
+    pub(crate) fn settle(&mut self, site: &Site, dice: &mut impl Dice) -> Result<(), TracedError> {
         let result = match &site.task {
             Task::Dice { op: DiceOp::RollAndCount, face, .. } if self.trace.is_none() => {
                 self.roll_and_count(site, face, dice)
@@ -98,22 +119,22 @@ impl<'c> Roller<'c> {
             Task::Dice { op, face, .. } => self.settle_dice(site, *op, face, dice),
             _ => return self.settle_other(site),
         };
-        let result = result.map_err(Trouble::new)?;
+        let result = result.map_err(TracedError::new)?;
         self.machine.resume(site, result);
         Ok(())
     }
 
     #[cold]
-    pub(crate) fn settle_other(&mut self, site: &Site) -> Result<(), Trouble> {
+    pub(crate) fn settle_other(&mut self, site: &Site) -> Result<(), TracedError> {
         let operands = self.machine.read(&site.operands);
         match (&site.task, &mut self.trace) {
             (Task::Fail(failure, types), _) => {
-                return Err(Trouble::new(self.context.fault(failure, types, operands)));
+                return Err(TracedError::new(self.context.fault(failure, types, operands)));
             }
             (Task::Note(note, types), Some(trace)) => {
                 trace.note(&mut self.context, note, types, &operands.collect::<Vec<_>>())
             }
-            (Task::Decide, _) => {
+            (Task::Decide { .. }, _) => {
                 drop(operands);
                 self.machine.set(
                     site.result,
@@ -122,7 +143,7 @@ impl<'c> Roller<'c> {
             }
             (Task::Odds { statistic, ty, is_told, .. }, trace) => {
                 drop(operands);
-                let result = exact::consult(&mut self.context, site, &self.machine)?;
+                let result = consult(&mut self.oracle, &mut self.context, site, &self.machine)?;
                 // What a player works out while weighing a decision is nobody else's business.
                 trace
                     .iter_mut()
@@ -145,10 +166,11 @@ impl<'c> Roller<'c> {
         };
         let [count, die, first, last] =
             [count, die, first, last].map(|slot| self.machine.get(slot));
-        let (count, mut hits) = (dice_to_roll(count)?, 0);
+        let count = dice_to_roll(count)?;
+        let mut hits = 0;
         self.steps -= 4 + count as i64;
-        let (throw, span) =
-            (Throw { types: &self.context.code.program.types, face, die }, last.abs_diff(first));
+        let throw = Throw { types: &self.context.code.program.types, face, die };
+        let span = last.abs_diff(first);
         dice.roll(&mut self.context.heap, throw, count, |face| {
             hits += Word::from(face.wrapping_sub(first) as u64 <= span)
         })?;
@@ -186,7 +208,7 @@ impl<'c> Roller<'c> {
             _ => {
                 let mut sum = 0i128;
                 dice.roll(heap, throw, count, |face| sum += i128::from(face))?;
-                Word::try_from(sum).map_err(|_| Fault::overflow())
+                Word::try_from(sum).map_err(|_| RuntimeError::overflow())
             }
         }
     }
@@ -265,31 +287,4 @@ impl<'c> Roller<'c> {
             .for_each(|trace| trace.read(&mut self.context, op, face, operands, result));
         Ok(result)
     }
-}
-
-/// The faces of a dealt pool after `reroll` or `explode`, in no order. `tell` is shown each round.
-pub(crate) fn roll_again(
-    heap: &mut Heap,
-    throw: Throw,
-    op: DiceOp,
-    operands: &[Word],
-    dice: &mut impl Dice,
-    mut tell: impl FnMut(&[Word]),
-) -> Fallible<Vec<Word>> {
-    let (mut fresh, range) = (Pool::load(heap, operands[0]).faces, Range::load(heap, operands[1]));
-    let rounds = if op == DiceOp::Explode { explosion_limit(fresh.len(), operands[2])? } else { 1 };
-    let mut faces = Vec::new();
-    for _ in 0..rounds {
-        let is_hit = |face: &&Word| range.contains(throw.types, heap, throw.face, **face);
-        let again = fresh.iter().filter(is_hit).count();
-        if again == 0 {
-            break;
-        }
-        faces.extend(fresh.iter().filter(|face| op == DiceOp::Explode || !is_hit(face)));
-        fresh.clear();
-        dice.roll(heap, throw, again, |face| fresh.push(face))?;
-        tell(&fresh);
-    }
-    faces.append(&mut fresh);
-    Ok(faces)
 }

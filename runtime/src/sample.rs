@@ -4,14 +4,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use enfilade_stdlib::dice::Generator;
-use enfilade_stdlib::{Fault, Turns, Value, Word};
+use enfilade_values::dice::Generator;
+use enfilade_values::{MemoryGate, RuntimeError, Value, Word};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use crate::odds::{Chance, Method, Odds};
 use crate::roll::Roller;
-use crate::{Code, Trouble, limits};
+use crate::{Code, TracedError, limits};
 
 /// How often each result came up. Its measures are still in grains.
 #[derive(Default)]
@@ -24,8 +24,8 @@ pub struct Counts {
 /// Garbage that is worth the cost of a fresh heap, in words.
 const GARBAGE: usize = 1 << 20;
 
-pub fn sample(code: &Code, seed: u64, rolls: Range<u64>) -> Result<Counts, Trouble> {
-    let _turns = Turns::begin();
+pub fn sample(code: &Code, seed: u64, rolls: Range<u64>) -> Result<Counts, TracedError> {
+    let _gate = MemoryGate::begin();
     let mut roller = Roller::new(code);
     let mut counts = Counts::default();
     let mut words = IndexMap::<Word, u64, FxBuildHasher>::default();
@@ -36,19 +36,19 @@ pub fn sample(code: &Code, seed: u64, rolls: Range<u64>) -> Result<Counts, Troub
             for (word, count) in words.drain(..) {
                 let value =
                     code.program.types.read_in_grains(&mut roller.context.heap, &code.result, word);
-                counts.add(value.map_err(Trouble::new)?, count)?;
+                counts.add(value.map_err(TracedError::new)?, count)?;
             }
-            roller.context.forget_values();
+            roller.forget_values();
         }
     }
-    counts.marks.extend(roller.context.marks());
+    counts.marks.extend(roller.context.coverage.used());
     Ok(counts)
 }
 
 #[inline]
-fn run(roller: &mut Roller, seed: u64, roll: u64) -> Result<Word, Trouble> {
+fn run(roller: &mut Roller, seed: u64, roll: u64) -> Result<Word, TracedError> {
     let (code, dice) = (roller.context.code, || Generator::new(seed, roll));
-    roller.run(&mut dice()).map_err(|trouble| crate::exact::with_dice(trouble, code, &mut dice()))
+    roller.run(&mut dice()).map_err(|error| crate::solve::with_dice(error, code, &mut dice()))
 }
 
 /// The most rolls to [`sample`] at once, if the results of many such batches are to be held.
@@ -60,10 +60,11 @@ pub fn largest_batch(code: &Code, seed: u64) -> u64 {
 }
 
 /// How many rolls of `code` fit in the steps allowed for a sample that nobody asked for.
-pub fn affordable_rolls(code: &Code, seed: u64) -> Result<u64, Trouble> {
+pub fn affordable_rolls(code: &Code, seed: u64) -> Result<u64, TracedError> {
     const TRIAL_ROLLS: u64 = 100;
-    let _turns = Turns::begin();
-    let (mut rolls, mut steps) = (0, 1);
+    let _gate = MemoryGate::begin();
+    let mut rolls = 0;
+    let mut steps = 1;
     let mut roller = Roller::new(code);
     while rolls < TRIAL_ROLLS && steps < limits::FALLBACK_STEPS / 20 {
         let word = run(&mut roller, seed, rolls)?;
@@ -72,7 +73,7 @@ pub fn affordable_rolls(code: &Code, seed: u64) -> Result<u64, Trouble> {
         (rolls, steps) =
             (rolls + 1, steps + roller.steps_taken() + roller.context.heap.take_work());
         if roller.context.heap.size() > code.heap.size() + GARBAGE {
-            roller.context.forget_values();
+            roller.forget_values();
         }
     }
     let affordable = (limits::FALLBACK_STEPS * rolls / steps).clamp(2, limits::FALLBACK_ROLLS);
@@ -81,24 +82,24 @@ pub fn affordable_rolls(code: &Code, seed: u64) -> Result<u64, Trouble> {
 }
 
 impl Counts {
-    fn add(&mut self, value: Value, count: u64) -> Result<(), Trouble> {
+    fn add(&mut self, value: Value, count: u64) -> Result<(), TracedError> {
         let new = |value: &Value| {
             self.parts += value.parts();
             0
         };
         *self.results.entry(value).or_insert_with_key(new) += count;
-        Turns::hold_values(self.parts);
+        MemoryGate::hold_values(self.parts);
         let fault = if self.results.len() > limits::OUTCOMES {
-            Fault::too_large("The number of different results", limits::OUTCOMES, "results")
+            RuntimeError::too_large("The number of different results", limits::OUTCOMES, "results")
         } else if self.parts > limits::OUTCOME_PARTS {
-            Fault::too_large("The list of different results", limits::OUTCOME_PARTS, "parts")
+            RuntimeError::too_large("The list of different results", limits::OUTCOME_PARTS, "parts")
         } else {
             return Ok(());
         };
-        Err(Trouble::new(fault.help("Ask about one figure at a time.")))
+        Err(TracedError::new(fault.help("Ask about one figure at a time.")))
     }
 
-    pub fn merge(&mut self, other: Counts) -> Result<(), Trouble> {
+    pub fn merge(&mut self, other: Counts) -> Result<(), TracedError> {
         self.marks.extend(other.marks);
         other.results.into_iter().try_for_each(|(value, count)| self.add(value, count))
     }

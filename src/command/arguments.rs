@@ -1,13 +1,17 @@
 //! The command line.
 
+mod comparing;
+mod writing;
+
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
-use enfilade_report::limits::RUNS;
+use enfilade_play::limits::RUNS;
 use enfilade_runtime::limits::SAMPLE_ROLLS;
 
 use super::players::Players;
-use super::print::{RosterArguments, SheetArguments};
+pub use comparing::{Compare, Diff};
+pub use writing::{Fmt, Import, Kind, New, RosterArguments, SheetArguments};
 
 /// More threads than any machine has cores, and few enough that starting them cannot fail.
 const THREADS: i64 = 256;
@@ -40,6 +44,7 @@ pub struct Arguments {
     pub threads: Option<u16>,
 }
 
+/// A format that the command can write its results in.
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Format {
     Text,
@@ -105,6 +110,7 @@ impl Command {
     }
 }
 
+/// A subcommand, with its own arguments.
 #[derive(Subcommand)]
 pub enum Command {
     /// Report every error and warning in some rules
@@ -184,27 +190,27 @@ pub enum Command {
 
     /// Work out the same thing under several sets of rules, side by side
     #[command(after_help = "Example: enfilade compare 'ground_covered(1h)' -r ccc -r jr3 -r glory")]
-    Compare(super::compare::Compare),
+    Compare(Compare),
 
     /// Say what changed between two sets of rules, or which of a game's settings matter most
     #[command(after_help = "Example: enfilade diff ccc ccc_damp_powder 'volley(5, rifle, 14in)'")]
-    Diff(super::diff::Diff),
+    Diff(Diff),
 
     /// Write a spreadsheet's order of battle as a scenario
     #[command(after_help = "Example: enfilade import troops.csv -r jr3 -o my_battle.rules")]
-    Import(super::import::Import),
+    Import(Import),
 
     /// Write a starter file: a game, a house rule or a scenario
     #[command(after_help = "Example: enfilade new variant wet_powder --of ccc")]
-    New(super::new::New),
+    New(New),
 
     /// Roll, ask the odds and try out declarations at a prompt
     #[command(after_help = "Example: enfilade repl -r ccc")]
-    Repl(super::repl::Repl),
+    Repl(Repl),
 
     /// Lay rules files out in the usual style
     #[command(after_help = "Example: enfilade fmt wet_powder.rules")]
-    Fmt(super::fmt::Fmt),
+    Fmt(Fmt),
 
     /// Serve an editor with errors, hovers, completion and quick fixes as you type
     #[command(after_help = "Example: enfilade lsp  (your editor runs this for you)")]
@@ -236,6 +242,7 @@ pub enum Command {
     },
 }
 
+/// The rules that `check` or `test` is to go through.
 #[derive(Args)]
 pub struct FileList {
     /// Files or bundled names; A+B stacks variant B on A
@@ -249,6 +256,7 @@ pub struct FileList {
     watch: Watch,
 }
 
+/// The flag that repeats a command whenever a file is saved.
 #[derive(Args)]
 pub struct Watch {
     /// Do it again whenever one of the files is saved
@@ -256,6 +264,7 @@ pub struct Watch {
     watch: bool,
 }
 
+/// The expression that `roll` or `odds` is given, and the rules to read it in.
 #[derive(Args)]
 pub struct Query {
     /// What to roll, such as '4d6.highest(3)'; statements are separated by `;`
@@ -301,13 +310,29 @@ impl Query {
     }
 }
 
+/// The arguments of `repl`.
+#[derive(Args)]
+pub struct Repl {
+    /// The rules to begin with: a file or a bundled name; A+B stacks variant B on A
+    #[arg(short, long)]
+    pub rules: Option<String>,
+
+    #[command(flatten)]
+    pub settings: Settings,
+
+    /// The seed of the first roll; each later one takes the next [default: fresh ones]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+}
+
+/// The arguments of `play`.
 #[derive(Args)]
 pub struct Play {
     /// A file or a bundled name; A+B stacks variant B on A
     pub scenario: String,
 
     #[command(flatten)]
-    pub manner: Manner,
+    pub manner: BattleOptions,
 
     #[command(flatten)]
     pub settings: Settings,
@@ -317,6 +342,7 @@ pub struct Play {
     pub seed: Option<u64>,
 }
 
+/// The arguments of `replay`.
 #[derive(Args)]
 pub struct Replay {
     /// A battle that `play` saved
@@ -331,12 +357,12 @@ pub struct Replay {
     pub side: Option<String>,
 
     #[command(flatten)]
-    pub manner: Manner,
+    pub manner: BattleOptions,
 }
 
 /// How a battle is fought, whether it is new or resumed.
 #[derive(Args)]
-pub struct Manner {
+pub struct BattleOptions {
     #[command(flatten)]
     pub players: Players,
 
@@ -353,6 +379,7 @@ pub struct Manner {
     pub save: Option<PathBuf>,
 }
 
+/// The arguments of `simulate`.
 #[derive(Args)]
 pub struct Simulate {
     /// Files or bundled names; A+B stacks variant B on A; each is compared with the first
@@ -375,6 +402,7 @@ pub struct Simulate {
     pub seed: Option<u64>,
 }
 
+/// The settings that the command line changes.
 #[derive(Args)]
 pub struct Settings {
     /// Change a setting

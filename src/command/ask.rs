@@ -5,27 +5,29 @@ use enfilade_report::Ink;
 use enfilade_report::odds::Answers;
 use enfilade_report::roll::{Roll, account};
 use enfilade_tasks::progress::Progress;
-use enfilade_tasks::solve::Way;
-use enfilade_tasks::sweep::Question;
-use enfilade_tasks::work::{Faces, Problem, assumptions, compile};
+use enfilade_tasks::solve::OddsOptions;
+use enfilade_tasks::sweep::Sweep;
+use enfilade_tasks::work::{Diagnostics, Faces, assumptions, compile};
 
 use super::output::{Output, store};
-use super::{seed, waiting};
+use super::{seed, tips, waiting};
 
-pub struct Asked<'a> {
+/// An expression to roll or to solve, with its rules and its seed.
+pub struct ExpressionJob<'a> {
     pub rules: &'a Rules,
-    /// As they were named.
+    /// The rules, as they were named.
     pub name: Option<&'a str>,
     pub inputs: &'a Inputs,
     pub expression: &'a str,
     pub seed: Option<u64>,
 }
 
-impl Asked<'_> {
-    pub fn roll(&self, dice: Option<&str>, output: &Output) -> Result<(), Problem> {
+impl ExpressionJob<'_> {
+    pub fn roll(&self, dice: Option<&str>, output: &Output) -> Result<(), Diagnostics> {
         let compiled = compile(self.rules, self.inputs, Some(self.expression), true)?;
         output.diagnostics(&compiled.files, &compiled.warnings);
-        let (given, seed) = (dice.map(split_faces), seed(self.seed));
+        let given = dice.map(split_faces);
+        let seed = seed(self.seed);
         let rolled = compiled.roll(given.as_deref().map_or(Faces::Seed(seed), Faces::Given));
         let value = rolled.value.inspect_err(|_| {
             // The way to an endless loop is too long to be of any help.
@@ -33,7 +35,8 @@ impl Asked<'_> {
                 output.remark(&account(&rolled.trace, Ink::Plain));
             }
         })?;
-        let (seed, assumptions) = (given.is_none().then_some(seed), assumptions(self.rules));
+        let seed = given.is_none().then_some(seed);
+        let assumptions = assumptions(self.rules);
         output.result(
             &Roll {
                 value: &value,
@@ -42,6 +45,7 @@ impl Asked<'_> {
                 trace: &rolled.trace,
                 assumptions: &assumptions,
                 assumed: &rolled.assumed,
+                wording: tips::word,
             }
             .write(output.format),
         )
@@ -53,12 +57,12 @@ impl Asked<'_> {
         in_fractions: bool,
         rolls: Option<u64>,
         output: &Output,
-    ) -> Result<(), Problem> {
+    ) -> Result<(), Diagnostics> {
         let Self { rules, inputs, expression, .. } = *self;
-        let (way, progress) =
-            (Way { in_fractions, rolls, seed: seed(self.seed) }, &Progress::default());
-        let question = Question { rules, inputs, expression, varied, way, progress };
-        let (answers, warnings) = waiting::showing(progress, || question.answer(store()))?;
+        let options = OddsOptions { in_fractions, rolls, seed: seed(self.seed) };
+        let progress = &Progress::default();
+        let sweep = Sweep { rules, inputs, expression, varied, options, progress };
+        let (answers, warnings) = waiting::showing(progress, || sweep.answer(store()))?;
         output.diagnostics(&warnings.files, &warnings.diagnostics);
         let varied: Vec<String> = varied.iter().map(|(name, _)| name.clone()).collect();
         let assumptions = assumptions(rules);
@@ -70,7 +74,7 @@ impl Asked<'_> {
             assumptions: &assumptions,
         };
         if answers.has_samples() {
-            output.tell_seed(way.seed);
+            output.tell_seed(options.seed);
         }
         output.long_result(|out| answers.write_to(output.format, out))
     }

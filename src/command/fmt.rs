@@ -3,30 +3,18 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use clap::Args;
 use enfilade_grammar::limits::FILE_BYTES;
-use enfilade_grammar::{Diagnostic, Files, decode, encode_like, format};
-use enfilade_report::plain;
-use enfilade_tasks::work::Problem;
+use enfilade_grammar::{Diagnostic, Files, decode, encode_like, format, plain};
+use enfilade_tasks::work::Diagnostics;
 
+use super::arguments::Fmt;
 use super::output::Output;
 use super::wrong_command_line;
 use crate::disk;
 
 const STANDARD_INPUT: &str = "-";
 
-#[derive(Args)]
-pub struct Fmt {
-    /// Files, or folders of them; `-` reads standard input and writes standard output
-    #[arg(required = true, value_name = "FILE")]
-    paths: Vec<PathBuf>,
-
-    /// Change nothing, but fail if any file would be changed
-    #[arg(long)]
-    check: bool,
-}
-
-pub fn fmt(Fmt { paths, check }: &Fmt, output: &Output) -> Result<(), Problem> {
+pub fn fmt(Fmt { paths, check }: &Fmt, output: &Output) -> Result<(), Diagnostics> {
     if output.file.is_some() {
         wrong_command_line("`fmt` changes files where they are, and takes no `-o`");
     }
@@ -43,12 +31,13 @@ pub fn fmt(Fmt { paths, check }: &Fmt, output: &Output) -> Result<(), Problem> {
             outcome.unwrap_or_else(|it| output.diagnostics(&it.files, &it.diagnostics));
         }
     }
-    if is_well { Ok(()) } else { Err(Problem::default()) }
+    if is_well { Ok(()) } else { Err(Diagnostics::default()) }
 }
 
 fn files_at(path: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
     let is_rules = |path: &Path| path.extension().is_some_and(|ending| ending == "rules");
-    let (shown, beside) = (path.display(), path.with_extension("rules"));
+    let shown = path.display();
+    let beside = path.with_extension("rules");
     if path.is_dir() {
         let found: Vec<_> = disk::files_under(path).into_iter().filter(|it| is_rules(it)).collect();
         let message = format!("There is no `.rules` file in `{shown}`");
@@ -66,8 +55,9 @@ fn files_at(path: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
     }
 }
 
-fn format_one(path: &Path, only_check: bool, output: &Output) -> Result<(), Problem> {
-    let (name, is_piped) = (path.to_string_lossy(), path == Path::new(STANDARD_INPUT));
+fn format_one(path: &Path, only_check: bool, output: &Output) -> Result<(), Diagnostics> {
+    let name = path.to_string_lossy();
+    let is_piped = path == Path::new(STANDARD_INPUT);
     let bytes = if is_piped { standard_input() } else { disk::read(path, FILE_BYTES + 1) };
     let bytes = bytes.map_err(|error| {
         Diagnostic::error(
@@ -77,16 +67,18 @@ fn format_one(path: &Path, only_check: bool, output: &Output) -> Result<(), Prob
     })?;
     let mut files = Files::default();
     let file = files.add(&*name, &decode(&name, &bytes)?);
-    let text = format(&mut files, file).map_err(|diagnostics| Problem { files, diagnostics })?;
+    let text =
+        format(&mut files, file).map_err(|diagnostics| Diagnostics { files, diagnostics })?;
     let formatted = encode_like(&bytes, &text).ok_or_else(|| {
         let message = format!("I cannot format `{name}` without garbling some of its letters");
         Diagnostic::error("unformattable", message)
             .help("It is left as it was. Look over its accents, and save it as UTF-8.")
     })?;
-    let (is_changed, shown) = (formatted != bytes, plain(&name));
+    let is_changed = formatted != bytes;
+    let shown = plain(&name);
     if only_check && is_changed {
         output.result(&format!("`{shown}` is not formatted.\n"))?;
-        return Err(Problem::default());
+        return Err(Diagnostics::default());
     }
     if formatted.len() > FILE_BYTES {
         let message =

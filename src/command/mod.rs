@@ -16,6 +16,7 @@ mod print;
 mod repl;
 mod restate;
 mod simulate;
+mod tips;
 mod waiting;
 mod watch;
 
@@ -24,16 +25,15 @@ use std::process::ExitCode;
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser};
 use enfilade_compiler::{Inputs, Sources, load};
-use enfilade_grammar::{Diagnostic, FileId, unpack};
-use enfilade_report::checks::{self, Checked, Tested};
-use enfilade_report::{Format, listing, plain};
-use enfilade_tasks::solve;
-use enfilade_tasks::work::{Problem, compile};
-use rayon::prelude::*;
+use enfilade_grammar::{Diagnostic, FileId, plain, unpack};
+use enfilade_report::checks;
+use enfilade_report::{Format, listing};
+use enfilade_tasks::check::{self, CheckResult};
+use enfilade_tasks::work::{Diagnostics, compile};
 
 use crate::disk::{BUNDLED, Disk};
 use arguments::{Arguments, Command, FileList, Query, Settings};
-use ask::Asked;
+use ask::ExpressionJob;
 use output::Output;
 
 /// The body of the `enfilade` binary, and no part of the library's interface.
@@ -46,7 +46,7 @@ pub fn run_command() -> ExitCode {
         wrong_command_line(&mistake);
     }
     if arguments.command.replaces_its_output()
-        && let Err(Problem { files, diagnostics }) = output.clear_the_way()
+        && let Err(Diagnostics { files, diagnostics }) = output.clear_the_way()
     {
         output.diagnostics(&files, &diagnostics);
         return ExitCode::FAILURE;
@@ -88,14 +88,14 @@ fn run(command: &Command, output: &Output) -> ExitCode {
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
-        Err(Problem { files, diagnostics }) => {
+        Err(Diagnostics { files, diagnostics }) => {
             output.diagnostics(&files, &diagnostics);
             ExitCode::FAILURE
         }
     }
 }
 
-fn completions(shell: clap_complete::Shell, output: &Output) -> Result<(), Problem> {
+fn completions(shell: clap_complete::Shell, output: &Output) -> Result<(), Diagnostics> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Arguments::command(), "enfilade", &mut script);
     output.result(&String::from_utf8_lossy(&script))
@@ -118,67 +118,49 @@ fn inputs(settings: &Settings, varied: &[(String, String)]) -> Inputs {
     Inputs { settings: settings.set.clone(), ..Inputs::default() }
 }
 
-fn check(files: &FileList, list_assumed: bool, output: &Output) -> Result<(), Problem> {
+fn check(files: &FileList, list_assumed: bool, output: &Output) -> Result<(), Diagnostics> {
     let all = check_each(files, false);
     if matches!(output.format, Format::Text(_)) {
         output.each_once(all.iter().map(|one| (&one.files, &one.diagnostics[..])));
     }
-    output.result(&checks::check(&all, list_assumed, output.format))?;
+    output.result(&checks::check(&all, list_assumed, output.format, tips::word))?;
     verdict(&all)
 }
 
-fn test(files: &FileList, output: &Output) -> Result<(), Problem> {
+fn test(files: &FileList, output: &Output) -> Result<(), Diagnostics> {
     let all = check_each(files, true);
     for one in &all {
         output.diagnostics(&one.files, &findings(one).cloned().collect::<Vec<_>>());
     }
-    output.result(&checks::test(&all, output.format))?;
+    output.result(&checks::test(&all, output.format, tips::word))?;
     verdict(&all)
 }
 
 /// The problems of the rules, and then those of any examples that were run.
-fn findings(one: &Checked) -> impl Iterator<Item = &Diagnostic> {
+fn findings(one: &CheckResult) -> impl Iterator<Item = &Diagnostic> {
     one.diagnostics.iter().chain(one.examples.iter().filter_map(|example| example.failure.as_ref()))
 }
 
 /// The errors have been told already, so the problem holds none.
-fn verdict(all: &[Checked]) -> Result<(), Problem> {
+fn verdict(all: &[CheckResult]) -> Result<(), Diagnostics> {
     let has_errors = all.iter().flat_map(findings).any(Diagnostic::is_error);
-    if has_errors { Err(Problem::default()) } else { Ok(()) }
+    if has_errors { Err(Diagnostics::default()) } else { Ok(()) }
 }
 
-fn check_each(files: &FileList, run_examples: bool) -> Vec<Checked> {
+fn check_each(files: &FileList, run_examples: bool) -> Vec<CheckResult> {
     let inputs = inputs(&files.settings, &[]);
-    files.names.iter().map(|name| check_one(name, &inputs, run_examples)).collect()
+    files.names.iter().map(|name| check::check(&Disk, name, &inputs, run_examples)).collect()
 }
 
-fn check_one(name: &str, inputs: &Inputs, run_examples: bool) -> Checked {
-    let rules = load(&Disk, Some(name));
-    let current = rules.assumptions.iter().filter(|(_, assumption)| !assumption.superseded);
-    let assumptions = current.map(|(span, assumption)| (*span, assumption.clone())).collect();
-    let (files, diagnostics, examples) = match compile(&rules, inputs, None, true) {
-        Ok(compiled) if run_examples => {
-            let examples = compiled.program.examples.par_iter().map(|example| Tested {
-                title: example.title.clone(),
-                span: example.span,
-                failure: solve::failure(&compiled, example),
-            });
-            let examples = examples.collect();
-            (compiled.files, compiled.warnings, examples)
-        }
-        Ok(compiled) => (compiled.files, compiled.warnings, Vec::new()),
-        Err(Problem { files, diagnostics }) => (files, diagnostics, Vec::new()),
-    };
-    Checked { name: name.to_owned(), files, diagnostics, assumptions, examples }
+fn ask<T>(query: &Query, varied: &[(String, String)], then: impl FnOnce(ExpressionJob) -> T) -> T {
+    let inputs = &inputs(&query.settings, varied);
+    let name = query.rules();
+    let rules = &load(&Disk, name);
+    let expression = &query.expression;
+    then(ExpressionJob { rules, name, inputs, expression, seed: query.seed })
 }
 
-fn ask<T>(query: &Query, varied: &[(String, String)], then: impl FnOnce(Asked) -> T) -> T {
-    let (inputs, name) = (&inputs(&query.settings, varied), query.rules());
-    let (rules, expression) = (&load(&Disk, name), &query.expression);
-    then(Asked { rules, name, inputs, expression, seed: query.seed })
-}
-
-fn contents(rules: &str, name: Option<&str>, output: &Output) -> Result<(), Problem> {
+fn contents(rules: &str, name: Option<&str>, output: &Output) -> Result<(), Diagnostics> {
     let rules = load(&Disk, Some(rules));
     compile(&rules, &Inputs::default(), None, true)?;
     output.result(&match name {
@@ -187,9 +169,14 @@ fn contents(rules: &str, name: Option<&str>, output: &Output) -> Result<(), Prob
     })
 }
 
-fn bundled(output: &Output) -> Result<(), Problem> {
+fn bundled(output: &Output) -> Result<(), Diagnostics> {
     let trees =
         BUNDLED.iter().filter_map(|(name, _)| unpack(Disk.packed(name)?, FileId::default()));
     let headers = trees.filter_map(|tree| tree.header);
-    output.result(&listing::bundled(&headers.collect::<Vec<_>>(), output.format))
+    let mut list = listing::bundled(&headers.collect::<Vec<_>>(), output.format);
+    if matches!(output.format, Format::Text(_)) {
+        list += "\n`enfilade list GAME` shows what one holds, and `enfilade list GAME NAME` one \
+                 table or rule in full.\n";
+    }
+    output.result(&list)
 }

@@ -2,22 +2,26 @@
 
 use clap::Args;
 use enfilade_grammar::join_words;
-use enfilade_report::battle::PLAYERS;
-use enfilade_runtime::battle::{Outline, Player, Side};
+use enfilade_play::player::PlayerKind;
+use enfilade_play::setup::{Seating, SeatingError};
+use enfilade_runtime::battle::Outline;
 
+use super::wrong_command_line;
+
+/// The players that the command line asks for.
 #[derive(Args)]
 pub struct Players {
     /// Who plays a side: human, builtin (the default) or random; with no side, who plays them all
     #[arg(id = "player", long, value_name = "SIDE=PLAYER", value_parser = side_and_player)]
-    pub given: Vec<(Option<String>, Player)>,
+    pub given: Vec<(Option<String>, PlayerKind)>,
 }
 
-fn side_and_player(text: &str) -> Result<(Option<String>, Player), String> {
+fn side_and_player(text: &str) -> Result<(Option<String>, PlayerKind), String> {
     let text = text.to_lowercase();
     let (side, name) =
         text.split_once('=').map_or((None, &*text), |(side, name)| (Some(side), name));
-    match PLAYERS.iter().find(|(known, _)| *known == name.trim()) {
-        Some(&(_, player)) => Ok((side.map(|side| side.trim().to_owned()), player)),
+    match PlayerKind::named(name.trim()) {
+        Some(player) => Ok((side.map(|side| side.trim().to_owned()), player)),
         None => Err(format!(
             "a player is `human`, `builtin` or `random`, as in `--player {}=human`",
             side.unwrap_or(name)
@@ -26,51 +30,33 @@ fn side_and_player(text: &str) -> Result<(Option<String>, Player), String> {
 }
 
 impl Players {
-    /// A player for each side. One that is not named keeps its `earlier` player, if it had one.
-    pub fn seated(&self, outline: &Outline, earlier: &[Player]) -> Vec<Player> {
-        let given = |side: Option<String>| self.given.iter().find(|(named, _)| *named == side);
-        let player = |(index, side): (usize, &Side)| {
-            let given = given(Some(side.name.to_lowercase())).or_else(|| given(None));
-            given.map(|(_, player)| player).or(earlier.get(index)).copied()
-        };
-        outline
-            .sides
-            .iter()
-            .enumerate()
-            .map(|side| player(side).unwrap_or(Player::Builtin))
-            .collect()
+    pub fn seating(&self) -> Seating {
+        Seating(self.given.clone())
     }
 
-    /// A side need be in only one of several scenarios.
-    pub fn mistake<'a>(
-        &self,
-        outlines: impl Iterator<Item = &'a Outline> + Clone,
-    ) -> Option<String> {
-        self.given.iter().enumerate().find_map(|(at, (side, _))| match side {
-            _ if self.given[..at].iter().any(|(earlier, _)| earlier == side) => {
-                let side =
-                    side.as_ref().map_or("every side".to_owned(), |side| format!("`{side}`"));
-                Some(format!("{side} is given a player twice"))
+    /// Stops the command if the players cannot be seated in these scenarios.
+    pub fn check(&self, outlines: &[&Outline]) {
+        match self.seating().check(outlines) {
+            Ok(()) => {}
+            Err(SeatingError::NoSuchSide(name)) => no_such_side(outlines, &name),
+            Err(SeatingError::Twice(side)) => {
+                let side = side.map_or("every side".to_owned(), |side| format!("`{side}`"));
+                wrong_command_line(&format!("{side} is given a player twice"))
             }
-            Some(side) if outlines.clone().all(|outline| find_side(outline, side).is_none()) => {
-                Some(no_such_side(outlines.clone(), side))
-            }
-            _ => None,
-        })
+        }
     }
 }
 
-pub fn find_side(outline: &Outline, name: &str) -> Option<usize> {
-    outline.sides.iter().position(|side| side.name.to_lowercase() == name.to_lowercase())
-}
-
-pub fn no_such_side<'a>(outlines: impl Iterator<Item = &'a Outline>, name: &str) -> String {
+pub fn no_such_side(outlines: &[&Outline], name: &str) -> ! {
     let mut known: Vec<String> = Vec::new();
-    for side in outlines.flat_map(|outline| &outline.sides) {
+    for side in outlines.iter().flat_map(|outline| &outline.sides) {
         let quoted = format!("`{}`", side.name);
         if !known.contains(&quoted) {
             known.push(quoted);
         }
     }
-    format!("there is no side called `{name}`; the sides are {}", join_words(known, "and"))
+    wrong_command_line(&format!(
+        "there is no side called `{name}`; the sides are {}",
+        join_words(known, "and")
+    ))
 }

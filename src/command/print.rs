@@ -1,44 +1,19 @@
 //! `sheet` and `roster`.
 
-use clap::Args;
 use enfilade_compiler::{digest, load};
-use enfilade_tasks::scenario;
-use enfilade_tasks::work::{Problem, compile};
-
 use enfilade_report::sheet::{self, Sheet, Source};
+use enfilade_tasks::roster;
+use enfilade_tasks::work::{Diagnostics, compile};
 
-use super::arguments::{Format, Settings};
+use super::arguments::{Format, RosterArguments, SheetArguments};
 use super::inputs;
 use super::output::Output;
+use super::players::no_such_side;
 use crate::disk::Disk;
 
-#[derive(Args)]
-pub struct SheetArguments {
-    /// A file or a bundled name; A+B stacks variant B on A
-    rules: String,
-
-    /// Print the range tables as measuring sticks, true to size, in place of the sheet
-    #[arg(long)]
-    pub sticks: bool,
-
-    #[command(flatten)]
-    pub watch: super::arguments::Watch,
-
-    #[command(flatten)]
-    settings: Settings,
-}
-
-#[derive(Args)]
-pub struct RosterArguments {
-    /// A file or a bundled name; A+B stacks variant B on A
-    scenario: String,
-
-    #[command(flatten)]
-    settings: Settings,
-}
-
-pub fn sheet(arguments: &SheetArguments, output: &Output) -> Result<(), Problem> {
-    let (rules, inputs) = (load(&Disk, Some(&arguments.rules)), inputs(&arguments.settings, &[]));
+pub fn sheet(arguments: &SheetArguments, output: &Output) -> Result<(), Diagnostics> {
+    let rules = load(&Disk, Some(&arguments.rules));
+    let inputs = inputs(&arguments.settings, &[]);
     let compiled = compile(&rules, &inputs, None, true)?;
     output.diagnostics(&compiled.files, &compiled.warnings);
     let digest = digest(&rules, &inputs);
@@ -50,15 +25,20 @@ pub fn sheet(arguments: &SheetArguments, output: &Output) -> Result<(), Problem>
     })
 }
 
-pub fn roster(arguments: &RosterArguments, output: &Output) -> Result<(), Problem> {
+pub fn roster(arguments: &RosterArguments, output: &Output) -> Result<(), Diagnostics> {
     let name = &arguments.scenario;
-    let (rules, inputs) = (load(&Disk, Some(name)), inputs(&arguments.settings, &[]));
+    let rules = load(&Disk, Some(name));
+    let inputs = inputs(&arguments.settings, &[]);
     let compiled = compile(&rules, &inputs, None, true)?;
     output.diagnostics(&compiled.files, &compiled.warnings);
-    let roster = scenario::roster(name, &rules, &inputs.settings, &compiled)?;
+    let mut roster = roster::roster(name, &rules, &inputs.settings, &compiled)?;
+    if let Some(side) = &arguments.side {
+        let outline = &roster.outline;
+        roster.keep_to(outline.find_side(side).unwrap_or_else(|| no_such_side(&[outline], side)));
+    }
     output.result(&match output.asked {
-        Format::Html => roster.html(),
-        Format::Csv => roster.csv(),
-        _ => roster.markdown(),
+        Format::Html => enfilade_report::roster::html(&roster),
+        Format::Csv => enfilade_report::roster::csv(&roster),
+        _ => enfilade_report::roster::markdown(&roster),
     })
 }

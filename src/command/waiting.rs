@@ -24,7 +24,8 @@ pub fn showing<T>(progress: &Progress, work: impl FnOnce() -> T) -> T {
     std::thread::scope(|scope| {
         let (_working, is_over) = mpsc::channel::<()>();
         scope.spawn(move || {
-            let (bar, mut wait) = (bar(1, "{percent}% {msg}. Ctrl-C stops."), DELAY);
+            let bar = bar(1, "{percent}% {msg}. Ctrl-C stops.");
+            let mut wait = DELAY;
             while is_over.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
                 let (done, wanted, what) = progress.read();
                 bar.set_message(what);

@@ -4,8 +4,7 @@ use std::io::IsTerminal;
 use std::thread::sleep;
 use std::time::Duration;
 
-use enfilade_grammar::join_words;
-use enfilade_report::plain;
+use enfilade_grammar::{join_words, plain};
 
 use super::output::Output;
 use crate::disk;

@@ -1,8 +1,7 @@
 //! The results of code that changes nothing, kept for as long as the state that it reads stays the
 //! same. Equal values have equal words, so however large the state is, comparing it is quick.
 
-use crate::Word;
-use crate::rows::digest;
+use enfilade_values::{Fallible, Word, digest};
 
 /// What [`Memo::recall`] gives for a result that it lacks. A result that happens to be this word is
 /// only worked out again.
@@ -15,11 +14,21 @@ const WORDS_FOR_ALL: usize = 1 << 21;
 /// A piece of code whose results are kept. Its operands are the state that it reads, and then its
 /// own inputs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Subject {
+pub struct Memoized {
     pub id: usize,
     pub state_words: usize,
 }
 
+impl Memoized {
+    /// Those of the operations that keep results of their own. Compiled code numbers its own from
+    /// [`Memoized::FIRST_ID`].
+    pub(crate) const SELECTION: Self = Self { id: 0, state_words: 0 };
+    pub(crate) const SNAPSHOT: Self = Self { id: 1, state_words: 0 };
+    pub(crate) const NEUTRALS: Self = Self { id: 2, state_words: 0 };
+    pub const FIRST_ID: usize = 3;
+}
+
+/// The results that have been kept for memoized code, by their operands.
 #[derive(Clone, Debug, Default)]
 pub struct Memo {
     pages: Vec<Page>,
@@ -42,7 +51,8 @@ impl Page {
     /// Where the entry for `inputs` begins, or else where it would.
     #[inline]
     fn find(&self, inputs: &[Word]) -> Result<usize, usize> {
-        let (width, mut slot) = (inputs.len() + 2, (digest(inputs) >> 40) as usize);
+        let width = inputs.len() + 2;
+        let mut slot = (digest(inputs) >> 40) as usize;
         loop {
             let at = (slot & (self.capacity - 1)) * width;
             match &self.entries[at..at + width] {
@@ -80,14 +90,28 @@ impl Page {
 
 impl Memo {
     #[inline]
-    pub fn recall(&self, subject: Subject, operands: &[Word]) -> Word {
+    pub fn recall(&self, subject: Memoized, operands: &[Word]) -> Word {
         let (state, inputs) = operands.split_at(subject.state_words);
         let page =
             self.pages.get(subject.id).filter(|it| it.filled > 0 && it.state.iter().eq(state));
         page.and_then(|page| Some(page.entries[page.find(inputs).ok()? + 1])).unwrap_or(UNKNOWN)
     }
 
-    pub fn remember(&mut self, subject: Subject, operands: &[Word], result: Word) {
+    /// The result that is kept for `operands`, or else what `find` gives.
+    #[inline]
+    pub fn recall_or(
+        &mut self,
+        subject: Memoized,
+        operands: &[Word],
+        find: impl FnOnce() -> Fallible<Word>,
+    ) -> Fallible<Word> {
+        match self.recall(subject, operands) {
+            UNKNOWN => find().inspect(|&result| self.remember(subject, operands, result)),
+            known => Ok(known),
+        }
+    }
+
+    pub fn remember(&mut self, subject: Memoized, operands: &[Word], result: Word) {
         if self.words > WORDS_FOR_ALL {
             *self = Self::default();
         }
@@ -113,14 +137,14 @@ impl Memo {
 mod tests {
     use super::*;
 
-    const SUBJECT: Subject = Subject { id: 3, state_words: 1 };
+    const SUBJECT: Memoized = Memoized { id: 3, state_words: 1 };
 
     #[test]
     fn a_result_is_known_only_for_its_own_code_state_and_inputs() {
         let mut memo = Memo::default();
         memo.remember(SUBJECT, &[1, 2], 9);
         assert_eq!(memo.recall(SUBJECT, &[1, 2]), 9);
-        assert_eq!(memo.recall(Subject { id: 2, ..SUBJECT }, &[1, 2]), UNKNOWN);
+        assert_eq!(memo.recall(Memoized { id: 2, ..SUBJECT }, &[1, 2]), UNKNOWN);
         assert_eq!([[0, 2], [1, 0]].map(|other| memo.recall(SUBJECT, &other)), [UNKNOWN; 2]);
         memo.remember(SUBJECT, &[5, 6], 7);
         assert_eq!([[5, 6], [5, 2]].map(|other| memo.recall(SUBJECT, &other)), [7, UNKNOWN]);
@@ -130,7 +154,7 @@ mod tests {
     fn it_does_not_grow_without_end() {
         let mut memo = Memo::default();
         for input in 0..1_000_000 {
-            memo.remember(Subject { id: input as usize % 50, ..SUBJECT }, &[0, input], input);
+            memo.remember(Memoized { id: input as usize % 50, ..SUBJECT }, &[0, input], input);
         }
         let room: usize = memo.pages.iter().map(|page| page.entries.len()).sum();
         assert!(room < WORDS_FOR_ALL + 2 * WORDS_FOR_ONE, "{room}");

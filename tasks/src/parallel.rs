@@ -18,7 +18,8 @@ pub fn in_order<T: Send, E: Send>(
         return take(job(0)?);
     }
     let threads = rayon::current_num_threads();
-    let (next, mut start) = (AtomicU64::new(0), 0);
+    let next = AtomicU64::new(0);
+    let mut start = 0;
     while start < count {
         let end = count.min(start + (jobs_for_a_thread * threads) as u64);
         next.store(start, Ordering::Relaxed);

@@ -1,25 +1,27 @@
-//! How far some long odds have got. The work writes to this, and the command reads it.
+//! How far some long odds have got. The work writes to this, and a front end reads it.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use enfilade_runtime::exact::Meter;
 use enfilade_runtime::limits::SOLVING_STEPS;
+use enfilade_runtime::solve::Meter;
 
+/// How far some long odds have got, which one thread can read while others work.
 #[derive(Default)]
 pub struct Progress {
-    /// Of the questions that a sweep or a comparison asks.
-    pub answers: Tally,
-    pub rolls: Tally,
+    /// The answers to the questions that a sweep or a comparison asks.
+    pub answers: Counter,
+    pub rolls: Counter,
     pub solving: Meter,
 }
 
+/// How many of some jobs are done, and how many there are.
 #[derive(Default)]
-pub struct Tally {
+pub struct Counter {
     done: AtomicU64,
     wanted: AtomicU64,
 }
 
-impl Tally {
+impl Counter {
     pub fn expect(&self, more: u64) {
         self.wanted.fetch_add(more, Relaxed);
     }

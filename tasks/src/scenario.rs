@@ -1,105 +1,118 @@
 //! A scenario made ready to play, and playtested on every thread.
 
-use enfilade_compiler::{Inputs, Rules};
-use enfilade_grammar::Diagnostic;
+use std::sync::Arc;
+
+use enfilade_compiler::{Assumption, Inputs, Rules};
 use enfilade_grammar::tree::FileKind;
-use enfilade_report::battle::{Terms, Title};
-use enfilade_report::playtest::{Playtest, Subject};
-use enfilade_report::roster::Roster;
-use enfilade_runtime::Trouble;
-use enfilade_runtime::battle::{self, Game, Outcome, Player, battle_seed};
-use enfilade_stdlib::Turns;
+use enfilade_grammar::{Diagnostic, Remark, Tip};
+use enfilade_play::player::{Player, PlayerKind};
+use enfilade_play::playtest::{Playtest, Subject, battle_seed, fight};
+use enfilade_play::setup::{BattleSetup, Seating, Title};
+use enfilade_runtime::TracedError;
+use enfilade_runtime::battle::{Game, Outcome};
+use enfilade_values::MemoryGate;
 
 use crate::parallel::in_order;
-use crate::work::{Compiled, Problem, assumptions, compile};
+use crate::work::{Compiled, Diagnostics, assumptions, compile};
 
-pub struct Scenario<'a> {
-    /// As it was asked for.
-    pub name: &'a str,
-    pub rules: &'a Rules,
-    pub settings: &'a [(String, String)],
+/// A scenario that has been checked, with all that a report of its battles says about it.
+pub struct Scenario {
+    /// The path or the name that it was asked for by.
+    pub name: String,
+    pub title: Title,
+    pub settings: Vec<(String, String)>,
+    /// Every assumption of its rules, in the order by which a battle numbers those that it used.
+    pub assumptions: Vec<Assumption>,
     pub compiled: Compiled,
 }
 
-impl<'a> Scenario<'a> {
-    pub fn new(name: &'a str, rules: &'a Rules, inputs: &'a Inputs) -> Result<Self, Problem> {
+impl Scenario {
+    pub fn new(name: &str, rules: &Rules, inputs: &Inputs) -> Result<Self, Diagnostics> {
         let compiled = compile(rules, inputs, None, true)?;
         let is_called_one = rules.headers().any(|header| header.kind == FileKind::Scenario);
         if !is_called_one && compiled.program.battle.units == 0 {
             let message = format!("`{name}` is not a scenario, so there is no battle to fight");
-            let help = "A scenario adds a map and forces to some rules. `enfilade list` shows the \
-                        bundled ones, and `SCENARIO+VARIANT` plays one with a variant.";
+            let help = Remark::from("A scenario adds a map and forces to some rules. ")
+                .then(Tip::ListScenarios)
+                .then(", and `SCENARIO+VARIANT` plays one with a variant.");
             return Err(Diagnostic::error("not-a-scenario", message).help(help).into());
         }
-        Ok(Self { name, rules, settings: &inputs.settings, compiled })
+        Ok(Self {
+            name: name.to_owned(),
+            title: Title::of(rules),
+            settings: inputs.settings.clone(),
+            assumptions: assumptions(rules),
+            compiled,
+        })
     }
 
     /// For a battle with an account.
-    pub fn told(&self) -> Result<Game<'_>, Problem> {
+    pub fn told(&self) -> Result<Arc<Game>, Diagnostics> {
         Game::told(&self.compiled.program).ok_or_else(|| self.has_no_turn())
     }
 
-    pub fn silent(&self) -> Result<Game<'_>, Problem> {
+    pub fn silent(&self) -> Result<Arc<Game>, Diagnostics> {
         Game::silent(&self.compiled.program).ok_or_else(|| self.has_no_turn())
     }
 
-    fn has_no_turn(&self) -> Problem {
+    fn has_no_turn(&self) -> Diagnostics {
         let message =
             format!("`{}` cannot be played: its rules have no `sequence turn`", self.name);
         let help = "Add `sequence turn { ... }`, with a `phase` for each part of a turn.";
         Diagnostic::error("no-turn", message).help(help).into()
     }
 
-    pub fn terms(&self, seed: u64, players: Vec<Player>) -> Terms {
-        Terms { scenario: self.name.to_owned(), settings: self.settings.to_vec(), seed, players }
+    pub fn setup(&self, seed: u64, players: Vec<PlayerKind>) -> BattleSetup {
+        BattleSetup { scenario: self.name.clone(), settings: self.settings.clone(), seed, players }
     }
 
-    /// `again` is the command that comes to the same fault.
-    pub fn fault(&self, game: &Game, trouble: Trouble, again: &str) -> Problem {
-        let trouble = trouble.again(format!("To see this battle again: {again}"));
-        self.compiled.problem(game.diagnostic(&trouble))
+    /// `again` says how to come to the same fault.
+    pub fn fault(&self, game: &Game, error: TracedError, again: Tip) -> Diagnostics {
+        self.compiled.problem(game.diagnostic(&error.again(again)))
     }
 }
 
-pub fn roster(
-    name: &str,
-    rules: &Rules,
-    settings: &[(String, String)],
-    compiled: &Compiled,
-) -> Result<Roster, Problem> {
-    let muster = battle::muster(&compiled.program).ok_or_else(|| {
-        Diagnostic::error("not-a-scenario", format!("`{name}` has no forces or map for a roster"))
-            .help(
-                "Name a scenario: `enfilade list` shows the bundled ones. For rules, use `sheet`.",
-            )
-    })?;
-    Ok(Roster::of(rules, settings, muster.map_err(|fault| compiled.problem(fault))?))
-}
+/// Makes a fresh player for each battle, on any thread.
+pub type MakePlayer<'a> = &'a (dyn Fn() -> Box<dyn Player> + Sync);
 
+/// One of the scenarios in a playtest, with its players.
 pub struct Entrant<'a> {
-    pub scenario: &'a Scenario<'a>,
-    pub game: Game<'a>,
-    pub terms: Terms,
+    pub scenario: &'a Scenario,
+    pub game: Arc<Game>,
+    pub setup: BattleSetup,
+    /// The side that a program's own player takes, if one does.
+    pub own_player: Option<(usize, MakePlayer<'a>)>,
 }
 
-impl Entrant<'_> {
-    fn fight(&self, run: u64) -> Result<Outcome, Problem> {
-        let _turns = Turns::begin();
-        let seed = battle_seed(self.terms.seed, run);
-        battle::playtest(&self.game, seed, &self.terms.players).map_err(|trouble| {
-            let again = Terms { seed, ..self.terms.clone() }.command(&self.game.outline);
-            self.scenario.fault(&self.game, trouble, &again)
+impl<'a> Entrant<'a> {
+    /// A side that `seating` does not name goes to the built-in player.
+    pub fn new(scenario: &'a Scenario, seed: u64, seating: &Seating) -> Result<Self, Diagnostics> {
+        let game = scenario.silent()?;
+        let setup = scenario.setup(seed, seating.players(&game.outline, &[]));
+        Ok(Self { scenario, game, setup, own_player: None })
+    }
+
+    fn fight(&self, run: u64) -> Result<Outcome, Diagnostics> {
+        let _gate = MemoryGate::begin();
+        let seed = battle_seed(self.setup.seed, run);
+        let mut players: Vec<_> = self.setup.players.iter().map(|kind| kind.player()).collect();
+        if let Some((side, make)) = self.own_player {
+            players[side] = make();
+        }
+        fight(&self.game, seed, &mut players).map_err(|error| {
+            let start = BattleSetup { seed, ..self.setup.clone() }.start(&self.game.outline);
+            self.scenario.fault(&self.game, error, Tip::FightAgain(start))
         })
     }
 
     fn subject(&self) -> Subject<'_> {
         Subject {
-            title: Title::of(self.scenario.rules),
-            terms: self.terms.clone(),
+            title: self.scenario.title.clone(),
+            setup: self.setup.clone(),
             outline: &self.game.outline,
             landmarks: self.game.landmarks(),
             files: &self.scenario.compiled.files,
-            assumptions: assumptions(self.scenario.rules),
+            assumptions: self.scenario.assumptions.clone(),
         }
     }
 }
@@ -108,7 +121,7 @@ pub fn playtest<'a>(
     entrants: &'a [Entrant<'a>],
     runs: u64,
     after_each_run: impl Fn() + Sync,
-) -> Result<Playtest<'a>, Problem> {
+) -> Result<Playtest<'a>, Diagnostics> {
     let mut playtest = Playtest::new(entrants.iter().map(Entrant::subject).collect());
     let fight = |run| {
         let outcomes: Result<Vec<_>, _> = entrants.iter().map(|one| one.fight(run)).collect();

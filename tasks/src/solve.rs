@@ -2,28 +2,33 @@
 
 use enfilade_compiler::flow::Purpose;
 use enfilade_compiler::program::{Example, FunctionId};
-use enfilade_grammar::Diagnostic;
+use enfilade_grammar::{Diagnostic, Remark, Tip};
 use enfilade_runtime::dice::Given;
-use enfilade_runtime::exact::{self, Unsolved};
 use enfilade_runtime::odds::Odds;
 use enfilade_runtime::roll::Roller;
 use enfilade_runtime::sample::{self, Counts};
-use enfilade_runtime::{Code, Trouble};
-use enfilade_stdlib::Type;
+use enfilade_runtime::solve::{Unsolved, solve_watched};
+use enfilade_runtime::{Code, TracedError};
+use enfilade_values::Type;
 
 use crate::parallel::in_order;
 use crate::progress::Progress;
-use crate::work::{Compiled, Problem};
+use crate::work::{Compiled, Diagnostics};
 
+/// How odds are to be found: in fractions or not, and with what sample if they are estimated.
 #[derive(Clone, Copy, Default)]
-pub struct Way {
+pub struct OddsOptions {
     pub in_fractions: bool,
     /// Estimate from this many rolls, and do not try for exact odds.
     pub rolls: Option<u64>,
     pub seed: u64,
 }
 
-pub fn odds(compiled: &Compiled, way: Way, progress: &Progress) -> Result<Odds, Problem> {
+pub fn odds(
+    compiled: &Compiled,
+    options: OddsOptions,
+    progress: &Progress,
+) -> Result<Odds, Diagnostics> {
     let query = &compiled.program.functions[compiled.query()];
     if query.result == Type::Nothing {
         let error = Diagnostic::error("no-value", "This gives no value, so it has no odds")
@@ -32,45 +37,40 @@ pub fn odds(compiled: &Compiled, way: Way, progress: &Progress) -> Result<Odds, 
             "End with the value to ask about. A rule gives one only if it says so, with `->`.",
         )));
     }
-    odds_of(compiled, compiled.query(), way, progress).map_err(|error| compiled.problem(*error))
+    odds_of(compiled, compiled.query(), options, progress).map_err(|error| compiled.problem(*error))
 }
 
 fn odds_of(
     compiled: &Compiled,
     function: FunctionId,
-    way: Way,
+    options: OddsOptions,
     progress: &Progress,
 ) -> Result<Odds, Box<Diagnostic>> {
-    if way.rolls.is_none() {
+    if options.rolls.is_none() {
         let code = Code::new(&compiled.program, function, Purpose::Solve);
-        match exact::solve_watched(&code, way.in_fractions, &progress.solving) {
+        match solve_watched(&code, options.in_fractions, &progress.solving) {
             Ok(odds) => return Ok(odds),
-            Err(Unsolved::Fault(trouble)) => return Err(trouble.diagnostic(&code).into()),
-            Err(Unsolved::TooLarge) if way.in_fractions => {
+            Err(Unsolved::Fault(error)) => return Err(error.diagnostic(&code).into()),
+            Err(Unsolved::TooLarge) if options.in_fractions => {
                 let error = Diagnostic::error(
                     "odds-too-large",
                     "These odds are too large to work out in fractions",
                 );
-                return Err(error
-                    .help("Leave out `--fractions`, and they will be estimated if need be.")
-                    .into());
+                return Err(error.help(Tip::AllowEstimates).into());
             }
             Err(Unsolved::TooLarge) => {}
         }
     }
     let code = Code::new(&compiled.program, function, Purpose::Roll);
-    let rolls = way.rolls.map_or_else(|| sample::affordable_rolls(&code, way.seed), Ok);
-    let counts =
-        rolls.and_then(|rolls| count(&code, way.seed, rolls, progress)).map_err(|trouble| {
-            trouble
-                .again(format!("It came up in a sample with `--seed {}`.", way.seed))
-                .diagnostic(&code)
-        })?;
-    Ok(counts.into_odds(&code, way.seed, way.rolls.is_none()))
+    let rolls = options.rolls.map_or_else(|| sample::affordable_rolls(&code, options.seed), Ok);
+    let counts = rolls
+        .and_then(|rolls| count(&code, options.seed, rolls, progress))
+        .map_err(|error| error.again(Tip::SampleAgain { seed: options.seed }).diagnostic(&code))?;
+    Ok(counts.into_odds(&code, options.seed, options.rolls.is_none()))
 }
 
 /// The rolls are cut into the same batches on any number of threads, and the earliest fault wins.
-fn count(code: &Code, seed: u64, rolls: u64, progress: &Progress) -> Result<Counts, Trouble> {
+fn count(code: &Code, seed: u64, rolls: u64, progress: &Progress) -> Result<Counts, TracedError> {
     const FEWEST_BATCHES: u64 = 32;
     let size = rolls.div_ceil(FEWEST_BATCHES).min(sample::largest_batch(code, seed));
     let batch = |number: u64| {
@@ -91,16 +91,28 @@ pub fn failure(compiled: &Compiled, example: &Example) -> Option<Diagnostic> {
             let code = Code::new(&compiled.program, example.function, Purpose::Roll);
             Roller::new(&code).roll_given(Given::new(faces)).err()?.diagnostic(&code)
         }
-        None => match odds_of(compiled, example.function, Way::default(), &Progress::default()) {
-            Ok(odds) => odds
-                .endless
-                .map(|_| Diagnostic::error("endless-loop", "This example may never end"))?,
-            Err(failure) => {
-                let in_an_example =
-                    |note: &String| note.replace(", as `roll` will show: `--dice", ": `with dice");
-                Diagnostic { notes: failure.notes.iter().map(in_an_example).collect(), ..*failure }
+        None => {
+            match odds_of(compiled, example.function, OddsOptions::default(), &Progress::default())
+            {
+                Ok(odds) => odds
+                    .endless
+                    .map(|_| Diagnostic::error("endless-loop", "This example may never end"))?,
+                Err(failure) => Diagnostic {
+                    notes: failure.notes.iter().map(in_an_example).collect(),
+                    ..*failure
+                },
             }
-        },
+        }
     };
     Some(failure.label(example.span, "in this example"))
+}
+
+/// An example is given its dice in its own text.
+fn in_an_example(note: &Remark) -> Remark {
+    match note.as_tip() {
+        Some(Tip::RollFaces(faces)) => {
+            format!("These dice lead here: `with dice {}`", faces.join(",")).into()
+        }
+        _ => note.clone(),
+    }
 }

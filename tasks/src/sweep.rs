@@ -1,32 +1,39 @@
-//! `--vary`: the same question for each combination of some values.
+//! A sweep: the same question for each combination of some values.
 
 use enfilade_compiler::limits::SWEEP_VALUES;
 use enfilade_compiler::{Inputs, Rules, sweep_values};
 use enfilade_grammar::Diagnostic;
-use enfilade_report::odds::{Store, StoredAnswers};
 use enfilade_runtime::odds::Odds;
 
 use crate::parallel::in_order;
 use crate::progress::Progress;
-use crate::solve::{self, Way};
-use crate::work::{Compiled, Problem, compile};
+use crate::solve::{self, OddsOptions};
+use crate::store::{Store, Stored};
+use crate::work::{Compiled, Diagnostics, compile};
 
 /// Questions that each thread is given at a time. Their answers wait in a [`Store`].
 pub const WAVE: usize = 1_000;
 
-pub struct Question<'a> {
+/// An expression to solve once for each combination of some varied values.
+pub struct Sweep<'a> {
     pub rules: &'a Rules,
     pub inputs: &'a Inputs,
     pub expression: &'a str,
     /// Each name, with the text of its values.
     pub varied: &'a [(String, String)],
-    pub way: Way,
+    pub options: OddsOptions,
     pub progress: &'a Progress,
 }
 
-impl Question<'_> {
+/// The answers of a sweep: the varied values of each, and its odds.
+pub struct StoredAnswers {
+    pub store: Store,
+    pub answers: Vec<(Vec<String>, Stored)>,
+}
+
+impl Sweep<'_> {
     /// The answers, with the first name changing slowest; and the warnings for the first of them.
-    pub fn answer(&self, store: Store) -> Result<(StoredAnswers, Problem), Problem> {
+    pub fn answer(&self, store: Store) -> Result<(StoredAnswers, Diagnostics), Diagnostics> {
         let combinations = self.combinations()?;
         self.progress.answers.expect(combinations.len() as u64);
         let first = self.compile_for(&combinations[0], true)?;
@@ -38,18 +45,18 @@ impl Question<'_> {
                 0 => self.solve_for(&values, &first)?,
                 _ => self.solve_for(&values, &self.compile_for(&values, everything)?)?,
             };
-            Ok::<_, Problem>((values, store.put(odds).map_err(Store::failure)?))
+            Ok::<_, Diagnostics>((values, store.put(odds).map_err(Store::failure)?))
         };
         let mut answers = Vec::new();
         in_order(combinations.len() as u64, WAVE, answer, |answer| {
             answers.push(answer);
             Ok(())
         })?;
-        let warnings = Problem { files: first.files, diagnostics: first.warnings };
+        let warnings = Diagnostics { files: first.files, diagnostics: first.warnings };
         Ok((StoredAnswers { store, answers }, warnings))
     }
 
-    pub fn combinations(&self) -> Result<Vec<Vec<String>>, Problem> {
+    pub fn combinations(&self) -> Result<Vec<Vec<String>>, Diagnostics> {
         let each = self.varied.iter().map(|(name, text)| self.values(self.inputs, name, text));
         let all: Vec<Vec<String>> = each.collect::<Result<_, _>>()?;
         self.forbid_moving_ranges(&all)?;
@@ -68,13 +75,18 @@ impl Question<'_> {
         Ok(combinations)
     }
 
-    pub fn values(&self, inputs: &Inputs, name: &str, text: &str) -> Result<Vec<String>, Problem> {
+    pub fn values(
+        &self,
+        inputs: &Inputs,
+        name: &str,
+        text: &str,
+    ) -> Result<Vec<String>, Diagnostics> {
         sweep_values(self.rules, inputs, name, text)
-            .map_err(|(files, diagnostics)| Problem { files, diagnostics })
+            .map_err(|(files, diagnostics)| Diagnostics { files, diagnostics })
     }
 
     /// Each range is stepped through once, so its ends must not move with another varied setting.
-    fn forbid_moving_ranges(&self, all: &[Vec<String>]) -> Result<(), Problem> {
+    fn forbid_moving_ranges(&self, all: &[Vec<String>]) -> Result<(), Diagnostics> {
         let varied = || self.varied.iter().zip(all);
         for ((setting, _), own) in varied().filter(|((name, _), _)| self.rules.has_setting(name)) {
             for value in own.first().into_iter().chain(own.last()) {
@@ -97,7 +109,11 @@ impl Question<'_> {
         Ok(())
     }
 
-    pub fn compile_for(&self, values: &[String], everything: bool) -> Result<Compiled, Problem> {
+    pub fn compile_for(
+        &self,
+        values: &[String],
+        everything: bool,
+    ) -> Result<Compiled, Diagnostics> {
         let mut inputs = self.inputs.clone();
         for ((name, _), value) in self.varied.iter().zip(values) {
             let is_setting = self.rules.has_setting(name);
@@ -108,17 +124,19 @@ impl Question<'_> {
             .map_err(|problem| self.blame(values, problem))
     }
 
-    pub fn solve_for(&self, values: &[String], compiled: &Compiled) -> Result<Odds, Problem> {
-        let odds = solve::odds(compiled, self.way, self.progress);
+    pub fn solve_for(&self, values: &[String], compiled: &Compiled) -> Result<Odds, Diagnostics> {
+        let odds = solve::odds(compiled, self.options, self.progress);
         self.progress.answers.finish(1);
         odds.map_err(|problem| self.blame(values, problem.with(&compiled.warnings)))
     }
 
-    fn blame(&self, values: &[String], mut problem: Problem) -> Problem {
+    fn blame(&self, values: &[String], mut problem: Diagnostics) -> Diagnostics {
         let choices =
             self.varied.iter().zip(values).map(|((name, _), value)| format!("{name} = {value}"));
         if let Some(first) = problem.diagnostics.first_mut().filter(|_| !values.is_empty()) {
-            first.notes.push(format!("This is with {}.", choices.collect::<Vec<_>>().join(", ")));
+            first
+                .notes
+                .push(format!("This is with {}.", choices.collect::<Vec<_>>().join(", ")).into());
         }
         problem
     }

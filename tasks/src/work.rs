@@ -1,30 +1,32 @@
 //! Compiling and rolling.
 
+use std::sync::Arc;
+
 use enfilade_compiler::flow::Purpose;
 use enfilade_compiler::program::FunctionId;
 use enfilade_compiler::{Assumption, Checked, Inputs, Job, Program, Rules};
-use enfilade_grammar::{Diagnostic, Files};
+use enfilade_grammar::{Diagnostic, Files, Tip};
 use enfilade_runtime::Code;
 use enfilade_runtime::dice::Given;
 use enfilade_runtime::roll::Roller;
 use enfilade_runtime::trace::Trace;
-use enfilade_stdlib::Value;
-use enfilade_stdlib::dice::Generator;
+use enfilade_values::Value;
+use enfilade_values::dice::Generator;
 
 /// Diagnostics that stopped the work, with the texts that they point into.
 #[derive(Debug, Default)]
-pub struct Problem {
+pub struct Diagnostics {
     pub files: Files,
     pub diagnostics: Vec<Diagnostic>,
 }
 
-impl From<Diagnostic> for Problem {
+impl From<Diagnostic> for Diagnostics {
     fn from(diagnostic: Diagnostic) -> Self {
         Self { files: Files::default(), diagnostics: vec![diagnostic] }
     }
 }
 
-impl Problem {
+impl Diagnostics {
     /// A warning often says why a fault came about.
     pub fn with(mut self, warnings: &[Diagnostic]) -> Self {
         self.diagnostics.extend_from_slice(warnings);
@@ -32,10 +34,11 @@ impl Problem {
     }
 }
 
+/// A program that has passed its checks, with its files and its warnings.
 pub struct Compiled {
     pub files: Files,
     pub warnings: Vec<Diagnostic>,
-    pub program: Program,
+    pub program: Arc<Program>,
 }
 
 /// Unless `everything` is to be checked, the rules must already be known to be sound.
@@ -44,22 +47,22 @@ pub fn compile(
     inputs: &Inputs,
     query: Option<&str>,
     everything: bool,
-) -> Result<Compiled, Problem> {
+) -> Result<Compiled, Diagnostics> {
     inspected(enfilade_compiler::check(rules, Job { inputs, query, everything }))
 }
 
 /// Adds the objections to an order of battle, which are found only by deploying it.
-pub fn inspected(checked: Checked) -> Result<Compiled, Problem> {
+pub fn inspected(checked: Checked) -> Result<Compiled, Diagnostics> {
     match checked {
         Checked { files, mut diagnostics, program: Some(program) } => {
             diagnostics.extend(enfilade_runtime::battle::inspect(&program));
             diagnostics.sort_by_key(|found| found.severity);
             match diagnostics.iter().any(Diagnostic::is_error) {
-                true => Err(Problem { files, diagnostics }),
+                true => Err(Diagnostics { files, diagnostics }),
                 false => Ok(Compiled { files, warnings: diagnostics, program }),
             }
         }
-        Checked { files, diagnostics, program: None } => Err(Problem { files, diagnostics }),
+        Checked { files, diagnostics, program: None } => Err(Diagnostics { files, diagnostics }),
     }
 }
 
@@ -68,15 +71,17 @@ pub fn assumptions(rules: &Rules) -> Vec<Assumption> {
     rules.assumptions.values().cloned().collect()
 }
 
+/// Where the dice of one roll come from: a seed, or faces that were given.
 #[derive(Clone, Copy)]
 pub enum Faces<'a> {
     Seed(u64),
     Given(&'a [String]),
 }
 
+/// The result of one roll, with its trace and the assumptions that it used.
 pub struct Rolled {
-    pub value: Result<Value, Problem>,
-    /// As far as it got.
+    pub value: Result<Value, Diagnostics>,
+    /// What happened, as far as the roll got.
     pub trace: Trace,
     pub assumed: Vec<usize>,
 }
@@ -86,20 +91,20 @@ impl Compiled {
         self.program.query.expect("it was compiled with a query")
     }
 
-    pub fn problem(&self, diagnostic: Diagnostic) -> Problem {
-        Problem { files: self.files.clone(), diagnostics: vec![diagnostic] }
+    pub fn problem(&self, diagnostic: Diagnostic) -> Diagnostics {
+        Diagnostics { files: self.files.clone(), diagnostics: vec![diagnostic] }
     }
 
     pub fn roll(&self, faces: Faces) -> Rolled {
         let code = Code::new(&self.program, self.query(), Purpose::Explain);
         let mut roller = Roller::tracing(&code);
         let value = match faces {
-            Faces::Seed(seed) => roller.roll(&mut Generator::new(seed, 0)).map_err(|trouble| {
-                trouble.again(format!("To roll the same again, add `--seed {seed}`."))
-            }),
+            Faces::Seed(seed) => roller
+                .roll(&mut Generator::new(seed, 0))
+                .map_err(|error| error.again(Tip::RollAgain { seed })),
             Faces::Given(faces) => roller.roll_given(Given::new(faces)),
         };
-        let value = value.map_err(|trouble| self.problem(trouble.diagnostic(&code)));
+        let value = value.map_err(|error| self.problem(error.diagnostic(&code)));
         Rolled { value, assumed: roller.assumptions(), trace: roller.trace.unwrap_or_default() }
     }
 }

@@ -1,7 +1,7 @@
 //! Whole battles: that every bundled scenario stands up to random play, and that a long one keeps
 //! its state. Set `RANDOM_BATTLES` for a longer run.
 
-use enfilade_stdlib::limits::HEAP_WORDS;
+use enfilade_values::limits::HEAP_WORDS;
 
 use crate::support::Folder;
 

@@ -20,7 +20,7 @@ fn check(case: &Case) -> Result<(), String> {
         .map(|outcome| (text(&outcome["value"]), text(&outcome["fraction"])))
         .collect();
     let lowest_terms =
-        |chance: &String| chance.parse::<enfilade_stdlib::Rational>().unwrap().to_string();
+        |chance: &String| chance.parse::<enfilade_values::Rational>().unwrap().to_string();
     let wanted: std::collections::BTreeMap<_, _> =
         wanted.iter().map(|(value, chance)| (value.clone(), lowest_terms(chance))).collect();
     if wanted == found { Ok(()) } else { Err(format!("the odds are {found:?}, not {wanted:?}")) }

@@ -1,6 +1,7 @@
 //! `compare` and `diff`. The expected figures are worked by hand from the two small games here.
 
-use enfilade_report::limits::{CHARTS, COMPARED_OUTCOMES, DIFFED_LINES};
+use enfilade_report::limits::{CHARTS, DIFFED_LINES, FOOTNOTE_ITEMS};
+use enfilade_tasks::limits::COMPARED_OUTCOMES;
 use serde_json::{Value, json};
 
 use crate::support::{Folder, project, text_of};
@@ -165,6 +166,36 @@ fn comparisons_are_limited() {
             .count()
     };
     assert!(shown(DIFFED_LINES / 2) < 10 && shown(DIFFED_LINES / 2 + 1) > DIFFED_LINES);
+}
+
+#[test]
+fn a_picture_names_its_guesses_with_the_weightiest_first() {
+    let picture = |spares: usize, expression: &str| {
+        let spare = |at| format!("@assumed(\"Unknown.\")\nsetting spare_{at} = 0\n");
+        let game = format!(
+            "ruleset g\n{}@assumed(\"Only <far> off.\")\nsetting rare = 1\n\
+             @assumed(\"Everywhere.\")\nsetting usual = 2\n\
+             @assumed(\"No scale is given.\")\nscale 1in = 10yd\n\
+             rule f(n: Int) -> Length {{ if n == 1 {{ rare * usual * 1in }} else {{ usual * (20yd as Length) }} }}\n\
+             rule all_spares() -> Int {{ 0{} }}",
+            (0..spares).map(spare).collect::<String>(),
+            (0..spares).map(|at| format!(" + spare_{at}")).collect::<String>(),
+        );
+        let line = format!("compare '{expression}' --vary n=1,2 -r g --format svg");
+        let ran = folder().write("g.rules", game).shell(&line);
+        assert_eq!(ran.status, Some(0), "{}", ran.err);
+        ran.out
+    };
+    let guessed = picture(0, "f(n)");
+    assert!(guessed.contains("rest on guesses"), "{guessed}");
+    let said = |words| guessed.find(words).unwrap_or_else(|| panic!("{guessed}"));
+    assert!(
+        said(">Assumed scale 1in = 10yd: No scale is given.") < said(">Also assumed: usual, rare.")
+    );
+    assert!(guessed.contains("rare: Only &lt;far&gt; off."), "{guessed}");
+    assert!(!picture(0, "n + d6").contains("guess"));
+    assert!(!picture(FOOTNOTE_ITEMS, "n + all_spares()").contains("more.<"));
+    assert!(picture(FOOTNOTE_ITEMS + 1, "n + all_spares()").contains("more.<"));
 }
 
 #[test]

@@ -14,7 +14,7 @@ fn transcript(case: &Case) -> String {
         .map(|(name, text)| {
             format!(
                 "--- {name}\n{}\n",
-                text.lines().map(enfilade_report::plain).collect::<Vec<_>>().join("\n")
+                text.lines().map(enfilade_grammar::plain).collect::<Vec<_>>().join("\n")
             )
         })
         .collect();
@@ -41,14 +41,15 @@ fn every_diagnostic_has_a_snapshot() {
         "Diagnostic::error(",
         "Diagnostic::warning(",
         "complain(",
-        "Fault::new(",
+        "RuntimeError::new(",
         "Self::new(",
         "two_readings(",
         "code:",
     ];
-    let sources = ["grammar", "stdlib", "compiler", "runtime", "tasks", "src"]
-        .into_iter()
-        .flat_map(|folder| files_in(folder, "rs"));
+    let sources =
+        ["grammar", "values", "stdlib", "spreadsheet", "compiler", "runtime", "tasks", "src"]
+            .into_iter()
+            .flat_map(|folder| files_in(folder, "rs"));
     let mut codes = BTreeSet::new();
     for source in sources.map(|path| text_of(&path)) {
         let calls = MAKERS.iter().flat_map(|maker| source.split(maker).skip(1));

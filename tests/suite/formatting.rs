@@ -37,6 +37,7 @@ fn spaces_go_round_operators_and_nowhere_that_they_would_change_a_meaning() {
         ("let   x:Int?=f( a,b:- 1 )[ 2 ] .size", "let x: Int? = f(a, b: -1)[2].size"),
         ("x+=count(n d6,4+)*2d([1,2])", "x += count(n d6, 4+) * 2d([1, 2])"),
         ("x=1/2in+1 / 2in+y/2in+3/4", "x = 1/2in + 1 / 2in + y / 2in + 3/4"),
+        ("x=[4+-1,4+ 1,4+(-1),4+1]", "x = [4+-1, 4+ 1, 4+(-1), 4 + 1]"),
         ("if x is  not 1 .. 3{a;b}else{ }", "if x is not 1..3 { a; b } else {}"),
         ("xs.map(( a,b )=>(a,9\",480 men,14:30))", "xs.map((a, b) => (a, 9\", 480 men, 14:30))"),
         ("log \"two  spaces, { x+1 }\"//why", "log \"two  spaces, { x+1 }\"  //why"),

@@ -2,7 +2,7 @@
 
 use enfilade_grammar::tree::{Body, Declaration, Member};
 use enfilade_grammar::{Files, Span, parse_file};
-use enfilade_report::listing::signature;
+use enfilade_tasks::syntax::signature;
 
 use crate::support::{project, text_of};
 
@@ -27,15 +27,24 @@ Some types below stand in for others, and mean the same type throughout one call
 ";
 
 /// The rules that the examples of a module are read in, from that module on.
-const STAGES: [(&str, &str); 2] = [
+const STAGES: [(&str, &str); 4] = [
     (
         "units",
         "\
 ruleset drill
 
 sides blue, red
-enum Terrain { woods, fence, road }
+enum Terrain { woods, fence, road, hill }
 enum Order { stand_fast, forward }
+
+@terrain
+table ground(terrain: Terrain) -> (cost: Number, sight: Length?, height: Int, cover: Int) {
+  | terrain | cost | sight | height | cover |
+  | woods   | 2    | 2in   | 0      | 1     |
+  | fence   | 1    | -     | 0      | 1     |
+  | road    | 1/2  | -     | 0      | 0     |
+  | hill    | 1    | -     | 1      | 0     |
+}
 
 unit Command {}
 unit Troops {
@@ -53,6 +62,25 @@ scenario dusk of drill
 
 clock 17:00 to 20:00 every 1h night 19:00 to 06:00
 side blue { Troops at (5in, 5in) arrives 18:00 }
+",
+    ),
+    (
+        "places",
+        "\
+scenario lane of drill
+
+map table 48in by 24in {
+  copse = woods \"Long Copse\" area (0in, 4in), (20in, 4in), (20in, 8in), (0in, 8in)
+  road \"Mill Lane\" line (0in, 10in), (48in, 10in) width 2in
+}
+",
+    ),
+    (
+        "hex_places",
+        "\
+scenario board of drill
+
+map hexes 0101 to 0908 even columns down { forest = woods in 0302 to 0304, 0403, 0503 }
 ",
     ),
 ];
@@ -84,6 +112,13 @@ fn entry(files: &Files, Declaration { keyword, name, about, body, .. }: &Declara
                 name.text,
                 members.iter().map(member).collect::<String>()
             )
+        }
+        Body::Unit(members) => {
+            let fields = members.iter().filter(|it| it.about.docs.is_some()).map(|it| {
+                let written = enfilade_tasks::syntax::member(files, it);
+                format!("\n  - `{written}`: {}", one_line(it.about.docs.as_deref()))
+            });
+            format!("- `unit {}`\n  {docs} Fields:{}\n", name.text, fields.collect::<String>())
         }
         Body::Setting(_) => format!("- `{}`: {docs}\n", name.text),
         Body::Example { body, .. } => {

@@ -3,13 +3,16 @@
 #![allow(clippy::disallowed_methods, reason = "the tests read and write files")]
 
 mod battles;
+mod bundled;
 mod cases;
+mod charts_are_read;
 mod command;
 mod comparing;
 mod diagnostics;
 mod docs;
 mod editing;
 mod formatting;
+mod imports;
 mod library_reference;
 mod limits;
 mod playing;
@@ -19,6 +22,8 @@ mod prompt;
 mod properties;
 mod public_interface;
 mod restating;
+mod scenario_spans;
 mod spreadsheets;
 mod starting;
 mod support;
+mod tips;

@@ -28,7 +28,7 @@ fn a_roll_is_explained() {
 }
 
 #[test]
-fn errors_display_as_the_command_prints_them() {
+fn errors_display_as_diagnostics() {
     assert!(
         enfilade::load("no_such_game")
             .unwrap_err()

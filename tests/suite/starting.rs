@@ -8,7 +8,7 @@ use std::process::{Command, Stdio};
 
 use rayon::prelude::*;
 
-use crate::support::{Folder, project, text_of};
+use crate::support::{Folder, files_in, project, text_of};
 
 #[track_caller]
 fn is_sound(folder: &Folder, name: &str) {
@@ -68,6 +68,38 @@ fn starters_build_on_a_users_own_game_and_overwrite_nothing() {
     {
         assert_eq!(folder.shell(wrong).status, Some(2), "{wrong}");
     }
+}
+
+#[test]
+fn every_whole_game_is_sound_and_either_side_can_win() {
+    let names = files_in("starters/games", "rules");
+    let names = Vec::from_iter(names.iter().filter_map(|path| path.file_stem()?.to_str()));
+    assert_eq!(names.len(), 8);
+    names.par_iter().filter(|name| !name.ends_with("_battle")).for_each(|like| {
+        let folder = Folder::empty();
+        assert_eq!(folder.shell(&format!("new ruleset mine --like {like}")).status, Some(0));
+        is_sound(&folder, "mine.rules");
+        is_sound(&folder, "mine_battle.rules");
+        let fight = |player| {
+            folder.shell(&format!(
+                "simulate mine_battle --runs 40 --seed 1 --player {player} --format json"
+            ))
+        };
+        assert_eq!(fight("random").status, Some(0), "{like}");
+        let wins = fight("builtin").json()["wins"].clone();
+        assert!(wins.as_object().unwrap().values().all(|wins| wins != 0), "{like}: {wins}");
+    });
+}
+
+#[test]
+fn a_whole_game_is_written_as_a_pair_or_not_at_all() {
+    let folder = Folder::empty();
+    assert!(folder.shell("new ruleset mine --like powdr").err.contains("Did you mean `powder`?"));
+    assert_eq!(folder.shell("new variant mine --like powder").status, Some(2));
+    folder.write("mine_battle.rules", "// Mine.");
+    assert_eq!(folder.shell("new ruleset mine --like powder").status, Some(1));
+    assert!(!folder.path("mine.rules").exists());
+    assert_eq!(text_of(&folder.path("mine_battle.rules")), "// Mine.");
 }
 
 #[test]

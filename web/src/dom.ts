@@ -1,5 +1,6 @@
 // Building the page. Every string goes in as text, and never as markup.
 
+/** Something to put in an element, where `null` and `false` stand for nothing. */
 export type Child = Node | string | null | false;
 type Properties<Element> = Partial<Omit<Element, "style" | "innerHTML" | "outerHTML">>;
 
@@ -49,7 +50,7 @@ export function listing(text: string, className = ""): HTMLPreElement | null {
   return text === "" ? null : make("pre", { className: `listing ${className}`, tabIndex: 0 }, text);
 }
 
-/** The same, but a long line is folded under its own indentation, unless it is a row of a table. */
+/** Text of a fixed width, where a long line is folded under its own indentation, unless it is a row of a table. */
 export function account(text: string): HTMLPreElement {
   const lines = text.trimEnd().split(/^/m);
   const each = lines.map((line) => {
@@ -61,10 +62,10 @@ export function account(text: string): HTMLPreElement {
   return make("pre", { className: "listing prose", tabIndex: 0 }, ...each);
 }
 
-/** A value, and what it is shown as. */
+/** One option of a drop-down list: its value, and the text that it is shown as. */
 export type Option = [string, string];
 
-/** Each group has a heading, which may be empty. It is left alone if nothing has changed. */
+/** Fills `select` with groups of options, each under a heading that may be empty, unless it has them. */
 export function offer(
   select: HTMLSelectElement,
   groups: [string, Option[]][],

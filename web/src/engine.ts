@@ -1,11 +1,12 @@
 // The page's side of the engine. Work cannot be interrupted from within, so to cancel it is to stop
 // its worker, and each kind of work has a worker of its own.
 
-import type { Files, FromWorker, Requests, ToWorker } from "./protocol";
+import type { FromWorker, ToWorker } from "./messages";
+import type { Reply, Requests, UserFiles } from "./protocol";
 
 /** Something that the user can mend, in the words that the command would use. */
 export class Problem extends Error {}
-/** The work was stopped, or a later request took its place. */
+/** The error of a request that was stopped, or whose place a later one took. */
 export class Cancelled extends Error {}
 
 /** Work that is this close to its start is let finish, since a new worker takes time too. */
@@ -13,7 +14,7 @@ const GRACE_MS = 300;
 /** A worker never gives memory back, so one that has laboured for this long is replaced. */
 const HEAVY_MS = 2000;
 
-const NO_FILES: Files = { rules: {}, sheets: {} };
+const NO_FILES: UserFiles = { rules: {}, sheets: {} };
 
 /** Changes with the engine, so that a browser never pairs an old one with a new page. */
 declare const BUILD: string;
@@ -22,8 +23,8 @@ const module = fetch(`engine.wasm?${BUILD}`)
   .then((response) => response.arrayBuffer())
   .then((bytes) => WebAssembly.compile(bytes));
 
-/** Does one thing at a time. A new request cancels the one before. */
-export class Lane {
+/** A copy of the engine in a worker of its own, where each request cancels the one before. */
+export class Engine {
   private worker: Worker | null = null;
   private running: { ended: Promise<unknown>; abandon: () => void } | null = null;
   private tickets = 0;
@@ -33,7 +34,7 @@ export class Lane {
   async ask<Kind extends keyof Requests>(
     kind: Kind,
     request: Requests[Kind][0],
-    { rules, sheets }: Files = NO_FILES,
+    { rules, sheets }: UserFiles = NO_FILES,
     onProgress?: (done: number) => void,
   ): Promise<Requests[Kind][1]> {
     const ticket = ++this.tickets;
@@ -46,12 +47,12 @@ export class Lane {
     if (this.running) this.retire();
     const reply = await this.send(message, onProgress);
     if (ticket !== this.tickets) throw new Cancelled();
-    const outcome = JSON.parse(reply) as { answer: Requests[Kind][1] } | { problem: string };
+    const outcome = JSON.parse(reply) as Reply<Requests[Kind][1]>;
     if ("problem" in outcome) throw new Problem(outcome.problem);
     return outcome.answer;
   }
 
-  /** Whatever the worker held is lost. */
+  /** Stops the worker, and loses whatever it held. */
   stop(): void {
     this.tickets++;
     this.retire();
@@ -99,21 +100,21 @@ export class Lane {
   }
 }
 
-/** For a short request that no other should cancel. */
+/** Makes a short request that no other should cancel. */
 export async function askOnce<Kind extends keyof Requests>(
   kind: Kind,
   request: Requests[Kind][0],
-  files?: Files,
+  files?: UserFiles,
 ): Promise<Requests[Kind][1]> {
-  const lane = new Lane();
+  const engine = new Engine();
   try {
-    return await lane.ask(kind, request, files);
+    return await engine.ask(kind, request, files);
   } finally {
-    lane.stop();
+    engine.stop();
   }
 }
 
-/** Short enough to type. */
+/** A random seed that is short enough to type. */
 export function freshSeed(): string {
   return String((crypto.getRandomValues(new Uint32Array(1))[0] ?? 0) % 1_000_000_000);
 }

@@ -1,6 +1,6 @@
 // Files coming in from the user's computer, and new ones.
 
-import type { Bench } from "./bench";
+import type { Workbench } from "./workbench";
 import { toBase64 } from "./bytes";
 import { attempt, make } from "./dom";
 import { askOnce } from "./engine";
@@ -10,14 +10,16 @@ import { isRules, isSheet } from "./work";
 const FILE_BYTES = 4 * 1024 * 1024;
 const SAVE_BYTES = 32 * 1024 * 1024;
 
+/** Who is told when a spreadsheet or a saved battle comes in. */
 export interface Receivers {
   sheet(name: string): void;
   battle(name: string, base64: string): void;
 }
 
+/** Takes in the files that are dropped on the page or chosen in a dialog. */
 export class Inbox {
   constructor(
-    private readonly bench: Bench,
+    private readonly workbench: Workbench,
     private readonly receivers: Receivers,
   ) {
     const hasFiles = (event: DragEvent): boolean =>
@@ -72,24 +74,24 @@ export class Inbox {
     }
     const kind = isRules(name) ? "rules" : "sheets";
     const content = kind === "rules" ? await askOnce("decode", { name, base64 }) : base64;
-    const isDifferent = (this.bench.work[kind][name] ?? content) !== content;
+    const isDifferent = (this.workbench.work[kind][name] ?? content) !== content;
     if (isDifferent && !confirm(`You already have a different ${name} here. Replace it?`)) return;
-    this.bench.write(kind, name, content);
-    if (kind === "rules") this.bench.choose({ open: name });
+    this.workbench.write(kind, name, content);
+    if (kind === "rules") this.workbench.choose({ open: name });
     else this.receivers.sheet(name);
   }
 }
 
 /** With no `base` it is a new game. Gives the file's name. */
 export async function begin(
-  bench: Bench,
+  workbench: Workbench,
   base: string | null,
   isScenario = false,
 ): Promise<string> {
-  const name = bench.freeName(isScenario ? "my_battle" : base ? "house_rule" : "my_game");
-  const text = await askOnce("start", { name, base, is_scenario: isScenario }, bench.work);
+  const name = workbench.freeName(isScenario ? "my_battle" : base ? "house_rule" : "my_game");
+  const text = await askOnce("start", { name, base, is_scenario: isScenario }, workbench.work);
   const file = `${name}.rules`;
-  bench.write("rules", file, text);
-  bench.choose(isScenario ? { open: file, scenario: file, houseRule: "" } : { open: file });
+  workbench.write("rules", file, text);
+  workbench.choose(isScenario ? { open: file, scenario: file, houseRule: "" } : { open: file });
   return file;
 }

@@ -1,6 +1,6 @@
 // The top of the page: whose work this is, and sharing it.
 
-import type { Bench } from "./bench";
+import type { Workbench } from "./workbench";
 import { type Option, box, button, codeInput, fill, labelled, make, offer } from "./dom";
 import { fragmentFor } from "./link";
 import { HOME, copies, forget } from "./storage";
@@ -10,17 +10,17 @@ function go(id: string): void {
   location.reload();
 }
 
-export function headerControls(bench: Bench): HTMLElement {
+export function headerControls(workbench: Workbench): HTMLElement {
   const chooser = make("select", { ariaLabel: "Whose work" });
   chooser.onchange = () => {
     go(chooser.value);
   };
-  bench.listen(() => {
+  workbench.listen(() => {
     const when = (id: string): string =>
       new Date(Number(id)).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
     const kept = copies().map((id): Option => [id, `Link kept ${when(id)}`]);
-    offer(chooser, [["", [[HOME, "My work"], ...kept]]], bench.id ?? "");
-    chooser.hidden = kept.length === 0 || bench.id === null;
+    offer(chooser, [["", [[HOME, "My work"], ...kept]]], workbench.id ?? "");
+    chooser.hidden = kept.length === 0 || workbench.id === null;
   });
   const help = button("Help", () =>
     document.querySelector<HTMLDialogElement>("#help")?.showModal(),
@@ -28,27 +28,27 @@ export function headerControls(bench: Bench): HTMLElement {
   return box(
     "row",
     chooser,
-    button("Share a link", () => share(bench)),
+    button("Share a link", () => share(workbench)),
     help,
   );
 }
 
-export function visitorsBanner(bench: Bench): HTMLElement {
+export function visitorsBanner(workbench: Workbench): HTMLElement {
   const banner = box("banner");
   const home = button("Go to my work", () => {
     go(HOME);
   });
-  const keep = button("Keep a copy", () => bench.save());
+  const keep = button("Keep a copy", () => workbench.save());
   const discard = button("Delete this copy…", () => {
-    if (bench.id === null || !confirm("Delete this copy, with your changes to it?")) return;
-    forget(bench.id);
+    if (workbench.id === null || !confirm("Delete this copy, with your changes to it?")) return;
+    forget(workbench.id);
     go(HOME);
   });
   const text = make("span", { className: "grow" });
   fill(banner, text, keep, discard, home);
-  bench.listen(() => {
-    const isKept = bench.id !== null;
-    banner.hidden = bench.id === HOME;
+  workbench.listen(() => {
+    const isKept = workbench.id !== null;
+    banner.hidden = workbench.id === HOME;
     text.textContent = isKept
       ? "This is your copy of a link. It is kept apart from your own work."
       : "This came from a link. Your own work is untouched.";
@@ -57,11 +57,11 @@ export function visitorsBanner(bench: Bench): HTMLElement {
   return banner;
 }
 
-async function share(bench: Bench): Promise<void> {
-  const fragment = await fragmentFor(bench.work);
+async function share(workbench: Workbench): Promise<void> {
+  const fragment = await fragmentFor(workbench.work);
   const address = Object.assign(codeInput(), { readOnly: true });
   address.value = location.origin + location.pathname + fragment;
-  const names = [...Object.keys(bench.work.rules), ...Object.keys(bench.work.sheets)];
+  const names = [...Object.keys(workbench.work.rules), ...Object.keys(workbench.work.sheets)];
   const carried =
     fragment.startsWith("#share") && names.length > 0
       ? `, and these files: ${names.join(", ")}`

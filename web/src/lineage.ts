@@ -1,16 +1,16 @@
 // Which game each of the files belongs to.
 
-import type { Catalogue, Entry } from "./protocol";
+import type { Catalogue, CatalogueEntry } from "./protocol";
 
 /** The entry called `name`, then its base, and so on down to a rule set. */
-export function lineage({ own, bundled }: Catalogue, name: string): Entry[] {
-  const line: Entry[] = [];
+export function lineage({ own, bundled }: Catalogue, name: string): CatalogueEntry[] {
+  const line: CatalogueEntry[] = [];
   let entry = [...own, ...bundled].find((it) => it.name === name);
   while (entry) {
     line.push(entry);
     const { base } = entry;
     const beside = own.includes(entry) ? own : [];
-    const fits = (it: Entry): boolean =>
+    const fits = (it: CatalogueEntry): boolean =>
       !line.includes(it) && base !== null && [base, `${base}.rules`].includes(it.name);
     entry = [...beside, ...bundled].find(fits);
   }

@@ -1,6 +1,6 @@
 // Puts the page together.
 
-import { Bench } from "./bench";
+import { Workbench } from "./workbench";
 import { attempt, fill, make } from "./dom";
 import { rulesPane } from "./editor/pane";
 import { Inbox } from "./files";
@@ -18,10 +18,10 @@ import { TABS, type Tab } from "./work";
 /** Below this, the rules take a tab of their own. The style sheet has the same figure. */
 const narrow = matchMedia("(max-width: 900px)");
 
-function tabBar(bench: Bench, shown: () => Tab): HTMLElement {
+function tabBar(workbench: Workbench, shown: () => Tab): HTMLElement {
   const tabs = TABS.map((tab) => {
     const onclick = (): void => {
-      bench.choose({ tab });
+      workbench.choose({ tab });
     };
     return make(
       "button",
@@ -40,7 +40,7 @@ function tabBar(bench: Bench, shown: () => Tab): HTMLElement {
     next.focus();
     next.click();
   };
-  bench.listen(() => {
+  workbench.listen(() => {
     for (const tab of tabs) {
       const isShown = tab.id === `tab-${shown()}`;
       Object.assign(tab, { ariaSelected: String(isShown), tabIndex: isShown ? 0 : -1 });
@@ -50,30 +50,30 @@ function tabBar(bench: Bench, shown: () => Tab): HTMLElement {
 }
 
 async function start(): Promise<void> {
-  const bench = await Bench.open(location.hash);
-  const importing = importView(bench, () => {
+  const workbench = await Workbench.open(location.hash);
+  const importing = importView(workbench, () => {
     inbox.browse(".csv,.tsv,.xlsx");
   });
-  const battle = new BattleView(bench, () => {
+  const battle = new BattleView(workbench, () => {
     inbox.browse(".battle");
   });
-  const inbox: Inbox = new Inbox(bench, {
+  const inbox: Inbox = new Inbox(workbench, {
     sheet: importing.take.bind(importing),
     battle: battle.take.bind(battle),
   });
   const views: Record<Exclude<Tab, "rules">, View> = {
-    odds: oddsView(bench),
-    compare: compareView(bench),
-    print: printView(bench),
+    odds: oddsView(workbench),
+    compare: compareView(workbench),
+    print: printView(workbench),
     import: importing,
     battle,
-    simulate: simulateView(bench),
+    simulate: simulateView(workbench),
   };
 
   let beside: keyof typeof views = "odds";
-  const shown = (): Tab => (narrow.matches ? bench.work.tab : beside);
-  bench.listen(() => {
-    if (bench.work.tab !== "rules") beside = bench.work.tab;
+  const shown = (): Tab => (narrow.matches ? workbench.work.tab : beside);
+  workbench.listen(() => {
+    if (workbench.work.tab !== "rules") beside = workbench.work.tab;
     document.body.dataset.tab = shown();
     for (const [tab, view] of Object.entries(views)) view.element.hidden = tab !== beside;
     panel.setAttribute("aria-labelledby", `tab-${beside}`);
@@ -84,13 +84,13 @@ async function start(): Promise<void> {
     { className: "pane panel", role: "tabpanel" },
     ...Object.values(views).map((it) => it.element),
   );
-  document.querySelector("header")?.append(tabBar(bench, shown), headerControls(bench));
+  document.querySelector("header")?.append(tabBar(workbench, shown), headerControls(workbench));
   const main = document.querySelector("main");
-  main?.before(visitorsBanner(bench));
-  if (main) fill(main, rulesPane(bench, inbox), panel);
+  main?.before(visitorsBanner(workbench));
+  if (main) fill(main, rulesPane(workbench, inbox), panel);
 
   narrow.onchange = () => {
-    bench.choose({});
+    workbench.choose({});
   };
   addEventListener("hashchange", () => {
     location.reload();
@@ -98,8 +98,8 @@ async function start(): Promise<void> {
   addEventListener("beforeunload", (event) => {
     if (hasUnsaved()) event.preventDefault();
   });
-  bench.announce();
-  await bench.study();
+  workbench.announce();
+  await workbench.analyse();
 }
 
 attempt(start);

@@ -5,27 +5,28 @@ import { notify } from "./dom";
 
 export const HOME = "home";
 
-export type Shelf = "work" | "battle";
+/** Which of the two things that are stored under an id: the user's work, or their battle's save. */
+export type Slot = "work" | "battle";
 
-export const keyOf = (shelf: Shelf, id: string): string => `enfilade:${shelf}:${id}`;
+export const keyOf = (slot: Slot, id: string): string => `enfilade:${slot}:${id}`;
 
-export function stored(shelf: Shelf, id: string): string | null {
+export function stored(slot: Slot, id: string): string | null {
   try {
-    return localStorage.getItem(keyOf(shelf, id));
+    return localStorage.getItem(keyOf(slot, id));
   } catch {
     return null;
   }
 }
 
-const unsaved = new Set<Shelf>();
+const unsaved = new Set<Slot>();
 
-export function keep(shelf: Shelf, id: string, text: string): void {
+export function keep(slot: Slot, id: string, text: string): void {
   try {
-    localStorage.setItem(keyOf(shelf, id), text);
-    unsaved.delete(shelf);
+    localStorage.setItem(keyOf(slot, id), text);
+    unsaved.delete(slot);
   } catch {
-    unsaved.add(shelf);
-    const what = shelf === "work" ? "your files" : "this battle";
+    unsaved.add(slot);
+    const what = slot === "work" ? "your files" : "this battle";
     notify(
       `The browser's storage is full or switched off, so a reload would lose ${what}. Download what you want to keep.`,
     );

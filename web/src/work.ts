@@ -2,14 +2,16 @@
 // every later release must be able to read it: fields may be added, and none changed.
 
 import firstHouseRule from "./rain.rules";
-import type { Files } from "./protocol";
+import type { UserFiles } from "./protocol";
 
 export const TABS = ["rules", "odds", "compare", "print", "import", "battle", "simulate"] as const;
+/** The name of one tab of the page. */
 export type Tab = (typeof TABS)[number];
 
 const VERSION = 1;
 
-export interface Work extends Files {
+/** The user's files and choices, as they are stored and as a link carries them. */
+export interface Work extends UserFiles {
   version: number;
   /** The file in the editor. The odds and the sheet are those of the rules that it is part of. */
   open: string;

@@ -1,7 +1,7 @@
 // Runs the engine, off the page's own thread.
 
 import { ask, initSync } from "../generated/engine.js";
-import type { FromWorker, ToWorker } from "./protocol";
+import type { FromWorker, ToWorker } from "./messages";
 
 const PROGRESS_EVERY_MS = 100;
 let lastReport = 0;

@@ -52,7 +52,9 @@ for (const scenario of ["cowpens", "chickamauga", "jays_mill", "mcphersons_woods
     expect(await downloaded(page, "Download the save")).toBe(
       readFileSync(test.info().outputPath("own.battle"), "utf8"),
     );
-    expect(await downloaded(page, "Download the account")).toBe(told);
+    expect(await downloaded(page, "Download the account")).toBe(
+      told.replace(`enfilade play ${scenario} --seed ${seed}`, `${scenario}, seed ${seed}`),
+    );
   });
 }
 
@@ -76,8 +78,9 @@ test("a person takes a side, and the save passes to the command and back", async
   const ending = command("replay", "begun.battle", "--player=builtin");
   const ended = readFileSync(test.info().outputPath("begun.battle"), "utf8");
   expect(movesIn(ended).slice(0, begun.length)).toEqual(begun);
-  page.once("dialog", (dialog) => void dialog.accept());
+  const warned = page.waitForEvent("dialog").then((dialog) => dialog.accept());
   await drop(page, "ended.battle", ended);
+  await warned;
   expect(ending).toContain(await panel(page).locator(".verdict").innerText());
 });
 

@@ -117,3 +117,21 @@ test("stored work that cannot be read is not overwritten", async ({ page }) => {
     '{"version":2}',
   );
 });
+
+test("renaming a file warns of the files that name it, and of no others", async ({ page }) => {
+  await page.goto("");
+  await drop(page, "mud.rules", "variant mud of rain\n");
+  await expect(text(page)).toContainText("variant mud");
+  await drop(page, "fog.rules", "variant fog of ccc\n// For use with rain\n");
+  await expect(text(page)).toContainText("variant fog");
+  await page.getByLabel("Showing").selectOption("rain.rules");
+  const asked: string[] = [];
+  page.on("dialog", (dialog) => {
+    asked.push(dialog.message());
+    void dialog.accept("storm");
+  });
+  await page.locator("summary", { hasText: "File" }).click();
+  await press(page, "Rename…");
+  await expect(page.getByLabel("Showing")).toHaveValue("storm.rules");
+  expect(asked[1]).toBe("You will have to change the name in mud.rules too. Rename it?");
+});

@@ -42,7 +42,7 @@ export const text = (page: Page): Locator =>
   page.getByRole("textbox", { name: "The text of the rules" });
 export const panel = (page: Page): Locator => page.locator(".panel > :not([hidden])");
 export const means = (page: Page): Locator => page.locator(".result:not([inert]) .mean b");
-export const findings = (page: Page): Locator => page.locator(".findings:not(.stale)");
+export const diagnostics = (page: Page): Locator => page.locator(".diagnostics:not(.stale)");
 
 export async function press(page: Page, name: string | RegExp): Promise<void> {
   await page.getByRole("button", { name, exact: true }).click();

@@ -5,7 +5,7 @@ import {
   downloaded,
   drop,
   expect,
-  findings,
+  diagnostics,
   means,
   panel,
   press,
@@ -36,11 +36,11 @@ test("changing a house rule moves the odds, beside the base game's", async ({ pa
 test("a mistake is shown, hides the old odds, and is mended by its quick fix", async ({ page }) => {
   await expect(means(page)).toHaveCount(2);
   await write(page, `// 🥁\n${rain("-1").replace("deductions", "deductoins")}`);
-  await expect(findings(page)).toContainText("Error, line 3");
+  await expect(diagnostics(page)).toContainText("Error, line 3");
   await expect(page.locator(".cm-lintRange-error")).toHaveText("deductoins");
   await expect(means(page)).toHaveCount(0);
   await press(page, "Change to deductions");
-  await expect(findings(page)).toHaveText("No mistakes.");
+  await expect(diagnostics(page)).toHaveText("No mistakes.");
   await expect(means(page)).toHaveText(["2", "2.5"]);
 });
 
@@ -65,7 +65,7 @@ test("a bundled game is read-only, and starts a house rule", async ({ page }) =>
   await press(page, "Write a house rule for this");
   await expect(text(page)).toContainText('variant house_rule "House rule" of glory');
   await expect(text(page)).not.toContainText("enfilade ");
-  await expect(findings(page)).toHaveText("No mistakes.");
+  await expect(diagnostics(page)).toHaveText("No mistakes.");
   await page.locator("summary", { hasText: "File" }).click();
   await press(page, "Run the examples");
   await expect(page.getByText("1 of 1 examples hold.")).toBeVisible();
@@ -155,9 +155,10 @@ test("a spreadsheet that is dropped on the page becomes a scenario", async ({ pa
     "side,brigade,name,arm,men,quality,weapon\nUSA,First,1st Ohio,infantry,480,veteran,rifle\nRebs,Second,4th Texas,infantry,288,veteran,rifle\n";
   await drop(page, "Mill Creek.csv", rows);
   await expect(panel(page).locator(".problem")).toContainText("Rebs");
-  await page.getByLabel("(--means)").fill("USA=union; Rebs=confederate");
+  await expect(panel(page).locator(".problem")).toContainText('in "Words to take for others"');
+  await page.getByLabel("Words to take for others").fill("USA=union; Rebs=confederate");
   await page.keyboard.press("Enter");
   await press(page, "Add mill_creek.rules to my files");
   await expect(text(page)).toContainText(/side confederate.*"4th Texas" \(men: 288 men/);
-  await expect(findings(page)).not.toContainText("Error");
+  await expect(diagnostics(page)).not.toContainText("Error");
 });

@@ -1,12 +1,13 @@
 //! Which functions use which, found in one walk for all the checks of the whole program.
 
-use enfilade_stdlib::Type;
+use enfilade_values::Type;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use crate::graph::{Components, components};
 use crate::program::{Expr, Function, FunctionId, Kind, Variable};
 
+/// The call graph of a checked program.
 pub struct Calls {
     /// For each function, and without their parts, those of its expressions that call, solve, roll,
     /// decide, change the state or are in error.
@@ -39,7 +40,8 @@ impl Calls {
 
     /// `function`, and whatever it calls or solves.
     pub fn reach(&self, function: FunctionId) -> IndexSet<FunctionId, FxBuildHasher> {
-        let (mut found, mut next) = (IndexSet::from_iter([function]), 0);
+        let mut found = IndexSet::from_iter([function]);
+        let mut next = 0;
         while let Some(&function) = found.get_index(next) {
             found.extend(self.steps[function].iter().filter_map(Expr::used));
             next += 1;

@@ -2,18 +2,20 @@
 
 use std::rc::Rc;
 
+use enfilade_grammar::suggest::guess_or_list;
 use enfilade_grammar::tree::{self, Body};
 use enfilade_grammar::{Diagnostic, Span, parse_expression, with_stack_room};
-use enfilade_stdlib::{Fault, Rational, Type, Word};
+use enfilade_stdlib::Caches;
+use enfilade_values::{Rational, RuntimeError, Type, Word};
 use rustc_hash::FxHashMap;
 
 use super::scope::Scope;
 use super::{Checker, Inputs, Want};
-use crate::flatten::ItemId;
 use crate::limits;
 use crate::program::{Expr, Kind, LocalId, Variable};
-use crate::suggest::guess_or_list;
+use crate::rules::ItemId;
 
+/// A value that was worked out while checking.
 #[derive(Clone, Debug)]
 pub struct Constant {
     pub word: Word,
@@ -37,11 +39,12 @@ pub struct Override {
     is_final: bool,
 }
 
+/// Why an expression could not be worked out while checking.
 pub enum NotConstant {
     /// Something in it was already reported.
     Broken,
     Does(&'static str, Span),
-    Fault(Box<Fault>, Span),
+    Fault(Box<RuntimeError>, Span),
 }
 
 #[derive(Default)]
@@ -69,10 +72,13 @@ impl Checker<'_> {
                 format!("There is no setting called `{name}`"),
             );
             let help = match rules.names.get(name) {
-                Some(items) => Some(format!(
-                    "It is a `{}`, which only a variant can change.",
-                    rules.items[items[0]].keyword
-                )),
+                Some(items) => Some(
+                    format!(
+                        "It is a `{}`, which only a variant can change.",
+                        rules.items[items[0]].keyword
+                    )
+                    .into(),
+                ),
                 None => guess_or_list(name, settings),
             };
             self.report(error.maybe_help(help));
@@ -239,12 +245,12 @@ impl Checker<'_> {
             Kind::Op(op) => {
                 self.constant_steps += self.heap.take_work();
                 let result = match self.constant_steps > limits::CONSTANT_STEPS {
-                    true => Err(Fault::too_large(
+                    true => Err(RuntimeError::too_large(
                         "The work of finding the constants",
                         limits::CONSTANT_STEPS as usize,
                         "steps",
                     )),
-                    false => op.apply(&self.types, &mut self.heap, &parts),
+                    false => op.apply(&self.types, &mut self.heap, &mut Caches::default(), &parts),
                 };
                 return result.map_err(|fault| NotConstant::Fault(fault, expr.span));
             }
@@ -253,11 +259,16 @@ impl Checker<'_> {
         Ok(parts.last().copied().unwrap_or(0))
     }
 
-    pub(super) fn fault(&mut self, fault: Fault, span: Span) -> Expr {
+    pub(super) fn fault(&mut self, fault: RuntimeError, span: Span) -> Expr {
         self.reject(Diagnostic::error(fault.code, fault.message).at(span).maybe_help(fault.help))
     }
 
-    pub(super) fn stored(&mut self, word: Result<Word, Box<Fault>>, ty: Type, span: Span) -> Expr {
+    pub(super) fn stored(
+        &mut self,
+        word: Result<Word, Box<RuntimeError>>,
+        ty: Type,
+        span: Span,
+    ) -> Expr {
         match word {
             Ok(word) => Expr::constant(word, ty, span),
             Err(fault) => self.fault(*fault, span),

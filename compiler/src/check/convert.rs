@@ -1,10 +1,10 @@
 //! The implicit conversions.
 
-use enfilade_stdlib::dice::PoolOp;
-use enfilade_stdlib::{NONE, Op, Type};
+use enfilade_stdlib::library::{Fold, LibraryRule};
+use enfilade_stdlib::{Op, PoolOp};
+use enfilade_values::{NONE, Type};
 
 use super::Checker;
-use super::library::Fold;
 use crate::program::{DiceOp, Expr, Kind};
 
 impl Checker<'_> {
@@ -12,7 +12,8 @@ impl Checker<'_> {
     pub(super) fn summed(&mut self, value: Expr) -> Expr {
         match &value.ty {
             Type::Pool(face) if face.is_numeric() => {
-                let (face, span) = ((**face).clone(), value.span);
+                let face = (**face).clone();
+                let span = value.span;
                 Expr::new(Kind::Dice(DiceOp::Read(PoolOp::Sum), face.clone()), [value], face, span)
             }
             _ => value,
@@ -80,6 +81,12 @@ impl Checker<'_> {
             || self.has_footprint(from, to.present())
             || self.is_listed_as(from, to.present())
             || matches!((from, to.present()), (Type::Unit(_), Type::Hex))
+            || self.lists_footprints(from, to.present())
+    }
+
+    /// Whether `to` is a list of footprints, and `from` one of units or points.
+    fn lists_footprints(&self, from: &Type, to: &Type) -> bool {
+        matches!((from, to), (Type::List(own), Type::List(item)) if self.has_footprint(own, item))
     }
 
     /// Whether `from` is a range whose items, counted off, make a `to`.
@@ -94,7 +101,8 @@ impl Checker<'_> {
 
     /// As [`Checker::convert`]; `what` is the thing being given a value.
     pub(super) fn convert_for(&mut self, value: Expr, declared: &Type, what: &str) -> Expr {
-        let (ty, span) = (declared.unbounded(), value.span);
+        let ty = declared.unbounded();
+        let span = value.span;
         let value = match self.try_convert(value, &ty) {
             Ok(value) => value,
             Err(value) => return self.reject(self.mismatch(&value, &ty)),
@@ -113,7 +121,8 @@ impl Checker<'_> {
     }
 
     fn try_convert(&mut self, mut value: Expr, to: &Type) -> Result<Expr, Box<Expr>> {
-        let (from, span) = (value.ty.clone(), value.span);
+        let from = value.ty.clone();
+        let span = value.span;
         Ok(match (&from, to) {
             _ if from == Type::Never || from == Type::Error => value,
             _ if same_words(&from, to) => value.typed(to.clone()),
@@ -123,7 +132,7 @@ impl Checker<'_> {
             }
             _ if !self.converts(&from, to) => return Err(Box::new(value)),
             _ if self.has_footprint(&from, to) => self.footprint_of(value),
-            (Type::Unit(_), Type::Hex) => self.call_library("_hex_of", [value], span),
+            (Type::Unit(_), Type::Hex) => self.call_library(LibraryRule::HexOf, [value], span),
             (Type::Optional(inner), Type::Optional(_)) => {
                 let mut steps = Vec::new();
                 let held = self.hold(value, &mut steps);
@@ -160,7 +169,9 @@ impl Checker<'_> {
                 let items = value.parts.into_iter().map(|part| self.try_convert(part, item));
                 Expr::op(Op::Build, items.collect::<Result<Vec<_>, _>>()?, to.clone(), span)
             }
-            (Type::List(own), Type::List(item)) if self.summed_type(own) != **own => {
+            (Type::List(own), Type::List(item))
+                if self.summed_type(own) != **own || self.lists_footprints(&from, to) =>
+            {
                 self.fold(value, Fold::Map, span, |checker, each| checker.convert(each, item))
             }
             _ => return Err(Box::new(value)),

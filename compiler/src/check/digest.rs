@@ -2,16 +2,16 @@
 
 use enfilade_grammar::Span;
 use enfilade_grammar::tree::{self, Body, ExprKind, Numeral};
-use enfilade_stdlib::{Dimension, Type, Value, Word};
+use enfilade_values::{Dimension, Type, Value, Word};
 
 use super::function::Key;
 use super::measures::Scale;
 use super::scope::Scope;
 use super::{Checker, Inputs};
 use crate::digest::{Digest, Meaning};
-use crate::flatten::{ItemId, Rules};
 use crate::limits;
 use crate::program::{Expr, Kind};
+use crate::rules::{ItemId, Rules};
 
 /// `rules` must already be known to be sound with these `inputs`.
 pub fn digest(rules: &Rules, inputs: &Inputs) -> Digest {
@@ -69,8 +69,8 @@ impl Checker<'_> {
 
     fn scales_in_force(&self) -> Vec<(Span, [Value; 2])> {
         let side = |scale: &Scale, side: usize| {
-            let (amount, dimension) =
-                (scale.amounts[side].clone(), Dimension::of(scale.kinds[side]));
+            let amount = scale.amounts[side].clone();
+            let dimension = Dimension::of(scale.kinds[side]);
             let mut value = Value::Measure { amount, unit: String::new(), dimension };
             self.types.choose_units([&mut value]);
             self.types.put_one_in_the_singular(&mut value);

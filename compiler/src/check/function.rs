@@ -2,16 +2,16 @@
 
 use enfilade_grammar::tree::{Body, ExprKind};
 use enfilade_grammar::{Diagnostic, Span, parse_statements};
-use enfilade_stdlib::Type;
+use enfilade_values::Type;
 use indexmap::IndexSet;
 
 use super::battle::Hook;
 use super::scope::{Returns, Scope};
 use super::{Checker, Want};
-use crate::flatten::ItemId;
-
 use crate::program::{Expr, Function, FunctionId, Kind, LocalId, Role, Variable};
+use crate::rules::ItemId;
 
+/// What a function of the program is made from, by which it is found again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Key {
     Item(ItemId),
@@ -193,6 +193,7 @@ impl Checker<'_> {
     pub(super) fn query(&mut self, text: &str) -> FunctionId {
         let file = self.files.add("<expression>", text);
         let written = parse_statements(&self.files, file, &mut self.diagnostics);
+        self.look_for_hiding_in(text);
         let attempt = |checker: &mut Self, returns: Returns, want: Want| {
             checker.apart(Scope { returns, in_query: true, ..Scope::default() }, |checker| {
                 let value = checker.expr(&written, &want);
@@ -220,8 +221,9 @@ impl Checker<'_> {
         let unused = self.bindings.iter().filter(|(_, (_, used))| !used).map(|(name, _)| {
             let settings =
                 self.rules.names.keys().map(String::as_str).filter(|n| self.rules.has_setting(n));
-            let help = crate::suggest::did_you_mean(name, settings)
-                .unwrap_or(format!("Write `{name}` in the expression, where the value should go."));
+            let help = enfilade_grammar::suggest::did_you_mean(name, settings).unwrap_or(
+                format!("Write `{name}` in the expression, where the value should go.").into(),
+            );
             let message = format!(
                 "`{name}` is varied, but it is not a setting and the expression does not use it"
             );

@@ -1,15 +1,17 @@
 //! Makes the [`Index`]. Each note does nothing unless one is being made.
 
+use std::sync::Arc;
+
 use enfilade_grammar::tree::{self, ExprKind, Name, Parameter};
 use enfilade_grammar::{FileId, Span};
-use enfilade_stdlib::{Field, Type};
+use enfilade_values::{Field, Type};
 
 use super::expr::Argument;
 use super::scope::Scope;
 use super::{Checked, Checker, Inputs, check_program, conclude};
-use crate::flatten::{ItemId, Rules};
 use crate::index::{Choice, Cursor, Enclosing, Index};
 use crate::program::{Expr, Function, Kind, LocalId, Program, Variable};
+use crate::rules::{ItemId, Rules};
 
 /// Checks everything, and notes what an editor needs. The rules need not be sound.
 pub fn index(rules: &Rules, cursor: Option<(FileId, usize)>) -> (Checked, Index) {
@@ -24,7 +26,7 @@ pub fn index(rules: &Rules, cursor: Option<(FileId, usize)>) -> (Checked, Index)
 
 /// A program whose query is an expression from the rules' own text, which means what it does there.
 /// Mistakes in what it does not use are passed over.
-pub fn check_excerpt(rules: &Rules, written: &tree::Expr) -> Option<Program> {
+pub fn check_excerpt(rules: &Rules, written: &tree::Expr) -> Option<Arc<Program>> {
     let mut checker = Checker::new(rules, &Inputs::default(), None);
     checker.diagnostics.clear();
     let program = check_program(&mut checker, false, |checker| {
@@ -183,7 +185,8 @@ impl Checker<'_> {
                 }
                 _ => true,
             });
-            let (written, ty) = (written.clone(), checked.ty.clone());
+            let written = written.clone();
+            let ty = checked.ty.clone();
             cursor.around.push(Enclosing { written, ty, stands_alone });
         }
     }

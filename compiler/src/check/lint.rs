@@ -1,13 +1,13 @@
 //! What can be seen from a checked expression at a glance: some warnings, and bounds.
 
 use enfilade_grammar::{Diagnostic, Span};
-use enfilade_stdlib::dice::{Die, PoolOp};
-use enfilade_stdlib::number::Arithmetic;
-use enfilade_stdlib::{Edge, ListOp, Op, Type};
+use enfilade_stdlib::{ListOp, Op, PoolOp};
+use enfilade_values::dice::Die;
+use enfilade_values::number::Arithmetic;
+use enfilade_values::{Edge, Type};
 
 use super::calls::Calls;
 use super::{Checker, Global};
-
 use crate::program::{DiceOp, Expr, Kind, Statistic, Variable};
 
 fn rolls(expr: &Expr) -> bool {
@@ -125,7 +125,8 @@ impl Checker<'_> {
             Kind::Op(Op::Clamp(Type::Int)) => Some((part(1)?.0, part(2)?.1)),
             Kind::Dice(DiceOp::One, Type::Int) => self.faces_extent(&expr.parts[0]),
             Kind::Dice(DiceOp::Roll, Type::Int) => {
-                let (count, faces) = (part(0)?, self.faces_extent(&expr.parts[1])?);
+                let count = part(0)?;
+                let faces = self.faces_extent(&expr.parts[1])?;
                 (count.0 == count.1)
                     .then(|| (faces.0.saturating_mul(count.0), faces.1.saturating_mul(count.0)))
             }

@@ -1,17 +1,21 @@
 //! Units of measure, the scales that tie kinds together, and `rescale`.
 
+use enfilade_grammar::suggest::{did_you_mean, quoted_list};
 use enfilade_grammar::tree::{self, Action, Body, Declaration, ExprKind, Member, MemberBody, Name};
-use enfilade_grammar::{Diagnostic, Span};
-use enfilade_stdlib::number::Arithmetic;
-use enfilade_stdlib::{Dimension, Measure, Op, Rational, Type, Unit, Value};
+use enfilade_grammar::{Diagnostic, Remark, Span};
+use enfilade_stdlib::Op;
+use enfilade_stdlib::library::{LibraryName, LibraryType};
+use enfilade_values::number::Arithmetic;
+use enfilade_values::{Dimension, Measure, Rational, Type, Unit, Value};
 use indexmap::IndexMap;
 
 use super::expr::literal_number;
 use super::{Checker, Want};
-use crate::flatten::{Item, already_declared};
+use crate::flatten::already_declared;
 use crate::program::{Expr, Kind};
-use crate::suggest::{did_you_mean, quoted_list};
+use crate::rules::Item;
 
+/// The units of measure, scales and rescaling that the rules declare.
 #[derive(Default)]
 pub struct Measures {
     /// For each unit: its kind, its place in the kind, and where it is declared.
@@ -24,6 +28,7 @@ pub struct Measures {
     pub rescale: Option<Rescale>,
 }
 
+/// A `rescale` declaration, which multiplies each length that the rules write.
 pub struct Rescale {
     pub factor: Rational,
     /// The units that, in the variant which rescales and in those built on it, can only be meant
@@ -32,6 +37,7 @@ pub struct Rescale {
     span: Span,
 }
 
+/// A `scale` declaration, which converts between two kinds of measure.
 pub struct Scale {
     pub kinds: [usize; 2],
     /// Grains of each kind that stand for the same thing.
@@ -124,16 +130,17 @@ impl Checker<'_> {
         self.rules.layer_of(span.file) == 0
     }
 
-    /// Whether `ty` is the library's measure called `name`.
-    pub(super) fn is_measure(&self, ty: &Type, name: &str) -> bool {
+    /// Whether `ty` is the library's `measure`.
+    pub(super) fn is_measure(&self, ty: &Type, measure: LibraryType) -> bool {
         let Type::Measure(dimension) = ty else { return false };
+        let name = measure.name();
         dimension
             .kind()
             .is_some_and(|k| k < self.measures.in_library && self.types.measures[k].name == name)
     }
 
     pub(super) fn is_rescaled(&self, ty: &Type) -> bool {
-        self.measures.rescale.is_some() && self.is_measure(ty, "Length")
+        self.measures.rescale.is_some() && self.is_measure(ty, LibraryType::Length)
     }
 
     pub(super) fn declare_scales(&mut self) {
@@ -170,7 +177,7 @@ impl Checker<'_> {
             let found =
                 self.literal_measure(side).filter(|(_, _, grains)| *grains > Rational::ZERO);
             found.filter(|(kind, ..)| {
-                self.is_measure(&Type::Measure(Dimension::of(*kind)), "Length")
+                self.is_measure(&Type::Measure(Dimension::of(*kind)), LibraryType::Length)
             })
         };
         let error = match (length(from).zip(length(to)), &self.measures.rescale) {
@@ -343,24 +350,27 @@ impl Checker<'_> {
         let short = SPELT_OUT.iter().find(|(_, long)| long.contains(&lower.trim_end_matches('s')));
         let name = Name { text: lower, ..unit.clone() };
         let help = match short {
-            Some((short, _)) => format!("Did you mean `{short}`?"),
+            Some((short, _)) => Remark::guess(*short),
             None if text.trim_end_matches(|c: char| c.is_ascii_digit()) == "x" => {
-                "To multiply, write `*`.".to_owned()
+                "To multiply, write `*`.".into()
             }
             None if text.starts_with('d')
                 && text[1..].starts_with(|c: char| c.is_ascii_digit()) =>
             {
-                "Write what is done with the dice after a dot, as in `4d6.highest(3)`.".to_owned()
+                "Write what is done with the dice after a dot, as in `4d6.highest(3)`.".into()
             }
             None if self.scope.find(text).is_some()
                 || self.declared.by_case.contains_key(text)
                 || self.declaration(&name).is_some() =>
             {
-                format!("Put a comma or an operator before `{text}`.")
+                format!("Put a comma or an operator before `{text}`.").into()
             }
             // A near miss of a short unit could as well be another, and give a wrong number.
-            None => did_you_mean(text, units().filter(|unit| unit.len() > 3))
-                .unwrap_or_else(|| format!("The units are {}.", quoted_list(units(), "and"))),
+            None => {
+                did_you_mean(text, units().filter(|unit| unit.len() > 3)).unwrap_or_else(|| {
+                    format!("The units are {}.", quoted_list(units(), "and")).into()
+                })
+            }
         };
         let message = format!("`{}` follows a value, but it is not a unit of measure", unit.text);
         self.reject(Diagnostic::error("unknown-unit", message).at(unit.span).help(help))

@@ -26,22 +26,22 @@ mod table;
 mod types;
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use enfilade_grammar::tree::{self, Body};
 use enfilade_grammar::{Diagnostic, Files, Span};
-use enfilade_stdlib::{Heap, Type, Types, Word};
+use enfilade_values::{Heap, Type, Types, Word};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use battle::BUILT_IN_FIELDS;
 pub use digest::digest;
 pub use index::{check_excerpt, index};
 pub use sweep::sweep_values;
 
 use crate::digest::Meaning;
-use crate::flatten::{ItemId, Rules};
 use crate::index::Index;
 use crate::program::{Example, Expr, Function, FunctionId, Kind, Program};
+use crate::rules::{ItemId, Rules};
 use crate::{limits, secrecy};
 use constant::Constant;
 use function::Key;
@@ -58,6 +58,7 @@ pub struct Inputs {
     pub bindings: Vec<(String, String)>,
 }
 
+/// What the checker is asked to check, besides the rules themselves.
 #[derive(Clone, Copy, Debug)]
 pub struct Job<'a> {
     pub inputs: &'a Inputs,
@@ -66,12 +67,13 @@ pub struct Job<'a> {
     pub everything: bool,
 }
 
+/// What comes of checking some rules: diagnostics and, if none is an error, a program.
 pub struct Checked {
     /// The rules' files, and the texts from the command line.
     pub files: Files,
     pub diagnostics: Vec<Diagnostic>,
     /// There is a program only if there are no errors.
-    pub program: Option<Program>,
+    pub program: Option<Arc<Program>>,
 }
 
 pub fn check(rules: &Rules, job: Job) -> Checked {
@@ -81,7 +83,7 @@ pub fn check(rules: &Rules, job: Job) -> Checked {
     let plan = checker.secrecy.take();
     let mut checked = conclude(checker, program);
     if let Some((program, plan)) = checked.program.as_mut().zip(plan) {
-        secrecy::follow_secrets(program, &plan);
+        secrecy::follow_secrets(Arc::make_mut(program), &plan);
     }
     checked
 }
@@ -92,7 +94,8 @@ fn check_program(
     everything: bool,
     query: impl FnOnce(&mut Checker) -> Option<FunctionId>,
 ) -> Program {
-    let (rules, mut program) = (checker.rules, Program::default());
+    let rules = checker.rules;
+    let mut program = Program::default();
     if rules.complete {
         if everything {
             if !rules.is_saved {
@@ -131,14 +134,14 @@ fn conclude(mut checker: Checker, mut program: Program) -> Checked {
     {
         first
             .notes
-            .push("This is a module. If it is part of a rule set, check that instead.".to_owned());
+            .push("This is a module. If it is part of a rule set, check that instead.".into());
     }
 
     let sound = !diagnostics.iter().any(Diagnostic::is_error);
     let globals = globals.into_values().collect();
     // Deploying a scenario finds nothing but objections.
     program.battle.inspect = program.battle.inspect.filter(|_| !rules.is_saved);
-    let program = sound.then_some(Program { types, heap, functions, globals, ..program });
+    let program = sound.then(|| Arc::new(Program { types, heap, functions, globals, ..program }));
     Checked { files, diagnostics, program }
 }
 
@@ -181,6 +184,10 @@ enum Global {
     Column(usize, usize),
     /// Likewise, whether a secret field is revealed.
     Revealed(usize, usize),
+    /// A `secret var`, as a list with an item for each of its keepers.
+    SecretVar(ItemId),
+    /// Likewise, whether it is revealed.
+    RevealedVar(ItemId),
 }
 
 struct Checker<'a> {
@@ -251,6 +258,8 @@ impl<'a> Checker<'a> {
             checker.declare_scales();
             checker.declare_fields();
             checker.declare_forces();
+            checker.check_place_names();
+            checker.declare_secrets();
         }
         checker
     }

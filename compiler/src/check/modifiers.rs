@@ -2,7 +2,8 @@
 
 use enfilade_grammar::Diagnostic;
 use enfilade_grammar::tree::{self, Binary, Member, MemberBody, Name};
-use enfilade_stdlib::{Edge, Op, Range, Type};
+use enfilade_stdlib::Op;
+use enfilade_values::{Edge, Range, Type};
 
 use super::{Checker, Want};
 use crate::program::{Expr, Kind, LineEffect, LocalId, Note};
@@ -105,7 +106,8 @@ impl Checker<'_> {
         } else {
             (Binary::Add, self.check(value, &ty))
         };
-        let (mut steps, span) = (Vec::new(), value.span);
+        let mut steps = Vec::new();
+        let span = value.span;
         let value = self.hold(value, &mut steps);
         let title = line.about.title.clone().unwrap_or_else(|| line.name.text.clone());
         steps.push(Expr::statement(Kind::Note(Note::Line(title, effect)), [value.clone()], span));

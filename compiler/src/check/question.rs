@@ -1,17 +1,17 @@
 //! Questions that are asked in real terms, and a game's answers to them.
 
 use enfilade_grammar::Diagnostic;
+use enfilade_grammar::suggest::{did_you_mean, quoted_list};
 use enfilade_grammar::tree::{self, Binary, Name, answer_name};
-use enfilade_stdlib::Type;
+use enfilade_values::Type;
 use indexmap::IndexSet;
 
 use super::calls::Calls;
 use super::function::Key;
 use super::scope::Returns;
 use super::{Checker, Global, Want};
-use crate::flatten::{Item, ItemId};
 use crate::program::{DECLINED, Expr, Kind, Variable};
-use crate::suggest::{did_you_mean, quoted_list};
+use crate::rules::{Item, ItemId};
 
 impl Checker<'_> {
     pub(super) fn ask(
@@ -120,9 +120,7 @@ impl Checker<'_> {
         if self.rules.own("question", &question.text).is_none() {
             let questions = self.rules.declarations().filter(|item| item.keyword == "question");
             let help = did_you_mean(&question.text, questions.map(|item| item.name.text.as_str()))
-                .unwrap_or_else(|| {
-                    "The bundled questions come in with `use situations`.".to_owned()
-                });
+                .unwrap_or_else(|| "The bundled questions come in with `use situations`.".into());
             let error = Diagnostic::error(
                 "unknown-name",
                 format!("There is no question called `{}`", question.text),

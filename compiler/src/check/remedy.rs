@@ -1,7 +1,8 @@
 //! What to say when a value is of the wrong type.
 
 use enfilade_grammar::Diagnostic;
-use enfilade_stdlib::{Op, Type};
+use enfilade_stdlib::Op;
+use enfilade_values::Type;
 
 use super::Checker;
 use crate::program::{Expr, Kind};
@@ -43,6 +44,12 @@ impl Checker<'_> {
             (Type::Unit(_), to) if *to == self.point_type() => format!(
                 "Write `{bracketed}.position` for the middle of its front, or `centre({text})`."
             ),
+            (from, Type::Hex) if self.is_place(from) => {
+                format!("Use `hex_distance_to`, `hexes_of({text})` or `middle_hex_of({text})`.")
+            }
+            (from, Type::Record(_) | Type::Tuple(_)) if self.is_place(from) => {
+                format!("Use `distance_to`, `nearest_point_of` or `middle_of({text})`.")
+            }
             (Type::Int, Type::Hex) if text.parse::<u32>().is_ok() => {
                 format!("Write `hex({text})`.")
             }
@@ -72,10 +79,8 @@ impl Checker<'_> {
                 format!("Give it a unit, as in `{number}{}{rest}`.", unit(to)?)
             }
             (from @ Type::Measure(_), to @ Type::Measure(_)) => {
-                let (converted, unit) = (
-                    format!("({bracketed} as {})", self.types.name(to)),
-                    unit(from).and(unit(to))?,
-                );
+                let converted = format!("({bracketed} as {})", self.types.name(to));
+                let unit = unit(from).and(unit(to))?;
                 match self.has_scale(from, to) {
                     true => format!("Convert it by the game's scale: `{converted}`."),
                     false => format!(

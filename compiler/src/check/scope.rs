@@ -2,13 +2,14 @@
 
 use enfilade_grammar::tree::Name;
 use enfilade_grammar::{Diagnostic, Span};
-use enfilade_stdlib::Type;
+use enfilade_values::Type;
 use indexmap::IndexMap;
 
 use super::Checker;
-use crate::flatten::ItemId;
 use crate::program::{Expr, Kind, LocalId, Variable};
+use crate::rules::ItemId;
 
+/// The variables in sight, and what else surrounds the expression that is being checked.
 #[derive(Default)]
 pub struct Scope {
     pub locals: Vec<Local>,
@@ -34,6 +35,7 @@ pub struct Scope {
     pub is_too_large: bool,
 }
 
+/// What a `return` may give in the function that is being checked.
 #[derive(Clone, Default)]
 pub enum Returns {
     #[default]
@@ -43,6 +45,7 @@ pub enum Returns {
     Gathered(Vec<Type>),
 }
 
+/// A parameter or variable of the function that is being checked.
 pub struct Local {
     pub name: Name,
     pub declared: Type,
@@ -150,7 +153,8 @@ impl Checker<'_> {
             }
             _ => {}
         }
-        let (local, span) = (self.scope.unnamed(value.ty.clone()), value.span);
+        let local = self.scope.unnamed(value.ty.clone());
+        let span = value.span;
         self.scope.locals[local].is_settled = true;
         steps.push(Expr::set(local, value));
         self.scope.get(local, span)

@@ -4,12 +4,14 @@ use std::rc::Rc;
 
 use enfilade_grammar::tree::{self, Body, Parameter, TypeKind};
 use enfilade_grammar::{Diagnostic, Span};
-use enfilade_stdlib::{Field, Record, Type};
+use enfilade_values::{Field, Record, Type};
 use indexmap::IndexMap;
 
 use super::Checker;
-use crate::flatten::{ItemId, already_declared};
+use crate::flatten::already_declared;
+use crate::rules::ItemId;
 
+/// The checked types of the parameters and the result of a rule or table.
 #[derive(Debug)]
 pub struct Signature {
     pub parameters: Vec<Field>,
@@ -90,7 +92,8 @@ impl<'a> Checker<'a> {
             }
             None if matches!(item.body, Body::Broken | Body::Answer { .. }) => Type::Error,
             None => {
-                let (keyword, name) = (&item.keyword, &item.name.text);
+                let keyword = &item.keyword;
+                let name = &item.name.text;
                 let error = Diagnostic::error(
                     "missing-result",
                     format!("`{name}` does not say what it gives"),

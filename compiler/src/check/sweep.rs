@@ -2,11 +2,11 @@
 
 use enfilade_grammar::tree::{Binary, ExprKind, Sweep};
 use enfilade_grammar::{Diagnostic, Files, Span, parse_sweep};
-use enfilade_stdlib::{Rational, Type};
+use enfilade_values::{Rational, Type};
 
 use super::{Checker, Inputs, Want};
-use crate::flatten::Rules;
 use crate::limits;
+use crate::rules::Rules;
 
 pub fn sweep_values(
     rules: &Rules,
@@ -35,7 +35,7 @@ impl Checker<'_> {
             stepped = true;
             let range = self.constant(value, &Want::Anything, "A value to vary")?;
             let ty = range.ty.parts().first()?.clone();
-            let ends = enfilade_stdlib::Range::load(&self.heap, range.word);
+            let ends = enfilade_values::Range::load(&self.heap, range.word);
             let ends = [ends.low.1, ends.high.1].map(|end| self.amount(&ty, end));
             let step = match &sweep.step {
                 Some(step) => {

@@ -1,18 +1,20 @@
 //! Declared types, and types as they are written.
 
+use enfilade_grammar::suggest::did_you_mean;
 use enfilade_grammar::tree::{self, Body, MemberBody, Name, Parameter, TypeKind};
-use enfilade_grammar::{Diagnostic, Span};
-use enfilade_stdlib::{Case, Enum, Field, Record, Type};
+use enfilade_grammar::{Diagnostic, Remark, Span};
+use enfilade_stdlib::library::{LibraryName, LibraryType};
+use enfilade_values::{Case, Enum, Field, Record, Type};
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use super::{Checker, Want};
-use crate::flatten::ItemId;
 use crate::graph::components;
 use crate::limits;
 use crate::program::Expr;
-use crate::suggest::did_you_mean;
+use crate::rules::ItemId;
 
+/// The types that the rules declare, by their items and by the names of their cases.
 #[derive(Default)]
 pub struct Declared {
     /// The type that each enum, record, measure and unit declares.
@@ -62,7 +64,9 @@ impl<'a> Checker<'a> {
                 Diagnostic::error("empty-declaration", format!("`{}` has no cases", declared.name));
             self.report(error.at(self.rules.items[item].name.span));
         }
-        for case in &declared.cases {
+        // The places of a map must not capture the names of anything else.
+        let is_place = self.rules.is_place(&self.rules.items[item]);
+        for case in declared.cases.iter().filter(|_| !is_place) {
             self.declared.by_case.entry(case.name.clone()).or_default().push(id);
         }
         self.declared.enum_items.push(item);
@@ -240,9 +244,9 @@ impl<'a> Checker<'a> {
                     .filter(|name| !name.starts_with('_'))
                     .chain(crate::index::BUILT_IN_TYPES);
                 let guess = match text.to_lowercase().as_str() {
-                    "string" | "str" => Some("Did you mean `Text`?".to_owned()),
-                    "float" | "decimal" | "fraction" => Some("Did you mean `Number`?".to_owned()),
-                    "inches" => Some("Did you mean `Length`?".to_owned()),
+                    "string" | "str" => Some(Remark::guess("Text")),
+                    "float" | "decimal" | "fraction" => Some(Remark::guess("Number")),
+                    "inches" => Some(Remark::guess("Length")),
                     _ => did_you_mean(text, names),
                 };
                 let error =
@@ -294,7 +298,7 @@ impl<'a> Checker<'a> {
             Type::Tuple(_) => format!("a tuple {name}"),
             Type::Unit(None) => "a unit of any kind".to_owned(),
             _ if name.starts_with(['A', 'E', 'I', 'O', 'U']) => format!("an {name}"),
-            Type::Measure(_) if name.ends_with('s') || name == "Men" => {
+            Type::Measure(_) if name.ends_with('s') || name == LibraryType::Men.name() => {
                 format!("a number of {name}")
             }
             _ => format!("a {name}"),

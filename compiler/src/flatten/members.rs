@@ -8,8 +8,9 @@ use enfilade_grammar::tree::{
 use enfilade_grammar::{Diagnostic, Span, is_name};
 use indexmap::IndexMap;
 
-use super::{Flattener, ItemId, Outcome, already_declared};
+use super::{Flattener, Outcome, already_declared};
 use crate::limits;
+use crate::rules::ItemId;
 
 impl Flattener {
     pub(super) fn amend(&mut self, declaration: Declaration) -> Outcome {
@@ -107,8 +108,10 @@ impl Flattener {
             let help = help.filter(|_| error.help.is_none());
             Box::new(error.label(owner.span, format!("{place} is declared here")).maybe_help(help))
         };
-        let (found, most) = (find(&name), most_members(&self.rules.items[target].body));
-        let is_library = self.rules.layer_of(owner.span.file) == 0;
+        let found = find(&name);
+        let most = most_members(&self.rules.items[target].body);
+        let is_library = self.rules.layer_of(owner.span.file) == 0
+            && Some(target) != self.rules.library_objective();
         let named = changed.into_iter().chain(change.place.as_ref().map(|place| &place.neighbour));
         self.rules.changed.extend(named.filter_map(|name| Some((name.span, find(name)?))));
         match (change.action, found) {

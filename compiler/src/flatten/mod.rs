@@ -1,40 +1,56 @@
 //! Applies each layer's declarations and changes by name, leaving one set of items.
 
-mod assumptions;
 mod members;
-mod origins;
+mod objectives;
+mod places;
 mod placings;
 mod spreadsheets;
 
-mod rules;
-
-pub use assumptions::Assumption;
-pub use rules::{Item, Rules};
-
+use enfilade_grammar::suggest::did_you_mean;
 use enfilade_grammar::tree::{Action, Body, Declaration, Name};
 use enfilade_grammar::{Diagnostic, Span};
 use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
 
-use crate::suggest::did_you_mean;
-
-pub(crate) type ItemId = usize;
+use crate::rules::{Item, ItemId, Rules, assumptions};
 
 /// `rules` has its files and layers, and as yet no items.
 pub fn flatten(mut rules: Rules) -> Rules {
-    let declarations: Vec<_> =
+    let mut declarations: Vec<_> =
         rules.layers.iter_mut().map(|l| std::mem::take(&mut l.declarations)).collect();
+    objectives::withhold_unless_used(&rules, &mut declarations);
     let top = rules.layers.len() - 1;
     let mut flattener = Flattener { rules, changes: IndexMap::new() };
     // A spreadsheet is mustered by the rules as they finally stand, so the forces wait for those.
     let (mut forces, others): (Vec<_>, Vec<_>) = (declarations.into_iter().enumerate())
-        .flat_map(|(layer, all)| all.into_iter().map(move |declaration| (layer, declaration)))
+        .flat_map(|(layer, all)| declared_first(all).map(move |declaration| (layer, declaration)))
         .filter(|(layer, it)| *layer == top || !matches!(it.body, Body::Example { .. }))
         .partition(|(_, it)| ["side", "neutral"].contains(&it.keyword.as_str()));
+    let (library, others): (Vec<_>, Vec<_>) = others.into_iter().partition(|it| it.0 == 0);
+    flattener.apply_all(library);
+    let fields = objectives::adopt(&mut flattener.rules);
     flattener.apply_all(others);
+    objectives::keep_fields(&mut flattener.rules, fields);
+    places::declare_places(&mut flattener.rules);
     spreadsheets::draw_forces(&mut flattener.rules, &mut forces);
     flattener.apply_all(forces);
     flattener.rules.assumptions = assumptions::collect(&flattener.rules);
     flattener.rules
+}
+
+/// One layer's declarations, with each amendment to one of its decisions after that decision. So a
+/// game's tactics can stand in a module, wherever that is used.
+fn declared_first(all: Vec<Declaration>) -> impl Iterator<Item = Declaration> {
+    let places: FxHashMap<String, usize> = (all.iter().enumerate())
+        .filter(|(_, it)| it.action == Action::Declare && it.keyword == "decision")
+        .map(|(place, it)| (it.name.text.clone(), place))
+        .collect();
+    let mut all = Vec::from_iter(all.into_iter().enumerate());
+    all.sort_by_cached_key(|(place, it)| {
+        let declared = places.get(&it.name.text).filter(|_| it.action == Action::Amend);
+        (declared.map_or(*place, |declared| *place.max(declared)), it.action == Action::Amend)
+    });
+    all.into_iter().map(|(_, declaration)| declaration)
 }
 
 type Outcome<T = ()> = Result<T, Box<Diagnostic>>;
@@ -59,6 +75,7 @@ impl Flattener {
         let is_unnamed = is_scale || matches!(body, Body::Example { .. } | Body::Rescale(..));
         let help = match action {
             Action::Add => "`add` is only for members, inside `amend`. Leave it out.".to_owned(),
+            Action::Amend if matches!(body, Body::Notes) => return self.change_notes(declaration),
             Action::Amend if !has_members(body) => {
                 "It has no members to amend. Write `replace`.".to_owned()
             }
@@ -131,16 +148,36 @@ impl Flattener {
         item.about.title = item.about.title.or(old.about.title.clone());
         item.about.docs = item.about.docs.or(old.about.docs.clone());
         item.about.unprinted = item.about.unprinted.or(old.about.unprinted.clone());
+        item.about.terrain = item.about.terrain.or(old.about.terrain.clone());
         item.about.private |= old.about.private;
+        item.about.secret = item.about.secret.or(old.about.secret.clone());
         item.previous = Some(self.rules.items.len());
         let old = std::mem::replace(&mut self.rules.items[target], item);
         self.rules.items.push(old);
         Ok(())
     }
 
+    /// A source with no `@assumed` beside it says that what was a guess is one no longer.
+    fn change_notes(&mut self, declaration: Declaration) -> Outcome {
+        let target = self.target(&declaration)?;
+        let (old, new) = (&mut self.rules.items[target].about, declaration.about);
+        old.assumed = new.assumed.or(old.assumed.take().filter(|_| new.source.is_none()));
+        old.source = new.source.or(old.source.take());
+        old.unprinted = new.unprinted.or(old.unprinted.take());
+        old.terrain = new.terrain.or(old.terrain.take());
+        old.private |= new.private;
+        Ok(())
+    }
+
     fn remove(&mut self, declaration: &Declaration) -> Outcome {
         let name = &declaration.name;
         let target = self.target(declaration)?;
+        if Some(target) == self.rules.library_objective() {
+            let error =
+                Diagnostic::error("wrong-change", "The library's `Objective` cannot be removed")
+                    .help("Change it with `amend` or `replace`, or leave objectives off the map.");
+            return Err(error.at(name.span).into());
+        }
         self.record_change(&name.text, None, name.span)?;
         self.rules.names[&name.text].retain(|&item| item != target);
         if self.rules.names[&name.text].is_empty() {

@@ -1,12 +1,11 @@
 //! The lines of a side that is `from` a spreadsheet. One with no kind says more about a unit that
 //! the sheet makes, and any other is a unit of its own.
 
+use enfilade_grammar::suggest::did_you_mean;
 use enfilade_grammar::tree::{Force, Member, MemberBody};
-use enfilade_grammar::{Diagnostic, Span};
+use enfilade_grammar::{Diagnostic, Span, Tip};
+use enfilade_spreadsheet::key;
 use indexmap::IndexMap;
-
-use crate::spreadsheet::key;
-use crate::suggest::did_you_mean;
 
 /// The way down to a unit: its place in each list of subordinates.
 type Route = Vec<usize>;
@@ -109,15 +108,17 @@ impl Merger {
                 let titles = || self.titles.values().map(|(title, _)| title.as_str());
                 let first_part = format!("{title} (1 of ");
                 let help = match titles().find(|known| known.starts_with(&first_part)) {
-                    Some(part) => Some(format!(
-                        "It is too large for one unit. Give each part a line, from `{part}` on."
-                    )),
+                    Some(part) => Some(
+                        format!(
+                            "It is too large for one unit. Give each part a line, from `{part}` on."
+                        )
+                        .into(),
+                    ),
                     None => did_you_mean(title, titles()),
                 };
-                let help =
-                    help.unwrap_or("`enfilade import` shows the units that it makes.".into());
                 Err(refuse(format!("The spreadsheet makes no unit called `{title}` here"))
-                    .help(help))
+                    .help(Tip::SeeImportedUnits)
+                    .maybe_help(help))
             }
             _ => Err(refuse(format!(
                 "The spreadsheet makes {} units called `{title}`",
@@ -135,6 +136,10 @@ fn describe(unit: &mut Force, said: Force) {
     unit.arguments
         .retain(|it| it.label.as_ref().is_none_or(|label| !labels.contains(&&*label.text)));
     unit.arguments.splice(..0, said.arguments);
-    (unit.known_as, unit.at) = (said.known_as, said.at);
-    (unit.facing, unit.arrives) = (said.facing, said.arrives);
+    unit.known_as = said.known_as;
+    unit.is_hidden = said.is_hidden;
+    unit.at = said.at;
+    unit.facing = said.facing;
+    unit.arrives = said.arrives;
+    unit.clauses = said.clauses;
 }

@@ -3,19 +3,19 @@
 use enfilade_grammar::tree::{
     Action, Body, Declaration, Member, MemberBody, Name, Reading, all_members, spreadsheet_name,
 };
-use enfilade_grammar::{Diagnostic, parse_file};
+use enfilade_grammar::{Diagnostic, Remark, parse_file};
+use enfilade_spreadsheet::limits::WORKBOOK_BYTES;
+use enfilade_spreadsheet::{Request, Spreadsheet};
 use indexmap::IndexMap;
 
-use super::Rules;
 use super::placings::merge;
-use crate::limits::{UNITS, WORKBOOK_BYTES};
-use crate::load::{Troops, portable};
-use crate::muster::{Mustered, Request, Taker, Unit, muster};
-use crate::spreadsheet::Document;
+use crate::limits::UNITS;
+use crate::muster::{Mustered, Taker, Unit, muster};
+use crate::rules::{ForcesSource, Rules, portable};
 
 /// Gives each side that is `from` a spreadsheet its units. `forces` come with their layers.
 pub fn draw_forces(rules: &mut Rules, forces: &mut [(usize, Declaration)]) {
-    let mut sheets: IndexMap<String, (Troops, Name, Vec<usize>)> = IndexMap::new();
+    let mut sheets: IndexMap<String, (ForcesSource, Name, Vec<usize>)> = IndexMap::new();
     for (at, (layer, declaration)) in forces.iter().enumerate() {
         let Body::Forces { from: Some(path), .. } = &declaration.body else { continue };
         if declaration.action == Action::Amend {
@@ -24,7 +24,8 @@ pub fn draw_forces(rules: &mut Rules, forces: &mut [(usize, Declaration)]) {
                 .diagnostics
                 .push(error.at(path.span).help("Write `replace side` to start afresh."));
         } else if let Some(troops) = rules.layers[*layer].spreadsheets.get(&path.span) {
-            let (Troops::Sheet(Document { name, .. }) | Troops::Mustered(name)) = troops;
+            let (ForcesSource::Sheet(Spreadsheet { name, .. }) | ForcesSource::Mustered(name)) =
+                troops;
             let new = || (troops.clone(), path.clone(), Vec::new());
             sheets.entry(name.clone()).or_insert_with(new).2.push(at);
         }
@@ -43,8 +44,8 @@ pub fn draw_forces(rules: &mut Rules, forces: &mut [(usize, Declaration)]) {
             return;
         }
         let drawn = match &troops {
-            Troops::Sheet(document) => draw(rules, document, &path, &takers, forces),
-            Troops::Mustered(name) => draw_again(rules, name, &takers, forces),
+            ForcesSource::Sheet(document) => draw(rules, document, &path, &takers, forces),
+            ForcesSource::Mustered(name) => draw_again(rules, name, &takers, forces),
         };
         if let Err(errors) = drawn {
             rules.diagnostics.extend(errors);
@@ -73,7 +74,7 @@ fn warn_of_unused_readings(rules: &mut Rules, paths: &[&Name]) {
 /// `places` are those of the declarations in `forces` that draw on `document`.
 fn draw(
     rules: &mut Rules,
-    document: &Document,
+    document: &Spreadsheet,
     path: &Name,
     places: &[usize],
     forces: &mut [(usize, Declaration)],
@@ -96,17 +97,15 @@ fn draw(
     rules.files = files;
     let placed =
         |error: Diagnostic| if error.labels.is_empty() { error.at(path.span) } else { error };
-    let Mustered { roll, armies, warnings } =
+    let Mustered { contents, armies, warnings } =
         mustered.map_err(|errors| errors.into_iter().map(placed).collect::<Vec<_>>())?;
     rules.diagnostics.extend(warnings);
     for army in armies.iter().filter(|army| takers.iter().all(|(side, _)| side.text != army.side)) {
         let message =
-            format!("No side takes the rows of `{}` that are for `{}`", roll.name, army.side);
+            format!("No side takes the rows of `{}` that are for `{}`", contents.name, army.side);
         let (side, leave_out) = (&army.side, request.to_leave_out(&army.written));
-        let help = format!(
-            "Add `side {side} from \"{}\"` or, if they are not wanted, {leave_out}.",
-            path.text
-        );
+        let help = format!("Add `side {side} from \"{}\"` or, if they are not wanted, ", path.text);
+        let help = Remark::from(help).then(leave_out).then(".");
         rules
             .diagnostics
             .push(Diagnostic::warning("row-left-out", message).at(path.span).help(help));
@@ -119,7 +118,7 @@ fn draw(
     armies.retain(|side, _| takers.iter().any(|(taker, _)| taker.text == *side));
     let texts = armies.iter().map(|(side, (text, _))| (side.to_string(), text.clone()));
     rules.forces.insert(portable(&document.name), texts.collect());
-    enlist(rules, &roll.name, &armies, places, forces)
+    enlist(rules, &contents.name, &armies, places, forces)
 }
 
 /// As [`draw`], from what a saved battle has kept of a spreadsheet.
@@ -158,6 +157,7 @@ fn enlist(
         };
         let mut units = parsed(rules, sheet, text);
         point_at_rows(&mut units, rows);
+        mark_as_unwritten(&mut units);
         errors.extend(merge(&mut units, std::mem::take(lines)));
         *lines = units;
     }
@@ -169,6 +169,16 @@ fn parsed(rules: &mut Rules, sheet: &str, text: &str) -> Vec<Member> {
     let mut declarations = parse_file(&rules.files, file, &mut rules.diagnostics).declarations;
     let members = declarations.first_mut().and_then(|side| side.body.members_mut());
     members.map(std::mem::take).unwrap_or_default()
+}
+
+/// The text that was made of a spreadsheet is in no file, so nothing can be added to it.
+fn mark_as_unwritten(members: &mut [Member]) {
+    for member in members {
+        if let MemberBody::Force(force) = &mut member.body {
+            force.clauses = None;
+            mark_as_unwritten(force.subordinates.as_deref_mut().unwrap_or_default());
+        }
+    }
 }
 
 /// So that an objection to a unit shows the row that it came from.

@@ -1,6 +1,6 @@
 //! Finds the loops over units whose laps do nothing for a unit that is far away.
 //!
-//! A lap is run in outline, supposing that its unit fails the first test of distance that it comes
+//! A lap is run abstractly, supposing that its unit fails the first test of distance that it comes
 //! to. If the lap then does nothing, a real lap that fails that test may go straight on to the next
 //! unit that might pass it. Without this, a turn takes time quadratic in the number of units.
 //!
@@ -8,8 +8,10 @@
 //! landmark. So those may lie only on the way to the test, which the real lap has just been along.
 
 use enfilade_grammar::with_stack_room;
+use enfilade_stdlib::library::LibraryRule;
 use enfilade_stdlib::plane::PlaneOp;
-use enfilade_stdlib::{ListOp, NONE, NearbyOp, Op, Surface, Type, UnitPart, Word};
+use enfilade_stdlib::{ListOp, NearbyOp, Op, Surface};
+use enfilade_values::{NONE, Type, UnitPart, Word};
 use rustc_hash::FxHashMap;
 
 use super::purity::Purity;
@@ -21,6 +23,7 @@ const EFFORT: usize = 600;
 /// Expressions in the place or the distance, which the shortcut works out again.
 const FIXED_SIZE: usize = 40;
 
+/// How a loop over units can go straight to the next one that may be near enough.
 pub struct Shortcut {
     /// The test, or the call that has it inside. It is known by its address.
     pub site: *const Expr,
@@ -47,7 +50,7 @@ enum Known {
     Varying,
 }
 
-/// Why the outline came to no value.
+/// Why the abstract run came to no value.
 enum Exit {
     Return(Box<Known>),
     Continue,
@@ -81,7 +84,8 @@ struct Test {
     limit: Expr,
 }
 
-struct Outline<'a> {
+/// A lap of a loop that is being run on what is known of its values, and not on the values.
+struct AbstractRun<'a> {
     program: &'a Program,
     purity: &'a Purity<'a>,
     /// The locals from this one on are the lap's own.
@@ -108,8 +112,11 @@ pub fn shortcut(program: &Program, purity: &Purity, lap: &Expr) -> Option<Shortc
     };
     let Kind::Get(Variable::Local(place)) = so_far.kind else { return None };
     let locals = [(*unit, Known::Unit)].into_iter().collect();
-    let (first_own, test, asks_sides, is_in_a_call) = (*unit, None, false, false);
-    let mut outline = Outline {
+    let first_own = *unit;
+    let test = None;
+    let asks_sides = false;
+    let is_in_a_call = false;
+    let mut abstract_run = AbstractRun {
         program,
         purity,
         first_own,
@@ -120,17 +127,17 @@ pub fn shortcut(program: &Program, purity: &Purity, lap: &Expr) -> Option<Shortc
         is_in_a_call,
         effort: 0,
     };
-    if let Err(Exit::GiveUp | Exit::Return(_)) = outline.run(body) {
+    if let Err(Exit::GiveUp | Exit::Return(_)) = abstract_run.run(body) {
         return None;
     }
-    let Test { site, far, surface, all, from, limit } = outline.test?;
+    let Test { site, far, surface, all, from, limit } = abstract_run.test?;
     let all = Expr::new(Kind::Get(Variable::Global(all)), [], Type::Int, lap.span);
     let operands = [list.clone(), all, from, limit, so_far.clone()];
-    let skip = NearbyOp::Skip { surface, asks_sides: outline.asks_sides };
+    let skip = NearbyOp::Skip { surface, asks_sides: abstract_run.asks_sides };
     Some(Shortcut { site, far, place, skip, operands })
 }
 
-impl Outline<'_> {
+impl AbstractRun<'_> {
     fn run(&mut self, expr: &Expr) -> Outcome {
         self.effort += 1;
         if self.effort > EFFORT {
@@ -155,7 +162,9 @@ impl Outline<'_> {
                 known.or_insert(parts.remove(0));
                 Ok(Known::Varying)
             }
-            Kind::Block | Kind::Quiet | Kind::Pure(_) => Ok(parts.pop().unwrap_or(Known::Varying)),
+            Kind::Block | Kind::Advising | Kind::Quiet | Kind::Pure(_) => {
+                Ok(parts.pop().unwrap_or(Known::Varying))
+            }
             Kind::Note(Note::Secrecy(_)) => Ok(Known::Varying),
             Kind::Assumed(_) | Kind::Note(Note::Row(..) | Note::Line(..)) => {
                 self.risk(Known::Varying)
@@ -206,7 +215,8 @@ impl Outline<'_> {
         }
         let mut ways = Vec::new();
         for way in [std::slice::from_ref(yes), rest] {
-            let (risks, had_test) = (self.risks, self.test.is_some());
+            let risks = self.risks;
+            let had_test = self.test.is_some();
             let outcome = with_stack_room(|| self.choose(way));
             let has_the_test = self.test.is_some() && !had_test;
             match condition {
@@ -295,20 +305,20 @@ impl Outline<'_> {
             _ => None,
         });
         let is_the_librarys = function.body.span.file.0 < self.program.library_files;
-        match (function.name.as_str(), &arguments[..], first_global) {
+        match (LibraryRule::named(&function.name), &arguments[..], first_global) {
             _ if !is_the_librarys => {}
             // These fail only for a unit that stands nowhere, and none of those is passed over.
-            ("_footprint_of", [Known::Unit], Some(all)) => {
+            (Some(LibraryRule::FootprintOf), [Known::Unit], Some(all)) => {
                 return self.risk(Known::Place(Surface::Table, all));
             }
-            ("_hex_of", [Known::Unit], Some(all)) => {
+            (Some(LibraryRule::HexOf), [Known::Unit], Some(all)) => {
                 return self.risk(Known::Place(Surface::Hexes, all));
             }
-            ("_side_of", [Known::Unit], _) => {
+            (Some(LibraryRule::SideOf), [Known::Unit], _) => {
                 self.asks_sides = true;
                 return Ok(Known::Varying);
             }
-            ("hex_distance", ..) => return self.measure(arguments),
+            (Some(LibraryRule::HexDistance), ..) => return self.measure(arguments),
             _ => {}
         }
         if function.role != Role::Unnamed {

@@ -1,8 +1,8 @@
 //! Joins two instructions into one where the first exists only to feed the second.
 
-use enfilade_stdlib::dice::PoolOp;
-use enfilade_stdlib::number::Arithmetic;
-use enfilade_stdlib::{Edge, Op, Range, Word};
+use enfilade_stdlib::{Op, PoolOp};
+use enfilade_values::number::Arithmetic;
+use enfilade_values::{Edge, Range, Word};
 
 use super::propagate::Folder;
 use super::{Action, Instruction, Operand, Register, Routine};
@@ -10,7 +10,8 @@ use crate::program::DiceOp;
 
 pub fn fuse(routine: &mut Routine, folder: &Folder) {
     sum_at_once(routine);
-    let (writes, uses) = (routine.writes(), routine.uses());
+    let writes = routine.writes();
+    let uses = routine.uses();
     let is_private = |register: Register| writes[register] == 1 && uses.get(register) == Some(&1);
     for block in &mut routine.blocks {
         let mut done: Vec<Instruction> = Vec::with_capacity(block.instructions.len());
@@ -92,7 +93,8 @@ fn first_and_last(range: Operand, before: &[Instruction], folder: &Folder) -> Op
 /// A pool that is only ever summed is summed once, where it is made. The exact engine would
 /// otherwise have to deal every face to keep the two sums in agreement.
 fn sum_at_once(routine: &mut Routine) {
-    let (writes, uses) = (routine.writes(), routine.uses());
+    let writes = routine.writes();
+    let uses = routine.uses();
     let summed = |instruction: &Instruction| match instruction.action {
         Action::Dice(DiceOp::Read(PoolOp::Sum), _) => instruction.operands[0].register(),
         _ => None,

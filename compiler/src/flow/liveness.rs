@@ -5,7 +5,8 @@ use super::{Register, Routine};
 /// For each block, the registers that may be read after it, in order.
 pub fn live_after_blocks(routine: &Routine) -> Vec<Vec<Register>> {
     const NEVER: usize = usize::MAX;
-    let (blocks, registers) = (routine.blocks.len(), routine.pool_faces.len());
+    let blocks = routine.blocks.len();
+    let registers = routine.pool_faces.len();
     let mut predecessors = vec![Vec::new(); blocks];
     // For each register, the blocks that read it before writing it, and the blocks that write it.
     let (mut read_in, mut written_in) = (vec![Vec::new(); registers], vec![Vec::new(); registers]);

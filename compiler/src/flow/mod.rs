@@ -4,9 +4,11 @@
 //! head, and every jump backwards is to a head. The exact engine relies on that to keep its states
 //! in step. No pass adds, drops or reorders a roll.
 
+mod aliases;
 mod blocks;
 mod distant;
 mod fuse;
+mod in_place;
 mod inline;
 mod liveness;
 mod lower;
@@ -15,17 +17,19 @@ mod purity;
 mod tail_calls;
 
 use enfilade_grammar::Span;
-use enfilade_stdlib::number::Arithmetic;
-use enfilade_stdlib::{Heap, Op, Type, Word};
+use enfilade_stdlib::Op;
+use enfilade_values::number::Arithmetic;
+use enfilade_values::{Heap, Type, Word};
 
 pub use liveness::live_after_blocks;
 
 use crate::graph::components;
 use crate::program::{DiceOp, Failure, FunctionId, LoopKind, Note, Program, Statistic};
 
+/// The number of a slot that holds one word for a routine.
 pub type Register = usize;
 
-/// What the code will be used for. The meaning is the same in each.
+/// What compiled code will be used for, which decides how it is optimised and never what it means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Purpose {
     /// Keeps the notes that an umpire reads out.
@@ -41,13 +45,39 @@ pub enum Purpose {
     Solve,
 }
 
-/// Everything that some functions can reach. Those are the first routines.
+/// A global of the machine's own, which is 0 or 1.
+#[derive(Clone, Copy)]
+pub enum Flag {
+    /// Whether `chance` and `mean` may answer from a loop that was cut off.
+    AcceptsCuts,
+    /// Whether decisions go without their advice and their words.
+    SkipsAdvice,
+}
+
+impl Flag {
+    pub fn global(self, program: &Program) -> usize {
+        program.globals.len() + self as usize
+    }
+}
+
+/// How much is done to make code fast. The meaning is the same at each level.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Optimisation {
+    /// The reference that the others are tested against.
+    None,
+    /// Only what keeps the cost in proportion to the number of units, for code that runs once. Every call stays
+    /// a call.
+    Light,
+    Full,
+}
+
+/// The control-flow graph of all that some functions can reach. Those are its first routines.
 #[derive(Debug)]
 pub struct Graph {
     pub routines: Vec<Routine>,
     pub origins: Vec<Origin>,
     pub heap: Heap,
-    /// The program's `var`s, and then the flag that lets `chance` accept a cut.
+    /// The program's `var`s, and then each [`Flag`].
     pub globals: Vec<Word>,
     pub landmarks: Vec<Landmark>,
 }
@@ -70,6 +100,7 @@ pub struct Origin {
     pub inlined_at: Option<usize>,
 }
 
+/// One function of a flow graph, as blocks of instructions.
 #[derive(Clone, Debug)]
 pub struct Routine {
     pub purpose: Purpose,
@@ -86,8 +117,11 @@ pub struct Routine {
     pub globals: Vec<usize>,
     /// The same for routines that can call one another; `None` if it cannot come round to itself.
     pub circle: Option<usize>,
+    /// Each register that can be a global itself, in place of a copy of it, with that global.
+    pub aliases: Vec<(Register, usize)>,
 }
 
+/// A run of instructions that is entered only at its start.
 #[derive(Clone, Debug, Default)]
 pub struct Block {
     /// The last one, and only that, leaves the block.
@@ -95,6 +129,7 @@ pub struct Block {
     pub heads_loop: Option<LoopKind>,
 }
 
+/// One step of a routine: an action, its operands, and the register for its result.
 #[derive(Clone, Debug)]
 pub struct Instruction {
     pub action: Action,
@@ -103,12 +138,14 @@ pub struct Instruction {
     pub origin: usize,
 }
 
+/// An input to an instruction: a register or a constant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operand {
     Register(Register),
     Const(Word),
 }
 
+/// What an instruction does with its operands.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Action {
     Copy,
@@ -129,7 +166,11 @@ pub enum Action {
     Assumed(usize),
     /// Holds the index of a landmark.
     Reached(usize),
-    Decide,
+    /// `option` is the type of each option.
+    Decide {
+        declaration: FunctionId,
+        option: Type,
+    },
     Jump(usize),
     /// To the first block if the operand is true, and otherwise to the second.
     Branch([usize; 2]),
@@ -222,15 +263,15 @@ impl Routine {
     }
 }
 
-/// The graph for `entries`. Without `optimise`, it is lowered directly, as the tests' reference.
-pub fn build(program: &Program, entries: &[(FunctionId, Purpose)], optimise: bool) -> Graph {
-    let mut graph = lower::lower(program, entries, optimise);
+/// The graph for `entries`.
+pub fn build(program: &Program, entries: &[(FunctionId, Purpose)], level: Optimisation) -> Graph {
+    let optimise = level == Optimisation::Full;
+    let mut graph = lower::lower(program, entries, level != Optimisation::None);
     let mut folding_work = 0;
     let callees: Vec<Vec<usize>> =
         graph.routines.iter().map(|routine| routine.callees().collect()).collect();
-    for (circle, group) in
-        components(callees.len(), |caller| callees[caller].iter().copied()).iter().enumerate()
-    {
+    let groups = components(callees.len(), |caller| callees[caller].iter().copied());
+    for (circle, group) in groups.iter().enumerate() {
         let is_circle = group.len() > 1 || callees[group[0]].contains(&group[0]);
         group.iter().for_each(|&id| graph.routines[id].circle = is_circle.then_some(circle));
         for &id in group {
@@ -245,12 +286,18 @@ pub fn build(program: &Program, entries: &[(FunctionId, Purpose)], optimise: boo
                 simplify(&mut graph.routines[id], &mut folder);
             }
         }
-        gather_effects(&mut graph, group);
+        gather_effects(program, &mut graph, group);
         if let [id] = *group
             && optimise
         {
             tail_calls::turn_into_loop(&mut graph.routines[id], id);
         }
+    }
+    if level != Optimisation::None {
+        in_place::change_lists_in_place(&mut graph);
+    }
+    if optimise {
+        aliases::find_aliases(&mut graph, groups.iter());
     }
     graph
 }
@@ -271,9 +318,10 @@ fn simplify(routine: &mut Routine, folder: &mut propagate::Folder) {
 }
 
 /// The routines that `group` calls, outside itself, already have their effects.
-fn gather_effects(graph: &mut Graph, group: &[usize]) {
+fn gather_effects(program: &Program, graph: &mut Graph, group: &[usize]) {
     let has_pools = |&id: &usize| graph.routines[id].pool_faces.iter().any(Option::is_some);
-    let (mut is_uncertain, mut globals) = (group.iter().any(has_pools), Vec::new());
+    let mut is_uncertain = group.iter().any(has_pools);
+    let mut globals = Vec::new();
     for instruction in group.iter().flat_map(|&id| graph.routines[id].instructions()) {
         match instruction.action {
             Action::Dice(..) => is_uncertain = true,
@@ -284,7 +332,7 @@ fn gather_effects(graph: &mut Graph, group: &[usize]) {
             }
             Action::Odds { callee, .. } => {
                 globals.extend(&graph.routines[callee].globals);
-                globals.push(graph.globals.len() - 1);
+                globals.push(Flag::AcceptsCuts.global(program));
             }
             _ => {}
         }

@@ -1,11 +1,13 @@
 //! Constant folding, and the removal of copies and of work whose result is not used.
 
 use enfilade_stdlib::secrecy::{PUBLIC, SecrecyOp};
-use enfilade_stdlib::{Heap, Op, Types, Word};
+use enfilade_stdlib::{Caches, Op};
+use enfilade_values::{Heap, Types, Word};
 
 use super::{Action, Instruction, Operand, Register, Routine};
 use crate::limits;
 
+/// What is needed to work out operations on constants ahead of time.
 pub struct Folder<'a> {
     pub types: &'a Types,
     pub heap: &'a mut Heap,
@@ -24,7 +26,7 @@ impl Folder<'_> {
         }
         *self.work += self.heap.take_work();
         (*self.work < limits::CONSTANT_STEPS / 100)
-            .then(|| op.apply(self.types, self.heap, &words).ok())?
+            .then(|| op.apply(self.types, self.heap, &mut Caches::default(), &words).ok())?
     }
 }
 
@@ -94,7 +96,7 @@ pub fn propagate(routine: &mut Routine, folder: &mut Folder) {
 }
 
 fn simplify(instruction: &mut Instruction, facts: &Facts, block: usize, folder: &mut Folder) {
-    use enfilade_stdlib::number::Arithmetic::{Add, Subtract};
+    use enfilade_values::number::Arithmetic::{Add, Subtract};
     let same_as = match (&instruction.action, &instruction.operands[..]) {
         (Action::Branch(targets), &[Operand::Const(truth)]) => {
             (instruction.action, instruction.operands) =

@@ -3,6 +3,7 @@
 use enfilade_stdlib::Op;
 use rustc_hash::FxHashMap;
 
+use super::Flag;
 use crate::graph::components;
 use crate::program::{Expr, FunctionId, Kind, LocalId, Note, Program, Variable};
 
@@ -23,6 +24,7 @@ struct Conduct {
     globals: Vec<usize>,
 }
 
+/// Which functions of a program change nothing, and what state each of them reads.
 pub struct Purity<'p> {
     program: &'p Program,
     functions: FxHashMap<FunctionId, Conduct>,
@@ -69,11 +71,13 @@ impl<'p> Purity<'p> {
                     conduct.acts = true;
                     conduct.globals.push(*global);
                 }
-                Kind::Odds(..) => conduct.globals.push(self.program.globals.len()),
+                Kind::Odds(..) => conduct.globals.push(Flag::AcceptsCuts.global(self.program)),
                 Kind::Dice(..) | Kind::Decide | Kind::AcceptCuts(_) => conduct.acts = true,
                 Kind::Note(Note::Stage(_) | Note::Objection(..)) => conduct.acts = true,
                 Kind::Loop(_) => conduct.cost = conduct.cost.saturating_add(LOOP_COST),
-                Kind::Op(Op::Plane(_)) => conduct.cost = conduct.cost.saturating_add(1),
+                Kind::Op(Op::Plane(_) | Op::Chart(_)) => {
+                    conduct.cost = conduct.cost.saturating_add(1)
+                }
                 _ => {}
             }
         }

@@ -13,6 +13,7 @@ use crate::limits::{FILES, SOURCE_BYTES};
 /// A file's identity, and its text if it has one.
 type Read = Option<(String, Result<Rc<str>, Diagnostic>)>;
 
+/// The files that have been read for one program, counted against the limits on its size.
 #[derive(Default)]
 pub struct Allowance {
     /// One file may be named any number of times, and is read once.

@@ -2,12 +2,11 @@
 
 use std::path::Path;
 
-use enfilade_grammar::Diagnostic;
 use enfilade_grammar::tree::Reference;
+use enfilade_grammar::{Diagnostic, Remark, Tip, suggest};
+use enfilade_spreadsheet::is_spreadsheet;
 
 use super::Sources;
-use crate::spreadsheet::is_spreadsheet;
-use crate::suggest;
 
 pub fn not_found(sources: &dyn Sources, reference: &Reference, path: &Path) -> Diagnostic {
     let name = &reference.name.text;
@@ -19,17 +18,15 @@ pub fn not_found(sources: &dyn Sources, reference: &Reference, path: &Path) -> D
     if !reference.is_path && beside.contains(name) {
         return Diagnostic::error("circular-variants", format!("`{name}` cannot build on itself"));
     }
-    let help = match suggest::closest(&stem, beside.iter().map(String::as_str)) {
+    let guess = match suggest::closest(&stem, beside.iter().map(String::as_str)) {
         _ if bundled.clone().any(|known| known == stem) => {
-            format!("The bundled one is just `{stem}`.")
+            Some(format!("The bundled one is just `{stem}`.").into())
         }
         _ if name.contains(',') => {
-            format!("To stack variants, write `{}`.", name.replace(',', "+"))
+            Some(format!("To stack variants, write `{}`.", name.replace(',', "+")).into())
         }
-        Some(other) => format!("Did you mean `{other}{ending}`?"),
-        None => suggest::did_you_mean(&stem, bundled).unwrap_or_else(|| {
-            "Check the folder and the spelling. `enfilade list` shows what is bundled.".to_owned()
-        }),
+        Some(other) => Some(Remark::guess(format!("{other}{ending}"))),
+        None => suggest::did_you_mean(&stem, bundled),
     };
     let message = match reference.is_path {
         true => format!("There is no file `{}`", path.display()),
@@ -37,5 +34,5 @@ pub fn not_found(sources: &dyn Sources, reference: &Reference, path: &Path) -> D
             format!("There is no file `{}`, and nothing bundled called `{name}`", path.display())
         }
     };
-    Diagnostic::error("file-not-found", message).help(help)
+    Diagnostic::error("file-not-found", message).help(Tip::FindFile).maybe_help(guess)
 }

@@ -1,23 +1,29 @@
 //! Finds and parses every file that a program is made of, and puts them in layers.
 
 mod allowance;
+mod errata;
 mod missing;
+mod spreadsheets;
 
-use std::collections::BTreeMap;
 use std::path::Path;
 use std::rc::Rc;
 
-use enfilade_grammar::tree::{Action, Body, Declaration, File, FileKind, Header, Name, Reference};
+use enfilade_grammar::suggest;
+use enfilade_grammar::tree::{Action, Body, File, FileKind, Header, Name, Reference};
 use enfilade_grammar::{Diagnostic, FileId, Files, Span, parse_file, unpack};
+use enfilade_spreadsheet::is_spreadsheet;
 use enfilade_stdlib::LIBRARY;
 use indexmap::{IndexMap, IndexSet};
 
-use crate::flatten::{Rules, flatten};
-use crate::spreadsheet::{Document, is_spreadsheet};
-use crate::{limits, suggest};
+use crate::flatten::flatten;
+use crate::limits;
+use crate::rules::{Forces, ForcesSource, Layer, Rules, portable};
 use allowance::Allowance;
+use spreadsheets::spreadsheet_names;
 
-/// The only way that text reaches the compiler.
+pub use spreadsheets::find_spreadsheet;
+
+/// The files that the compiler may read, which are the only way that text reaches it.
 pub trait Sources {
     /// `Ok(None)` if nothing is at `path`; `Err` with the reason if what is there cannot be read.
     fn read(&self, path: &Path) -> Result<Option<Bytes>, String>;
@@ -39,9 +45,6 @@ pub trait Sources {
     }
 }
 
-/// For each spreadsheet, the text of the `side` that was mustered from it for each side.
-pub type Forces = BTreeMap<String, BTreeMap<String, String>>;
-
 /// What a saved battle was played with, besides its rules.
 #[derive(Clone, Copy)]
 pub struct Saved<'a> {
@@ -50,35 +53,11 @@ pub struct Saved<'a> {
     pub forces: &'a Forces,
 }
 
-/// Where the units of a `side ... from` come from.
-#[derive(Clone, Debug)]
-pub enum Troops {
-    Sheet(Document),
-    /// The name of a spreadsheet in [`Rules::forces`].
-    Mustered(String),
-}
-
+/// The content of a file that [`Sources`] has read.
 pub struct Bytes {
     /// The same for every path that leads to this file.
     pub identity: String,
     pub content: Vec<u8>,
-}
-
-/// A rule set or variant, with the modules that it brings in.
-#[derive(Clone, Debug, Default)]
-pub struct Layer {
-    pub header: Option<Header>,
-    pub files: Vec<FileId>,
-    /// The header of each of those files.
-    pub parts: Vec<Header>,
-    pub declarations: Vec<Declaration>,
-    /// Every layer that this one is a variant of, directly or not.
-    pub ancestors: IndexSet<usize>,
-    /// Those of them that its author did not write for: errata that were named later.
-    pub unseen_errata: IndexSet<usize>,
-    pub units: Vec<String>,
-    /// The spreadsheet that each `from` leads to, by the place of its path.
-    pub spreadsheets: IndexMap<Span, Troops>,
 }
 
 /// The library is layer 0.
@@ -137,16 +116,11 @@ pub fn load(sources: &dyn Sources, wanted: Option<&str>) -> Rules {
         files,
         diagnostics,
         complete,
-        layers: crate::errata::put_in_place(layers),
+        layers: errata::put_in_place(layers),
         is_saved: sources.saved().is_some(),
         forces: sources.saved().map(|saved| saved.forces.clone()).unwrap_or_default(),
         ..Rules::default()
     })
-}
-
-/// A path as a save gives it, since one that is made on Windows must open anywhere.
-pub fn portable(path: &str) -> String {
-    path.replace('\\', "/")
 }
 
 fn is_path(text: &str) -> bool {
@@ -322,20 +296,20 @@ impl Loader<'_> {
         Some(())
     }
 
-    fn spreadsheet(&mut self, path: &Name, from: &Found) -> Option<Troops> {
+    fn spreadsheet(&mut self, path: &Name, from: &Found) -> Option<ForcesSource> {
         let beside = Some(Path::new(&from.path)).filter(|_| !from.path.is_empty());
         self.has_room(Some(path.span))?;
         let forces = self.sources.saved().map(|saved| saved.forces);
-        let mut names = Document::names(&path.text, beside).map(|name| portable(&name));
+        let mut names = spreadsheet_names(&path.text, beside).map(|name| portable(&name));
         if let Some(name) = names.find(|name| forces.is_some_and(|all| all.contains_key(name))) {
             self.allowance.files += 1;
-            return Some(Troops::Mustered(name));
+            return Some(ForcesSource::Mustered(name));
         }
-        let found = Document::find(self.sources, &path.text, beside);
+        let found = find_spreadsheet(self.sources, &path.text, beside);
         let document = found.map_err(|error| self.give_up::<()>(error, Some(path.span))).ok()?;
         self.allowance.files += 1;
         self.allowance.bytes += document.content.len();
-        self.has_room(Some(path.span)).map(|()| Troops::Sheet(document))
+        self.has_room(Some(path.span)).map(|()| ForcesSource::Sheet(document))
     }
 
     fn parse(&mut self, found: &Found, at: Option<Span>) -> Option<(FileId, File)> {
@@ -408,7 +382,8 @@ impl Loader<'_> {
         }
         let bundled = self.sources.bundled().iter().find(|(known, _)| *known == name);
         if let Some((_, text)) = bundled.filter(|_| !is_spreadsheet(name)) {
-            let (packed, name) = (self.sources.packed(name), format!("bundled/{name}.rules"));
+            let packed = self.sources.packed(name);
+            let name = format!("bundled/{name}.rules");
             let identity = format!("<{name}>");
             let text = self.allowance.share(&identity, text);
             return Some(Found { identity, path: String::new(), name, text, packed });

@@ -3,10 +3,10 @@
 use enfilade_grammar::tree::{
     Argument, Binary, Expr, ExprKind, Member, MemberBody, Name, Recruitment, TypeKind,
 };
+use enfilade_spreadsheet::{Cell, Subject, key};
 
 use super::units::Troops;
 use super::{Muster, is_called};
-use crate::spreadsheet::{Cell, Subject, key};
 
 /// The names that stand for the troops' values.
 pub const ROW_WORDS: [&str; 4] = ["men", "guns", "quality", "weapon"];
@@ -57,7 +57,8 @@ impl<'a> Muster<'a> {
         troops: Troops,
         cases: &[Member],
     ) -> Option<String> {
-        let (source, mut done) = (self.rules.files.text(part.span.file), part.span.start);
+        let source = self.rules.files.text(part.span.file);
+        let mut done = part.span.start;
         let mut text = String::new();
         for name in mentions(line, part) {
             let value = match name.text.as_str() {

@@ -8,23 +8,27 @@ mod text;
 mod units;
 
 use enfilade_grammar::tree::{Body, MUSTER, Member, MemberBody, Name, Recruitment};
-use enfilade_grammar::{Diagnostic, Files, Span};
+use enfilade_grammar::{Diagnostic, Files, Remark, Span};
+use enfilade_stdlib::library::{LibraryName, LibraryType};
 
-pub use crate::spreadsheet::{Cell, Omission, Request, Roll};
 pub(crate) use fields::ROW_WORDS;
 pub use text::{Line, quoted, row_numbers};
 
 use crate::Rules;
-use crate::spreadsheet::{Document, LEVELS, Row, Subject, key};
-use crate::suggest::{closest, quoted_list};
+use enfilade_grammar::suggest::{closest, quoted_list};
+use enfilade_spreadsheet::{
+    Cell, Contents, LEVELS, Omission, Request, Row, Spreadsheet, Subject, key,
+};
 
+/// The armies that a game's `muster` made from a spreadsheet.
 #[derive(Debug)]
 pub struct Mustered {
-    pub roll: Roll,
+    pub contents: Contents,
     pub armies: Vec<Army>,
     pub warnings: Vec<Diagnostic>,
 }
 
+/// The units that one side draws from a spreadsheet, and the totals of their rows.
 #[derive(Debug)]
 pub struct Army {
     pub side: String,
@@ -37,6 +41,7 @@ pub struct Army {
     pub units: Vec<Unit>,
 }
 
+/// A unit or a command that was made from rows of a spreadsheet.
 #[derive(Debug)]
 pub struct Unit {
     pub title: String,
@@ -59,7 +64,7 @@ pub type Taker<'a> = (&'a Name, Option<&'a str>);
 pub fn muster(
     rules: &Rules,
     files: &mut Files,
-    document: &Document,
+    document: &Spreadsheet,
     request: Request,
     takers: &[Taker],
 ) -> Result<Mustered, Vec<Diagnostic>> {
@@ -72,31 +77,35 @@ pub fn muster(
             takers.iter().take(1).fold(error, |error, (side, _)| error.at(side.span)),
         ]);
     };
-    let mut roll = document.read(request, files).map_err(first_few)?;
-    let troops = std::mem::take(&mut roll.troops);
-    let mut muster = Muster { rules, lines, request, roll, errors: Vec::new(), units: 0 };
+    let mut contents = document.read(request, files).map_err(first_few)?;
+    let troops = std::mem::take(&mut contents.troops);
+    let mut muster = Muster { rules, lines, request, contents, errors: Vec::new(), units: 0 };
     muster.refuse_sides_as_headings();
     let mut armies = Vec::new();
     for (side, rows) in muster.sides(&troops, takers) {
-        let (men, guns) =
-            (rows.iter().filter_map(|it| it.men).sum(), rows.iter().map(|it| it.guns).sum());
+        let men = rows.iter().filter_map(|it| it.men).sum();
+        let guns = rows.iter().map(|it| it.guns).sum();
         let written = rows.first().map(|row| row.side.text.clone()).unwrap_or_default();
         armies.push(Army { side, written, rows: rows.len(), men, guns, units: muster.army(rows) });
     }
-    let Muster { mut roll, errors, .. } = muster;
+    let Muster { mut contents, errors, .. } = muster;
     if !errors.is_empty() {
         return Err(first_few(errors));
     }
-    roll.omissions.sort_by_key(|omission| omission.cell.row);
-    let unasked = roll.omissions.iter().filter(|omission| !omission.was_asked_for);
+    contents.omissions.sort_by_key(|omission| omission.cell.row);
+    let unasked = contents.omissions.iter().filter(|omission| !omission.was_asked_for);
     let warnings = unasked.map(|Omission { cell, reason, .. }| {
         let name = enfilade_grammar::shorten(&cell.text);
         Diagnostic::warning("row-left-out", cell.says(&format!("`{name}` is left out: {reason}")))
             .at(cell.span)
-            .help(format!("If that is as it should be, {}.", request.to_leave_out(&name)))
+            .help(
+                Remark::from("If that is as it should be, ")
+                    .then(request.to_leave_out(&name))
+                    .then("."),
+            )
     });
-    let warnings = [first_few(warnings.collect()), first_few(roll.doubts.clone())].concat();
-    Ok(Mustered { warnings, roll, armies })
+    let warnings = [first_few(warnings.collect()), first_few(contents.doubts.clone())].concat();
+    Ok(Mustered { warnings, contents, armies })
 }
 
 /// One slip in a column is likely to be in hundreds of its cells.
@@ -106,7 +115,7 @@ pub fn first_few(mut found: Vec<Diagnostic>) -> Vec<Diagnostic> {
     found.dedup();
     if let Some(others) = found.len().checked_sub(SHOWN).filter(|&others| others > 0) {
         found.truncate(SHOWN);
-        found[SHOWN - 1].notes.push(format!("After this, there are {others} more."));
+        found[SHOWN - 1].notes.push(format!("After this, there are {others} more.").into());
     }
     found
 }
@@ -115,7 +124,7 @@ struct Muster<'a> {
     rules: &'a Rules,
     lines: &'a [Member],
     request: Request<'a>,
-    roll: Roll,
+    contents: Contents,
     errors: Vec<Diagnostic>,
     units: usize,
 }
@@ -136,11 +145,11 @@ impl<'a> Muster<'a> {
 
     /// With `Union` above some rows and `Confederate` above others, all would join one side.
     fn refuse_sides_as_headings(&mut self) {
-        if self.roll.used.get(&Subject::Side).is_some_and(|headings| !headings.is_empty()) {
+        if self.contents.used.get(&Subject::Side).is_some_and(|headings| !headings.is_empty()) {
             return;
         }
-        let sides = self.members_of("enum", "Side");
-        let unasked = self.roll.omissions.iter().filter(|omission| !omission.was_asked_for);
+        let sides = self.members_of("enum", LibraryType::Side.name());
+        let unasked = self.contents.omissions.iter().filter(|omission| !omission.was_asked_for);
         let headings = unasked
             .map(|omission| &omission.cell)
             .filter(|cell| sides.iter().any(|side| is_called(side, &key(&cell.text))));
@@ -154,12 +163,12 @@ impl<'a> Muster<'a> {
 
     /// The rows of each side that has any.
     fn sides<'r>(&mut self, rows: &'r [Row], takers: &[Taker]) -> Vec<(String, Vec<&'r Row>)> {
-        if !self.roll.used.contains_key(&Subject::Side)
+        if !self.contents.used.contains_key(&Subject::Side)
             && let [(only, _)] = takers
         {
             return vec![(only.text.clone(), rows.iter().collect())];
         }
-        let cases = self.members_of("enum", "Side");
+        let cases = self.members_of("enum", LibraryType::Side.name());
         let mut sides: Vec<_> =
             cases.iter().map(|case| (case.name.text.clone(), Vec::new())).collect();
         for row in rows {
@@ -212,26 +221,26 @@ impl<'a> Muster<'a> {
                 }
             };
             let advice = self.request.to_translate(&cell.text, guess);
-            self.errors.push(error.help(format!("To take it for one that they have, {advice}.")));
+            let help = Remark::from("To take it for one that they have, ").then(advice).then(".");
+            self.errors.push(error.help(help));
         }
     }
 
     fn blank(&mut self, cell: &Cell, subject: Subject, example: &str) {
         let default = self.request.to_give_default(subject, example);
-        if self.roll.used.contains_key(&subject) {
+        if self.contents.used.contains_key(&subject) {
             let error =
                 Diagnostic::error("blank-cell", cell.says(&format!("`{subject}` is blank")));
-            return self.errors.push(
-                error.at(cell.span).help(format!("Fill it in or, for every blank, {default}.")),
-            );
+            let help = Remark::from("Fill it in or, for every blank, ").then(default).then(".");
+            return self.errors.push(error.at(cell.span).help(help));
         }
-        let message = format!("`{}` has no column for `{subject}`", self.roll.name);
+        let message = format!("`{}` has no column for `{subject}`", self.contents.name);
         if !self.has_reported(&message) {
             let column = self.request.to_pick_column(subject);
-            let help =
-                format!("If it has another heading, {column}. If every row is alike, {default}.");
+            let help = Remark::from("If it has another heading, ").then(column);
+            let help = help.then(". If every row is alike, ").then(default).then(".");
             self.errors.push(
-                Diagnostic::error("missing-column", message).at(self.roll.headings).help(help),
+                Diagnostic::error("missing-column", message).at(self.contents.headings).help(help),
             );
         }
     }

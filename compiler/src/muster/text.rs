@@ -2,6 +2,7 @@
 
 use super::{Army, Unit};
 
+/// A line of the `side` declaration that is written for an army, and the unit that it makes.
 pub struct Line<'a> {
     pub text: String,
     /// A closing brace has none.

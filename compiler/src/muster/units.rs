@@ -2,11 +2,11 @@
 
 use enfilade_grammar::Diagnostic;
 use enfilade_grammar::tree::{Portion, Recruitment};
+use enfilade_spreadsheet::{Cell, LEVELS, Row, Subject, key};
 use indexmap::IndexMap;
 
 use super::{Muster, Unit};
 use crate::limits::UNITS;
-use crate::spreadsheet::{Cell, LEVELS, Row, Subject, key};
 
 /// A row, with the line of the muster that is for its arm.
 #[derive(Clone, Copy)]
@@ -16,7 +16,7 @@ struct Recruit<'a> {
     line: &'a Recruitment,
 }
 
-/// What one unit is made from.
+/// The men and guns, from one row or several, that one unit is made from.
 #[derive(Clone, Copy)]
 pub struct Troops<'a> {
     pub men: Option<u64>,
@@ -126,7 +126,7 @@ impl Muster<'_> {
         for row in rows.iter().filter(|row| row.men.is_none() && (needs_men || adds_men)) {
             self.blank(&row.men_cell, Subject::Men, "300");
         }
-        if counts_guns && !self.roll.used.contains_key(&Subject::Guns) {
+        if counts_guns && !self.contents.used.contains_key(&Subject::Guns) {
             self.blank(name, Subject::Guns, "4");
         }
         let (lacks, reason) = match counts_guns {
@@ -134,11 +134,11 @@ impl Muster<'_> {
             false => (needs_men && troops.men == Some(0), "it has no men"),
         };
         if lacks {
-            self.roll.omissions.extend(rows.iter().map(|row| row.omitted(reason, false)));
+            self.contents.omissions.extend(rows.iter().map(|row| row.omitted(reason, false)));
             return Vec::new();
         }
         if !counts_guns && !line.mentions.iter().any(|name| name.text == "guns") {
-            self.roll.doubts.extend(rows.iter().filter(|row| row.guns > 0).map(|row| {
+            self.contents.doubts.extend(rows.iter().filter(|row| row.guns > 0).map(|row| {
                 let message = format!("its guns are left out, since {} has none", row.arm.text);
                 Diagnostic::warning("doubtful-row", row.name.says(&message))
                     .at(row.name.span)

@@ -1,7 +1,8 @@
 //! Putting expressions together, and walking through them.
 
 use enfilade_grammar::Span;
-use enfilade_stdlib::{Op, Type, Word};
+use enfilade_stdlib::Op;
+use enfilade_values::{Type, Word};
 
 use super::{Expr, Failure, FunctionId, Kind, LocalId, Note, Secrecy, Stage, Variable};
 
@@ -86,6 +87,10 @@ impl Expr {
         self.inside(Kind::Least)
     }
 
+    pub fn advising(self) -> Self {
+        self.inside(Kind::Advising)
+    }
+
     pub fn quiet(self) -> Self {
         self.inside(Kind::Quiet)
     }
@@ -144,7 +149,7 @@ impl Expr {
     }
 
     pub fn is_none(self) -> Self {
-        let none = Self::constant(enfilade_stdlib::NONE, self.ty.clone(), self.span);
+        let none = Self::constant(enfilade_values::NONE, self.ty.clone(), self.span);
         Self::test(Op::Equal, self, none)
     }
 

@@ -5,13 +5,19 @@
 
 mod building;
 
-use enfilade_grammar::{Severity, Span};
-use enfilade_stdlib::dice::PoolOp;
-use enfilade_stdlib::{Heap, Op, Type, Types, Word};
+use std::collections::BTreeMap;
 
+use enfilade_grammar::{Severity, Span};
+use enfilade_stdlib::secrecy::Concealment;
+use enfilade_stdlib::{Op, PoolOp};
+use enfilade_values::{Heap, Type, Types, Word};
+
+/// The place of a function in [`Program::functions`].
 pub type FunctionId = usize;
+/// The number of a parameter or variable within its function.
 pub type LocalId = usize;
 
+/// Checked rules, as typed functions in a small core language.
 #[derive(Clone, Debug, Default)]
 pub struct Program {
     pub types: Types,
@@ -41,8 +47,14 @@ pub struct Battle {
     pub terrain: usize,
     /// The measure of lengths on the table.
     pub length: usize,
+    /// The measure of angles.
+    pub angle: usize,
+    /// The record of a route on a hex map.
+    pub route: usize,
     /// For each side, the title of its order of battle.
     pub armies: Vec<Option<String>>,
+    /// For each side, the paragraphs of its briefing.
+    pub briefings: Vec<Vec<String>>,
     /// For a roster's casualty boxes.
     pub counters: Option<Counters>,
     /// The time of each turn, in words.
@@ -60,11 +72,14 @@ pub struct Battle {
     /// `None` if there is no `sequence turn`.
     pub play: Option<Play>,
     /// `None` if the game has no secrets.
-    pub labels: Option<LabelSlots>,
+    pub secrets: Option<SecretSlots>,
+    /// The global that lists the hidden units. `None` if nothing is ever hidden.
+    pub hidden: Option<usize>,
     /// Only deploys the forces; and then the library's `_scene`, `_strengths` and `_particulars`.
-    pub muster: Option<[FunctionId; 4]>,
+    pub deployment: Option<[FunctionId; 4]>,
 }
 
+/// The functions that a driver runs to play a battle and to see how it stands.
 #[derive(Clone, Copy, Debug)]
 pub struct Play {
     pub battle: FunctionId,
@@ -76,14 +91,69 @@ pub struct Play {
     pub supposed_scenes: Option<FunctionId>,
 }
 
-/// The globals from which a battle's driver learns whose secrets lie behind a log or a roll.
-#[derive(Clone, Copy, Debug)]
-pub struct LabelSlots {
+/// The globals in which a battle keeps its secrets, and follows what depends on them.
+#[derive(Clone, Debug)]
+pub struct SecretSlots {
+    pub fields: Vec<SecretField>,
+    pub vars: Vec<SecretVar>,
+    /// `None` if no unit is ever hidden.
+    pub hiding: Option<HidingSlots>,
+    /// The list of every unit.
+    pub roster: usize,
+    /// The assignments and revelations of this turn.
     pub events: usize,
     /// The label of what has been read since `occasion` was set.
     pub gathered: usize,
+    /// The label of what is being rolled or logged.
     pub occasion: usize,
+    /// The label of all that has been worked out since the last log.
     pub workings: usize,
+    /// Each `var` or field that can hold a copy of a secret, with the global of its covers.
+    pub covers: BTreeMap<usize, usize>,
+    /// How many covers there are in all.
+    pub covered: usize,
+    /// The side that is only imagining this battle, or `none` in the real one.
+    pub imaginer: usize,
+}
+
+/// A `secret` field of a kind of unit.
+#[derive(Clone, Debug)]
+pub struct SecretField {
+    pub kind: usize,
+    /// The global that lists its value for each unit of the kind.
+    pub values: usize,
+    /// The global that lists whether each of those has been revealed.
+    pub revealed: usize,
+    /// What the other sides suppose it to be.
+    pub default: Word,
+}
+
+/// A `secret var`.
+#[derive(Clone, Debug)]
+pub struct SecretVar {
+    pub title: String,
+    pub ty: Type,
+    /// The side that keeps each of its values, or `none` for a secret that is nobody's.
+    pub keepers: Vec<Word>,
+    /// The global that lists those values.
+    pub values: usize,
+    /// The global that lists whether each has been revealed.
+    pub revealed: usize,
+    /// What the other sides suppose it to be; or for a list, the items that stand in for its own.
+    pub disguise: Word,
+}
+
+/// The globals by which a battle keeps hidden units from the other sides.
+#[derive(Clone, Debug)]
+pub struct HidingSlots {
+    /// The list of the hidden units.
+    pub hidden: usize,
+    /// The list of those that have been taken out of the state, for one side's view of it.
+    pub unseen: usize,
+    /// How each unit stood when it was last hidden.
+    pub sightings: usize,
+    /// Each global that could tell of a hidden unit, and how it is made not to.
+    pub concealed: BTreeMap<usize, Concealment>,
 }
 
 /// The fields of units that hold whole numbers, and the strengths that may rest on them.
@@ -102,6 +172,7 @@ pub struct Counter {
     pub storage: Storage,
 }
 
+/// Where the value of a unit's field is kept.
 #[derive(Clone, Copy, Debug)]
 pub enum Storage {
     /// A fixed field, by its place in the unit's own object.
@@ -110,6 +181,7 @@ pub enum Storage {
     Column(usize),
 }
 
+/// An `example` of the rules, as a function to run and the dice that it is given.
 #[derive(Clone, Debug)]
 pub struct Example {
     pub title: String,
@@ -118,6 +190,7 @@ pub struct Example {
     pub function: FunctionId,
 }
 
+/// A rule, table, phase or other piece of checked code that can be called.
 #[derive(Clone, Debug, Default)]
 pub struct Function {
     pub name: String,
@@ -133,6 +206,7 @@ pub struct Function {
     pub is_a_line: bool,
 }
 
+/// What a function was written as, which decides how an explained roll speaks of it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Role {
     Rule,
@@ -145,6 +219,7 @@ pub enum Role {
     Unnamed,
 }
 
+/// A checked expression or statement of the core language.
 #[derive(Clone, Debug, Default)]
 pub struct Expr {
     pub kind: Kind,
@@ -187,14 +262,21 @@ pub enum Kind {
     /// Says whether `chance` and `mean` may answer from a loop that was cut off.
     AcceptCuts(bool),
     /// Gives the places of the chosen options. The parts, in the order of [`DecisionPart`], have no
-    /// effects, and only those that the driver needs are evaluated.
+    /// effects, and only those that the driver needs are evaluated. A decision that takes a point has
+    /// at most one place, and may give the two lengths of a point instead.
     Decide,
+    /// Gives its part in code that stops at decisions, and `none` in code that just takes their advice.
+    IfAsked,
+    /// Gives its part, which only a decision's advice or words depend on. Code that is explained can be told to
+    /// skip it, and must then be given the answer.
+    Advising,
     /// Gives its part, of which an umpire says nothing.
     Quiet,
     /// Gives its part, which must not roll, decide or change anything. Holds what it is.
     Pure(&'static str),
 }
 
+/// An operand of a decision, in the order that they are given.
 #[derive(Clone, Copy)]
 pub enum DecisionPart {
     /// The places that the built-in player takes.
@@ -203,19 +285,36 @@ pub enum DecisionPart {
     Options,
     /// The range of how many may be taken.
     HowMany,
+    /// The units among its inputs.
+    About,
+    /// Whether it has an `anywhere` line.
+    TakesAPoint,
     /// From here on, the parts are only for a person.
     Question,
     Labels,
-    /// The units among its inputs.
-    About,
+    /// The places of all the options that the built-in player wants, best first.
+    Ranking,
 }
 
+/// An operand of [`Stage::PointJudged`], in the order that they are given.
+#[derive(Clone, Copy)]
+pub enum JudgedPart {
+    /// A list of the option that the point gives, which is empty if the point is refused.
+    Found,
+    Point,
+    Side,
+    /// The label of each option that was found.
+    Labels,
+}
+
+/// A local of the running function, or a global of the game's state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Variable {
     Local(LocalId),
     Global(usize),
 }
 
+/// Whether a loop's number of laps is known when it starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LoopKind {
     /// Its number of laps is fixed when it starts, so its states never repeat.
@@ -223,13 +322,14 @@ pub enum LoopKind {
     Open,
 }
 
+/// The figure that is asked of an expression's exact odds: `chance` or `mean`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Statistic {
     Chance,
     Mean,
 }
 
-/// Everything that rolls dice or looks at a pool, with its operands.
+/// An operation that rolls dice or looks at a pool.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DiceOp {
     /// die
@@ -249,6 +349,7 @@ pub enum DiceOp {
     Read(PoolOp),
 }
 
+/// What one line of a list of modifiers does to the total.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LineEffect {
     Adds,
@@ -275,7 +376,7 @@ pub enum Note {
 }
 
 /// A mark for the pass that follows secrets. One that names a field, by its place, has the unit for
-/// its part.
+/// its part. A `secret var` is marked as a field is, with an object that has a unit's number and side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Secrecy {
     /// The rest of its block gives the true value of a secret that has not been revealed.
@@ -287,6 +388,10 @@ pub enum Secrecy {
     /// A unit has been made with this secret.
     Begin(usize),
     Reveal(usize),
+    /// Everybody is shown the value of the local that is its part.
+    Show,
+    /// The unit that is its part is about to be hidden.
+    LastSighting,
     /// The rest of its block works out the inputs of a decision, and then calls it.
     Asking,
     /// A decision has begun. The part is the side that makes it.
@@ -303,6 +408,8 @@ pub enum Weighing {
     Decider,
     /// What may be chosen.
     Options,
+    /// What a point that the player names comes to.
+    Anywhere,
     /// Only what the built-in player takes, or how a person is asked.
     Advice,
 }
@@ -314,6 +421,8 @@ pub enum Stage {
     TurnBegins,
     PhaseEnds,
     TurnEnds,
+    /// A decision's `anywhere` line has made an option of a point, or refused it.
+    PointJudged,
     /// While a scenario is inspected: a `require` is about to be put to a unit.
     Requirement,
     /// Likewise: what follows only tries the reinforcements again, as they would stand on arrival.
@@ -326,7 +435,8 @@ pub const DECLINED: &str = "declined";
 /// The code of the fault that comes of asking where a unit is before it has been put anywhere.
 pub const NOT_PLACED: &str = "not-placed";
 
-/// An error in the making. A value goes after each piece of the message but the last.
+/// A runtime error that the code can raise. A value goes after each piece of the message but the
+/// last.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Failure {
     pub code: &'static str,

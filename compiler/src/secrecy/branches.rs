@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use enfilade_stdlib::Op;
 use enfilade_stdlib::secrecy::{PUBLIC, SecrecyOp};
-use enfilade_stdlib::{NONE, Op, Type};
+use enfilade_values::{NONE, Type};
 
 use super::Rewrite;
 use super::facts::{Exits, Facts, branches};
@@ -15,11 +16,13 @@ use crate::program::{Expr, Kind, LocalId, LoopKind};
 #[derive(Clone)]
 pub struct Repetition {
     /// What has decided that this lap goes on.
-    lap: LocalId,
+    pub lap: LocalId,
     /// What has decided that there is another lap.
     laps: LocalId,
     /// Both of those, over every lap so far.
-    ever: LocalId,
+    pub ever: LocalId,
+    /// How much of the control lies outside the loop.
+    depth: usize,
     /// The ways in which a lap can be left unseen.
     exits: Exits,
     facts: Facts,
@@ -34,8 +37,8 @@ fn outer_locals_read_in(code: &Expr) -> BTreeSet<LocalId> {
 
 impl Follower<'_, '_> {
     /// The library branches only on what everybody sees, such as that nobody has won yet.
-    fn is_the_librarys(&self) -> bool {
-        self.original.body.span.file.0 < self.pass.program.library_files
+    pub fn is_the_librarys(&self) -> bool {
+        self.pass.is_the_librarys(self.id)
     }
 
     pub fn choice(&mut self, choice: &Expr) -> (Expr, Label) {
@@ -44,7 +47,8 @@ impl Follower<'_, '_> {
         let depth = self.control.len();
         let exits = Exits::unseen(branches(choice), self.pass.facts);
         let outer_locals = self.outer_locals_set_in(&choice.parts);
-        let (mut parts, mut label) = (Vec::new(), Label::new());
+        let mut parts = Vec::new();
+        let mut label = Label::new();
         let always_set = self.always_set.clone();
         for pair in choice.parts.chunks(2) {
             self.always_set.clone_from(&always_set);
@@ -60,7 +64,9 @@ impl Follower<'_, '_> {
                 }
                 parts.push(self.spare.followed_by(truth, afterwards));
             }
+            let held = self.held.len();
             let (value, own) = self.value(&pair[pair.len() - 1]);
+            self.held.truncate(held);
             let keep = (gives_a_value && !own.is_empty()).then(|| Expr::set(result, joined(&own)));
             label.extend(keep.is_some().then_some(result));
             parts.push(self.spare.followed_by(value, Vec::from_iter(keep)));
@@ -72,7 +78,9 @@ impl Follower<'_, '_> {
         let opening: Vec<Expr> = label.iter().map(|&held| Expr::set(held, word(PUBLIC))).collect();
         let mut afterwards = Vec::new();
         if is_secret {
-            afterwards.extend(outer_locals.into_iter().map(|held| raise(held, local(tested))));
+            afterwards.extend(
+                outer_locals.into_iter().map(|held| raise(held, self.of_what_was_not_done(tested))),
+            );
             let facts =
                 Facts::of(branches(choice).flat_map(Expr::walk), self.pass.facts, self.pass.plan);
             afterwards.extend(self.cover_unchanged(&facts, &outer_locals_read_in(choice), tested));
@@ -82,8 +90,9 @@ impl Follower<'_, '_> {
 
     /// What follows a `construct` that can be left early depends on what it `tested` too.
     fn hold_on_to(&mut self, construct: &Expr, tested: LocalId, mut exits: Exits) -> Vec<Expr> {
-        let (mut raised, mut skipped) = (Vec::new(), None);
-        if let Some(Repetition { lap, laps, ever, exits: of_lap, facts }) = self.loops.last()
+        let mut raised = Vec::new();
+        let mut skipped = None;
+        if let Some(Repetition { lap, laps, ever, exits: of_lap, facts, .. }) = self.loops.last()
             && (exits.continues || exits.breaks)
         {
             // To cut a lap short is also to miss any way out of the loop that is in the rest of it.
@@ -96,7 +105,7 @@ impl Follower<'_, '_> {
             skipped = Some(self.pass.facts[self.id].clone());
         }
         let mut done: Vec<Expr> =
-            raised.into_iter().map(|held| raise(held, local(tested))).collect();
+            raised.into_iter().map(|held| raise(held, self.of_what_was_not_done(tested))).collect();
         if let Some(facts) = skipped {
             let mut units = outer_locals_read_in(construct);
             units.extend(&self.always_set);
@@ -111,7 +120,7 @@ impl Follower<'_, '_> {
         let mut opening = Vec::from(held.map(|held| Expr::set(held, word(PUBLIC))));
         let outer_locals = self.outer_locals_set_in(&repetition.parts);
         let mut afterwards: Vec<Expr> =
-            outer_locals.into_iter().map(|it| raise(it, local(ever))).collect();
+            outer_locals.into_iter().map(|it| raise(it, self.of_what_was_not_done(ever))).collect();
         let facts = self.pass.facts_of(repetition);
         afterwards.extend(self.cover_unchanged(&facts, &outer_locals_read_in(repetition), ever));
         let lap_parts = match (&repetition.kind, &repetition.parts[0]) {
@@ -120,7 +129,8 @@ impl Follower<'_, '_> {
             (_, lap) => std::slice::from_ref(lap),
         };
         let exits = Exits::unseen(lap_parts, self.pass.facts);
-        self.loops.push(Repetition { lap, laps, ever, exits, facts: facts.clone() });
+        let depth = self.control.len();
+        self.loops.push(Repetition { lap, laps, ever, depth, exits, facts: facts.clone() });
         self.control.extend([lap, laps]);
         let done = match UnitLap::of(repetition) {
             // That a lap comes round for a unit may be a secret, but the unit itself is none.
@@ -138,7 +148,9 @@ impl Follower<'_, '_> {
                 }
                 opening.extend(self.cover_those_left_out(&facts, &each, ever));
                 self.always_set.insert(each.unit);
-                let begin = [Expr::set(lap, own)].into_iter().chain(self.touch(&[lap]));
+                let begin =
+                    [Expr::set(lap, own)].into_iter().chain(self.begin_lap(&each.item(), lap));
+                let begin = begin.chain(self.touch(&[lap]));
                 let begin: Vec<Expr> = begin.collect();
                 let label = self.spare.next();
                 self.labels.insert(each.unit, label);
@@ -147,7 +159,16 @@ impl Follower<'_, '_> {
                 each.with_body(repetition, body)
             }
             None => {
-                let body = self.value(&repetition.parts[0]).0.after([Expr::set(lap, word(PUBLIC))]);
+                let body = match self.pass.watched_lap(repetition) {
+                    Some(each) => {
+                        let mut begin: Vec<Expr> =
+                            each.opening.iter().map(|it| self.value(it).0).collect();
+                        begin.extend(self.begin_lap(&each.item(), lap));
+                        self.value(each.body).0.after(begin)
+                    }
+                    None => self.value(&repetition.parts[0]).0,
+                };
+                let body = body.after([Expr::set(lap, word(PUBLIC))]);
                 // The step only counts the laps, whichever way each of them ends.
                 with_parts(repetition, vec![body, repetition.parts[1].clone()])
             }
@@ -155,6 +176,13 @@ impl Follower<'_, '_> {
         self.control.truncate(self.control.len() - 2);
         self.loops.pop();
         self.spare.followed_by(done, afterwards).after(opening)
+    }
+
+    /// The step before a `break`. A hidden unit that does cut a loop short has made a difference to the rest of it.
+    pub fn before_breaking(&self) -> Option<Expr> {
+        let Repetition { ever, depth, .. } =
+            self.loops.last().filter(|_| self.pass.plan.hiding.is_some())?;
+        Some(raise(*ever, apply(SecrecyOp::Hidden(true), [joined(&self.control[*depth..])])))
     }
 
     /// The holders of the labels of those locals, declared before `code`, that it assigns.
@@ -200,7 +228,11 @@ impl Follower<'_, '_> {
             if !own.is_empty() {
                 let cover = self.pass.request(Rewrite::CoverUnchanged(own));
                 let is_there = Expr::test(Op::Equal, unit.clone(), word(NONE)).negated();
-                calls.push(is_there.then(call(cover, [unit, local(label)], Type::Nothing)));
+                calls.push(is_there.then(call(
+                    cover,
+                    [unit, self.of_what_was_not_done(label)],
+                    Type::Nothing,
+                )));
             }
         }
         Some(is_zero(local(label)).negated().then(steps(calls)))

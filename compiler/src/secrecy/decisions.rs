@@ -1,7 +1,7 @@
 //! Decisions, which must see nothing that depends on another side's secret.
 
 use enfilade_stdlib::secrecy::SecrecyOp;
-use enfilade_stdlib::{NONE, Type};
+use enfilade_values::{NONE, Type};
 
 use super::facts::{Exits, Facts};
 use super::steps::Follower;
@@ -34,13 +34,13 @@ impl Follower<'_, '_> {
     pub fn weigh(&mut self, line: Weighing, expr: &Expr) -> (Expr, Label) {
         let value = match line {
             Weighing::Decider | Weighing::Advice => expr.clone(),
-            Weighing::Options => {
+            Weighing::Options | Weighing::Anywhere => {
                 let (value, label) = self.whole(expr);
                 self.spare.followed_by(value, vec![raise(self.returning, joined(&label))])
             }
         };
         let is_guarded = self.pass.plan.guards_decisions && line != Weighing::Decider;
-        if !is_guarded || self.pass.facts_of(expr).holders_read.is_empty() {
+        if !is_guarded || !self.pass.facts_of(expr).reads_suppositions() {
             return (value, Label::new());
         }
         (self.pass.as_supposed(global(self.pass.plan.viewer), value, &mut self.spare), Label::new())
@@ -57,14 +57,17 @@ impl Follower<'_, '_> {
         let can_be_repeated = !has_effects && self.outer_locals_set_in(inputs).is_empty();
         let mut done: Vec<Expr> = inputs.iter().map(|step| self.value(step).0).collect();
         if self.pass.plan.guards_decisions && can_be_repeated {
+            let held = self.held.len();
             done.extend(self.work_out_again(inputs, asking));
+            self.held.truncate(held);
         }
         let (value, label) = self.value(asking);
         (value.after(done), label)
     }
 
     fn work_out_again(&mut self, inputs: &[Expr], asking: &Expr) -> Option<Expr> {
-        let (decision, viewer) = (asking.callee()?, self.pass.plan.viewer);
+        let decision = asking.callee()?;
+        let viewer = self.pass.plan.viewer;
         // An input that says who decides cannot be seen in any other way.
         let used: Vec<_> =
             self.pass.by_line(decision)?.walk().filter_map(Expr::local_read).collect();
@@ -73,25 +76,47 @@ impl Follower<'_, '_> {
             given.filter(|((_, input), _)| input.local_read().is_some_and(|it| used.contains(&it)));
         let deciding: Vec<_> = deciding.filter_map(|(_, argument)| argument.local_read()).collect();
 
-        let (mut again, mut all) = (Vec::new(), Label::new());
+        let mut again = Vec::new();
+        let mut all = Label::new();
+        let mut any_meets_hidden = false;
         for step in inputs {
             let Some(input) = step.local_set().filter(|it| !deciding.contains(it)) else {
                 continue;
             };
-            let (held, expr) = (self.labels[&input], &step.parts[0]);
+            let held = self.labels[&input];
+            let expr = &step.parts[0];
             // The locals inside it have labels from the first time, which must not count.
             for inner in expr.walk().filter_map(Expr::local_set) {
                 self.labels.remove(&inner);
             }
             let (value, label) = self.whole(expr);
-            let repeat = steps([Expr::set(input, value), Expr::set(held, joined(&label))]);
-            again.push(self.pass.is_kept_from(local(held), global(viewer)).then(repeat));
+            let label = union(joined(&label), self.hidden_units_named_in(expr));
+            let repeat = steps([Expr::set(input, value), Expr::set(held, label)]);
+            let mut is_needed = self.pass.is_kept_from(local(held), global(viewer));
+            if self.pass.facts_of(expr).reads_concealed {
+                is_needed = is_needed.or(self.pass.nothing_is_hidden().negated());
+                any_meets_hidden = true;
+            }
+            again.push(is_needed.then(repeat));
             all.push(held);
         }
         let side =
             call(self.pass.request(Rewrite::Decider(decision)), asking.parts.clone(), Type::Int);
         let again = self.pass.as_supposed(global(viewer), steps(again), &mut self.spare);
         let looking = steps([store(viewer, side), again, store(viewer, word(NONE))]).quiet();
-        (!all.is_empty()).then(|| is_zero(joined(&all)).negated().then(looking))
+        let mut is_needless = is_zero(joined(&all));
+        if any_meets_hidden {
+            is_needless = is_needless.and(self.pass.nothing_is_hidden());
+        }
+        (!all.is_empty()).then(|| is_needless.negated().then(looking))
+    }
+
+    /// The label of the hidden units in those locals that `expr` reads and does not assign.
+    fn hidden_units_named_in(&self, expr: &Expr) -> Expr {
+        let assigned: Vec<_> = expr.walk().filter_map(Expr::local_set).collect();
+        let read =
+            expr.walk().filter(|it| it.local_read().is_some_and(|it| !assigned.contains(&it)));
+        let single = read.filter(|it| !matches!(it.ty, Type::List(_)));
+        union_of(single.map(|it| self.pass.look_as_umpire(it)).collect())
     }
 }

@@ -3,11 +3,13 @@
 use std::collections::BTreeSet;
 
 use enfilade_grammar::with_stack_room;
+use enfilade_stdlib::secrecy::Concealment;
 
 use super::Plan;
 use crate::graph::components;
 use crate::program::{Expr, Function, Kind, Note, Role, Secrecy, Stage, Variable};
 
+/// What a piece of code may do that bears on secrets.
 #[derive(Clone, Default)]
 pub struct Facts {
     /// It is a phase, or it makes a unit, logs, decides or changes a secret or a holder, so it is followed step by
@@ -22,23 +24,34 @@ pub struct Facts {
     /// It reveals something, whichever way it goes.
     pub always_reveals: bool,
     pub holders_changed: BTreeSet<usize>,
+    /// It has to do with values that may be hidden units, or that they may have made a difference to.
+    pub meets_hidden: bool,
+    /// It reads something from which hidden units are taken out for the other sides.
+    pub reads_concealed: bool,
+    /// Among those things is a list of units.
+    pub finds_units: bool,
 }
 
 impl Facts {
     pub fn of<'e>(parts: impl Iterator<Item = &'e Expr>, known: &[Facts], plan: &Plan) -> Self {
         let mut facts = Self::default();
         for part in parts {
+            facts.meets_hidden |= plan.may_hold_hidden(&part.ty);
             match part.kind {
                 Kind::Call(callee) => facts.include(&known[callee], !plan.whole.contains(&callee)),
                 Kind::Odds(_, solved) => {
-                    facts.reads_secrets |= known[solved].reads_secrets;
-                    facts.holders_read.extend(&known[solved].holders_read);
+                    facts.include_reads(&known[solved]);
                     facts.decides |= known[solved].decides;
                 }
                 Kind::Decide => facts.decides = true,
                 Kind::Dice(..) => facts.rolls = true,
                 Kind::Get(Variable::Global(global)) => {
                     facts.holders_read.extend(plan.holders.contains_key(&global).then_some(global));
+                    let concealment = plan.concealment(global);
+                    facts.finds_units |=
+                        matches!(concealment, Some(Concealment::Units | Concealment::Records));
+                    facts.reads_concealed |= concealment.is_some()
+                        || plan.hiding.as_ref().is_some_and(|it| it.unseen == global);
                 }
                 Kind::Set(Variable::Global(global)) if plan.holders.contains_key(&global) => {
                     facts.holders_changed.insert(global);
@@ -47,7 +60,7 @@ impl Facts {
                     facts.shows |= global != plan.viewer && !plan.secrets.contains(&global);
                 }
                 Kind::Note(Note::Secrecy(Secrecy::Read(_))) => facts.reads_secrets = true,
-                Kind::Note(Note::Secrecy(Secrecy::Reveal(_))) => {
+                Kind::Note(Note::Secrecy(Secrecy::Reveal(_) | Secrecy::Show)) => {
                     (facts.acts, facts.shows) = (true, true)
                 }
                 Kind::Note(Note::Log | Note::Secrecy(_) | Note::Stage(Stage::TurnEnds)) => {
@@ -60,10 +73,17 @@ impl Facts {
         facts
     }
 
-    fn include(&mut self, callee: &Facts, is_followed: bool) {
-        self.rolls |= callee.rolls;
+    fn include_reads(&mut self, callee: &Facts) {
         self.reads_secrets |= callee.reads_secrets;
         self.holders_read.extend(&callee.holders_read);
+        self.meets_hidden |= callee.meets_hidden || callee.finds_units;
+        self.reads_concealed |= callee.reads_concealed;
+        self.finds_units |= callee.finds_units;
+    }
+
+    fn include(&mut self, callee: &Facts, is_followed: bool) {
+        self.rolls |= callee.rolls;
+        self.include_reads(callee);
         if is_followed {
             self.acts |= callee.acts;
             self.decides |= callee.decides;
@@ -73,11 +93,16 @@ impl Facts {
     }
 
     pub fn may_gather(&self) -> bool {
-        self.reads_secrets || !self.holders_read.is_empty()
+        self.reads_secrets || !self.holders_read.is_empty() || self.meets_hidden
+    }
+
+    /// Whether a side may suppose any of what it reads to be other than it is.
+    pub fn reads_suppositions(&self) -> bool {
+        !self.holders_read.is_empty() || self.reads_concealed
     }
 }
 
-pub fn of_functions(functions: &[Function], plan: &Plan) -> Vec<Facts> {
+pub fn of_functions(functions: &[Function], plan: &Plan, library_files: usize) -> Vec<Facts> {
     let used: Vec<Vec<usize>> =
         functions.iter().map(|it| it.body.walk().filter_map(Expr::used).collect()).collect();
     let mut known = vec![Facts::default(); functions.len()];
@@ -87,7 +112,9 @@ pub fn of_functions(functions: &[Function], plan: &Plan) -> Vec<Facts> {
             let always_reveals = facts.shows && always_reveals(&functions[id].body, &known);
             let acts =
                 facts.acts || functions[id].role == Role::Phase || plan.makers.contains_key(&id);
-            known[id] = Facts { acts, always_reveals, ..facts.clone() };
+            let meets_hidden =
+                facts.meets_hidden && functions[id].body.span.file.0 >= library_files;
+            known[id] = Facts { acts, always_reveals, meets_hidden, ..facts.clone() };
         }
     }
     known
@@ -96,7 +123,7 @@ pub fn of_functions(functions: &[Function], plan: &Plan) -> Vec<Facts> {
 /// Whether `expr` reveals something before it can end or leave.
 pub fn always_reveals(expr: &Expr, known: &[Facts]) -> bool {
     with_stack_room(|| match expr.kind {
-        Kind::Note(Note::Secrecy(Secrecy::Reveal(_))) => true,
+        Kind::Note(Note::Secrecy(Secrecy::Reveal(_) | Secrecy::Show)) => true,
         Kind::Call(callee) => known[callee].always_reveals,
         Kind::If => branches(expr).all(|branch| always_reveals(branch, known)),
         Kind::Block => {

@@ -2,7 +2,7 @@
 
 use enfilade_grammar::with_stack_room;
 use enfilade_stdlib::secrecy::{PUBLIC, SecrecyOp, label_of_side};
-use enfilade_stdlib::{Type, Word};
+use enfilade_values::{Type, Word};
 
 use super::facts::Facts;
 use super::writing::*;
@@ -16,7 +16,8 @@ impl Pass<'_> {
 
     pub(super) fn gathering(&mut self, id: FunctionId) -> Function {
         let original = &self.originals[id];
-        // One that reads no secret is called only while something is covered.
+        self.is_watching = !self.is_the_librarys(id);
+        // One that reads no secret is called only while something is covered or hidden.
         let may_be_idle = self.facts[id].reads_secrets;
         with_body(original, self.gather(&original.body, may_be_idle, &mut Spare::of(original)))
     }
@@ -25,13 +26,14 @@ impl Pass<'_> {
         let original = &self.originals[id];
         let inputs: Vec<Expr> = original.parameters.iter().map(|(_, it)| it.clone()).collect();
         let run = call(self.request(Rewrite::Gathering(id)), inputs, original.result.clone());
-        let (events, gathered) = (self.globals.events, self.globals.gathered);
+        let events = self.globals.events;
+        let gathered = self.globals.gathered;
         let test = apply(SecrecyOp::IsKeptBy, [global(events), global(gathered), word(side)]);
         let body = test.typed(Type::Bool).after([store(gathered, word(PUBLIC)), run]);
         Function { parameters: original.parameters.clone(), ..Function::giving(body) }
     }
 
-    fn add(&self, label: Expr) -> Expr {
+    pub(super) fn add(&self, label: Expr) -> Expr {
         store(self.globals.gathered, union(global(self.globals.gathered), label))
     }
 
@@ -45,7 +47,12 @@ impl Pass<'_> {
             }
             if may_be_idle && !facts.reads_secrets {
                 let gathering = self.gather(expr, false, spare);
-                return self.nothing_is_covered().choose(expr.clone(), gathering);
+                let mut is_idle = self.nothing_is_covered();
+                if facts.meets_hidden {
+                    let is_deciding = global(self.plan.viewer).is_none().negated();
+                    is_idle = is_idle.and(self.nothing_is_hidden().or(is_deciding));
+                }
+                return is_idle.choose(expr.clone(), gathering);
             }
         }
         with_stack_room(|| self.gather_parts(expr, may_be_idle, spare))
@@ -54,13 +61,25 @@ impl Pass<'_> {
     fn gather_parts(&mut self, expr: &Expr, may_be_idle: bool, spare: &mut Spare) -> Expr {
         if let Some((holder, unit)) = self.holder_read(expr) {
             let row = unit.map_or(word(0), |unit| row_of(unit.clone()));
-            return expr.clone().after([self.add(self.covering(holder, row))]);
+            let label =
+                union(self.covering(holder, row), unit.map_or(word(PUBLIC), |it| self.look(it)));
+            return expr.clone().after([self.add(label)]);
         }
         if let Some((repetition, lap)) = UnitLap::of_picking(expr) {
             return self.gather_picking(expr, repetition, &lap, may_be_idle, spare);
         }
-        let mut parts: Vec<Expr> =
-            expr.parts.iter().map(|part| self.gather(part, may_be_idle, spare)).collect();
+        if let Some(done) = self.gather_laps(expr, may_be_idle, spare) {
+            return done;
+        }
+        if let Some(witnessed) = self.with_a_witness(expr) {
+            return self.gather_parts(&witnessed, may_be_idle, spare);
+        }
+        let parts = expr.parts.iter().map(|part| self.gather(part, may_be_idle, spare)).collect();
+        self.gather_sightings(expr, parts, spare)
+    }
+
+    /// `expr` itself, given its `parts` as they have been rewritten.
+    pub(super) fn gather_step(&mut self, expr: &Expr, mut parts: Vec<Expr>) -> Expr {
         match expr.kind {
             Kind::Note(Note::Secrecy(Secrecy::Read(field))) => self
                 .add(apply(SecrecyOp::Read(field), [global(self.globals.events), parts.remove(0)])),
@@ -87,12 +106,16 @@ impl Pass<'_> {
         may_be_idle: bool,
         spare: &mut Spare,
     ) -> Expr {
-        let (gathered, earlier) = (self.globals.gathered, spare.next());
+        let gathered = self.globals.gathered;
+        let earlier = spare.next();
         let picking = apply(SecrecyOp::Picking, [global(gathered), local(lap.unit)]);
+        let (opening, closing) = self.around_a_lap(lap, true, spare);
         let body = steps([
             Expr::set(earlier, global(gathered)),
             store(gathered, word(PUBLIC)),
+            steps(opening),
             self.gather(lap.body, may_be_idle, spare),
+            steps(closing),
             store(gathered, union(local(earlier), picking)),
         ]);
         let whole = replaced(&fold.parts[1], repetition, &lap.with_body(repetition, body));
@@ -117,16 +140,5 @@ impl Pass<'_> {
             is_zero(chance.quiet()).choose(word(PUBLIC), word(label))
         });
         union_of(each.collect())
-    }
-}
-
-/// `whole`, with `new` in place of its part `old`, which only blocks enclose.
-fn replaced(whole: &Expr, old: &Expr, new: &Expr) -> Expr {
-    match whole.kind {
-        _ if std::ptr::eq(whole, old) => new.clone(),
-        Kind::Block => {
-            with_parts(whole, whole.parts.iter().map(|it| replaced(it, old, new)).collect())
-        }
-        _ => whole.clone(),
     }
 }

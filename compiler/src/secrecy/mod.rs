@@ -8,24 +8,32 @@
 //! Code that acts is followed step by step (`steps`, `branches`, `decisions`). Code that only gives a
 //! value is taken whole (`gathering`): its result depends on all that it read. While no `var` or field
 //! holds anything secret, such code runs as it was written, with every optimisation.
+//!
+//! A hidden unit is a secret that is found in values, and not read from a field (`sighting`, `laps`).
 
 mod branches;
 mod decisions;
 mod facts;
 mod gathering;
+mod imagining;
+mod laps;
 mod refusals;
+mod sighting;
 mod state;
 mod steps;
 mod writing;
 
 use std::collections::BTreeMap;
 
-use enfilade_stdlib::secrecy::PUBLIC;
-use enfilade_stdlib::{Type, Word};
+use enfilade_stdlib::secrecy::{Concealment, PUBLIC};
+use enfilade_values::{NONE, Type, Word};
 use indexmap::IndexSet;
 
-use crate::program::{Function, FunctionId, LabelSlots, Program};
+use crate::program::{
+    Function, FunctionId, HidingSlots, Program, SecretField, SecretSlots, SecretVar,
+};
 use facts::Facts;
+use state::Supposition;
 
 /// What the pass needs to know of the rules' declarations.
 pub struct Plan {
@@ -34,6 +42,10 @@ pub struct Plan {
     pub holders: BTreeMap<usize, Holder>,
     /// The globals that hold the secrets themselves, and whether they are revealed.
     pub secrets: IndexSet<usize>,
+    pub fields: Vec<SecretField>,
+    pub vars: Vec<SecretVar>,
+    /// `None` if no unit is ever hidden.
+    pub hiding: Option<HidingPlan>,
     /// The global that says whose decision is being weighed.
     pub viewer: usize,
     /// The global that lists every unit.
@@ -57,6 +69,34 @@ pub struct Holder {
     pub kind: Option<usize>,
     /// Whether its values are of a secret's own type, or are texts.
     pub can_repeat_a_secret: bool,
+    /// Whether its values can name a unit, or say where one is.
+    pub can_give_a_unit_away: bool,
+}
+
+/// What the pass needs to know of a game that hides units.
+pub struct HidingPlan {
+    /// These three are as in [`HidingSlots`].
+    pub hidden: usize,
+    pub unseen: usize,
+    pub concealed: BTreeMap<usize, Concealment>,
+    /// The records and enums that can hold a unit.
+    pub types_with_units: Vec<Type>,
+}
+
+impl Plan {
+    /// Whether a value of this type can hold a hidden unit.
+    fn may_hold_hidden(&self, ty: &Type) -> bool {
+        self.hiding.as_ref().is_some_and(|hiding| {
+            !ty.is_pool()
+                && ty.mentions(&|ty| {
+                    matches!(ty, Type::Unit(_)) || hiding.types_with_units.contains(ty)
+                })
+        })
+    }
+
+    fn concealment(&self, global: usize) -> Option<Concealment> {
+        self.hiding.as_ref()?.concealed.get(&global).copied()
+    }
 }
 
 /// A function that this pass writes.
@@ -65,9 +105,9 @@ enum Rewrite {
     /// Runs this function, which has no inputs, with its secrets followed.
     Entry(FunctionId),
     /// Takes a label for each input, and then that of whatever it is called because of. Leaves the
-    /// label of its result in [`Globals::gathered`].
+    /// label of its result in [`SecretSlots::gathered`].
     Followed(FunctionId),
-    /// Adds the label of all that it reads to [`Globals::gathered`].
+    /// Adds the label of all that it reads to [`SecretSlots::gathered`].
     Gathering(FunctionId),
     /// Whether the function reads a secret that this side keeps.
     ReadsSecretOf(FunctionId, Word),
@@ -75,32 +115,23 @@ enum Rewrite {
     Decider(FunctionId),
     /// The options of this decision and how many may be taken, by the true values of the holders.
     TrueOptions(FunctionId),
+    /// Takes this decision's inputs and a point, and gives what `anywhere` finds there by those true values.
+    TrueFinding(FunctionId),
     /// Takes a row and a label, and covers this holder before a value with that label is assigned.
     Cover(usize),
     /// Takes a unit and a label, and covers these holders, which a branch might have changed.
     CoverUnchanged(Vec<usize>),
     /// Takes a list and its label, and does that for every unit of the kind that has these fields.
     CoverAllUnchanged(Vec<usize>),
-    /// Takes a viewer, and makes every holder as that viewer supposes it. Gives their true values.
-    Suppose,
+    /// Makes this much of the state as it is supposed to be, and gives the true values.
+    Suppose(Supposition),
     /// Takes those values, and puts them back.
-    Restore,
+    Restore(Supposition),
+    /// Takes the inputs and the result of this rule of the library's, and gives the label of the hidden
+    /// units that made a difference to it.
+    Difference(FunctionId),
     /// Gives what this function does for each viewer, or an empty list if nothing is covered.
     SupposedScenes(FunctionId),
-}
-
-/// The state that the copies add.
-struct Globals {
-    events: usize,
-    gathered: usize,
-    /// The label of what is being rolled or logged.
-    occasion: usize,
-    /// The label of all that has been worked out since the last log.
-    workings: usize,
-    /// How many covers there are in all.
-    covered: usize,
-    /// The covers of each holder.
-    covers: BTreeMap<usize, usize>,
 }
 
 struct Pass<'p> {
@@ -109,30 +140,40 @@ struct Pass<'p> {
     originals: &'p [Function],
     plan: &'p Plan,
     facts: &'p [Facts],
-    globals: Globals,
+    globals: SecretSlots,
     copies: IndexSet<Rewrite>,
+    /// Whether the code that is being rewritten is watched for hidden units. The library's own workings
+    /// are not, since its indexes turn up units that have no bearing on the answer.
+    is_watching: bool,
 }
 
 /// Puts copies that follow secrets in place of those entries of `program` that need them. If it has a
 /// query, that is all that is left to run.
 pub fn follow_secrets(program: &mut Program, plan: &Plan) {
     let mut examples = std::mem::take(&mut program.examples);
-    let (mut play, mut query) = (program.battle.play.take(), program.query);
+    let mut play = program.battle.play.take();
+    let mut query = program.query;
     if query.is_some() {
         (examples, play) = (Vec::new(), None);
     }
     let mut originals = std::mem::take(&mut program.functions);
-    let facts = facts::of_functions(&originals, plan);
+    let facts = facts::of_functions(&originals, plan, program.library_files);
     // Where nobody is told anything, only a decision could give a secret away.
     let asked = examples.iter_mut().map(|example| &mut example.function).chain(&mut query);
     let asked: Vec<&mut FunctionId> = asked.filter(|entry| facts[**entry].decides).collect();
     if play.is_some() || !asked.is_empty() {
-        let globals = Globals::add_to(program, plan);
-        let Globals { events, gathered, occasion, workings, .. } = globals;
-        program.battle.labels = play.map(|_| LabelSlots { events, gathered, occasion, workings });
+        let globals = add_globals(program, plan);
+        program.battle.secrets = play.map(|_| globals.clone());
         let copies = IndexSet::new();
-        let mut pass =
-            Pass { program, originals: &originals, plan, facts: &facts, globals, copies };
+        let mut pass = Pass {
+            program,
+            originals: &originals,
+            plan,
+            facts: &facts,
+            globals,
+            copies,
+            is_watching: true,
+        };
         asked.into_iter().for_each(|entry| *entry = pass.request(Rewrite::Entry(*entry)));
         if let Some(play) = &mut play {
             play.battle = pass.request(Rewrite::Entry(play.battle));
@@ -150,27 +191,30 @@ pub fn follow_secrets(program: &mut Program, plan: &Plan) {
     program.battle.play = play;
 }
 
-impl Globals {
-    fn add_to(program: &mut Program, plan: &Plan) -> Self {
-        let no_covers = program.heap.list(&[]).unwrap_or_default();
-        let mut add = |first: Word, ty: Type| {
-            program.globals.push(first);
-            program.global_types.push(ty);
-            program.globals.len() - 1
-        };
-        // Between turns these hold no label, so nothing of theirs has to be moved to a fresh heap.
-        let [events, gathered, occasion, workings, covered] =
-            [(); 5].map(|()| add(PUBLIC, Type::Int));
-        let mut covers = BTreeMap::new();
-        for (&global, holder) in &plan.holders {
-            let ty = &program.global_types[global];
-            let value = if holder.kind.is_some() { &ty.parts()[0] } else { ty };
-            let cover = Type::Tuple([Type::Int, Type::Int.list(), value.clone()].into());
-            covers.insert(global, program.globals.len());
-            program.globals.push(no_covers);
-            program.global_types.push(cover.list());
-        }
-        Self { events, gathered, occasion, workings, covered, covers }
+/// Adds the state that the copies need.
+fn add_globals(program: &mut Program, plan: &Plan) -> SecretSlots {
+    let empty = program.heap.list(&[]).unwrap_or_default();
+    let mut add = |first: Word| {
+        program.globals.push(first);
+        program.globals.len() - 1
+    };
+    SecretSlots {
+        fields: plan.fields.clone(),
+        vars: plan.vars.clone(),
+        hiding: plan.hiding.as_ref().map(|hiding| HidingSlots {
+            hidden: hiding.hidden,
+            unseen: hiding.unseen,
+            sightings: add(empty),
+            concealed: hiding.concealed.clone(),
+        }),
+        roster: plan.roster,
+        events: add(PUBLIC),
+        gathered: add(PUBLIC),
+        occasion: add(PUBLIC),
+        workings: add(PUBLIC),
+        covered: add(0),
+        imaginer: add(NONE),
+        covers: plan.holders.keys().map(|&holder| (holder, add(empty))).collect(),
     }
 }
 
@@ -181,6 +225,7 @@ impl Pass<'_> {
     }
 
     fn write(&mut self, copy: &Rewrite) -> Function {
+        self.is_watching = true;
         match copy {
             Rewrite::Entry(function) => self.entry(*function),
             Rewrite::Followed(function) => self.followed(*function),
@@ -188,11 +233,13 @@ impl Pass<'_> {
             Rewrite::ReadsSecretOf(function, side) => self.reads_secret_of(*function, *side),
             Rewrite::Decider(function) => self.decider(*function),
             Rewrite::TrueOptions(function) => self.true_options(*function),
+            Rewrite::TrueFinding(function) => self.true_finding(*function),
             Rewrite::Cover(holder) => self.cover(*holder),
             Rewrite::CoverUnchanged(holders) => self.cover_unchanged(holders),
             Rewrite::CoverAllUnchanged(fields) => self.cover_all_unchanged(fields),
-            Rewrite::Suppose => self.suppose(),
-            Rewrite::Restore => self.restore(),
+            Rewrite::Suppose(what) => self.suppose(*what),
+            Rewrite::Restore(what) => self.restore(*what),
+            Rewrite::Difference(function) => self.difference(*function),
             Rewrite::SupposedScenes(scene) => self.supposed_scenes(*scene),
         }
     }

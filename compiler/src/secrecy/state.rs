@@ -1,15 +1,39 @@
 //! The functions that keep the covers of `var`s and fields, and that look at the game through them.
 
-use enfilade_stdlib::number::Arithmetic;
-use enfilade_stdlib::secrecy::{PUBLIC, SecrecyOp};
-use enfilade_stdlib::{ListOp, NONE, Op, Type, UnitPart, Word};
+use std::collections::BTreeSet;
+
+use enfilade_stdlib::secrecy::{Concealment, PUBLIC, SecrecyOp};
+use enfilade_stdlib::{ListOp, Op};
+use enfilade_values::number::Arithmetic;
+use enfilade_values::{NONE, Type, UnitPart, Word};
 
 use super::facts::Facts;
 use super::writing::*;
-use super::{Globals, Pass, Rewrite};
+use super::{Pass, Rewrite};
+use crate::program::SecretSlots;
 use crate::program::{Expr, Function, FunctionId, Kind, LoopKind, Variable};
 
+/// How much of the state is put as it is supposed to be, and what the function that does so takes.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Supposition {
+    /// Takes a viewer. Every holder has its last open value, and the hidden units are taken out.
+    Everything,
+    /// Takes a viewer. Only the hidden units are taken out.
+    Table,
+    /// Takes some units, and leaves them out of the lists in which units are found.
+    Lists,
+}
+
 impl Pass<'_> {
+    /// Whether there is no need of such a supposition.
+    fn is_needless(&self, what: Supposition) -> Expr {
+        match (what, &self.plan.hiding) {
+            (Supposition::Everything, None) => self.nothing_is_covered(),
+            (Supposition::Everything, _) => self.nothing_is_covered().and(self.nothing_is_hidden()),
+            _ => self.nothing_is_hidden(),
+        }
+    }
+
     pub(super) fn nothing_is_covered(&self) -> Expr {
         is_zero(global(self.globals.covered))
     }
@@ -38,7 +62,8 @@ impl Pass<'_> {
     }
 
     fn set_covers(&self, holder: usize, new: Expr) -> Vec<Expr> {
-        let (covered, covers) = (self.globals.covered, self.globals.covers[&holder]);
+        let covered = self.globals.covered;
+        let covers = self.globals.covers[&holder];
         let count = |op| {
             let size = Expr::op(Op::List(ListOp::Size), [global(covers)], Type::Int, new.span);
             store(covered, Expr::op(Op::Whole(op), [global(covered), size], Type::Int, new.span))
@@ -77,7 +102,8 @@ impl Pass<'_> {
 
     pub(super) fn cover_all_unchanged(&mut self, fields: &[usize]) -> Function {
         let ([list, label, place, unit], roster) = ([0, 1, 2, 3], global(self.plan.roster));
-        let (kind, span) = (self.plan.holders[&fields[0]].kind.unwrap_or_default(), roster.span);
+        let kind = self.plan.holders[&fields[0]].kind.unwrap_or_default();
+        let span = roster.span;
         let size = Expr::op(Op::List(ListOp::Size), [roster.clone()], Type::Int, span);
         let next = Expr::op(Op::Whole(Arithmetic::Add), [local(place), word(1)], Type::Int, span);
         let own_kind = local(unit).part(UnitPart::Kind as usize, Type::Int);
@@ -106,34 +132,67 @@ impl Pass<'_> {
         changed.filter(|it| self.plan.holders[it].kind == kind).collect()
     }
 
-    pub(super) fn suppose(&mut self) -> Function {
-        let holders = || self.plan.holders.keys().copied();
-        let truth =
-            Expr::op(Op::Build, holders().map(global).collect::<Vec<_>>(), Type::Int, word(0).span);
-        let changes = holders().map(|holder| {
+    /// The globals that lose their hidden units in such a supposition.
+    fn concealed_in(&self, what: Supposition) -> Vec<(usize, Concealment)> {
+        let all = self.plan.hiding.iter().flat_map(|hiding| &hiding.concealed);
+        let is_changed =
+            |how| what != Supposition::Lists || !matches!(how, Concealment::Column { .. });
+        all.map(|(&global, &how)| (global, how)).filter(|&(_, how)| is_changed(how)).collect()
+    }
+
+    fn covered_in(&self, what: Supposition) -> impl Iterator<Item = usize> {
+        self.plan.holders.keys().copied().filter(move |_| what == Supposition::Everything)
+    }
+
+    fn changed_in(&self, what: Supposition) -> BTreeSet<usize> {
+        let concealed = self.concealed_in(what).into_iter().map(|(global, _)| global);
+        let unseen = self.plan.hiding.as_ref().map(|hiding| hiding.unseen);
+        self.covered_in(what).chain(concealed).chain(unseen).collect()
+    }
+
+    pub(super) fn suppose(&mut self, what: Supposition) -> Function {
+        let truth: Vec<Expr> = self.changed_in(what).into_iter().map(global).collect();
+        let mut changes = vec![Expr::set(1, Expr::op(Op::Build, truth, Type::Int, word(0).span))];
+        changes.extend(self.covered_in(what).map(|holder| {
             store(
                 holder,
                 self.on_covers(SecrecyOp::Supposed, holder, vec![local(0), global(holder)]),
             )
-        });
-        function_of(
-            1,
-            local(1).after([Expr::set(1, truth)].into_iter().chain(changes).collect::<Vec<_>>()),
-        )
+        }));
+        if let Some(hiding) = &self.plan.hiding {
+            let unseen =
+                if what == Supposition::Lists { local(0) } else { self.unseen_by(local(0)) };
+            changes.push(store(hiding.unseen, unseen));
+            changes.extend(self.concealed_in(what).into_iter().map(|(part, how)| {
+                store(part, self.concealing(how, global(part), global(hiding.unseen)))
+            }));
+        }
+        function_of(1, local(1).after(changes))
     }
 
-    pub(super) fn restore(&mut self) -> Function {
-        let holders = self.plan.holders.keys().enumerate();
-        let changes = holders.map(|(at, &holder)| store(holder, local(0).part(at, Type::Int)));
+    pub(super) fn restore(&mut self, what: Supposition) -> Function {
+        let changed = self.changed_in(what).into_iter().enumerate();
+        let changes = changed.map(|(at, part)| store(part, local(0).part(at, Type::Int)));
         function_of(1, steps(changes.collect::<Vec<_>>()))
     }
 
-    /// `value`, worked out with every holder as `viewer` supposes it to be. It must change none.
+    /// `value`, worked out with the state as `viewer` supposes it to be. It must change none of that.
     pub(super) fn as_supposed(&mut self, viewer: Expr, value: Expr, spare: &mut Spare) -> Expr {
+        self.supposing(Supposition::Everything, viewer, value, spare)
+    }
+
+    /// Likewise for any supposition, given what that takes.
+    pub(super) fn supposing(
+        &mut self,
+        what: Supposition,
+        given: Expr,
+        value: Expr,
+        spare: &mut Spare,
+    ) -> Expr {
         let truth = spare.next();
-        let suppose = call(self.request(Rewrite::Suppose), [viewer], Type::Int);
-        let restore = call(self.request(Rewrite::Restore), [local(truth)], Type::Nothing);
-        let before = Expr::set(truth, self.nothing_is_covered().choose(word(0), suppose));
+        let suppose = call(self.request(Rewrite::Suppose(what)), [given], Type::Int);
+        let restore = call(self.request(Rewrite::Restore(what)), [local(truth)], Type::Nothing);
+        let before = Expr::set(truth, self.is_needless(what).choose(word(0), suppose));
         spare
             .followed_by(value, vec![is_zero(local(truth)).negated().then(restore)])
             .after([before])
@@ -151,7 +210,7 @@ impl Pass<'_> {
             .map(|viewer| self.as_supposed(word(viewer), call(scene, [], Type::Int), &mut spare));
         let [none, all] = [Vec::new(), each.collect()]
             .map(|scenes| Expr::op(Op::Build, scenes, Type::Int, word(0).span));
-        Function::giving(self.nothing_is_covered().choose(none, all))
+        Function::giving(self.is_needless(Supposition::Everything).choose(none, all))
     }
 
     /// Forgets the events of the turn, and every label that is not in a cover.
@@ -160,7 +219,7 @@ impl Pass<'_> {
             self.set_covers(holder, self.on_covers(SecrecyOp::Settle, holder, Vec::new()))
         });
         let settle = self.nothing_is_covered().negated().then(steps(settled.collect::<Vec<_>>()));
-        let Globals { events, gathered, occasion, workings, .. } = self.globals;
+        let SecretSlots { events, gathered, occasion, workings, .. } = self.globals;
         steps([events, gathered, occasion, workings].map(|it| store(it, word(PUBLIC))))
             .after([settle])
     }

@@ -3,13 +3,16 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use enfilade_grammar::with_stack_room;
-use enfilade_stdlib::secrecy::{PUBLIC, SecrecyOp};
-use enfilade_stdlib::{ListOp, Type};
+use enfilade_stdlib::secrecy::{Concealment, PUBLIC, SecrecyOp};
+use enfilade_stdlib::{ListOp, Op};
+use enfilade_values::Type;
 use rustc_hash::FxHashMap;
 
 use super::branches::Repetition;
+use super::laps::item_linked;
 use super::writing::*;
-use super::{Globals, Pass, Rewrite};
+use super::{Pass, Rewrite};
+use crate::program::SecretSlots;
 use crate::program::{
     Expr, Function, FunctionId, Kind, LocalId, Note, Role, Secrecy, Stage, Variable,
 };
@@ -34,6 +37,10 @@ pub struct Follower<'a, 'p> {
     pub kinds: FxHashMap<LocalId, usize>,
     /// Those of them that have a value by now, whichever way the function has gone.
     pub always_set: BTreeSet<LocalId>,
+    /// The labels of all the values that the function may still be holding at the present step.
+    pub held: Label,
+    /// How many lists are being gathered around the present step.
+    pub folds: usize,
 }
 
 impl<'p> Pass<'p> {
@@ -71,6 +78,8 @@ impl<'p> Pass<'p> {
             loops: Vec::new(),
             kinds: kinds.collect(),
             always_set: inputs().collect(),
+            held: labels.iter().map(|(_, label)| *label).collect(),
+            folds: 0,
             pass: self,
         };
         let mut function = with_body(original, follower.body());
@@ -92,6 +101,7 @@ impl Follower<'_, '_> {
         for changing in self.depths.keys() {
             let held = *self.labels.entry(*changing).or_insert_with(|| self.spare.next());
             opening.push(Expr::set(held, word(PUBLIC)));
+            self.held.push(held);
         }
         if self.original.role == Role::Phase {
             opening.push(self.begin_workings());
@@ -113,6 +123,7 @@ impl Follower<'_, '_> {
     pub fn name(&mut self, label: Expr, steps: &mut Vec<Expr>) -> LocalId {
         let named = self.spare.next();
         steps.push(Expr::set(named, label));
+        self.held.push(named);
         named
     }
 
@@ -122,7 +133,7 @@ impl Follower<'_, '_> {
 
     /// Notes that the workings of the next log will show something with this label.
     pub fn touch(&self, label: &[LocalId]) -> Option<Expr> {
-        let Globals { events, workings, .. } = self.pass.globals;
+        let SecretSlots { events, workings, .. } = self.pass.globals;
         let both =
             || apply(SecrecyOp::RoughUnion, [global(events), global(workings), joined(label)]);
         (!label.is_empty()).then(|| when_told(store(workings, both())))
@@ -141,7 +152,8 @@ impl Follower<'_, '_> {
         if let Some((holder, unit)) = self.pass.holder_read(expr) {
             let (mut steps, row) = (Vec::new(), unit.map_or(word(0), |unit| row_of(unit.clone())));
             let mut label = self.labels_read(expr);
-            label.push(self.name(self.pass.covering(holder, row), &mut steps));
+            let hidden = unit.map_or(word(PUBLIC), |unit| self.pass.look(unit));
+            label.push(self.name(union(self.pass.covering(holder, row), hidden), &mut steps));
             return (expr.clone().after(steps), label);
         }
         match &expr.kind {
@@ -152,19 +164,34 @@ impl Follower<'_, '_> {
             Kind::Block => self.block(expr),
             Kind::If | Kind::Loop(_) => {
                 let always_set = self.always_set.clone();
+                let held = self.held.len();
                 let done = match expr.kind {
                     Kind::If => self.choice(expr),
                     _ => (self.repetition(expr), Label::new()),
                 };
                 self.always_set = always_set;
+                self.held.truncate(held);
+                self.held.extend(&done.1);
                 done
             }
-            Kind::Fold(_) if self.pass.facts_of(expr).acts => self.value(&expr.parts[1]),
+            Kind::Fold(_) if self.pass.facts_of(expr).acts => {
+                self.folds += 1;
+                let done = self.value(&expr.parts[1]);
+                self.folds -= 1;
+                done
+            }
             Kind::Fold(_) => self.whole(expr),
             Kind::Call(_) | Kind::Odds(..) => self.call(expr),
             Kind::Decide => {
                 let (asking, label) = self.operation(expr);
                 (asking.after(Vec::from_iter(self.refuse_false_options(expr))), label)
+            }
+            Kind::Break => {
+                (expr.clone().after(Vec::from_iter(self.before_breaking())), Label::new())
+            }
+            Kind::Note(Note::Stage(Stage::PointJudged)) => {
+                let (judged, label) = self.operation(expr);
+                (judged.after(Vec::from_iter(self.refuse_a_false_finding(expr))), label)
             }
             Kind::Return => {
                 let (value, label) = self.value(&expr.parts[0]);
@@ -187,9 +214,18 @@ impl Follower<'_, '_> {
     }
 
     fn operation(&mut self, expr: &Expr) -> (Expr, Label) {
+        if let Some(witnessed) = self.pass.with_a_witness(expr) {
+            return self.operation(&witnessed);
+        }
         let (mut parts, labels): (Vec<_>, Vec<_>) =
             expr.parts.iter().map(|it| self.value(it)).unzip();
-        let label = labels.concat();
+        let own = labels.concat();
+        let mut label = own.clone();
+        for (place, part) in parts.iter_mut().enumerate() {
+            if self.pass.looks_at(expr, place) {
+                *part = self.looking_at(expr, std::mem::take(part), &mut label);
+            }
+        }
         let is_told = matches!(expr.kind, Kind::Dice(..) | Kind::Note(_));
         let is_heard = matches!(expr.kind, Kind::Dice(..) | Kind::Note(Note::Log));
         let telling = self.touch(&label).filter(|_| is_told).into_iter();
@@ -200,6 +236,8 @@ impl Follower<'_, '_> {
         let done = with_parts(expr, parts);
         match expr.kind {
             Kind::Note(Note::Log) => (steps([done, self.begin_workings()]), Label::new()),
+            // The other units in a cup have no bearing on the one that is drawn.
+            Kind::Dice(..) => (done, own),
             _ => (done, label),
         }
     }
@@ -245,10 +283,39 @@ impl Follower<'_, '_> {
                 let label = self.name(self.secret(field, &expr.parts[0]), &mut done);
                 done.extend(self.touch(&[label]));
             }
+            Secrecy::Show => done = self.show(&expr.parts[0]),
+            Secrecy::LastSighting => done.push(self.note_last_sighting(&expr.parts[0])),
             Secrecy::Asked => done = self.refuse_what_cannot_be_supposed(&expr.parts[0]),
             _ => {}
         }
         steps(done)
+    }
+
+    /// Everybody sees the value of a local, and so sees that the rule has come this far.
+    fn show(&self, value: &Expr) -> Vec<Expr> {
+        let Some(&shown) = value.local_read().and_then(|it| self.labels.get(&it)) else {
+            return Vec::new();
+        };
+        let reasons = self.control.iter().copied().chain(self.loops.iter().map(|it| it.ever));
+        let cleared =
+            reasons.map(|it| Expr::set(it, apply(SecrecyOp::Without, [it, shown].map(local))));
+        cleared.chain([Expr::set(shown, word(PUBLIC))]).collect()
+    }
+
+    /// The steps by which the keeper of a `secret var` comes to know the named values that are put in it, such as a
+    /// card from a deck that is nobody's.
+    fn deal(&self, value: &Expr, secret: LocalId) -> Vec<Expr> {
+        let dealt = match (&value.kind, &value.parts[..]) {
+            (Kind::Op(Op::List(ListOp::Join)), [_, more])
+                if matches!(more.kind, Kind::Op(Op::Build)) =>
+            {
+                &more.parts[..]
+            }
+            (Kind::Op(Op::List(ListOp::Join)), [_, more]) => std::slice::from_ref(more),
+            _ => std::slice::from_ref(value),
+        };
+        let labels = dealt.iter().filter_map(|it| self.labels.get(&it.local_read()?));
+        labels.map(|&it| Expr::set(it, apply(SecrecyOp::Dealt, [it, secret].map(local)))).collect()
     }
 
     /// Whatever settles a secret is as secret as it is: a roll, a draw, or a name that it is copied from.
@@ -263,6 +330,9 @@ impl Follower<'_, '_> {
         });
         let copied = copied.flatten().and_then(|local| self.labels.get(&local));
         done.extend(copied.map(|&held| raise(held, local(secret))));
+        if !matches!(unit.ty, Type::Unit(_)) {
+            done.extend(self.deal(&block.parts[1].parts[0], secret));
+        }
         self.control.push(secret);
         done.push(self.sequence(block, &block.parts[1..]).0);
         self.control.pop();
@@ -270,34 +340,71 @@ impl Follower<'_, '_> {
     }
 
     fn set_local(&mut self, target: LocalId, expr: &Expr) -> Expr {
-        let (value, mut label) = self.value(&expr.parts[0]);
+        let (mut value, mut label) = self.value(&expr.parts[0]);
+        let has_a_value = self.depths.get(&target).is_some_and(Option::is_some);
         if let Some(depth) = self.depths.get_mut(&target) {
             label.extend(self.control.iter().skip(*depth.get_or_insert(self.control.len())));
         }
         self.always_set.extend(self.kinds.contains_key(&target).then_some(target));
         let held = *self.labels.entry(target).or_insert_with(|| self.spare.next());
-        steps([with_parts(expr, vec![value]), Expr::set(held, joined(&label))])
+        self.held.push(held);
+        let (ty, mut done) = (&expr.parts[0].ty, Vec::new());
+        let is_watched = self.pass.is_watched(ty);
+        let label = match item_linked(&expr.parts[0]) {
+            Some(item) if self.pass.plan.hiding.is_some() => {
+                self.of_longer_list(&label, held, item)
+            }
+            _ if is_watched && has_a_value && is_list_of_units(ty) => {
+                value = self.spare.hold(value, &mut done);
+                let label = self.of_changed_units(
+                    joined(&label),
+                    local(held),
+                    local(target),
+                    value.clone(),
+                );
+                local(self.name(label, &mut done))
+            }
+            _ => joined(&label),
+        };
+        done.extend([with_parts(expr, vec![value]), Expr::set(held, label)]);
+        // A side that imagines the battle cannot go on with a rule that has picked out a hidden unit.
+        if is_watched && !matches!(ty, Type::List(_)) {
+            self.name(self.pass.look(&local(target).typed(ty.clone())), &mut done);
+        }
+        steps(done)
     }
 
     fn set_global(&mut self, target: usize, expr: &Expr) -> Expr {
-        let (new, holder) = (&expr.parts[0], self.pass.plan.holders.get(&target));
+        let new = &expr.parts[0];
+        let holder = self.pass.plan.holders.get(&target);
         let field = field_at(new, ListOp::WithItem).filter(|(field, _)| *field == target);
         let mut done = Vec::new();
         let (step, row, label) = match (holder, field) {
             (Some(holder), _) if holder.kind.is_none() => {
                 let (value, label) = self.value(new);
                 let value = self.spare.hold(value, &mut done);
-                (
-                    with_parts(expr, vec![value]),
-                    word(0),
-                    joined(&[&label, &self.control[..]].concat()),
-                )
+                let label = joined(&[&label, &self.control[..]].concat());
+                let label = match self.pass.plan.concealment(target) {
+                    Some(Concealment::Units) => {
+                        let before = self.pass.covering(target, word(0));
+                        self.of_changed_units(label, before, global(target), value.clone())
+                    }
+                    _ => union(label, self.pass.look(&value)),
+                };
+                (with_parts(expr, vec![value]), word(0), label)
             }
             // The unit and the value have been worked out already.
             (Some(holder), Some((_, unit))) => {
                 let value = self.labels_read(&new.parts[2]);
                 let all = joined(&[&self.labels_read(new), &self.control[..]].concat());
-                let repeated = joined(if holder.can_repeat_a_secret { &value } else { &[] });
+                let mut repeated = joined(if holder.can_repeat_a_secret { &value } else { &[] });
+                if self.pass.plan.hiding.is_some() {
+                    repeated = apply(SecrecyOp::Hidden(false), [repeated]);
+                    if holder.can_give_a_unit_away {
+                        let hidden = apply(SecrecyOp::Hidden(true), [joined(&value)]);
+                        repeated = union_of(vec![repeated, hidden, self.pass.look(&new.parts[2])]);
+                    }
+                }
                 let label = union(apply(SecrecyOp::OfOwner, [all, unit.clone()]), repeated);
                 (expr.clone(), row_of(unit.clone()), label)
             }
@@ -319,7 +426,8 @@ impl Follower<'_, '_> {
             labels.push(label);
         }
         done.extend(self.refuse_secrets_on_a_new_unit(expr, &labels));
-        let (callee, mut label) = (expr.used().unwrap_or_default(), labels.concat());
+        let callee = expr.used().unwrap_or_default();
+        let mut label = labels.concat();
         let facts = &self.pass.facts[callee];
         let is_followed = match expr.kind {
             Kind::Odds(..) => facts.decides,
@@ -329,12 +437,18 @@ impl Follower<'_, '_> {
             let (value, label) = self.taken_whole(&with_parts(expr, arguments), label);
             return (value.after(done), label);
         }
+        // A rule that is handed a hidden unit is as secret as the unit is.
+        let handed = (0..arguments.len()).filter(|&at| self.pass.looks_at(expr, at));
+        let handed: Vec<Expr> =
+            handed.map(|at| self.pass.look_at_part(expr, &arguments[at])).collect();
+        let handed: Label = handed.into_iter().map(|it| self.name(it, &mut done)).collect();
         done.extend(self.touch(&label));
         done.extend(
-            (self.pass.originals[callee].role == Role::Phase).then(|| self.set_occasion(&[])),
+            (self.pass.originals[callee].role == Role::Phase).then(|| self.set_occasion(&handed)),
         );
         let gathered = self.pass.globals.gathered;
-        let added = labels.iter().chain([&self.control]).map(|label| joined(label));
+        let occasion = [&self.control[..], &handed].concat();
+        let added = labels.iter().chain([&occasion]).map(|label| joined(label));
         let all: Vec<Expr> = arguments.iter().cloned().chain(added).collect();
         let (kind, result) = match expr.kind {
             Kind::Odds(statistic, _) => {
@@ -342,17 +456,20 @@ impl Follower<'_, '_> {
                 (Kind::Odds(statistic, followed), self.pass.label_of_odds(callee, &arguments))
             }
             _ => {
-                label.clear();
+                label = handed;
                 (Kind::Call(self.pass.request(Rewrite::Followed(callee))), global(gathered))
             }
         };
+        let mut value = Expr { kind, ..with_parts(expr, all) };
+        if self.pass.facts[callee].decides && expr.callee().is_some() {
+            value = self.leave_if_imagined(value);
+        }
         let mut afterwards = Vec::new();
         if self.pass.originals[callee].result != Type::Nothing {
             label.push(self.name(result, &mut afterwards));
             afterwards.push(store(gathered, word(PUBLIC)));
             afterwards.extend(self.touch(&label));
         }
-        let value = Expr { kind, ..with_parts(expr, all) };
         (self.spare.followed_by(value, afterwards).after(done), label)
     }
 
@@ -371,7 +488,8 @@ impl Follower<'_, '_> {
 
     /// `label` is that of the locals that `expr` reads.
     fn taken_whole(&mut self, expr: &Expr, mut label: Label) -> (Expr, Label) {
-        let (facts, gathered) = (self.pass.facts_of(expr), self.pass.globals.gathered);
+        let facts = self.pass.facts_of(expr);
+        let gathered = self.pass.globals.gathered;
         let before = Vec::from_iter(facts.rolls.then(|| self.set_occasion(&label)));
         let mut afterwards = Vec::new();
         let value = match facts.may_gather() && !self.is_deploying(expr) {
@@ -382,6 +500,7 @@ impl Follower<'_, '_> {
             }
             false => expr.clone(),
         };
+        afterwards.extend(self.is_deploying(expr).then(|| self.note_first_sightings()));
         afterwards.extend(self.touch(&label));
         (self.spare.followed_by(value, afterwards).after(before), label)
     }

@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use enfilade_grammar::Span;
-use enfilade_stdlib::secrecy::{PUBLIC, SecrecyOp};
-use enfilade_stdlib::{ListOp, Op, Type, UnitPart, Word};
+use enfilade_stdlib::secrecy::{HidingOp, PUBLIC, SecrecyOp};
+use enfilade_stdlib::{ListOp, Op};
+use enfilade_values::{Type, UnitPart, Word};
 
 use crate::program::{Expr, Function, FunctionId, Kind, LocalId, LoopKind, Variable};
 
@@ -29,6 +30,25 @@ pub fn store(global: usize, value: Expr) -> Expr {
 
 pub fn apply(op: SecrecyOp, operands: impl Into<Vec<Expr>>) -> Expr {
     Expr::op(Op::Secrecy(op), operands, Type::Int, Span::default())
+}
+
+pub fn on_hidden(op: HidingOp, operands: impl Into<Vec<Expr>>) -> Expr {
+    Expr::op(Op::Hiding(op), operands, Type::Int, Span::default())
+}
+
+pub fn is_list_of_units(ty: &Type) -> bool {
+    matches!(ty, Type::List(item) if matches!(**item, Type::Unit(_)))
+}
+
+/// `whole`, with `new` in place of its part `old`, which only blocks enclose.
+pub fn replaced(whole: &Expr, old: &Expr, new: &Expr) -> Expr {
+    match whole.kind {
+        _ if std::ptr::eq(whole, old) => new.clone(),
+        Kind::Block => {
+            with_parts(whole, whole.parts.iter().map(|it| replaced(it, old, new)).collect())
+        }
+        _ => whole.clone(),
+    }
 }
 
 pub fn call(function: FunctionId, arguments: impl Into<Vec<Expr>>, result: Type) -> Expr {
@@ -115,7 +135,8 @@ impl Spare {
 
     /// Evaluates `value` by a step added to `steps`, and gives an expression that reads it.
     pub fn hold(&mut self, value: Expr, steps: &mut Vec<Expr>) -> Expr {
-        let (ty, span) = (value.ty.clone(), value.span);
+        let ty = value.ty.clone();
+        let span = value.span;
         if matches!(ty, Type::Nothing | Type::Never) {
             steps.push(value);
             return Expr::nothing(span).typed(ty);
@@ -161,13 +182,23 @@ pub struct UnitLap<'e> {
 
 impl<'e> UnitLap<'e> {
     pub fn of(repetition: &'e Expr) -> Option<Self> {
+        Self::of_any_list(repetition).filter(|lap| matches!(lap.item().ty, Type::Unit(_)))
+    }
+
+    /// An expression that reads the item that the lap is for.
+    pub fn item(&self) -> Expr {
+        local(self.unit).typed(self.opening[1].parts[0].ty.clone())
+    }
+
+    /// The same for a list of anything, where `unit` is the local that holds the item.
+    pub fn of_any_list(repetition: &'e Expr) -> Option<Self> {
         let is_counted = matches!(repetition.kind, Kind::Loop(LoopKind::Counted));
         let lap = repetition.parts.first().filter(|_| is_counted)?;
         let [_is_over, taking, body] = &lap.parts[..] else { return None };
-        let (unit, item) = (taking.local_set()?, &taking.parts[0]);
-        let is_a_unit =
-            matches!((&item.kind, &item.ty), (Kind::Op(Op::List(ListOp::Item)), Type::Unit(_)));
-        is_a_unit.then(|| Self { list: &item.parts[0], unit, opening: &lap.parts[..2], body })
+        let unit = taking.local_set()?;
+        let item = &taking.parts[0];
+        let is_of_a_list = matches!(item.kind, Kind::Op(Op::List(ListOp::Item)));
+        is_of_a_list.then(|| Self { list: &item.parts[0], unit, opening: &lap.parts[..2], body })
     }
 
     /// That of a [`Kind::Fold`] which picks some units out of a list, as `where` does.

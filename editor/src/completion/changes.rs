@@ -5,24 +5,25 @@ use std::path::Path;
 use enfilade_compiler::{Item, Rules, Sources};
 use enfilade_grammar::tree::{Body, FileKind, all_members};
 use enfilade_grammar::{FileId, is_name, unpack};
-use enfilade_report::listing;
+use enfilade_tasks::syntax;
 
-use super::{Completion, Typing};
+use super::{Completion, CompletionContext};
 use crate::symbols::{Symbol, signature};
-use crate::{Kind, NEIGHBOURS, tidy};
+use crate::{NEIGHBOURS, SymbolKind, normalize_path};
 
 const HEADERS: &str = "ruleset, variant, scenario, module, errata";
 const DECLARATIONS: &str = "amend, replace, remove, setting, table, modifiers, rule, example, enum, \
     record, var, measure, scale, rescale, use, sides, unit, decision, sequence, question, answer, \
-    clock, map, side, neutral, muster, spreadsheet";
+    clock, map, side, neutral, briefing, muster, spreadsheet, secret";
 
-impl Typing<'_> {
+impl CompletionContext<'_> {
     /// `None` if the cursor is past the words that say what is declared or changed.
     pub(super) fn in_a_heading(&self) -> Option<Vec<Completion>> {
         let plain = &self.around.plain;
         if plain.ends_with('@') {
             return Some(
-                Completion::keywords("source, assumed, unprinted, private, shape").collect(),
+                Completion::keywords("source, assumed, unprinted, private, shape, terrain")
+                    .collect(),
             );
         }
         let start = self.around.declaration;
@@ -63,10 +64,10 @@ impl Typing<'_> {
         })
     }
 
-    /// As they stand just above this declaration, which is not yet fit to be read.
+    /// The rules as they stand just above this declaration, which is not yet fit to be read.
     fn rules_so_far(&self) -> Rules {
-        let desk = self.with(&self.before[..self.around.declaration]);
-        desk.rules_of(&desk.whole_of(self.file))
+        let workspace = self.with(&self.before[..self.around.declaration]);
+        workspace.rules_of(&workspace.root_of(self.file))
     }
 
     fn targets(&self, action: &str, kind: Option<&str>) -> Vec<Completion> {
@@ -74,7 +75,7 @@ impl Typing<'_> {
         let can_be = |item: &&Item| {
             let has_parts =
                 item.body.members().is_some() || matches!(item.body, Body::Table { .. });
-            let is_own = tidy(rules.files.name(item.name.span.file)) == self.file;
+            let is_own = normalize_path(rules.files.name(item.name.span.file)) == self.file;
             (has_parts || action != "amend") && (!is_own || action == "answer")
         };
         let target = |item: &Item| {
@@ -85,7 +86,7 @@ impl Typing<'_> {
             };
             // A replacement has to say its inputs and its result again.
             let rest = signature(&item.body).filter(|_| action == "replace");
-            let text = rest.map(|it| label.to_owned() + &listing::signature(&rules.files, it));
+            let text = rest.map(|it| label.to_owned() + &syntax::signature(&rules.files, it));
             let described = Symbol::of_item(&rules.files, item).into();
             Some(Completion { label: label.to_owned(), text, ..described })
         };
@@ -107,14 +108,15 @@ impl Typing<'_> {
     }
 
     fn files(&self, modules: bool) -> Vec<Completion> {
-        let (desk, own) = (self.desk, Path::new(self.file));
-        let beside = desk.names_in(own.parent().unwrap_or(Path::new(""))).into_iter();
+        let workspace = self.workspace;
+        let own = Path::new(self.file);
+        let beside = workspace.names_in(own.parent().unwrap_or(Path::new(""))).into_iter();
         let beside = beside.take(NEIGHBOURS).filter_map(|name| {
             let path = Some(own.with_file_name(format!("{name}.rules"))).filter(|it| it != own)?;
-            Some((name, desk.parsed(&path.to_string_lossy())?.tree.header?))
+            Some((name, workspace.parsed(&path.to_string_lossy())?.tree.header?))
         });
-        let bundled = desk.bundled().iter().filter_map(|(name, _)| {
-            Some(((*name).to_owned(), unpack(desk.packed(name)?, FileId::default())?.header?))
+        let bundled = workspace.bundled().iter().filter_map(|(name, _)| {
+            Some(((*name).to_owned(), unpack(workspace.packed(name)?, FileId::default())?.header?))
         });
         let fitting = beside
             .chain(bundled)
@@ -122,7 +124,7 @@ impl Typing<'_> {
         let each = fitting.map(|(name, header)| Completion {
             detail: header.about.title.unwrap_or_default(),
             docs: header.about.docs,
-            ..Completion::word(&name, Kind::File)
+            ..Completion::word(&name, SymbolKind::File)
         });
         each.collect()
     }

@@ -1,22 +1,23 @@
 //! What could be typed next.
 
 mod changes;
-mod mending;
+mod repair;
 mod values;
 
 use enfilade_grammar::{Surroundings, surroundings, word_around};
 use serde::Serialize;
 
 use crate::symbols::Symbol;
-use crate::{Desk, Kind, Position};
+use crate::{Position, SymbolKind, Workspace};
 
-/// It takes the place of the word at the cursor.
+/// A suggestion to take the place of the word at the cursor.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Completion {
     pub label: String,
-    pub kind: Kind,
+    pub kind: SymbolKind,
     pub detail: String,
-    /// In Markdown.
+    /// The documentation, in Markdown.
     pub docs: Option<String>,
     /// What to write, if that is more than the label.
     pub text: Option<String>,
@@ -25,13 +26,13 @@ pub struct Completion {
 }
 
 impl Completion {
-    fn word(label: &str, kind: Kind) -> Self {
-        let (label, detail) = (label.to_owned(), String::new());
-        Self { label, kind, detail, docs: None, text: None, is_likely: false }
+    fn word(label: &str, kind: SymbolKind) -> Self {
+        let label = label.to_owned();
+        Self { label, kind, detail: String::new(), docs: None, text: None, is_likely: false }
     }
 
     fn keywords(words: &str) -> impl Iterator<Item = Self> {
-        words.split(", ").map(|word| Self::word(word, Kind::Keyword))
+        words.split(", ").map(|word| Self::word(word, SymbolKind::Keyword))
     }
 
     fn likely(self) -> Self {
@@ -47,26 +48,32 @@ impl From<Symbol> for Completion {
 }
 
 /// A file, split at the word that is being typed.
-struct Typing<'a> {
-    desk: &'a Desk<'a>,
+struct CompletionContext<'a> {
+    workspace: &'a Workspace<'a>,
     file: &'a str,
     before: &'a str,
     after: &'a str,
-    /// Of `before`.
+    /// The brackets and the declaration that are open at the end of `before`.
     around: Surroundings,
 }
 
-impl Desk<'_> {
-    /// The likeliest come first. Choosing among them by what has been typed is left to the editor.
+impl Workspace<'_> {
+    /// What could be typed at `at`, the likeliest first. The editor filters by what has been typed.
     pub fn completions(&self, file: &str, at: Position) -> Vec<Completion> {
         let Some(text) = self.text(file) else { return Vec::new() };
         let word = word_around(&text, at.offset_in(&text));
         let (before, after) = (&text[..word.start], &text[word.end..]);
-        let typing = Typing { desk: self, file, before, after, around: surroundings(before) };
-        if typing.around.is_in_prose || text[word].starts_with(|c: char| c.is_ascii_digit()) {
+        let context = CompletionContext {
+            workspace: self,
+            file,
+            before,
+            after,
+            around: surroundings(before),
+        };
+        if context.around.is_in_prose || text[word].starts_with(|c: char| c.is_ascii_digit()) {
             return Vec::new();
         }
-        let mut all = typing.in_a_heading().unwrap_or_else(|| typing.in_an_expression());
+        let mut all = context.in_a_heading().unwrap_or_else(|| context.in_an_expression());
         all.sort_by_key(|one| !one.is_likely);
         let mut seen = std::collections::BTreeSet::new();
         all.retain(|one| !one.label.is_empty() && seen.insert(one.label.clone()));
@@ -74,11 +81,11 @@ impl Desk<'_> {
     }
 }
 
-impl<'a> Typing<'a> {
-    /// The desk, with this in place of the file.
-    fn with(&self, text: &str) -> Desk<'a> {
-        let mut desk = self.desk.clone();
-        desk.put(self.file, text);
-        desk
+impl<'a> CompletionContext<'a> {
+    /// The workspace, with `text` in place of the file.
+    fn with(&self, text: &str) -> Workspace<'a> {
+        let mut workspace = self.workspace.clone();
+        workspace.put(self.file, text);
+        workspace
     }
 }

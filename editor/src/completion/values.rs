@@ -4,17 +4,17 @@ use enfilade_compiler::Item;
 use enfilade_compiler::index::{BUILT_IN_FIELDS, BUILT_IN_TYPES, Choice};
 use enfilade_grammar::tree::{Body, MemberBody, Parameter, TypeKind, all_members};
 use enfilade_grammar::{is_name, word_around};
-use enfilade_stdlib::Type;
+use enfilade_values::Type;
 
-use super::{Completion, Typing};
+use super::{Completion, CompletionContext};
 use crate::analysis::Analysis;
 use crate::symbols::{Symbol, inputs, results};
-use crate::{Kind, Position};
+use crate::{Position, SymbolKind};
 
 const KEYWORDS: &str = "let, var, if, else, match, for, while, return, log, expect, true, false, \
     none, not, and, or, is, otherwise, up to, at least, under, over, exactly";
 
-impl Typing<'_> {
+impl CompletionContext<'_> {
     pub(super) fn in_an_expression(&self) -> Vec<Completion> {
         let line = self.before.rsplit('\n').next().unwrap_or_default();
         let at = Position {
@@ -22,7 +22,7 @@ impl Typing<'_> {
             // Inside the name that is put there, so that no neighbour can be taken for it.
             character: line.encode_utf16().count() + 1,
         };
-        let Some(analysis) = self.with(&self.mended()).analyse(self.file, Some(at)) else {
+        let Some(analysis) = self.with(&self.repaired()).analyse(self.file, Some(at)) else {
             return Vec::new();
         };
         let choice = analysis.index.cursor.as_ref().and_then(|cursor| cursor.choice.as_ref());
@@ -35,14 +35,14 @@ impl Typing<'_> {
             }
             Some(Choice::Type) => {
                 all.extend(analysis.described(is_a_type));
-                all.extend(BUILT_IN_TYPES.map(|name| Completion::word(name, Kind::Type)));
+                all.extend(BUILT_IN_TYPES.map(|name| Completion::word(name, SymbolKind::Type)));
             }
             Some(Choice::Value { variables, own, expected }) => {
                 all.extend(expected.iter().flat_map(|ty| analysis.cases(ty)));
                 all.extend(variables.iter().map(|(name, ty)| Completion {
                     detail: analysis.index.types.name(ty),
                     is_likely: expected.as_ref().is_none_or(|it| *it == ty.present().unbounded()),
-                    ..Completion::word(&name.text, Kind::Variable)
+                    ..Completion::word(&name.text, SymbolKind::Variable)
                 }));
                 all.extend(own.iter().flat_map(|ty| analysis.fields(ty)));
                 all.extend(analysis.values(!matches!(expected, Some(Type::Enum(_)))));
@@ -102,9 +102,14 @@ impl Analysis {
 
     fn members_of(&self, item: &Item) -> Vec<Completion> {
         let members = all_members(item.body.members().map_or(&[], |all| all));
+        let is_place = self.rules.is_place(item);
         let named = members.filter(|member| match member.body {
-            MemberBody::Case(_) | MemberBody::Field(_) | MemberBody::UnitField(_) => true,
-            MemberBody::Force(_) => !member.is_named_by_title(),
+            // A place that has only a title is a case with no name.
+            MemberBody::Case(_) => {
+                member.about.title.as_ref() != Some(&member.name.text) || !is_place
+            }
+            MemberBody::Field(_) | MemberBody::UnitField(_) => true,
+            MemberBody::Force(_) | MemberBody::Feature(_) => !member.is_named_by_title(),
             _ => false,
         });
         named.map(|it| Symbol::of_member(self.files(), &item.name.text, it).into()).collect()
@@ -125,14 +130,14 @@ impl Analysis {
         });
         let built_in = BUILT_IN_FIELDS.into_iter().filter(move |_| matches!(owner, Type::Unit(_)));
         declared
-            .chain(built_in.map(|name| Completion::word(name, Kind::Field)))
+            .chain(built_in.map(|name| Completion::word(name, SymbolKind::Field)))
             .map(Completion::likely)
     }
 
     fn values(&self, with_cases: bool) -> impl Iterator<Item = Completion> {
         let owners = self.rules.declarations().filter(move |item| match item.body {
             Body::Enum(_) => with_cases,
-            ref other => matches!(other, Body::Forces { .. }),
+            ref other => matches!(other, Body::Forces { .. } | Body::Map { .. }),
         });
         let members = owners.flat_map(|item| self.members_of(item));
         self.described(|_| true).chain(members).chain(Completion::keywords(KEYWORDS))

@@ -75,13 +75,15 @@ export const nested: Record<string, Rule> = {
   ),
   troops: members(
     token(re`\barrives(?:\s+(?:at|on)\b)?(?:\s+turn\b)?(?=\s+\w)`, KEYWORD),
+    token(re`\bin\s+reserve\b`, KEYWORD),
     anywhere("at|facing"),
+    token(re`\bhidden(?=\s+["“\w])`, CHANGES),
     include("troops"),
   ),
 };
 
 const keywordsWithNames =
-  "rule|question|answer|table|modifiers|decision|sequence|enum|record|measure|unit|setting|side";
+  "rule|question|answer|table|modifiers|decision|sequence|enum|record|measure|unit|setting|side|briefing";
 
 export const declarations: Rule[] = [
   // A removal has no body to wait for.
@@ -90,6 +92,8 @@ export const declarations: Rule[] = [
   change,
   tokens(re`${start}(ruleset|variant|errata|scenario|module)${titled}`, DECLARES, TYPE, TITLE),
   tokens(re`${start}(rule|question|answer)${titled}`, DECLARES, FUNCTION, TITLE),
+  tokens(re`${start}(secret)(?=\s+var\b)`, CHANGES),
+  token(re`\bof\s+each\s+side\b`, KEYWORD),
   tokens(re`${start}(setting|var)${titled}`, DECLARES, "variable.other", TITLE),
   tokens(re`${start}(example)\s*(${title})`, DECLARES, TITLE),
   tokens(re`${start}(sides|scale|rescale|use)${operand}`, DECLARES),
@@ -126,7 +130,7 @@ export const declarations: Rule[] = [
   withBody(
     "decision",
     FUNCTION,
-    members(leading("by|from|prefer|ask|label|choose"), infix("step")),
+    members(leading("by|from|anywhere|prefer|ask|label|choose"), infix("step")),
   ),
   withBody(
     "unit",
@@ -137,6 +141,7 @@ export const declarations: Rule[] = [
       infix("by"),
     ),
   ),
+  withBody("briefing", TYPE, braces(expression)),
   withBody("muster", TYPE, members(infix(re`by|means|for\s+every`))),
   withBody(
     "spreadsheet",

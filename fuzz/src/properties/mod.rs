@@ -9,7 +9,7 @@ mod saves;
 mod sheets;
 mod text;
 
-use enfilade_grammar::{Diagnostic, Files, Span};
+use enfilade_grammar::{Diagnostic, Files, Span, Tip};
 use enfilade_report::Ink;
 use enfilade_report::diagnostics::{self, Manner};
 
@@ -31,8 +31,13 @@ fn assert_tellable(files: &Files, found: &[Diagnostic]) {
         }
     }
     for manner in [Manner::Drawn(Ink::Plain), Manner::Narrated] {
-        assert_printable(&diagnostics::text(files, &found[..found.len().min(5)], manner));
+        assert_printable(&diagnostics::text(files, &found[..found.len().min(5)], manner, as_data));
     }
+}
+
+/// Stands in for a front end's words.
+fn as_data(tip: &Tip) -> Option<String> {
+    Some(format!("{tip:?}"))
 }
 
 fn assert_printable(text: &str) {

@@ -1,26 +1,38 @@
 //! The checker and the interpreter.
 
+use std::sync::Arc;
+
 use enfilade_compiler::flow::Purpose;
 use enfilade_compiler::program::FunctionId;
 use enfilade_compiler::{Checked, Inputs, Job, Program, Rules, check, digest};
 use enfilade_grammar::{Diagnostic, Files};
-use enfilade_report::battle::{Audience, Ending, Form, Report, Sitting, Terms, Title};
+use enfilade_play::history::{Audience, Ending};
+use enfilade_play::player::PlayerKind;
+use enfilade_play::playtest;
+use enfilade_play::session::{Session, Wait};
+use enfilade_play::setup::{BattleSetup, Title};
+use enfilade_report::battle::{Form, Report};
 use enfilade_report::odds::{Answer, Answers};
-use enfilade_report::roster::Roster;
+use enfilade_report::roster;
 use enfilade_report::sheet::{Sheet, Source, sticks};
 use enfilade_report::{Format, Ink, roll::account};
-use enfilade_runtime::battle::{Game, Player, inspect, muster, playtest};
-use enfilade_runtime::exact::{Unsolved, solve};
+use enfilade_runtime::battle::{Game, deploy, inspect};
 use enfilade_runtime::roll::Roller;
-use enfilade_runtime::{Code, Trouble};
-use enfilade_stdlib::Type;
-use enfilade_stdlib::dice::Generator;
+use enfilade_runtime::solve::{Unsolved, solve};
+use enfilade_runtime::{Code, TracedError};
+use enfilade_tasks::roster::Roster;
+use enfilade_values::Type;
+use enfilade_values::dice::Generator;
 
 use super::input::Input;
 use super::{assert_printable, assert_tellable};
 
 /// There is either a program or an error, and never both.
-pub fn compile(rules: &Rules, inputs: &Inputs, query: Option<&str>) -> Option<(Files, Program)> {
+pub fn compile(
+    rules: &Rules,
+    inputs: &Inputs,
+    query: Option<&str>,
+) -> Option<(Files, Arc<Program>)> {
     let Checked { files, mut diagnostics, program } =
         check(rules, Job { inputs, query, everything: true });
     assert_eq!(program.is_none(), diagnostics.iter().any(Diagnostic::is_error));
@@ -42,9 +54,9 @@ pub fn checker(bytes: &[u8]) -> bool {
     let source = Source { rules: &rules, digest: &digest(&rules, &inputs), settings: &[] };
     let sheet = Sheet::of(source);
     let _ = (sheet.html(), sheet.markdown(), sticks(source));
-    if let Some(Ok(muster)) = muster(&program) {
-        let roster = Roster::of(&rules, &[], muster);
-        let _ = (roster.html(), roster.markdown(), roster.csv());
+    if let Some(Ok(deployment)) = deploy(&program) {
+        let roster = Roster::of(&rules, &[], deployment);
+        let _ = (roster::html(&roster), roster::markdown(&roster), roster::csv(&roster));
     }
     true
 }
@@ -67,26 +79,26 @@ pub fn interpreter(bytes: &[u8]) -> bool {
 }
 
 /// Code that is made in different ways may reach a limit on work at different points, or not at all.
-fn is_limit(trouble: &Trouble) -> bool {
-    trouble.fault.message.contains("limit") || trouble.fault.code.contains("too-")
+fn is_limit(error: &TracedError) -> bool {
+    error.cause.message.contains("limit") || error.cause.code.contains("too-")
 }
 
-fn roll_and_solve(rules: &Rules, files: &Files, program: &Program, function: FunctionId) {
+fn roll_and_solve(rules: &Rules, files: &Files, program: &Arc<Program>, function: FunctionId) {
     let told = Code::new(program, function, Purpose::Explain);
     let mut roller = Roller::tracing(&told);
     let rolled = roller.roll(&mut Generator::new(1, 0));
     assert_printable(&account(&roller.trace.unwrap_or_default(), Ink::Plain));
-    if let Err(trouble) = &rolled {
-        assert_tellable(files, &[trouble.diagnostic(&told)]);
-        if is_limit(trouble) {
+    if let Err(error) = &rolled {
+        assert_tellable(files, &[error.diagnostic(&told)]);
+        if is_limit(error) {
             return;
         }
     }
     let quick = Code::new(program, function, Purpose::Roll);
     match (&rolled, Roller::new(&quick).roll(&mut Generator::new(1, 0))) {
-        (_, Err(trouble)) if is_limit(&trouble) => {}
+        (_, Err(error)) if is_limit(&error) => {}
         (Ok(told), Ok(quick)) => assert_eq!(*told, quick),
-        (Err(told), Err(quick)) => assert_eq!(told.fault, quick.fault),
+        (Err(told), Err(quick)) => assert_eq!(told.cause, quick.cause),
         (told, quick) => panic!("only one roll has a fault: {told:?} and {quick:?}"),
     }
 
@@ -94,15 +106,15 @@ fn roll_and_solve(rules: &Rules, files: &Files, program: &Program, function: Fun
     for in_fractions in [false, true] {
         let odds = match solve(&code, in_fractions) {
             Ok(odds) => odds,
-            Err(Unsolved::Fault(trouble)) => {
-                return assert_tellable(files, &[trouble.diagnostic(&code)]);
+            Err(Unsolved::Fault(error)) => {
+                return assert_tellable(files, &[error.diagnostic(&code)]);
             }
             Err(Unsolved::TooLarge) => return,
         };
         let chances = odds.outcomes.iter().map(|(_, chance)| chance.probability);
         assert!((chances.sum::<f64>() + odds.unresolved() - 1.0).abs() < 1e-9, "{odds:?}");
         // The unit that a measure is shown in depends on the outcomes that stand beside it.
-        let has_units = |value: &enfilade_stdlib::Value| format!("{value:?}").contains("Measure");
+        let has_units = |value: &enfilade_values::Value| format!("{value:?}").contains("Measure");
         let is_among = |value| odds.outcomes.iter().any(|(outcome, _)| outcome == value);
         let is_foreseen = rolled.as_ref().is_ok_and(|value| has_units(value) || is_among(value));
         assert!(is_foreseen || odds.cut.is_some(), "{rolled:?} is not among {odds:?}");
@@ -117,49 +129,45 @@ fn roll_and_solve(rules: &Rules, files: &Files, program: &Program, function: Fun
 }
 
 /// A battle ends the same way whether it is told or not.
-fn fight(rules: &Rules, files: &Files, program: &Program) {
+fn fight(rules: &Rules, files: &Files, program: &Arc<Program>) {
     let (Some(told), Some(silent)) = (Game::told(program), Game::silent(program)) else { return };
-    let players = [Player::Builtin, Player::Random].into_iter().cycle();
+    let players = [PlayerKind::Builtin, PlayerKind::Random].into_iter().cycle();
     let players = players.take(told.outline.sides.len()).collect();
-    let terms = Terms { scenario: "game".into(), settings: Vec::new(), seed: 1, players };
-    let mut sitting = Sitting::new(&told, &terms, Vec::new(), true);
-    if !watch(&mut sitting, &told, rules, files, &terms) {
+    let setup = BattleSetup { scenario: "game".into(), settings: Vec::new(), seed: 1, players };
+    let mut session = Session::new(&told, setup.clone(), false, true);
+    if !watch(&mut session, rules, files) {
         return;
     }
-    match playtest(&silent, terms.seed, &terms.players) {
+    let mut players: Vec<_> = setup.players.iter().map(|kind| kind.player()).collect();
+    match playtest::fight(&silent, setup.seed, &mut players) {
         Ok(outcome) => {
             let ending = outcome.winner.map_or(Ending::Drawn, Ending::Won);
-            assert_eq!(sitting.chronicle.ending, Some(ending));
+            assert_eq!(session.history.ending, Some(ending));
         }
-        Err(trouble) => assert!(is_limit(&trouble), "{trouble:?}"),
+        Err(error) => assert!(is_limit(&error), "{error:?}"),
     }
 }
 
 /// Goes on for a few turns, and tells of them in every form. True if the battle ended.
-pub fn watch(
-    sitting: &mut Sitting,
-    game: &Game,
-    rules: &Rules,
-    files: &Files,
-    terms: &Terms,
-) -> bool {
+pub fn watch(session: &mut Session, rules: &Rules, files: &Files) -> bool {
     for _ in 0..12 {
-        match sitting.advance() {
-            Ok(enfilade_report::battle::Wait::Breather) => continue,
+        match session.advance() {
+            Ok(Wait::BetweenTurns) => continue,
             Ok(_) => {}
-            Err(trouble) => assert_tellable(files, &[game.diagnostic(&trouble)]),
+            Err(error) => assert_tellable(files, &[session.game().diagnostic(&error)]),
         }
         break;
     }
     let report = Report {
         title: &Title::of(rules),
-        terms,
-        chronicle: &sitting.chronicle,
+        setup: session.setup(),
+        history: &session.history,
         audience: Audience::Umpire,
         explains: true,
         assumptions: &Vec::from_iter(rules.assumptions.values().cloned()),
+        wording: super::as_data,
     };
     assert_printable(&report.write(Form::Text(Ink::Plain)));
     let _ = (report.write(Form::Json), report.write(Form::Html));
-    sitting.chronicle.ending.is_some()
+    session.history.ending.is_some()
 }

@@ -1,8 +1,8 @@
 //! The reader of saves.
 
 use enfilade_grammar::Files;
-use enfilade_report::battle::Sitting;
-use enfilade_report::save::Save;
+use enfilade_play::save::Save;
+use enfilade_play::session::Session;
 use enfilade_runtime::battle::Game;
 use serde_json::Value;
 
@@ -22,17 +22,15 @@ pub fn save(bytes: &[u8]) -> bool {
     assert_eq!(Save::read("game.battle", save.write().as_bytes()).as_ref(), Ok(&save));
 
     let inputs = save.inputs();
-    let Save { texts, terms, moves, .. } = save;
-    let rules = texts.load(&terms.scenario);
+    let rules = save.texts.load(&save.setup.scenario);
     // Only saves that can be played are kept, or few changes would get as far as the moves.
     let Some((files, program)) = compile(&rules, &inputs, None) else { return false };
     if let Some(game) = Game::told(&program)
-        && game.outline.sides.len() == terms.players.len()
+        && let Ok(mut session) = Session::resume(&game, &save, "game.battle", true)
     {
-        let mut sitting = Sitting::recall(&game, &terms, moves.clone(), true);
-        watch(&mut sitting, &game, &rules, &files, &terms);
-        let resumed = Sitting::new(&game, &terms, moves, true);
-        watch(&mut resumed.undone().unwrap_or(resumed), &game, &rules, &files, &terms);
+        watch(&mut session, &rules, &files);
+        session.undo();
+        watch(&mut session, &rules, &files);
     }
     true
 }

@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 use std::io::{Cursor, Write};
 use std::sync::LazyLock;
 
-use enfilade_compiler::muster::{Request, muster};
-use enfilade_compiler::{Document, Inputs, Rules, load};
+use enfilade_compiler::muster::muster;
+use enfilade_compiler::{Inputs, Rules, load};
 use enfilade_grammar::tree::{Body, Reading};
 use enfilade_grammar::{Diagnostic, Files, parse_file};
-use enfilade_report::import::{account, scenario};
+use enfilade_report::import::account;
+use enfilade_spreadsheet::{Request, Spreadsheet};
+use enfilade_tasks::import::scenario;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
@@ -31,7 +33,7 @@ pub fn importer(bytes: &[u8]) -> bool {
     };
     let mut files = ARMY.files.clone();
     let reading = reading(&mut files, &input.text("how").unwrap_or_default());
-    let document = Document { name: "t.csv".into(), content: content.into() };
+    let document = Spreadsheet { name: "t.csv".into(), content: content.into() };
     let request = Request { reading: &reading, path: None };
     let mustered = match muster(&ARMY, &mut files, &document, request, &[]) {
         Ok(mustered) => mustered,

@@ -24,6 +24,17 @@ impl<'a> Builder<'a> {
             let header = self.header(parts, about);
             return self.place_header(header, file);
         }
+        if rule == Rule::new_notes {
+            let amendments = parts.repeated(Rule::name).map(|name| Declaration {
+                action: Action::Amend,
+                keyword: String::new(),
+                name: self.name(name),
+                about: about.clone(),
+                body: Body::Notes,
+                span: whole,
+            });
+            return file.declarations.extend(amendments);
+        }
         let called = |name: &str| Name { text: name.to_owned(), span: keyword_span };
         let (name, body) = match rule {
             Rule::use_module => {
@@ -42,7 +53,7 @@ impl<'a> Builder<'a> {
                     }
                     _ => {
                         let mut name = second.unwrap_or(first);
-                        if ["answer", "side"].contains(&keyword.text.as_str()) {
+                        if ["answer", "side", "briefing"].contains(&keyword.text.as_str()) {
                             name.text = format!("{} {}", keyword.text, name.text);
                         }
                         (name, Body::Removal)
@@ -65,10 +76,18 @@ impl<'a> Builder<'a> {
                 keyword.text = "enum".to_owned();
                 (called("Side"), Body::Enum(self.members(parts)))
             }
+            Rule::global if parts.optional(Rule::secret).is_some() => {
+                keyword.text = "var".to_owned();
+                let name = self.titled(&mut parts, &mut about);
+                let keepers = parts.optional(Rule::keepers);
+                about.secret = Some(keepers.map_or(Keepers::Nobody, |pair| self.keepers(pair)));
+                (name, self.body(rule, parts))
+            }
             Rule::clock => (called(CLOCK), self.clock(parts)),
             Rule::map => (called(MAP), self.map(parts)),
             Rule::muster => (called(MUSTER), Body::Muster(self.game_members(parts))),
             Rule::spreadsheet => self.spreadsheet(parts),
+            Rule::briefing => self.briefing(parts),
             Rule::forces => self.forces(parts, &mut about, &keyword),
             _ => {
                 let name = self.titled(&mut parts, &mut about);
@@ -86,6 +105,11 @@ impl<'a> Builder<'a> {
             body,
             span: whole,
         });
+    }
+
+    fn keepers(&mut self, pair: Pair<'a>) -> Keepers {
+        let side = pair.into_inner().find(|part| part.as_rule() == Rule::name);
+        side.map_or(Keepers::EachSide, |side| Keepers::Side(self.name(side)))
     }
 
     fn shape_notes(&self, declaration: &Pair<'a>) -> Vec<Span> {
@@ -190,6 +214,10 @@ impl<'a> Builder<'a> {
                     about.private = true;
                     continue;
                 }
+                "terrain" => {
+                    about.terrain = Some(text.unwrap_or(Name { text: String::new(), ..name }));
+                    continue;
+                }
                 "shape" => {
                     match text.as_ref().and_then(|text| terrain_shapes(&text.text)) {
                         Some(shapes) => about.shapes.extend(shapes),
@@ -238,6 +266,7 @@ impl<'a> Builder<'a> {
         };
         let mut words = line.split_whitespace().map(first_word).peekable();
         let changes = words.next_if(|word| ["replace", "amend"].contains(word)).is_some();
+        words.next_if_eq(&"secret");
         let (Some(keyword), Some(name)) = (words.next(), words.next()) else { return };
         let span = self.span_of(chunk.range.start..chunk.range.start);
         let name = Name { text: name.to_owned(), span };
@@ -253,7 +282,8 @@ impl<'a> Builder<'a> {
             && (keyword == "var" || (DECLARATIONS.contains(&keyword) && keyword != "example"))
         {
             let action = if changes { Action::Replace } else { Action::Declare };
-            let (keyword, body) = (keyword.to_owned(), Body::Broken);
+            let keyword = keyword.to_owned();
+            let body = Body::Broken;
             file.declarations.push(Declaration { action, keyword, name, about, body, span });
         }
     }

@@ -13,7 +13,9 @@ use crate::{Diagnostic, ambiguity};
 /// Loosest first.
 static PRECEDENCE: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {
     use Rule::*;
-    let (leading, trailing, between) = (Op::prefix, Op::postfix, |op| Op::infix(op, Assoc::Left));
+    let leading = Op::prefix;
+    let trailing = Op::postfix;
+    let between = |op| Op::infix(op, Assoc::Left);
     let one_ended = leading(up_to) | leading(at_least) | leading(under) | leading(over);
     let access = trailing(call) | trailing(index) | trailing(member_access);
     PrattParser::new()
@@ -110,7 +112,8 @@ impl<'a> Builder<'a> {
     }
 
     fn postfix(&mut self, operand: Expr, op: Pair<'a>) -> Expr {
-        let (op_span, operand) = (self.span(&op), Box::new(operand));
+        let op_span = self.span(&op);
+        let operand = Box::new(operand);
         let span = operand.span.to(op_span);
         let kind = match op.as_rule() {
             Rule::call => return self.call(*operand, op),
@@ -187,7 +190,8 @@ impl<'a> Builder<'a> {
     pub(super) fn lambda(&mut self, pair: Pair<'a>) -> Expr {
         let span = self.span(&pair);
         let mut parts = Parts::of(pair);
-        let (binder, body) = (self.binder(parts.required()), self.expr(parts.required()));
+        let binder = self.binder(parts.required());
+        let body = self.expr(parts.required());
         Expr { kind: ExprKind::Lambda(binder, Box::new(body)), span }
     }
 

@@ -11,12 +11,14 @@ impl<'a> Builder<'a> {
     }
 
     fn game_member(&mut self, pair: Pair<'a>, is_change: bool) -> Option<Member> {
-        let (rule, span) = (pair.as_rule(), self.span(&pair));
+        let rule = pair.as_rule();
+        let span = self.span(&pair);
         let mut parts = Parts::of(pair);
         let mut about = self.annotations(span.start, &mut parts);
         let mut action = self.action(&mut parts);
         let pair = parts.required();
-        let (kind, span) = (pair.as_rule(), self.span(&pair));
+        let kind = pair.as_rule();
+        let span = self.span(&pair);
         let unnamed = Name { text: String::new(), span: Span { end: span.start + 1, ..span } };
         let mut place = self.place(&mut parts);
         let by_title =
@@ -35,8 +37,8 @@ impl<'a> Builder<'a> {
             Rule::requirement => {
                 let mut parts = Parts::of(pair);
                 let name = parts.optional(Rule::label).map(|label| self.label(label));
-                let (condition, message) =
-                    (self.expr(parts.required()), self.text(parts.required()));
+                let condition = self.expr(parts.required());
+                let message = self.text(parts.required());
                 (name.unwrap_or(unnamed), MemberBody::Require(Box::new([condition, message])))
             }
             Rule::let_ => {
@@ -80,7 +82,9 @@ impl<'a> Builder<'a> {
                 (action, name) = change;
             }
             (Some(change), MemberBody::UnitField(_)) => (action, name) = change,
-            (None, MemberBody::Feature(_)) if action == Action::Replace => {
+            (None, MemberBody::Feature(it))
+                if action == Action::Replace && it.known_as.is_none() =>
+            {
                 name = title.map_or(name, |title| self.quoted(title));
             }
             _ => {}
@@ -118,7 +122,8 @@ impl<'a> Builder<'a> {
 
     fn group(&mut self, mut parts: Parts<'a>) -> MemberBody {
         let head = parts.required();
-        let (rule, mut head) = (head.as_rule(), Parts::of(head));
+        let rule = head.as_rule();
+        let mut head = Parts::of(head);
         let repetition = match rule {
             Rule::for_each => {
                 Repetition::For(self.binder(head.required()), self.expr(head.required()))

@@ -11,7 +11,8 @@ impl<'a> Builder<'a> {
     }
 
     fn member(&mut self, pair: Pair<'a>, is_change: bool) -> Option<Member> {
-        let (rule, span) = (pair.as_rule(), self.span(&pair));
+        let rule = pair.as_rule();
+        let span = self.span(&pair);
         let by_title = self.change_by_title(&pair).filter(|_| is_change);
         let mut parts = Parts::of(pair);
         let mut about = self.annotations(span.start, &mut parts);

@@ -15,13 +15,10 @@ use std::ops::Range;
 
 use pest::Parser;
 
+use crate::parser::{Grammar, Rule};
 use crate::scan::{Chunk, Cuts, Scan, scan};
 use crate::tree::{Expr, ExprKind, File, Name, Sweep};
 use crate::{Diagnostic, FileId, Files, Span, ambiguity, explain, limits, with_stack_room};
-
-#[derive(pest_derive::Parser)]
-#[grammar = "enfilade.pest"]
-pub(crate) struct Grammar;
 
 type Pair<'a> = pest::iterators::Pair<'a, Rule>;
 
@@ -115,7 +112,8 @@ fn is_amendment(declaration: &Pair) -> bool {
 }
 
 fn too_long(files: &Files, file: FileId) -> Diagnostic {
-    let (name, limit) = (files.name(file), limits::WORDS);
+    let name = files.name(file);
+    let limit = limits::WORDS;
     let message = format!("`{name}` is too long: the limit is {limit} words and signs");
     Diagnostic::error("file-too-large", message)
 }

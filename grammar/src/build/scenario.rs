@@ -1,8 +1,8 @@
 //! The clock, the map and the orders of battle.
 
 use super::{Builder, Pair, Parts, Rule};
-use crate::Diagnostic;
 use crate::tree::*;
+use crate::{Diagnostic, Span};
 
 /// The numbers in a date or an hour, which the grammar keeps short.
 fn numbers<const N: usize>(text: &str) -> [u32; N] {
@@ -66,6 +66,7 @@ impl<'a> Builder<'a> {
         mut parts: Parts<'a>,
         about: &mut About,
     ) -> (Name, MemberBody) {
+        let known_as = parts.optional(Rule::known_as).map(|label| self.label(label));
         let terrain = self.titled(&mut parts, about);
         let shape = match parts.required().as_str() {
             "area" => Shape::Area,
@@ -85,7 +86,8 @@ impl<'a> Builder<'a> {
         }
         let width = parts.next().map(|width| self.inner_expr(width));
         let name = Name { text: about.title.clone().unwrap_or_default(), span: terrain.span };
-        (name, MemberBody::Feature(Box::new(Feature { terrain, shape, points, width })))
+        let name = known_as.clone().unwrap_or(name);
+        (name, MemberBody::Feature(Box::new(Feature { known_as, terrain, shape, points, width })))
     }
 
     pub(super) fn forces(
@@ -105,6 +107,25 @@ impl<'a> Builder<'a> {
         (name, Body::Forces { side, from, forces: forces.unwrap_or_default() })
     }
 
+    /// A line that is empty, or only a comment, begins a paragraph.
+    pub(super) fn briefing(&mut self, mut parts: Parts<'a>) -> (Name, Body) {
+        let side = self.name(parts.required());
+        let mut paragraphs: Vec<Vec<Expr>> = Vec::new();
+        for line in parts {
+            let line = self.text(Parts::of(line).required());
+            let last = paragraphs.last_mut().filter(|lines| {
+                let end = lines.last().map_or(line.span.start, |last| last.span.end);
+                self.scan.plain[end..line.span.start].matches('\n').count() < 2
+            });
+            match last {
+                Some(lines) => lines.push(line),
+                None => paragraphs.push(vec![line]),
+            }
+        }
+        let name = Name { text: format!("briefing {}", side.text), span: side.span };
+        (name, Body::Briefing { side, paragraphs })
+    }
+
     pub(super) fn force(
         &mut self,
         mut parts: Parts<'a>,
@@ -112,19 +133,30 @@ impl<'a> Builder<'a> {
         place: &mut Option<Place>,
     ) -> (Name, MemberBody) {
         let known_as = parts.optional(Rule::known_as).map(|label| self.label(label));
+        let is_hidden = parts.optional(Rule::hidden).is_some();
         let kind = parts.optional(Rule::name).map(|kind| self.name(kind));
         let title = parts.optional(Rule::title).map(|title| self.quoted(title));
         let kind =
             kind.unwrap_or(Name { text: String::new(), ..title.clone().unwrap_or_default() });
         let span = title.as_ref().map_or(kind.span, |title| kind.span.to(title.span));
         about.title = title.map(|title| title.text);
-        let arguments =
-            parts.optional(Rule::call).map(|call| self.arguments(call)).unwrap_or_default();
+        let call = parts.optional(Rule::call);
+        let end = call.as_ref().map_or(span, |call| self.span(call)).end;
+        let arguments = call.map(|call| self.arguments(call)).unwrap_or_default();
         let name = Name { text: about.title.clone().unwrap_or_default(), span };
         let name = known_as.clone().unwrap_or(name);
-        let (at, facing, arrives, subordinates) = (None, None, None, None);
-        let mut force =
-            Force { known_as, kind, arguments, at, facing, arrives, subordinates, span };
+        let mut force = Force {
+            known_as,
+            is_hidden,
+            kind,
+            arguments,
+            at: None,
+            facing: None,
+            arrives: None,
+            subordinates: None,
+            span,
+            clauses: Some(Span { start: end, end, ..span }),
+        };
         while let Some(part) = parts.optional(Rule::deployment) {
             self.deployment(Parts::of(part).required(), &mut force);
         }
@@ -135,12 +167,14 @@ impl<'a> Builder<'a> {
 
     fn deployment(&mut self, pair: Pair<'a>, force: &mut Force) {
         let (rule, span) = (pair.as_rule(), self.span(&pair));
-        let value = Parts::of(pair).required();
-        let was_given = match (rule, value.as_rule()) {
-            (Rule::standing, _) => force.at.replace(self.expr(value)).is_some(),
-            (Rule::facing, _) => force.facing.replace(self.expr(value)).is_some(),
-            (_, Rule::moment) => force.arrives.replace(Arrival::At(self.moment(value))).is_some(),
-            _ => force.arrives.replace(Arrival::Turn(self.expr(value))).is_some(),
+        let was_given = match (rule, Parts::of(pair).next()) {
+            (_, None) => force.arrives.replace(Arrival::WhenCalled).is_some(),
+            (Rule::standing, Some(value)) => force.at.replace(self.expr(value)).is_some(),
+            (Rule::facing, Some(value)) => force.facing.replace(self.expr(value)).is_some(),
+            (_, Some(value)) if value.as_rule() == Rule::moment => {
+                force.arrives.replace(Arrival::At(self.moment(value))).is_some()
+            }
+            (_, Some(value)) => force.arrives.replace(Arrival::Turn(self.expr(value))).is_some(),
         };
         if was_given {
             let error = Diagnostic::error("syntax", "This line already says that");

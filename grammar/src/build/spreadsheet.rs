@@ -7,8 +7,10 @@ use crate::tree::*;
 impl<'a> Builder<'a> {
     pub(super) fn recruitment(&mut self, mut parts: Parts<'a>) -> (Name, MemberBody) {
         let mut names: Vec<Name> = parts.repeated(Rule::name).map(|it| self.name(it)).collect();
-        let (name, kind) = (names.remove(0), names.pop().unwrap_or_default());
-        let (call, portion) = (parts.optional(Rule::call), parts.next());
+        let name = names.remove(0);
+        let kind = names.pop().unwrap_or_default();
+        let call = parts.optional(Rule::call);
+        let portion = parts.next();
         let end = portion.as_ref().or(call.as_ref()).map_or(kind.span, |last| self.span(last));
         let [mentions, bound] = [Rule::variable, Rule::binder].map(|rule| {
             let inside = call.iter().flat_map(|call| call.clone().into_inner().flatten());
@@ -20,7 +22,8 @@ impl<'a> Builder<'a> {
             size: parts.required().as_str().parse().unwrap_or(1),
             is_of_guns: parts.required().as_str() != "men",
         });
-        let (by, span) = (names.pop(), name.span.to(end));
+        let by = names.pop();
+        let span = name.span.to(end);
         let line = Recruitment { by, kind, arguments, mentions, bound, portion, span };
         (name, MemberBody::Recruitment(Box::new(line)))
     }
@@ -28,7 +31,8 @@ impl<'a> Builder<'a> {
     pub(super) fn translation(&mut self, mut parts: Parts<'a>) -> (Name, MemberBody) {
         let subject = self.name(parts.required());
         let words: Vec<Name> = parts.repeated(Rule::title).map(|it| self.quoted(it)).collect();
-        let (name, value) = (words[0].clone(), self.expr(parts.required()));
+        let name = words[0].clone();
+        let value = self.expr(parts.required());
         (name, MemberBody::Translation(Box::new(Translation { subject, words, value })))
     }
 
@@ -36,7 +40,8 @@ impl<'a> Builder<'a> {
         let path = self.reference(parts.required()).name;
         let mut reading = Reading::default();
         for line in parts {
-            let (rule, mut parts) = (line.as_rule(), Parts::of(line));
+            let rule = line.as_rule();
+            let mut parts = Parts::of(line);
             match rule {
                 Rule::which_sheet => {
                     if let Some(earlier) = reading.sheet.replace(self.quoted(parts.required())) {

@@ -10,7 +10,8 @@ impl<'a> Builder<'a> {
         self.deeper(1, span, |builder| {
             let mut statements: Vec<Expr> = Parts::of(pair).map(|s| builder.statement(s)).collect();
             for at in 1..statements.len() {
-                let (above, line) = (&statements[at - 1], &statements[at]);
+                let above = &statements[at - 1];
+                let line = &statements[at];
                 let Some(error) = ambiguity::line_begins_with_sign(builder.files, above, line)
                 else {
                     continue;
@@ -26,7 +27,8 @@ impl<'a> Builder<'a> {
     }
 
     pub(super) fn statement(&mut self, pair: Pair<'a>) -> Expr {
-        let (rule, span) = (pair.as_rule(), self.span(&pair));
+        let rule = pair.as_rule();
+        let span = self.span(&pair);
         let mut parts = Parts::of(pair);
         let kind = match rule {
             Rule::let_ => ExprKind::Let {
@@ -35,7 +37,8 @@ impl<'a> Builder<'a> {
                 binding: Box::new(self.binding(&mut parts)),
             },
             Rule::for_ => {
-                let (binder, items) = (self.binder(parts.required()), self.expr(parts.required()));
+                let binder = self.binder(parts.required());
+                let items = self.expr(parts.required());
                 ExprKind::For(binder, Box::new(items), Box::new(self.block(parts.required())))
             }
             Rule::while_ => {

@@ -34,7 +34,8 @@ impl<'a> Builder<'a> {
         let span = Span { start, end: start + written.trim().len(), ..whole };
 
         // What is wrong with the cell as an expression is kept until its type is known.
-        let (offset, reported) = (self.offset, self.diagnostics.len());
+        let offset = self.offset;
+        let reported = self.diagnostics.len();
         let values = self.cell_values(span);
         let complaint = self.diagnostics.drain(reported..).next();
         self.offset = offset;

@@ -63,7 +63,8 @@ impl<'a> Builder<'a> {
     }
 
     fn plain_type(&mut self, pair: Pair<'a>) -> Type {
-        let (rule, span) = (pair.as_rule(), self.span(&pair));
+        let rule = pair.as_rule();
+        let span = self.span(&pair);
         let mut parts = Parts::of(pair);
         let kind = match rule {
             Rule::list_type => TypeKind::List(Box::new(self.ty(parts.required()))),

@@ -1,22 +1,23 @@
 //! What to write instead, for the slips that people make most.
 
 use super::Place;
-use crate::build::Rule;
+use crate::Remark;
+use crate::parser::Rule;
 use crate::words::{DECLARATIONS, first_word, instead_of_reserved, is_slip_for, last_word};
 
 const MEMBERSHIP: &str = "Write `x is 1..3` for a range, or `items.contains(x)` for a list.";
 const BRACES: &str = "Put what follows in braces: `if shaken { 1 } else { 2 }`.";
 
 impl Place<'_> {
-    pub(super) fn advice(&self) -> Option<String> {
+    pub(super) fn advice(&self) -> Option<Remark> {
         let fixed = || {
             self.for_header()
                 .or_else(|| self.for_sign())
                 .or_else(|| self.for_word())
                 .or_else(|| self.for_place())
         };
-        let worded = self.for_capitals().or_else(|| self.for_misspelt_keyword());
-        worded.or_else(|| fixed().map(str::to_owned))
+        let worded = self.for_capitals().map(Remark::from).or_else(|| self.for_misspelt_keyword());
+        worded.or_else(|| fixed().map(Remark::from))
     }
 
     /// The line as far as the failure.
@@ -55,9 +56,11 @@ impl Place<'_> {
     }
 
     /// `modifers`, or `amend tables`, where a declaration should begin.
-    fn for_misspelt_keyword(&self) -> Option<String> {
-        const OTHERS: [&str; 9] =
-            ["replace", "amend", "remove", "map", "side", "clock", "muster", "scale", "rescale"];
+    fn for_misspelt_keyword(&self) -> Option<Remark> {
+        const OTHERS: [&str; 10] = [
+            "replace", "amend", "remove", "map", "side", "clock", "muster", "scale", "rescale",
+            "briefing",
+        ];
         let follows_action = ["replace", "amend"].contains(&self.line());
         if !follows_action && !self.wants(Rule::declaration) && !self.wants(Rule::file_kind) {
             return None;
@@ -69,7 +72,7 @@ impl Place<'_> {
             return None;
         }
         let meant = keywords().find(|keyword| is_slip_for(found, keyword))?;
-        Some(format!("Did you mean `{meant}`?"))
+        Some(Remark::guess(meant))
     }
 
     fn for_header(&self) -> Option<&'static str> {

@@ -4,7 +4,7 @@ mod advice;
 
 use pest::error::{Error, ErrorVariant, InputLocation};
 
-use crate::build::Rule;
+use crate::parser::Rule;
 use crate::scan::Chunk;
 use crate::words::{first_word, instead_of_reserved, is_die, last_word, shorten};
 use crate::{Diagnostic, FileId, Span, join_words};
@@ -147,7 +147,7 @@ fn describe(rule: Rule) -> Option<&'static str> {
         name | binder | parameter | case | field | unit_size | line => "a name",
         side_case | unit_line | unit_field => "a name",
         decision_line | decision_clause => {
-            "`by`, `from`, `prefer`, `ask`, `label`, `choose` or `let`"
+            "`by`, `from`, `anywhere`, `prefer`, `ask`, `label`, `choose` or `let`"
         }
         sequence_line | phase => "`phase`, or a `for`, `while` or `if` group of phases,",
         map_line | feature => "a kind of terrain",

@@ -5,7 +5,8 @@ use crate::words::{is_die, vulgar_fraction};
 
 /// What to write for the token at `at`, if not its own text.
 pub fn plain_form(tokens: &[Token], at: usize) -> Option<String> {
-    let (token, next) = (&tokens[at], tokens.get(at + 1));
+    let token = &tokens[at];
+    let next = tokens.get(at + 1);
     let opens_faces = token.text == "D" && next.is_some_and(|it| it.sign() == "(" && !it.is_spaced);
     match (token.role, token.text.as_str()) {
         (Role::Unit, "°") => Some("deg".to_owned()),

@@ -1,6 +1,6 @@
 //! Indentation, and blank lines.
 
-use super::tokens::{Reading, Role, Token};
+use super::tokens::{Role, Token, Tokenised};
 use super::{spacing, tables};
 
 const STEP: usize = 2;
@@ -35,9 +35,9 @@ fn begins_line(before: &Token, token: &Token) -> bool {
     }
 }
 
-pub fn write(reading: &Reading, in_plain_forms: bool) -> String {
-    let rows = tables::write(&reading.rows, in_plain_forms);
-    let lines: Vec<&[Token]> = reading.tokens.chunk_by(|a, b| !begins_line(a, b)).collect();
+pub fn write(file: &Tokenised, in_plain_forms: bool) -> String {
+    let rows = tables::write(&file.rows, in_plain_forms);
+    let lines: Vec<&[Token]> = file.tokens.chunk_by(|a, b| !begins_line(a, b)).collect();
     let mut text = String::new();
     for ((at, line), indent) in lines.iter().enumerate().zip(indents(&lines)) {
         let last_code =
@@ -61,11 +61,12 @@ pub fn write(reading: &Reading, in_plain_forms: bool) -> String {
 }
 
 fn indents(lines: &[&[Token]]) -> Vec<usize> {
-    let (mut levels, mut indents) =
-        (vec![Level { is_curly: true, ..Level::default() }], Vec::new());
+    let mut levels = vec![Level { is_curly: true, ..Level::default() }];
+    let mut indents = Vec::new();
     let mut before: Option<&Token> = None;
     for (at, line) in lines.iter().enumerate() {
-        let (first, level) = (&line[0], levels.len() - 1);
+        let first = &line[0];
+        let level = levels.len() - 1;
         if first.role == Role::Comment {
             continue;
         }

@@ -10,7 +10,7 @@ mod tokens;
 
 use crate::tree::{Body, FileKind};
 use crate::{Diagnostic, FileId, Files, parse_file};
-use tokens::Reading;
+use tokens::Tokenised;
 
 /// The text of `file` in the one style, or else the mistakes that stop it from being read. They
 /// point into a file that this may add, if rows had to be made a table first.
@@ -32,7 +32,7 @@ pub fn format(files: &mut Files, mut file: FileId) -> Result<String, Vec<Diagnos
         read(&files, file).ok()
     };
     // Spaces matter in this language, so the new layout is not trusted until it has been read back.
-    let checked = again(&laid_out).filter(|it| it.outline == original.outline);
+    let checked = again(&laid_out).filter(|it| it.structure == original.structure);
     let settled = if plain == laid_out { checked } else { checked.and_then(|_| again(&plain)) };
     settled.map(|settled| lines::write(&settled, true)).ok_or_else(|| {
         let message = format!("I cannot format `{name}` without changing what it means");
@@ -40,7 +40,7 @@ pub fn format(files: &mut Files, mut file: FileId) -> Result<String, Vec<Diagnos
     })
 }
 
-fn read(files: &Files, file: FileId) -> Result<Reading, Vec<Diagnostic>> {
+fn read(files: &Files, file: FileId) -> Result<Tokenised, Vec<Diagnostic>> {
     let mut diagnostics = Vec::new();
     let tree = parse_file(files, file, &mut diagnostics);
     if diagnostics.iter().any(Diagnostic::is_error) {
@@ -56,5 +56,5 @@ fn read(files: &Files, file: FileId) -> Result<Reading, Vec<Diagnostic>> {
     let values = cells.map(|cell| cell.span.start).collect();
     // The text is about to be parsed again, and both results together would take twice the memory.
     drop(tree);
-    Ok(Reading::of(files.text(file), &values, stands_alone))
+    Ok(Tokenised::of(files.text(file), &values, stands_alone))
 }

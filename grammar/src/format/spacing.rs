@@ -25,8 +25,10 @@ pub fn write(tokens: &[Token], in_plain_forms: bool) -> String {
 }
 
 fn is_spaced(tokens: &[Token], at: usize) -> bool {
-    let (before, token) = (&tokens[at - 1], &tokens[at]);
+    let before = &tokens[at - 1];
+    let token = &tokens[at];
     match (before.sign(), token.sign()) {
+        _ if may_mean_or_more(tokens, at) || may_mean_or_more(tokens, at - 1) => token.is_spaced,
         (_, "," | ";" | ":" | ")" | "]" | "?" | "." | "..")
         | ("(" | "[" | "@" | "." | "..", _)
         | ("{", "}") => false,
@@ -42,6 +44,20 @@ fn is_spaced(tokens: &[Token], at: usize) -> bool {
             _ => true,
         },
     }
+}
+
+/// Whether the token at `at` is the `+` of `4+-1` or `4+ 1`. The checker asks what was meant by those, and
+/// spaces would make them a plain sum.
+fn may_mean_or_more(tokens: &[Token], at: usize) -> bool {
+    let [before, plus, next, rest @ ..] = tokens.get(at.wrapping_sub(1)..).unwrap_or_default()
+    else {
+        return false;
+    };
+    let term = if next.text == "(" { rest.first().unwrap_or(next) } else { next };
+    let has_target = matches!(before.role, Role::Number | Role::Unit);
+    (plus.role, &*plus.text, plus.is_spaced) == (Role::Plain, "+", false)
+        && next.role != Role::Comment
+        && (term.role == Role::Prefix || (has_target && next.is_spaced))
 }
 
 /// Whether the `/` at `at` was written between two numbers, touching both, as a cell needs.

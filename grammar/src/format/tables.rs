@@ -11,12 +11,14 @@ use crate::words::is_ruling;
 /// A longer cell does not widen its column, or one stray cell could make a file many times its size.
 const WIDEST_COLUMN: usize = 100;
 
+/// One row of a table that is being formatted.
 pub struct Row {
     /// The same for the rows of one table.
     pub table: usize,
     pub cells: Vec<Cell>,
 }
 
+/// One cell of a table that is being formatted.
 pub enum Cell {
     Values(Vec<Token>),
     /// It may be the title of a case, such as `A+1` or `D2`.

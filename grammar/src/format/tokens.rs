@@ -7,11 +7,12 @@ use pest::Parser;
 use pest::iterators::{Pair, Pairs};
 
 use super::tables::Row;
-use crate::build::{Grammar, Rule};
+use crate::parser::{Grammar, Rule};
 use crate::scan::{Cuts, scan};
 use crate::with_stack_room;
 use crate::words::{first_word, is_ruling};
 
+/// The part that a token plays in the grammar, which decides the spaces around it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     /// A word, or a sign that is known by its text.
@@ -29,6 +30,7 @@ pub enum Role {
     Comment,
 }
 
+/// A word, sign or comment, with how its author laid it out.
 #[derive(Clone, Debug)]
 pub struct Token {
     pub text: String,
@@ -40,18 +42,20 @@ pub struct Token {
     pub begins: bool,
 }
 
-pub struct Reading {
+/// A file cut into the tokens and table rows that the formatter lays out.
+pub struct Tokenised {
     pub tokens: Vec<Token>,
     pub rows: Vec<Row>,
     /// What the grammar made of it, and its comments, with nothing of the layout.
-    pub outline: Outline,
+    pub structure: Structure,
 }
 
-/// Rules and texts, run together. There are several for each word of a file, so they are packed.
+/// A file's productions and texts without their layout, packed into bytes. Formatting must leave it
+/// as it was.
 #[derive(Default, PartialEq)]
-pub struct Outline(Vec<u8>);
+pub struct Structure(Vec<u8>);
 
-impl Outline {
+impl Structure {
     fn push(&mut self, rule: Option<Rule>, text: &str) {
         // No text holds this byte.
         self.0.push(0xFF);
@@ -68,7 +72,7 @@ struct Marks {
     beginnings: BTreeSet<usize>,
     rows: Vec<(usize, Vec<Range<usize>>)>,
     titles: BTreeSet<String>,
-    outline: Outline,
+    structure: Structure,
     tables: usize,
 }
 
@@ -76,7 +80,7 @@ fn begins(rule: Rule) -> bool {
     use Rule::*;
     matches!(rule, declaration | case | field | unit_size | line | row | arm)
         || matches!(rule, unit_line | decision_line | sequence_line | map_line | force_line)
-        || matches!(rule, muster_line | which_sheet | leave_out | synonym | column)
+        || matches!(rule, briefing_line | muster_line | which_sheet | leave_out | synonym | column)
         || matches!(rule, let_ | for_ | while_ | log | expect | assignment)
 }
 
@@ -87,7 +91,8 @@ impl Marks {
 
     fn note(&mut self, pair: Pair<Rule>, base: usize, plain: &str) {
         use Rule::*;
-        let (rule, written) = (pair.as_rule(), pair.as_str().trim_end());
+        let rule = pair.as_rule();
+        let written = pair.as_str().trim_end();
         let start = base + pair.as_span().start();
         let end = start + written.len();
         self.beginnings.extend(begins(rule).then_some(start));
@@ -126,22 +131,23 @@ impl Marks {
         }
         let parts = pair.into_inner();
         match rule {
-            title | text => return self.outline.push(Some(rule), written),
+            title | text => return self.structure.push(Some(rule), written),
             EOI | end_statement => return,
             _ if parts.is_empty() => {
                 // The dashes under a table's headings are drawn afresh.
                 let is_ruling = rule == cell && is_ruling(written.trim());
                 let kept = written.chars().filter(|c| !c.is_whitespace() && !is_ruling);
-                self.outline.push(Some(rule), &String::from_iter(kept));
+                self.structure.push(Some(rule), &String::from_iter(kept));
             }
-            _ => self.outline.push(Some(rule), ""),
+            _ => self.structure.push(Some(rule), ""),
         }
         self.note_all(parts, base, plain);
-        self.outline.push(None, "");
+        self.structure.push(None, "");
     }
 
     fn tokens(&self, plain: &str, within: Range<usize>, original: &str) -> Vec<Token> {
-        let (mut tokens, mut at) = (Vec::new(), within.start);
+        let mut tokens = Vec::new();
+        let mut at = within.start;
         loop {
             // Comments are blank in `plain`, so the search for code must stop at the next of them.
             let comment = self.tokens.range(at..).next().filter(|(_, it)| it.1 == Role::Comment);
@@ -172,10 +178,11 @@ impl Marks {
     }
 }
 
-impl Reading {
+impl Tokenised {
     /// `text` must parse. `values` are where the cells begin that can be read as expressions.
     pub fn of(text: &str, values: &BTreeSet<usize>, stands_alone: bool) -> Self {
-        let (scan, mut marks) = (scan(text, Cuts::BetweenDeclarations), Marks::default());
+        let scan = scan(text, Cuts::BetweenDeclarations);
+        let mut marks = Marks::default();
         let parse = |rule, range: Range<usize>| {
             with_stack_room(|| Grammar::parse(rule, &scan.plain[range]).ok())
         };
@@ -186,10 +193,11 @@ impl Reading {
         }
         for comment in &scan.comments {
             marks.tokens.insert(comment.start, (comment.end, Role::Comment));
-            marks.outline.push(None, text[comment.clone()].trim_end());
+            marks.structure.push(None, text[comment.clone()].trim_end());
         }
         let cell = |range: &Range<usize>| {
-            let (written, plain) = (&text[range.clone()], scan.plain[range.clone()].trim());
+            let written = &text[range.clone()];
+            let plain = scan.plain[range.clone()].trim();
             let is_value = values.contains(&(range.end - written.trim_start().len()));
             let tokens =
                 is_value.then(|| parse(Rule::cell_values, range.clone())).flatten().map(|pairs| {
@@ -207,7 +215,8 @@ impl Reading {
             .rows
             .iter()
             .map(|(table, cells)| Row { table: *table, cells: cells.iter().map(cell).collect() });
-        let (rows, tokens) = (rows.collect(), marks.tokens(&scan.plain, 0..text.len(), text));
-        Self { tokens, rows, outline: marks.outline }
+        let rows = rows.collect();
+        let tokens = marks.tokens(&scan.plain, 0..text.len(), text);
+        Self { tokens, rows, structure: marks.structure }
     }
 }

@@ -16,6 +16,7 @@ pub fn clause_name(keyword: &str) -> String {
     format!("{keyword} ...")
 }
 
+/// A field in the declaration of a kind of unit.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct UnitField {
     pub field: Parameter,
@@ -31,13 +32,15 @@ pub enum Repetition {
     If(Expr),
 }
 
+/// The `clock` of a scenario: a number of turns, or the hours that they run between.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Clock {
     Turns(Expr),
     Hours { start: Moment, end: Moment, every: Expr, night: Option<[Moment; 2]> },
 }
 
-/// As it is written: whether there is such a day or hour is for the checker to say.
+/// A time of day, and perhaps a date, as it is written. The checker says whether there is such a
+/// day or hour.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Moment {
     /// Year, month and day.
@@ -47,8 +50,11 @@ pub struct Moment {
     pub span: Span,
 }
 
+/// A line of a map that lays some terrain.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Feature {
+    /// The name by which rules can speak of it.
+    pub known_as: Option<Name>,
     pub terrain: Name,
     pub shape: Shape,
     /// Points or hexes. For blocks and hexsides, they go in twos.
@@ -56,6 +62,7 @@ pub struct Feature {
     pub width: Option<Expr>,
 }
 
+/// The way in which a line of a map lays its terrain.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Shape {
     Area,
@@ -70,7 +77,7 @@ pub enum Shape {
     },
 }
 
-/// What a `@shape` note can name.
+/// A way of laying terrain that a `@shape` note can name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum TerrainShape {
     Area,
@@ -110,6 +117,7 @@ impl TerrainShape {
     }
 }
 
+/// The size of a map: that of a table, or the corners of a grid of hexes.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Extent {
     /// Its width and depth.
@@ -125,6 +133,8 @@ pub enum Extent {
 pub struct Force {
     /// The name by which rules can speak of it.
     pub known_as: Option<Name>,
+    /// Whether it, and all that are under it, begin `hidden`.
+    pub is_hidden: bool,
     /// Empty in a line that only says more about a unit from a spreadsheet.
     pub kind: Name,
     pub arguments: Vec<Argument>,
@@ -135,10 +145,16 @@ pub struct Force {
     pub subordinates: Option<Vec<Member>>,
     /// Its kind and title.
     pub span: Span,
+    /// The empty span after its title and fields, where `at` or `facing` can follow. `None` for a
+    /// unit from a spreadsheet that has no line of its own.
+    pub clauses: Option<Span>,
 }
 
+/// When a reinforcement comes on: in a turn, at a time, or when the rules call for it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Arrival {
     Turn(Expr),
     At(Moment),
+    /// It is `in reserve`.
+    WhenCalled,
 }

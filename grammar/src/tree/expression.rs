@@ -5,12 +5,14 @@ use serde::{Deserialize, Serialize};
 use super::{Binding, Name};
 use crate::Span;
 
+/// An expression or a statement as it is written, with its place in the text.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Expr {
     pub kind: ExprKind,
     pub span: Span,
 }
 
+/// The construct that a written expression or statement is, with its parts.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum ExprKind {
     Number(Numeral),
@@ -68,30 +70,35 @@ pub struct Numeral {
     pub whole: bool,
 }
 
+/// A piece of a quoted text: plain words, or an expression in braces.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum TextPart {
     Plain(String),
     Value(Expr),
 }
 
+/// What follows the `d` of a die: a number of sides, or its faces in brackets.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Die {
     Sides(String),
     Faces(Box<Expr>),
 }
 
+/// One input to a call, as it is written.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Argument {
     pub label: Option<Name>,
     pub value: Expr,
 }
 
+/// The name, or tuple of names, that a `let`, a loop or `x => ...` gives to a value.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Binder {
     Name(Name),
     Tuple(Vec<Binder>, Span),
 }
 
+/// One line of a `match`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Arm {
     pub patterns: Vec<Expr>,
@@ -99,6 +106,7 @@ pub struct Arm {
     pub value: Expr,
 }
 
+/// An operator that is written before its one operand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Unary {
     Minus,
@@ -111,6 +119,7 @@ pub enum Unary {
     Exactly,
 }
 
+/// An operator that is written between its two operands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Binary {
     Add,

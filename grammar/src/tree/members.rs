@@ -53,7 +53,8 @@ impl Member {
     pub fn is_named_by_title(&self) -> bool {
         match &self.body {
             MemberBody::Force(force) => force.known_as.is_none(),
-            body => matches!(body, MemberBody::Feature(_)),
+            MemberBody::Feature(feature) => feature.known_as.is_none(),
+            _ => false,
         }
     }
 }

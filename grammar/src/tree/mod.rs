@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Span;
 
+/// The syntax tree of one file.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(bound(deserialize = "'de: 'static"))]
 pub struct File {
@@ -29,6 +30,7 @@ pub struct File {
     pub words: usize,
 }
 
+/// A name or a quoted text, with the place where it is written.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Name {
     pub text: String,
@@ -48,8 +50,35 @@ pub struct About {
     pub unprinted: Option<String>,
     /// The shapes that a kind of terrain takes on a map. If there are none, it takes any.
     pub shapes: Vec<TerrainShape>,
+    /// Its `@terrain` note, which makes it part of the terrain chart. The text names the column that its
+    /// one result is, or else is empty.
+    pub terrain: Option<Name>,
+    /// Who may see it, if it is a `secret var`.
+    pub secret: Option<Keepers>,
 }
 
+/// Whose a `secret var` is.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Keepers {
+    Nobody,
+    Side(Name),
+    /// Each side has one of its own.
+    EachSide,
+}
+
+impl About {
+    /// The words that declare `name`, up to its type: `secret var hand of each side`.
+    pub fn heading(&self, keyword: &str, name: &str) -> String {
+        match &self.secret {
+            None => format!("{keyword} {name}"),
+            Some(Keepers::Nobody) => format!("secret {keyword} {name}"),
+            Some(Keepers::Side(side)) => format!("secret {keyword} {name} of {}", side.text),
+            Some(Keepers::EachSide) => format!("secret {keyword} {name} of each side"),
+        }
+    }
+}
+
+/// The opening line of a file, which says what it is and what it builds on.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Header {
     pub kind: FileKind,
@@ -59,6 +88,7 @@ pub struct Header {
     pub bases: Vec<Reference>,
 }
 
+/// What a file's header says that it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum FileKind {
     Ruleset,
@@ -75,6 +105,7 @@ pub struct Reference {
     pub is_path: bool,
 }
 
+/// Whether a declaration or member is new, or how it changes an earlier one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Action {
     Declare,
@@ -84,6 +115,7 @@ pub enum Action {
     Remove,
 }
 
+/// One top-level declaration of a file, or a variant's change to one.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(bound(deserialize = "'de: 'static"))]
 pub struct Declaration {
@@ -97,6 +129,7 @@ pub struct Declaration {
     pub span: Span,
 }
 
+/// What a declaration holds after its name, which depends on its keyword.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(bound(deserialize = "'de: 'static"))]
 pub enum Body {
@@ -151,10 +184,17 @@ pub enum Body {
         from: Option<Name>,
         forces: Vec<Member>,
     },
+    /// What a side is told before the battle. Each line of a paragraph is a text.
+    Briefing {
+        side: Name,
+        paragraphs: Vec<Vec<Expr>>,
+    },
     Muster(Vec<Member>),
     /// Its name is made by [`spreadsheet_name`].
     Spreadsheet(Box<Reading>),
     Removal,
+    /// An amendment that changes only the notes of what it names.
+    Notes,
     /// It did not parse. The name is kept, so that its uses raise no further errors.
     Broken,
 }
@@ -164,12 +204,14 @@ pub fn answer_name(question: &str) -> String {
     format!("answer {question}")
 }
 
+/// The value of a setting or a `var`, with its type if that is written.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Binding {
     pub ty: Option<Type>,
     pub value: Expr,
 }
 
+/// One entry between the braces of a declaration, such as a case, a field or a phase.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Member {
     pub action: Action,
@@ -179,13 +221,14 @@ pub struct Member {
     pub body: MemberBody,
 }
 
-/// `before name` or `after name`.
+/// Where a variant puts a member among the others: `before name` or `after name`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Place {
     pub after: bool,
     pub neighbour: Name,
 }
 
+/// What a member holds after its name, which depends on what it is a member of.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum MemberBody {
     Case(Vec<Parameter>),
@@ -213,12 +256,14 @@ pub enum MemberBody {
     Removal,
 }
 
+/// The parameters and the result of a rule or table, as they are written.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Signature {
     pub parameters: Vec<Parameter>,
     pub result: Option<Type>,
 }
 
+/// A named and typed input or field, as it is written.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Parameter {
     pub name: Name,
@@ -228,12 +273,14 @@ pub struct Parameter {
     pub default: Option<Expr>,
 }
 
+/// A type as it is written, with its place in the text.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Type {
     pub kind: TypeKind,
     pub span: Span,
 }
 
+/// The form of a written type, with its parts.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum TypeKind {
     /// `Int`, or `Pool of Face`.
@@ -256,6 +303,7 @@ pub struct Chart {
     pub rows: Vec<Row>,
 }
 
+/// One written row of a table.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(bound(deserialize = "'de: 'static"))]
 pub struct Row {
@@ -264,7 +312,8 @@ pub struct Row {
     pub span: Span,
 }
 
-/// A cell may be a case's title, such as `1*`, so one that does not parse is not yet an error.
+/// One written cell of a table. It may be a case's title, such as `1*`, so one that does not parse
+/// is not yet an error.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(bound(deserialize = "'de: 'static"))]
 pub struct Cell {

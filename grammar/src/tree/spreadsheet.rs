@@ -28,7 +28,7 @@ pub struct Recruitment {
     pub span: Span,
 }
 
-/// `up to 600 men`, or `for every 8 guns`.
+/// How a muster divides troops into units: `up to 600 men`, or `for every 8 guns`.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Portion {
     pub size: u64,
@@ -55,6 +55,7 @@ pub struct Reading {
     pub left_out: Vec<Name>,
 }
 
+/// The columns of a spreadsheet that are to be read for one subject, such as `men`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ColumnChoice {
     pub subject: Name,

@@ -1,8 +1,9 @@
 //! Each side's strength, turn by turn, as SVG.
 
+use enfilade_play::history::History;
+use enfilade_play::situation::Situation;
 use maud::{Markup, html};
 
-use super::Chronicle;
 use super::losses::Losses;
 use crate::layout::amount;
 use crate::map::hue;
@@ -14,16 +15,18 @@ const WIDTH: f64 = 340.0;
 const HEIGHT: f64 = 110.0;
 
 /// `None` if there is nothing to chart.
-pub fn strengths(chronicle: &Chronicle) -> Option<Markup> {
+pub fn strengths(situations: &[Situation], history: &History) -> Option<Markup> {
     let course = |side| -> Option<Vec<(usize, f64)>> {
-        let left = |view| Losses::of_side(side, view).map(|losses| losses.strength - losses.lost);
-        chronicle.views.iter().map(|view| Some((view.turn, left(view)?))).collect()
+        let left = |situation| {
+            Losses::of_side(side, situation).map(|losses| losses.strength - losses.lost)
+        };
+        situations.iter().map(|situation| Some((situation.turn, left(situation)?))).collect()
     };
-    let sides = 0..chronicle.outline.sides.len();
+    let sides = 0..history.outline.sides.len();
     let courses: Vec<_> = sides.filter_map(|side| Some((side, course(side)?))).collect();
     let strengths = courses.iter().flat_map(|(_, course)| course).map(|(_, strength)| *strength);
     let most = strengths.reduce(f64::max).filter(|most| *most > 0.0)?;
-    let last = Some(chronicle.view()?.turn).filter(|last| *last > 0)?;
+    let last = Some(situations.last()?.turn).filter(|last| *last > 0)?;
     let point = |&(turn, strength): &(usize, f64)| {
         let x = LEFT + WIDTH * turn as f64 / last as f64;
         format!("{},{} ", short(x), short(TOP + HEIGHT * (1.0 - strength / most)))
@@ -37,7 +40,7 @@ pub fn strengths(chronicle: &Chronicle) -> Option<Markup> {
             text x=(LEFT) y="138" { "deployment" }
             text x=(LEFT + WIDTH) y="138" text-anchor="end" { "turn " (last) }
             @for (side, course) in &courses {
-                polyline class=(hue(&chronicle.outline, Some(*side)).0)
+                polyline class=(hue(&history.outline, Some(*side)).0)
                     points=(course.iter().map(point).collect::<String>()) {}
             }
         }

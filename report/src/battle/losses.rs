@@ -1,10 +1,9 @@
 //! What a unit or a side has lost, at one moment of a battle.
 
+use enfilade_play::situation::Situation;
 use enfilade_runtime::battle::{Piece, Presence};
 
-use crate::map::View;
-
-/// All the strength that there has been, and how much of that is gone.
+/// All the strength that a unit or a side has had, and how much of that is gone.
 pub struct Losses {
     pub strength: f64,
     pub lost: f64,
@@ -23,7 +22,7 @@ impl Losses {
         Some(Self { strength, lost: strength - left })
     }
 
-    pub fn of_side(side: usize, view: &View) -> Option<Self> {
-        Self::of(view.scene.pieces.iter().filter(|piece| piece.side == Some(side)))
+    pub fn of_side(side: usize, situation: &Situation) -> Option<Self> {
+        Self::of(situation.scene.pieces.iter().filter(|piece| piece.side == Some(side)))
     }
 }

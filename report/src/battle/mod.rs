@@ -1,29 +1,33 @@
-//! One battle: its course, and the telling of it as text, JSON or a page.
+//! One battle, told as text, JSON or a page.
 
 mod account;
+mod briefings;
 mod chart;
-mod chronicle;
 mod data;
 mod forces;
 mod losses;
 mod names;
+mod objectives;
 mod page;
 pub mod prompt;
-mod sitting;
-mod terms;
+pub mod words;
 
 use enfilade_compiler::Assumption;
+use enfilade_grammar::Wording;
+use enfilade_play::history::{Audience, History};
+use enfilade_play::setup::{BattleSetup, Title};
+use enfilade_play::situation::Situation;
 
 use crate::Ink;
-pub use account::Teller;
+pub use account::AccountText;
 pub(crate) use account::assumed_note;
-pub use chronicle::{Audience, Chronicle, Ending};
-pub use sitting::{Sitting, Wait};
-pub use terms::{PLAYERS, Terms, Title, player_name};
+pub(crate) use briefings::briefing_heading;
+pub use briefings::briefing_text;
 
 /// The width of a screen that cannot be measured.
 pub const USUAL_COLUMNS: usize = 80;
 
+/// A format that a battle's report can be written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
     Text(Ink),
@@ -31,34 +35,45 @@ pub enum Form {
     Html,
 }
 
-/// A battle as far as it has gone.
+/// A battle as far as it has gone, ready to be written for one audience.
 pub struct Report<'a> {
     pub title: &'a Title,
-    pub terms: &'a Terms,
-    pub chronicle: &'a Chronicle,
+    pub setup: &'a BattleSetup,
+    pub history: &'a History,
     pub audience: Audience,
     /// Whether to give the dice, tables and modifiers behind each line.
     pub explains: bool,
     /// Every assumption of the rules, by its index.
     pub assumptions: &'a [Assumption],
+    pub wording: Wording,
 }
 
-impl Report<'_> {
+impl<'a> Report<'a> {
+    fn situations(&self) -> &'a [Situation] {
+        self.history.situations(self.audience)
+    }
+
+    fn situation(&self) -> Option<&'a Situation> {
+        self.situations().last()
+    }
+
     /// The assumptions that the battle rests on. Which were used could give a secret away, so those
     /// who may not see the secrets are given them all.
     fn assumed(&self) -> Vec<usize> {
-        match self.audience != Audience::Umpire && self.chronicle.has_secrets() {
+        match self.audience != Audience::Umpire && self.history.has_secrets() {
             true => (0..self.assumptions.len()).collect(),
-            false => self.chronicle.assumed.clone(),
+            false => self.history.assumed.clone(),
         }
     }
 
     pub fn write(&self, form: Form) -> String {
         match form {
             Form::Text(ink) => {
-                let mut teller = Teller::new(self.audience, ink);
+                let Self { history, audience, explains, .. } = *self;
+                let logs = history.logs.iter().filter(|log| log.is_for(audience));
                 self.opening(ink)
-                    + &teller.news(self.chronicle, self.explains)
+                    + &self.briefings_as_text(ink)
+                    + &AccountText { history, audience, explains, ink }.lines(logs, None)
                     + &self.closing(USUAL_COLUMNS, ink)
             }
             Form::Json => data::json(self),

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use aho_corasick::{AhoCorasick, MatchKind};
+use enfilade_play::history::{Audience, History};
 use maud::{Markup, html};
 
-use super::Chronicle;
 use crate::map::hue;
 use crate::plain;
 
+/// The names of a battle's units, to be found in its logs and coloured by side.
 pub struct Names {
     finder: Option<AhoCorasick>,
     /// The class of each of the finder's patterns. A name that several sides use has none.
@@ -16,11 +17,12 @@ pub struct Names {
 }
 
 impl Names {
-    pub fn of(chronicle: &Chronicle) -> Self {
+    pub fn of(history: &History, audience: Audience) -> Self {
         let mut hues = BTreeMap::new();
-        let pieces = chronicle.view().into_iter().flat_map(|view| &view.scene.pieces);
+        let pieces =
+            history.situation(audience).into_iter().flat_map(|situation| &situation.scene.pieces);
         for piece in pieces.filter(|piece| !piece.name.is_empty()) {
-            let own = piece.side.map(|side| hue(&chronicle.outline, Some(side)).0);
+            let own = piece.side.map(|side| hue(&history.outline, Some(side)).0);
             let shared = hues.entry(plain(&piece.name)).or_insert(own);
             *shared = shared.filter(|_| *shared == own);
         }
@@ -31,7 +33,8 @@ impl Names {
 
     pub fn coloured(&self, text: &str) -> Markup {
         let text = plain(text);
-        let (mut parts, mut done) = (Vec::new(), 0);
+        let mut parts = Vec::new();
+        let mut done = 0;
         for found in self.finder.iter().flat_map(|finder| finder.find_iter(&text)) {
             let is_part_of_a_word = text[..found.start()].ends_with(char::is_alphanumeric)
                 || text[found.end()..].starts_with(char::is_alphanumeric);

@@ -1,11 +1,12 @@
 //! A battle as one page of HTML, with no scripts and nothing to fetch.
 
+use enfilade_grammar::Tip;
+use enfilade_play::history::{Audience, Ending, Log};
 use maud::{Markup, html};
 
-use super::chronicle::Log;
 use super::losses::Losses;
 use super::names::Names;
-use super::{Audience, Ending, Report, chart, forces};
+use super::{Report, chart, forces, objectives, words};
 use crate::layout::amount;
 use crate::map::hue;
 use crate::map::svg::{self, Atlas};
@@ -14,19 +15,20 @@ use crate::plain;
 const STYLE: &str = include_str!("page.css");
 
 pub fn write(report: &Report) -> String {
-    let Report { title, chronicle, .. } = report;
-    let mut atlas = Atlas::new(&chronicle.views, &chronicle.outline, report.audience);
-    let names = Names::of(chronicle);
+    let Report { title, history, .. } = report;
+    let mut atlas = Atlas::new(report.situations(), &history.outline, report.audience);
+    let names = Names::of(history, report.audience);
     let body = html! {
         (svg::patterns())
         (header(report))
         main {
-            @for number in 0..=chronicle.turn() {
+            (report.briefings_as_html(true))
+            @for number in 0..=history.turn() {
                 (turn(report, number, &names, &mut atlas)) "\n"
             }
             section #forces {
                 h2 { "The forces" }
-                @if let Some(view) = chronicle.view() { (forces::table(report, view)) }
+                @if let Some(situation) = report.situation() { (forces::table(report, situation)) }
             }
         }
         (footer(report))
@@ -37,16 +39,20 @@ pub fn write(report: &Report) -> String {
 impl Report<'_> {
     /// One turn with its map, for a page that has the maps' style.
     pub fn turn_in_html(&self, number: usize) -> String {
-        let (chronicle, names) = (self.chronicle, Names::of(self.chronicle));
-        let mut atlas = Atlas::new(&chronicle.views, &chronicle.outline, self.audience);
-        html! { (svg::patterns()) (turn(self, number, &names, &mut atlas)) }.into_string()
+        let history = self.history;
+        let names = Names::of(self.history, self.audience);
+        let mut atlas = Atlas::new(self.situations(), &history.outline, self.audience);
+        // People who share a screen open their own when the others are not looking.
+        let briefings = self.briefings_as_html(number <= 1 && self.setup.human_sides().len() < 2);
+        html! { (svg::patterns()) (briefings) (turn(self, number, &names, &mut atlas)) }
+            .into_string()
     }
 }
 
 fn header(report: &Report) -> Markup {
-    let Report { title, chronicle, .. } = report;
+    let Report { title, history, .. } = report;
     let description = title.description.as_ref().and_then(|all| all.split("\n\n").next());
-    let winner = match chronicle.ending {
+    let winner = match history.ending {
         Some(Ending::Won(side)) => Some(side),
         _ => None,
     };
@@ -55,19 +61,19 @@ fn header(report: &Report) -> Markup {
             p.kicker { (plain(&title.rules.join(" · "))) }
             h1 { (plain(&title.name)) }
             @if let Some(description) = description { p.description { (plain(description)) } }
-            p class={ "verdict " (hue(&chronicle.outline, winner).0) } {
-                (plain(&chronicle.verdict()))
-                @if report.audience != Audience::Umpire && chronicle.has_secrets() {
+            p class={ "verdict " (hue(&history.outline, winner).0) } {
+                (plain(&words::verdict(history)))
+                @if report.audience != Audience::Umpire && history.has_secrets() {
                     " " small { "Secrets that are not yet revealed are left out." }
                 }
             }
             div.summary {
-                @for side in 0..chronicle.outline.sides.len() { (army(report, side)) }
-                (chart::strengths(chronicle).unwrap_or_default())
+                @for side in 0..history.outline.sides.len() { (army(report, side)) }
+                (chart::strengths(report.situations(), history).unwrap_or_default())
             }
             nav aria-label="Turns" {
                 a href="#turn-0" { "Deployment" }
-                @for turn in 1..=chronicle.turn() { a href={ "#turn-" (turn) } { (turn) } }
+                @for turn in 1..=history.turn() { a href={ "#turn-" (turn) } { (turn) } }
                 a href="#forces" { "Forces" }
             }
         }
@@ -75,8 +81,8 @@ fn header(report: &Report) -> Markup {
 }
 
 fn army(report: &Report, side: usize) -> Markup {
-    let (chronicle, outline) = (report.chronicle, &report.chronicle.outline);
-    let losses = chronicle.view().and_then(|view| Losses::of_side(side, view));
+    let outline = &report.history.outline;
+    let losses = report.situation().and_then(|situation| Losses::of_side(side, situation));
     html! {
         div class={ "army " (hue(outline, Some(side)).0) } {
             h3 { (plain(&outline.sides[side].title)) }
@@ -85,7 +91,8 @@ fn army(report: &Report, side: usize) -> Markup {
                 @let strength = amount(strength, &outline.strength_unit);
                 p { "Lost " b { (amount(lost, "")) } " of " (strength) }
             }
-            p.faint { "Played by " (report.terms.player_in_words(side)) }
+            @if let Some(held) = objectives::standing(report, side) { p { "It " (plain(&held)) } }
+            p.faint { "Played by " (words::player(report.setup, side)) }
         }
     }
 }
@@ -96,33 +103,35 @@ fn turn<'a>(
     names: &Names,
     atlas: &mut Option<Atlas<'a>>,
 ) -> Markup {
-    let (chronicle, views) = (report.chronicle, &report.chronicle.views);
-    let (heading, time) = chronicle.heading(number);
-    let logs = &chronicle.logs[chronicle.logs.partition_point(|log| log.moment.turn < number)..];
+    let history = report.history;
+    let situations = report.situations();
+    let (heading, time) = words::turn_heading(history, number);
+    let logs = &history.logs[history.logs.partition_point(|log| log.moment.turn < number)..];
     let logs = logs.iter().take_while(|log| log.moment.turn == number);
     let logs: Vec<&Log> = logs.filter(|log| log.is_for(report.audience)).collect();
-    let so_far = &views[..views.partition_point(|view| view.turn <= number)];
-    let seen = so_far.split_last().filter(|(view, _)| view.turn == number);
+    let so_far = &situations[..situations.partition_point(|situation| situation.turn <= number)];
+    let seen = so_far.split_last().filter(|(situation, _)| situation.turn == number);
     html! {
         section.turn id={ "turn-" (number) } {
             h2 { (heading) @if let Some(time) = time { " " span { (time) } } }
-            @if let (Some((view, earlier)), Some(atlas)) = (seen, atlas) {
-                (atlas.map(view, earlier.last(), &format!("The map: {heading}")))
+            @if let (Some((situation, earlier)), Some(atlas)) = (seen, atlas) {
+                (atlas.map(situation, earlier.last(), &format!("The map: {heading}")))
             }
             div.account {
+                @if let Some((situation, _)) = seen { (forces::secrets(report, situation)) }
                 @for phase in logs.chunk_by(|a, b| a.moment == b.moment) {
                     (phase_told(report, phase, names))
                 }
-                @if number == 0 && let Some((view, _)) = seen {
-                    (forces::muster(report, view))
+                @if number == 0 && let Some((situation, _)) = seen {
+                    (forces::key(report, situation))
                 } @else if logs.is_empty() {
                     p.faint { "Nothing to report." }
                 }
             }
-            @if number > 0 && let Some((view, _)) = seen {
+            @if number > 0 && let Some((situation, _)) = seen {
                 details.standing {
                     summary { "How each unit stands" }
-                    (forces::table(report, view))
+                    (forces::table(report, situation))
                 }
             }
         }
@@ -133,7 +142,7 @@ fn phase_told(report: &Report, logs: &[&Log], names: &Names) -> Markup {
     html! {
         @if let Some(phase) = &logs[0].moment.phase { h3 { (plain(phase)) } }
         @for log in logs {
-            @if let Some(workings) = log.workings(report.audience).filter(|_| report.explains) {
+            @if let Some(workings) = report.explains.then(|| words::workings(log, report.audience)).flatten() {
                 details.workings { summary { (names.coloured(&log.text)) } pre { (workings) } }
             } @else {
                 p { (names.coloured(&log.text)) }
@@ -143,7 +152,7 @@ fn phase_told(report: &Report, logs: &[&Log], names: &Names) -> Markup {
 }
 
 fn footer(report: &Report) -> Markup {
-    let Report { chronicle, terms, .. } = report;
+    let Report { history, setup, .. } = report;
     let assumed: Vec<_> = report.assumed().into_iter().map(|at| &report.assumptions[at]).collect();
     html! {
         footer {
@@ -161,7 +170,9 @@ fn footer(report: &Report) -> Markup {
                     }
                 }
             }
-            p { "Begun with " code { (plain(&terms.command(&chronicle.outline))) } }
+            @if let Some(start) = (report.wording)(&Tip::Start(setup.start(&history.outline))) {
+                p { "Begun with " code { (plain(&start)) } }
+            }
         }
     }
 }

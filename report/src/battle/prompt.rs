@@ -1,17 +1,25 @@
 //! What a person is asked, and what their answers mean.
 
-use enfilade_grammar::join_words;
-use enfilade_runtime::battle::{DiceWanted, Question};
-use unicode_width::UnicodeWidthStr;
+mod answer;
+mod menu;
+mod point;
 
-use super::{Audience, Chronicle};
-use crate::layout::{FAINT, STRONG, wrapped};
-use crate::map::{self, View};
+use enfilade_grammar::join_words;
+use enfilade_play::history::{Audience, History};
+use enfilade_play::situation::Situation;
+use enfilade_runtime::battle::{Decision, DecisionOption, Piece, RollRequest};
+
+use crate::layout::{FAINT, STRONG};
+use crate::map::{self};
 use crate::{Ink, plain};
+pub use answer::Answer;
+pub use menu::Menu;
+pub use point::{coordinates, read_point};
 
 pub const HELP: &str = "\
 Answer with the number of your choice, or with one of these words or its first letter:
   map      show the table; `map B` looks closely at unit B
+  list     show more of the options, where there are too many for the screen
   hint     say what the built-in player would do
   advice   do what the built-in player would do
   finish   do that for the rest of this phase
@@ -26,6 +34,7 @@ Answer with the number of your choice, or with one of these words or its first l
 #[derive(Debug, PartialEq)]
 pub enum Request<'a> {
     Map(Option<&'a str>),
+    List,
     Hint,
     Advice,
     Finish,
@@ -44,6 +53,7 @@ impl<'a> Request<'a> {
         Some(match (word.to_lowercase().as_str(), rest) {
             ("map" | "m", unit) => Self::Map(unit),
             ("save" | "s", file) => Self::Save(file),
+            ("list" | "l", None) => Self::List,
             ("hint" | "h", None) => Self::Hint,
             ("advice" | "a", None) => Self::Advice,
             ("finish" | "f", None) => Self::Finish,
@@ -57,117 +67,53 @@ impl<'a> Request<'a> {
     }
 }
 
-/// The question, the units that it is about, and its numbered options.
-pub fn question(chronicle: &Chronicle, question: &Question, columns: usize, ink: Ink) -> String {
-    let side = &chronicle.outline.sides[question.side].title;
-    let mut text = format!("\n{}\n", ink.paint(STRONG, &format!("{side}: {}", question.text)));
-    for line in subjects(chronicle, question) {
-        text += &format!("  {}\n", ink.paint(FAINT, &line));
-    }
-    let none = (question.fewest == 0).then(|| (0, "none".to_owned()));
-    let options = (1..).zip(options(chronicle, question));
-    let digits = question.options.len().to_string().len();
-    let options: Vec<String> =
-        options.chain(none).map(|(number, option)| format!("{number:digits$}. {option}")).collect();
-    for line in listed(&options, columns) {
-        text += &format!("  {}\n", line.trim_end());
-    }
-    if question.most > 1 {
-        text += &format!("{}\n", ink.paint(FAINT, &what_is_wanted(question)));
-    }
-    text
+/// The unit that the decision is chiefly about.
+pub fn subject<'a>(history: &'a History, decision: &Decision) -> Option<&'a Piece> {
+    history
+        .situation(Audience::Side(decision.offer.side))?
+        .scene
+        .pieces
+        .get(*decision.units.first()?)
 }
 
-/// How each unit that the question is about stands.
-pub fn subjects(chronicle: &Chronicle, question: &Question) -> Vec<String> {
-    let audience = Audience::Side(question.side);
-    let line = |&piece| map::summary(chronicle.view()?, &chronicle.outline, piece, audience);
-    question.about.iter().filter_map(line).collect()
-}
-
-pub fn options(chronicle: &Chronicle, question: &Question) -> Vec<String> {
-    question.options.iter().map(|option| with_mark(option, chronicle.view())).collect()
-}
-
-/// A long list goes across the screen as well as down it.
-fn listed(options: &[String], columns: usize) -> Vec<String> {
-    const LONG: usize = 10;
-    let widest = options.iter().map(|option| option.width()).max().unwrap_or(0);
-    if options.len() <= LONG || widest > columns / 2 {
-        return options.to_vec();
-    }
-    let padded = |option: &String| format!("{option}{}", " ".repeat(widest - option.width()));
-    wrapped(&options.iter().map(padded).collect::<Vec<_>>(), "   ", columns.saturating_sub(2))
-}
-
-/// An option that names a unit comes with its letter on the map.
-fn with_mark(option: &str, view: Option<&View>) -> String {
-    match view.and_then(|view| view.mark_of_name(option)) {
-        Some(mark) => format!("{} [{mark}]", plain(option)),
-        None => plain(option),
-    }
-}
-
-fn what_is_wanted(question: &Question) -> String {
-    let count = question.options.len();
-    let or_none = if question.fewest == 0 { ", or 0 for none" } else { "" };
-    let how_many = match (question.fewest, question.most) {
-        (_, ..=1) => return format!("Type a number from 1 to {count}{or_none}."),
-        (fewest, most) if fewest == most => most.to_string(),
-        (0, most) if most >= count => "any".to_owned(),
-        (0, most) => format!("up to {most}"),
-        (fewest, most) => format!("{fewest} to {}", most.min(count)),
+/// Each unit that the decision is about, by its place in the scene, with a line on how it stands.
+pub fn subjects(history: &History, decision: &Decision) -> Vec<(usize, String)> {
+    let audience = Audience::Side(decision.offer.side);
+    let line = |&piece| {
+        Some((
+            piece,
+            map::summary(history.situation(audience)?, &history.outline, piece, audience)?,
+        ))
     };
-    format!("Type {how_many} of the numbers, with spaces between them{or_none}.")
+    decision.units.iter().filter_map(line).collect()
 }
 
-/// The places of the options that `line` takes, or else what to say.
-pub fn choice(question: &Question, line: &str) -> Result<Vec<usize>, String> {
-    let count = question.options.len();
-    let lowered = line.to_lowercase();
-    let words = lowered.split([' ', '\t', ',']).filter(|word| !word.is_empty());
-    let numbers: Option<Vec<usize>> =
-        words.map(|word| word.trim_end_matches('.').parse().ok()).collect();
-    let named = named(question, &lowered);
-    // The number of a hex has four digits, as that of an option hardly ever does.
-    let numbers = numbers.filter(|_| lowered.len() < 4 || named.len() != 1);
-    let places = match (numbers.as_deref(), lowered.as_str()) {
-        (Some([]), _) => None,
-        (Some([0]), _) => Some(Vec::new()),
-        (Some(numbers), _) => {
-            numbers.iter().map(|number| number.checked_sub(1).filter(|&at| at < count)).collect()
-        }
-        _ if named.len() == 1 => Some(named),
-        (None, "none") => Some(Vec::new()),
-        (None, "all") => Some((0..count).collect()),
-        _ => None,
-    };
-    places
-        .filter(|places| (question.fewest..=question.most).contains(&places.len()))
-        .ok_or_else(|| format!("{} `help` lists what else you can do.", what_is_wanted(question)))
+pub fn options(history: &History, decision: &Decision) -> Vec<String> {
+    let situation = history.situation(Audience::Side(decision.offer.side));
+    decision.options.iter().map(|option| with_mark(option, situation)).collect()
 }
 
-/// The options that read `words`, or failing that, those that begin with those whole words.
-fn named(question: &Question, words: &str) -> Vec<usize> {
-    let those = |fits: fn(&str) -> bool| -> Vec<usize> {
-        let is_named = |&place: &usize| {
-            question.options[place].to_lowercase().strip_prefix(words).is_some_and(fits)
-        };
-        (0..question.options.len()).filter(is_named).collect()
-    };
-    Some(those(str::is_empty))
-        .filter(|whole| !whole.is_empty())
-        .unwrap_or_else(|| those(|rest| !rest.starts_with(char::is_alphanumeric)))
+/// An option that is about a unit comes with its letter on the map.
+fn with_mark(
+    DecisionOption { label, value }: &DecisionOption,
+    situation: Option<&Situation>,
+) -> String {
+    match situation.zip(value.unit()).and_then(|(situation, unit)| situation.mark_of_standing(unit))
+    {
+        Some(mark) => format!("{} [{mark}]", plain(label)),
+        None => plain(label),
+    }
 }
 
 /// The options at `places`, in words.
-pub fn chosen(question: &Question, places: &[usize]) -> String {
-    let each = places.iter().map(|&at| format!("{} ({})", at + 1, plain(&question.options[at])));
+pub fn chosen(decision: &Decision, places: &[usize]) -> String {
+    let each =
+        places.iter().map(|&at| format!("{} ({})", at + 1, plain(&decision.options[at].label)));
     if places.is_empty() { "none".to_owned() } else { join_words(each, "and") }
 }
 
 /// What to roll or draw, and what for.
-fn dice_and_reason(DiceWanted { count, die, is_draw, reason, .. }: &DiceWanted) -> [String; 2] {
+fn dice_and_reason(RollRequest { count, die, is_draw, reason, .. }: &RollRequest) -> [String; 2] {
     let wanted = match (is_draw, count) {
         (true, _) => format!("Draw {count} from {die}"),
         (false, 1) => format!("Roll {die}"),
@@ -176,11 +122,11 @@ fn dice_and_reason(DiceWanted { count, die, is_draw, reason, .. }: &DiceWanted) 
     [wanted, if reason.is_empty() { String::new() } else { format!(" for {}", plain(reason)) }]
 }
 
-pub fn dice_wanted(dice: &DiceWanted) -> String {
+pub fn dice_wanted(dice: &RollRequest) -> String {
     dice_and_reason(dice).concat()
 }
 
-pub fn dice(dice: &DiceWanted, ink: Ink) -> String {
+pub fn dice(dice: &RollRequest, ink: Ink) -> String {
     let [wanted, reason] = dice_and_reason(dice);
     let how = ink.paint(FAINT, "(type what comes up, or press Enter to leave it to me)");
     format!("\n{}{reason} {how}\n", ink.paint(STRONG, &wanted))

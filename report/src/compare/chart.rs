@@ -1,13 +1,13 @@
 //! A comparison's tables as SVG: curves over a range of amounts, and otherwise bars.
 
-use enfilade_stdlib::Rational;
-use enfilade_stdlib::number::to_f64;
+use enfilade_tasks::compare::{Comparison, Row, Table};
+use enfilade_values::Rational;
+use enfilade_values::number::to_f64;
 use indexmap::IndexMap;
 use maud::{Markup, PreEscaped, html};
 use unicode_width::UnicodeWidthStr;
 
-use super::Comparison;
-use super::tables::{Row, Table};
+use super::{figures, footnotes};
 use crate::layout::{figure, paragraph};
 use crate::limits::CHARTS;
 use crate::map::svg::short;
@@ -31,6 +31,7 @@ const MARKS: [&str; 4] = [
     "m0-5 5 5-5 5-5-5z",
 ];
 
+/// One chart of a comparison, drawn from some rows of one of its tables.
 pub struct Chart<'a> {
     all: &'a Comparison,
     table: &'a Table,
@@ -56,25 +57,56 @@ pub fn charts<'a>(all: &'a Comparison, table: &'a Table) -> Vec<Chart<'a>> {
         .collect()
 }
 
-pub fn picture(all: &Comparison) -> String {
+pub fn svg(all: &Comparison) -> String {
     let heading = paragraph(&all.expression, 90);
-    let mut bottom = LINE * heading.len() as f64 + 14.0;
+    let warning = footnotes::warning(all);
+    let warning_at = LINE * (heading.len() + usize::from(warning.is_some())) as f64 + 4.0;
+    let mut bottom = warning_at + 10.0;
     let each = all.tables.iter().flat_map(|table| charts(all, table)).take(CHARTS).map(|chart| {
         let top = bottom;
         bottom += chart.height();
         html! { g transform={ "translate(0 " (top) ")" } { (chart.content()) } }
     });
     let each: Vec<Markup> = each.collect();
+    let notes = notes(all, &mut bottom);
     let picture = html! {
         svg.plot.alone xmlns="http://www.w3.org/2000/svg" viewBox={ "0 0 " (WIDTH) " " (bottom) } width=(WIDTH) role="img" {
             title { (plain(&all.expression)) }
             style { (PreEscaped(STYLE)) }
             rect.paper width=(WIDTH) height=(bottom) {}
             @for (at, line) in heading.iter().enumerate() { text.code x="12" y=(LINE * (at + 1) as f64 + 4.0) { (line) } }
+            @if let Some(warning) = warning { text.caution x="12" y=(warning_at) { (warning) } }
             @for chart in each { (chart) }
+            (notes)
         }
     };
     picture.into_string() + "\n"
+}
+
+/// What each rule set's figures rest on, set out from `bottom`, which moves down past it.
+fn notes(all: &Comparison, bottom: &mut f64) -> Markup {
+    const SMALL_LINE: f64 = 15.0;
+    const SMALL_LETTERS: usize = 115;
+    let mut next_line = |height: f64| {
+        *bottom += height;
+        *bottom - 10.0
+    };
+    html! {
+        @for ruleset in &all.rulesets {
+            @let footnotes = footnotes::of(all, ruleset);
+            @if !footnotes.is_empty() {
+                text.small.strong x="12" y=(next_line(LINE)) { (clipped(&ruleset.title, WIDTH - 24.0)) }
+            }
+            @for footnote in footnotes {
+                g {
+                    title { @for line in footnote.detail.lines() { (plain(line)) "\n" } }
+                    @for line in paragraph(&footnote.text, SMALL_LETTERS) {
+                        text.small x="24" y=(next_line(SMALL_LINE)) { (line) }
+                    }
+                }
+            }
+        }
+    }
 }
 
 /// `250yd` as 250 and `yd`.
@@ -113,7 +145,8 @@ fn between(amount: f64, ticks: &[f64], from: f64, to: f64) -> f64 {
 }
 
 fn clipped(text: &str, room: f64) -> String {
-    let (text, letters) = (plain(text), (room / LETTER).max(2.0) as usize);
+    let text = plain(text);
+    let letters = (room / LETTER).max(2.0) as usize;
     if text.width() <= letters {
         text
     } else {
@@ -133,16 +166,16 @@ impl Chart<'_> {
             &self
                 .facet
                 .iter()
-                .fold(self.table.heading(), |title, facet| format!("{title}, for {facet}")),
+                .fold(figures::heading(self.table), |title, facet| format!("{title}, for {facet}")),
         )
     }
 
     /// Where each rule set's entry in the key goes.
     fn key(&self) -> Vec<(f64, f64, String)> {
         let (mut x, mut y) = (LEFT, 2.2 * LINE);
-        let entries = self.all.entrants.iter().enumerate().map(|(at, entrant)| {
+        let entries = self.all.rulesets.iter().enumerate().map(|(at, ruleset)| {
             let declines = self.rows.iter().all(|row| row.cells[at].amount().is_none());
-            let label = clipped(&entrant.title, RIGHT - LEFT - 140.0)
+            let label = clipped(&ruleset.title, RIGHT - LEFT - 140.0)
                 + if declines { " (no answer)" } else { "" };
             let width = 50.0 + LETTER * label.width() as f64;
             if x + width > WIDTH && x > LEFT {
@@ -175,11 +208,12 @@ impl Chart<'_> {
 
     fn content(&self) -> Markup {
         // Every chart of a table has the same scale, so that they can be read against each other.
-        let (amounts, times) =
-            (self.table.amounts(), if self.table.is_chance { 100.0 } else { 1.0 });
+        let amounts = self.table.amounts();
+        let times = if self.table.is_chance { 100.0 } else { 1.0 };
         let (levels, places) =
             ticks(amounts.clone().fold(0.0, f64::min) * times, amounts.fold(0.0, f64::max) * times);
-        let (top, bottom) = (self.top(), self.top() + PLOT_HEIGHT);
+        let top = self.top();
+        let bottom = self.top() + PLOT_HEIGHT;
         let y = |amount: f64| between(amount * times, &levels, bottom, top);
         let across = self.amounts();
         let unit = across.as_ref().map(|(_, unit)| *unit).filter(|unit| !unit.is_empty());
@@ -214,12 +248,12 @@ impl Chart<'_> {
         }
     }
 
-    fn tip(&self, row: &Row, entrant: usize) -> Markup {
+    fn tip(&self, row: &Row, ruleset: usize) -> Markup {
         let place = row
             .keys
             .iter()
-            .fold(self.all.entrants[entrant].title.clone(), |place, key| format!("{place}, {key}"));
-        html! { title { (plain(&format!("{place}: {} {}", self.table.shown(row.cells[entrant]), self.table.unit))) } }
+            .fold(self.all.rulesets[ruleset].title.clone(), |place, key| format!("{place}, {key}"));
+        html! { title { (plain(&format!("{place}: {} {}", figures::shown(self.table, row.cells[ruleset]), self.table.unit))) } }
     }
 
     fn curves(&self, amounts: &[f64], bottom: f64, y: &dyn Fn(f64) -> f64) -> Markup {
@@ -231,18 +265,18 @@ impl Chart<'_> {
                 path.axis d={ "M" (x(stop)) " " (bottom) "v5" } {}
                 text.faint x=(x(stop)) y=(bottom + LINE) text-anchor="middle" { (figure(stop, places)) }
             }
-            @for entrant in 0..self.all.entrants.len() {
+            @for ruleset in 0..self.all.rulesets.len() {
                 @let points: Vec<Option<String>> = self.rows.iter().zip(amounts).map(|(row, &at)| {
-                    row.cells[entrant].amount().map(|amount| format!("{} {}", x(at), short(y(amount))))
+                    row.cells[ruleset].amount().map(|amount| format!("{} {}", x(at), short(y(amount))))
                 }).collect();
-                g class={ "look" (entrant % LOOKS) } {
+                g class={ "look" (ruleset % LOOKS) } {
                     // A curve is broken where its rules have no answer.
                     @for run in points.split(Option::is_none).filter(|run| run.len() > 1) {
                         polyline.curve points=(run.iter().flatten().cloned().collect::<Vec<_>>().join(" ")) {}
                     }
                     @for (row, point) in self.rows.iter().zip(&points).filter(|_| points.len() <= MARKED_POINTS) {
                         @if let Some(point) = point {
-                            path.mark d={ "M" (point) (MARKS[entrant % MARKS.len()]) } { (self.tip(row, entrant)) }
+                            path.mark d={ "M" (point) (MARKS[ruleset % MARKS.len()]) } { (self.tip(row, ruleset)) }
                         }
                     }
                 }
@@ -252,7 +286,7 @@ impl Chart<'_> {
 
     fn bars(&self, bottom: f64, y: &dyn Fn(f64) -> f64) -> Markup {
         let group = (RIGHT - LEFT) / self.rows.len() as f64;
-        let width = (group * 0.8 / self.all.entrants.len() as f64).min(90.0);
+        let width = (group * 0.8 / self.all.rulesets.len() as f64).min(90.0);
         let labelled_every = (5.0 * LETTER / group).ceil() as usize;
         html! {
             @for (at, row) in self.rows.iter().enumerate() {
@@ -260,13 +294,13 @@ impl Chart<'_> {
                 @if let Some(key) = row.keys.first().filter(|_| at % labelled_every == 0) {
                     text.faint x=(short(middle)) y=(bottom + LINE) text-anchor="middle" { (clipped(key, group * labelled_every as f64)) }
                 }
-                @for (entrant, &cell) in row.cells.iter().enumerate() {
-                    @let left = middle + width * (entrant as f64 - row.cells.len() as f64 / 2.0);
-                    @let (end, zero, shown) = (y(cell.amount().unwrap_or(0.0)), y(0.0), self.table.shown(cell));
+                @for (ruleset, &cell) in row.cells.iter().enumerate() {
+                    @let left = middle + width * (ruleset as f64 - row.cells.len() as f64 / 2.0);
+                    @let (end, zero, shown) = (y(cell.amount().unwrap_or(0.0)), y(0.0), figures::shown(self.table, cell));
                     @let shown = if cell.amount().is_some() { shown } else { "-".to_owned() };
-                    g class={ "look" (entrant % LOOKS) } {
+                    g class={ "look" (ruleset % LOOKS) } {
                         rect.mark x=(short(left)) y=(short(end.min(zero))) width=(short(width * 0.92)) height=(short((end - zero).abs())) {
-                            (self.tip(row, entrant))
+                            (self.tip(row, ruleset))
                         }
                     }
                     @if shown.len() as f64 * LETTER * 0.8 <= width {

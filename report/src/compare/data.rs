@@ -2,10 +2,9 @@
 
 use std::io::{self, Write};
 
+use enfilade_tasks::compare::{Cell, Comparison, Row, RulesetAnswers, Table};
 use serde::Serialize;
 
-use super::tables::{Cell, Row, Table};
-use super::{Comparison, Entrant};
 use crate::data::{self, Lazily};
 use crate::odds::{Document, Variation, assumed_names};
 
@@ -27,13 +26,13 @@ struct Results<T> {
 
 pub fn results(all: &Comparison) -> impl Serialize {
     Lazily(move || {
-        all.entrants.iter().flat_map(move |entrant| {
-            entrant.answers.iter().zip(&all.combinations).map(move |(answer, values)| {
-                let variation = Variation::new(Some(&entrant.name), &all.varied, values);
+        all.rulesets.iter().flat_map(move |ruleset| {
+            ruleset.answers.iter().zip(&all.combinations).map(move |(answer, values)| {
+                let variation = Variation::new(Some(&ruleset.name), &all.varied, values);
                 Ok(match answer {
                     Ok(stored) => {
                         let odds = all.store.get(stored)?;
-                        Answer::Odds(Document::of(&odds, &entrant.assumptions, Some(variation)))
+                        Answer::Odds(Document::of(&odds, &ruleset.assumptions, Some(variation)))
                     }
                     Err(declined) => Answer::Declined { variation, declined },
                 })
@@ -59,8 +58,8 @@ pub fn csv(all: &Comparison, out: &mut dyn Write) -> io::Result<()> {
         ["rules"].into_iter().chain(all.varied.iter().map(String::as_str)).chain(rest).collect();
     let rows = all.tables.iter().flat_map(|table| {
         table.rows.iter().enumerate().flat_map(move |(at, row)| {
-            let cells = all.entrants.iter().zip(&row.cells);
-            cells.map(move |(entrant, &cell)| Ok(csv_row(all, table, (at, row), entrant, cell)))
+            let cells = all.rulesets.iter().zip(&row.cells);
+            cells.map(move |(ruleset, &cell)| Ok(csv_row(all, table, (at, row), ruleset, cell)))
         })
     });
     data::write_csv(&headings, rows, out)
@@ -70,7 +69,7 @@ fn csv_row(
     all: &Comparison,
     table: &Table,
     (at, row): (usize, &Row),
-    entrant: &Entrant,
+    ruleset: &RulesetAnswers,
     cell: Cell,
 ) -> Vec<String> {
     // With nothing varied, any keys are results.
@@ -86,14 +85,14 @@ fn csv_row(
     let (low, high) = interval.unzip();
     let [value, low, high] =
         [cell.amount(), low, high].map(|amount| amount.map(without_noise).unwrap_or_default());
-    let basis = match &entrant.answers[at] {
+    let basis = match &ruleset.answers[at] {
         Ok(stored) => [
             stored.basis().scales.join("; "),
-            assumed_names(&entrant.assumptions, &stored.basis().assumed).join("; "),
+            assumed_names(&ruleset.assumptions, &stored.basis().assumed).join("; "),
             String::new(),
         ],
         Err(reason) => [String::new(), String::new(), reason.clone()],
     };
     let figures = [figure, value, table.unit.clone(), method.to_owned(), low, high];
-    [std::slice::from_ref(&entrant.name), &all.combinations[at], &figures, &basis].concat()
+    [std::slice::from_ref(&ruleset.name), &all.combinations[at], &figures, &basis].concat()
 }

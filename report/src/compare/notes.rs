@@ -1,12 +1,15 @@
 //! What stands behind each rule set's figures.
 
 use enfilade_runtime::odds::{Method, Odds};
-use enfilade_stdlib::Value;
+use enfilade_tasks::compare::{Comparison, RulesetAnswers};
+use enfilade_tasks::store::Stored;
+use enfilade_values::Value;
 use indexmap::{IndexMap, IndexSet};
 
-use super::{Comparison, Entrant};
-use crate::odds::Stored;
+/// The label of the notes that give a rule set's guesses.
+pub const ASSUMED: &str = "Assumed";
 
+/// One thing that a rule set's figures in a comparison rest on.
 pub struct Note {
     pub label: &'static str,
     pub text: String,
@@ -19,12 +22,12 @@ pub struct Note {
 /// Each different remark, and the combinations that it is true of, unless that is all of them.
 fn remarks(
     all: &Comparison,
-    entrant: &Entrant,
+    ruleset: &RulesetAnswers,
     of: impl Fn(&Result<Stored, String>) -> Vec<String>,
 ) -> Vec<String> {
     const NAMED: usize = 4;
     let mut found: IndexMap<String, IndexSet<usize>> = IndexMap::new();
-    for (at, answer) in entrant.answers.iter().enumerate() {
+    for (at, answer) in ruleset.answers.iter().enumerate() {
         for remark in of(answer) {
             found.entry(remark).or_default().insert(at);
         }
@@ -33,7 +36,7 @@ fn remarks(
         let mut named: Vec<String> =
             places.iter().take(NAMED).map(|&at| all.combinations[at].join(" ")).collect();
         named.extend((places.len() > NAMED).then(|| format!("{} more", places.len() - NAMED)));
-        let is_everywhere = places.len() == entrant.answers.len();
+        let is_everywhere = places.len() == ruleset.answers.len();
         if is_everywhere {
             remark
         } else {
@@ -61,25 +64,25 @@ fn method(odds: &Odds) -> Vec<String> {
     sampled.into_iter().chain(endless).chain(cut).collect()
 }
 
-pub fn of(all: &Comparison, entrant: &Entrant) -> Vec<Note> {
+pub fn of(all: &Comparison, ruleset: &RulesetAnswers) -> Vec<Note> {
     let of_odds = |read: &dyn Fn(&Odds) -> Vec<String>| {
-        remarks(all, entrant, |answer| {
+        remarks(all, ruleset, |answer| {
             answer.as_ref().map(|it| read(it.basis())).unwrap_or_default()
         })
     };
     let assumed = |odds: &Odds| {
-        let used = odds.assumed.iter().map(|&index| &entrant.assumptions[index]);
+        let used = odds.assumed.iter().map(|&index| &ruleset.assumptions[index]);
         used.map(|assumption| format!("{}: {}", assumption.name, assumption.reason)).collect()
     };
     let groups = [
         (
             "Declines",
             true,
-            remarks(all, entrant, |answer| answer.as_ref().err().cloned().into_iter().collect()),
+            remarks(all, ruleset, |answer| answer.as_ref().err().cloned().into_iter().collect()),
         ),
         ("Method", true, of_odds(&method)),
         ("Scale", false, of_odds(&|odds| odds.scales.clone())),
-        ("Assumed", true, of_odds(&assumed)),
+        (ASSUMED, true, of_odds(&assumed)),
     ];
     let notes = groups.into_iter().flat_map(|(label, is_caution, texts)| {
         texts.into_iter().enumerate().map(move |(at, text)| Note {

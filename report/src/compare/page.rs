@@ -1,12 +1,12 @@
 //! A comparison as one page of HTML.
 
+use enfilade_tasks::compare::{Comparison, Table};
 use maud::{Markup, html};
 
-use super::tables::Table;
-use super::{Comparison, chart, notes};
+use super::{chart, figures, notes};
 use crate::{page, plain};
 
-pub fn write(all: &Comparison) -> String {
+pub fn html(all: &Comparison) -> String {
     page::whole(
         &all.expression,
         &[chart::STYLE, include_str!("page.css")],
@@ -22,11 +22,11 @@ pub fn write(all: &Comparison) -> String {
                 section {
                     h2 { "Behind the figures" }
                     @for note in notes::general(all) { p { (note) } }
-                    @for entrant in &all.entrants {
-                        h3 { (plain(&entrant.title)) }
+                    @for ruleset in &all.rulesets {
+                        h3 { (plain(&ruleset.title)) }
                         dl {
-                            dt { "Rules" } dd { code { (plain(&entrant.name)) } }
-                            @for note in notes::of(all, entrant) { @if note.is_first { dt { (note.label) } } dd { (plain(&note.text)) } }
+                            dt { "Rules" } dd { code { (plain(&ruleset.name)) } }
+                            @for note in notes::of(all, ruleset) { @if note.is_first { dt { (note.label) } } dd { (plain(&note.text)) } }
                         }
                     }
                 }
@@ -38,15 +38,15 @@ pub fn write(all: &Comparison) -> String {
 fn figures(all: &Comparison, table: &Table) -> Markup {
     html! {
         table {
-            caption.faint { (plain(&table.heading())) }
+            caption.faint { (plain(&figures::heading(table))) }
             tr {
                 @for key in &table.keys { th { (plain(key)) } }
-                @for entrant in &all.entrants { th.number { (plain(&entrant.title)) } }
+                @for ruleset in &all.rulesets { th.number { (plain(&ruleset.title)) } }
             }
             @for row in &table.rows {
                 tr {
                     @for key in &row.keys { td { (plain(key)) } }
-                    @for &cell in &row.cells { td.number { (table.shown(cell)) } }
+                    @for &cell in &row.cells { td.number { (figures::shown(table, cell)) } }
                 }
             }
         }

@@ -12,6 +12,7 @@ use crate::plain;
 const BEFORE: usize = 80;
 const WIDTH: usize = 200;
 
+/// The parts of files that a diagnostic's labels are drawn in.
 pub struct Excerpts(Vec<Excerpt>);
 
 #[derive(Default)]

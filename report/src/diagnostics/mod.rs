@@ -4,7 +4,7 @@ mod excerpts;
 
 use codespan_reporting::diagnostic as drawn;
 use codespan_reporting::term::{self, termcolor};
-use enfilade_grammar::{Diagnostic, Files, Label};
+use enfilade_grammar::{Diagnostic, Files, Label, Wording};
 use miette::{GraphicalReportHandler, GraphicalTheme, MietteDiagnostic, NarratableReportHandler};
 use serde::Serialize;
 
@@ -14,6 +14,7 @@ use excerpts::Excerpts;
 /// Past this many, more would only scroll the first ones away. JSON and CSV give all.
 pub const SHOWN: usize = 50;
 
+/// How diagnostics are written as text: drawn in their source, or narrated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Manner {
     Drawn(Ink),
@@ -21,11 +22,13 @@ pub enum Manner {
     Narrated,
 }
 
-pub fn text(files: &Files, diagnostics: &[Diagnostic], manner: Manner) -> String {
+pub fn text(files: &Files, diagnostics: &[Diagnostic], manner: Manner, wording: Wording) -> String {
     let each = diagnostics.iter().take(SHOWN).map(|diagnostic| match manner {
-        Manner::Narrated => narrated(files, diagnostic),
-        Manner::Drawn(ink) if diagnostic.labels.is_empty() => without_source(diagnostic, ink),
-        Manner::Drawn(ink) => in_source(files, diagnostic, ink),
+        Manner::Narrated => narrated(files, diagnostic, wording),
+        Manner::Drawn(ink) if diagnostic.labels.is_empty() => {
+            without_source(diagnostic, ink, wording)
+        }
+        Manner::Drawn(ink) => in_source(files, diagnostic, ink, wording),
     });
     let more = diagnostics
         .len()
@@ -45,7 +48,7 @@ fn sentence(text: &str) -> String {
     )
 }
 
-fn in_source(files: &Files, diagnostic: &Diagnostic, ink: Ink) -> String {
+fn in_source(files: &Files, diagnostic: &Diagnostic, ink: Ink, wording: Wording) -> String {
     let (excerpts, places) = Excerpts::of(files, &diagnostic.labels);
     let labels =
         diagnostic.labels.iter().zip(places).enumerate().map(|(index, (label, (file, range)))| {
@@ -53,7 +56,7 @@ fn in_source(files: &Files, diagnostic: &Diagnostic, ink: Ink) -> String {
                 if index == 0 { drawn::LabelStyle::Primary } else { drawn::LabelStyle::Secondary };
             drawn::Label::new(style, file, range).with_message(sentence(&label.text))
         });
-    let help = diagnostic.help.iter().map(|help| format!("help: {}", sentence(help)));
+    let help = diagnostic.worded_help(wording).map(|help| format!("help: {}", sentence(&help)));
     let drawing = if diagnostic.is_error() {
         drawn::Diagnostic::error()
     } else {
@@ -62,21 +65,25 @@ fn in_source(files: &Files, diagnostic: &Diagnostic, ink: Ink) -> String {
     .with_code(diagnostic.code)
     .with_message(sentence(&diagnostic.message))
     .with_labels(labels.collect())
-    .with_notes(diagnostic.notes.iter().map(|note| sentence(note)).chain(help).collect());
+    .with_notes(diagnostic.worded_notes(wording).map(|note| sentence(&note)).chain(help).collect());
     let mut buffer =
         if ink == Ink::Colour { termcolor::Buffer::ansi() } else { termcolor::Buffer::no_color() };
     match term::emit_to_write_style(&mut buffer, &term::Config::default(), &excerpts, &drawing) {
         Ok(()) => String::from_utf8_lossy(buffer.as_slice()).into_owned(),
-        Err(_) => without_source(diagnostic, ink),
+        Err(_) => without_source(diagnostic, ink, wording),
     }
 }
 
-fn for_miette(diagnostic: &Diagnostic, details: impl Iterator<Item = String>) -> MietteDiagnostic {
+fn for_miette(
+    diagnostic: &Diagnostic,
+    details: impl Iterator<Item = String>,
+    wording: Wording,
+) -> MietteDiagnostic {
     let lines = std::iter::once(diagnostic.message.clone())
         .chain(details)
-        .chain(diagnostic.notes.iter().cloned());
+        .chain(diagnostic.worded_notes(wording));
     MietteDiagnostic {
-        help: diagnostic.help.as_deref().map(sentence),
+        help: diagnostic.worded_help(wording).as_deref().map(sentence),
         severity: Some(if diagnostic.is_error() {
             miette::Severity::Error
         } else {
@@ -86,7 +93,7 @@ fn for_miette(diagnostic: &Diagnostic, details: impl Iterator<Item = String>) ->
     }
 }
 
-fn without_source(diagnostic: &Diagnostic, ink: Ink) -> String {
+fn without_source(diagnostic: &Diagnostic, ink: Ink, wording: Wording) -> String {
     let mut theme = if ink == Ink::Colour {
         GraphicalTheme::unicode()
     } else {
@@ -96,17 +103,17 @@ fn without_source(diagnostic: &Diagnostic, ink: Ink) -> String {
     theme.characters.error = format!("error[{}]:", diagnostic.code);
     let mut text = String::new();
     let handler = GraphicalReportHandler::new_themed(theme).with_wrap_lines(false);
-    handler.render_report(&mut text, &for_miette(diagnostic, std::iter::empty())).ok();
+    handler.render_report(&mut text, &for_miette(diagnostic, std::iter::empty(), wording)).ok();
     text.trim_start().to_owned()
 }
 
-fn narrated(files: &Files, diagnostic: &Diagnostic) -> String {
+fn narrated(files: &Files, diagnostic: &Diagnostic, wording: Wording) -> String {
     let place = |Label { span, text }: &Label| {
         let ((line, column), file) = (files.position(*span), files.name(span.file));
         let remark = if text.is_empty() { String::new() } else { format!(": {text}") };
         format!("In {file}, line {line}, column {column}, at `{}`{remark}.", files.excerpt(*span))
     };
-    let report = for_miette(diagnostic, diagnostic.labels.iter().map(place));
+    let report = for_miette(diagnostic, diagnostic.labels.iter().map(place), wording);
     let mut text = if diagnostic.is_error() { "Error: " } else { "Warning: " }.to_owned();
     NarratableReportHandler::new().render_report(&mut text, &report).ok();
     let lines = text.lines().filter(|line| !line.starts_with("    Diagnostic severity"));
@@ -118,6 +125,7 @@ fn narrated(files: &Files, diagnostic: &Diagnostic) -> String {
         .collect()
 }
 
+/// A file, line and column, as JSON and CSV give them.
 #[derive(Serialize, PartialEq)]
 pub(crate) struct Place {
     pub file: Option<String>,
@@ -138,6 +146,7 @@ impl Place {
     }
 }
 
+/// A diagnostic as JSON and CSV give it.
 #[derive(Serialize, PartialEq)]
 pub(crate) struct Record {
     pub severity: &'static str,
@@ -151,6 +160,7 @@ pub(crate) struct Record {
     pub related: Vec<Related>,
 }
 
+/// A further place that bears on a diagnostic, as JSON gives it.
 #[derive(Serialize, PartialEq)]
 pub(crate) struct Related {
     message: String,
@@ -159,7 +169,7 @@ pub(crate) struct Related {
 }
 
 impl Record {
-    pub fn of(files: &Files, diagnostic: &Diagnostic) -> Self {
+    pub fn of(files: &Files, diagnostic: &Diagnostic, wording: Wording) -> Self {
         let related = |label: &Label| Related {
             message: label.text.clone(),
             place: Place::of(files, Some(label.span)),
@@ -168,9 +178,9 @@ impl Record {
             severity: if diagnostic.is_error() { "error" } else { "warning" },
             code: diagnostic.code,
             message: diagnostic.message.clone(),
-            help: diagnostic.help.clone(),
+            help: diagnostic.worded_help(wording),
             place: Place::of(files, diagnostic.span()),
-            notes: diagnostic.notes.clone(),
+            notes: diagnostic.worded_notes(wording).collect(),
             related: diagnostic.labels.iter().skip(1).map(related).collect(),
         }
     }

@@ -5,6 +5,7 @@ use anstyle::Style;
 use super::shapes::{Bounds, Frame, Spot, spot};
 use crate::Ink;
 
+/// What a character of a text map shows; a later layer is drawn over an earlier one.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum Layer {
     Ground,
@@ -13,6 +14,7 @@ pub enum Layer {
     Mark,
 }
 
+/// One character of a text map.
 #[derive(Clone, Copy)]
 pub struct Cell {
     pub glyph: char,
@@ -20,13 +22,14 @@ pub struct Cell {
     pub layer: Layer,
 }
 
-pub struct Grid {
+/// The characters of a text map, row by row.
+pub struct Canvas {
     pub frame: Frame,
     columns: usize,
     cells: Vec<Cell>,
 }
 
-impl Grid {
+impl Canvas {
     /// As large as will fit. A character is about twice as tall as it is wide.
     pub fn new(bounds: Bounds, most_columns: usize, most_rows: usize) -> Self {
         let size = bounds.size();
@@ -74,7 +77,8 @@ impl Grid {
 
     /// The column and row of a point of the table, if it is in sight.
     pub fn locate(&self, at: Spot) -> Option<(isize, isize)> {
-        let (at, size) = (self.frame.place(at), self.frame.size);
+        let at = self.frame.place(at);
+        let size = self.frame.size;
         let along =
             |at: f64, size: f64| (0.0..=size).contains(&at).then(|| at.min(size - 1.0) as isize);
         along(at.x, size.x).zip(along(at.y, size.y))

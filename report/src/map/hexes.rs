@@ -1,20 +1,15 @@
-//! A hex map laid out as a table, so that it can be drawn as one.
+//! The terrain of a hex map as areas and lines, so that it can be drawn as a table is.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use enfilade_runtime::battle::{Feature, HexMap, Piece, Presence, Scene};
-use enfilade_stdlib::hex::{Grid, Hex};
-use enfilade_stdlib::plane::{Footprint, Point};
+use enfilade_geometry::hex::{Grid, Hex};
+use enfilade_geometry::plane::Point;
+use enfilade_play::situation::counters::{self, HALF, RADIUS};
+use enfilade_runtime::battle::{Feature, HexMap, Scene};
 
 use super::looks::is_crossing;
-use super::shapes::{Spot, ahead, spot};
-
-/// From the middle of a hex to a corner. It is of no real size, and only has to be large.
-pub const RADIUS: f64 = 10_000.0;
-
-/// From the middle of a hex to a side.
-const HALF: f64 = 8_660.0;
+use super::shapes::{Spot, spot};
 
 /// From the middle of a hex to the middle of the next.
 pub const SPAN: f64 = 2.0 * HALF;
@@ -24,54 +19,14 @@ fn point(at: Spot) -> Point {
 }
 
 pub fn middle(grid: Grid, hex: Hex) -> Spot {
-    let halves_up = 2 * (grid.last.row - hex.row) + 2 - i64::from(grid.is_down(hex.column));
-    spot(RADIUS * (1.0 + 1.5 * (hex.column - grid.first.column) as f64), HALF * halves_up as f64)
+    let [x, y] = counters::middle(grid, hex);
+    spot(x, y)
 }
 
 /// Clockwise from the west.
 pub fn corners(grid: Grid, hex: Hex) -> [Spot; 6] {
     [(-1.0, 0.0), (-0.5, 1.0), (0.5, 1.0), (1.0, 0.0), (0.5, -1.0), (-0.5, -1.0)]
         .map(|(east, north)| middle(grid, hex) + spot(east * RADIUS, north * HALF))
-}
-
-/// Gives a scene of hexes a table, and each piece in a hex a counter. A stack is spread out.
-pub fn set_out(scene: &mut Scene) {
-    let Some(HexMap { grid, .. }) = scene.hexes else { return };
-    let corner = middle(grid, Hex { column: grid.last.column, row: grid.first.row });
-    let top = HALF * (2 * (grid.last.row - grid.first.row) + 3) as f64;
-    scene.table = Some(point(spot(corner.x + RADIUS, top)));
-    let mut stacks: BTreeMap<_, Vec<&mut Piece>> = BTreeMap::new();
-    for piece in &mut scene.pieces {
-        if let Some((hex, _)) = piece.hex {
-            let is_counter = piece.side.is_some() && piece.presence == Presence::InPlay;
-            stacks.entry((hex, is_counter)).or_default().push(piece);
-        }
-    }
-    for ((hex, is_counter), stack) in stacks {
-        let across = if is_counter { (stack.len() as f64).sqrt().ceil() } else { 1.0 };
-        let down = if is_counter { (stack.len() as f64 / across).ceil() } else { 1.0 };
-        let side = RADIUS * (1.7 / across).min(1.15);
-        for (at, piece) in stack.into_iter().enumerate() {
-            let at = if is_counter { at as f64 } else { 0.0 };
-            let step = spot(
-                at % across - (across - 1.0) / 2.0,
-                (down - 1.0) / 2.0 - (at / across).floor(),
-            );
-            stand(piece, middle(grid, hex) + step * side, side * 0.92);
-        }
-    }
-}
-
-/// What belongs to no side, such as an objective, is a dot at the top of its hex.
-fn stand(piece: &mut Piece, centre: Spot, side: f64) {
-    let facing = piece.hex.map_or(0, |(_, facing)| facing);
-    let mut counter =
-        Footprint { position: point(centre + spot(0.0, 0.8 * HALF)), facing, width: 0, depth: 0 };
-    if piece.side.is_some() {
-        (counter.width, counter.depth) = (side as i64, side as i64);
-        counter.position = point(centre + ahead(counter) * (side / 2.0));
-    }
-    (piece.footprint, piece.is_solid) = (Some(counter), piece.side.is_some());
 }
 
 /// All of a scene's terrain as areas and lines.
@@ -84,7 +39,8 @@ pub fn features(scene: &Scene) -> Cow<'_, [Feature]> {
     }
     for ([a, b], terrain) in &map.along {
         let (a, b) = (middle(grid, *a), middle(grid, *b));
-        let (between, step) = ((a + b) * 0.5, b - a);
+        let between = (a + b) * 0.5;
+        let step = b - a;
         // A bridge belongs to a hexside, but is seen to go over it.
         let reach = match is_crossing(terrain) {
             true => step * 0.25,
@@ -109,7 +65,8 @@ pub fn prevailing(map: &HexMap) -> Option<&str> {
 
 /// An area, unless it has a `width`.
 fn feature(terrain: &str, points: Vec<Point>, width: Option<f64>) -> Feature {
-    let (is_area, width) = (width.is_none(), width.unwrap_or(0.0) as i64);
+    let is_area = width.is_none();
+    let width = width.unwrap_or(0.0) as i64;
     Feature { terrain: terrain.to_owned(), title: String::new(), points, is_area, width }
 }
 

@@ -13,12 +13,13 @@ const LETTER_WIDTH: f64 = 0.56 * HEIGHT;
 /// The slant of ordinary writing.
 pub const LEVEL: Spot = spot(1.0, 0.0);
 
-pub struct Room {
+/// A map's page, and the parts of it that a new label must keep off.
+pub struct LabelSpace {
     page: Bounds,
     taken: Vec<Bounds>,
 }
 
-impl Room {
+impl LabelSpace {
     pub fn new(size: Spot) -> Self {
         Self { page: Bounds { low: Spot::default(), high: size }, taken: Vec::new() }
     }
@@ -30,7 +31,8 @@ impl Room {
     /// The middle of a free place for `text` beside `body`, as nearly towards `away` as may be.
     pub fn beside(&mut self, text: &str, body: &[Spot], away: Spot) -> Option<Spot> {
         const GAP: f64 = 3.0;
-        let (size, middle) = (size(text), Bounds::around(body.iter().copied())?.middle());
+        let size = size(text);
+        let middle = Bounds::around(body.iter().copied())?.middle();
         let mut ways = [away, spot(0.0, 1.0), spot(0.0, -1.0), spot(1.0, 0.0), spot(-1.0, 0.0)];
         ways.sort_by(|a, b| b.dot(away).total_cmp(&a.dot(away)));
         let places = ways.map(|way| {

@@ -1,93 +1,52 @@
-//! How terrain and sides look. Each game names its own, so the words in a name are the only hint.
+//! How terrain and sides look.
 
 use anstyle::AnsiColor::{self, Blue, BrightBlack, Cyan, Green, Magenta, Red, White, Yellow};
-use enfilade_runtime::battle::{Feature, Outline, Piece};
+use enfilade_play::situation::scenery::Scenery;
+use enfilade_runtime::battle::{Feature, Outline};
 
+/// How one sort of scenery is drawn.
+#[derive(Clone, Copy)]
 pub struct Look {
     /// Its class in the style sheet, and the name of its pattern.
     pub class: &'static str,
     pub glyph: char,
     pub colour: AnsiColor,
-    words: &'static str,
 }
 
-const fn look(class: &'static str, glyph: char, colour: AnsiColor, words: &'static str) -> Look {
-    Look { class, glyph, colour, words }
-}
-
-/// Each is drawn over those before it.
-const LOOKS: [Look; 18] = [
-    look(
-        "hill",
-        '.',
-        Yellow,
-        "hill ridge slope height knoll rise crest mountain bluff plateau high",
-    ),
-    look(
-        "field",
-        ':',
-        Yellow,
-        "field crop corn wheat cornfield wheatfield meadow pasture clearing",
-    ),
-    look("other", '/', Magenta, ""),
-    look("rough", ',', BrightBlack, "rough broken rock rocky boulder rubble ravine gully sand mud"),
-    look("marsh", ';', Cyan, "marsh swamp bog fen morass wetland boggy marshy"),
-    look("brush", '"', Green, "brush scrub thicket undergrowth bush heath cane canebrake"),
-    look("orchard", '*', Green, "orchard vineyard garden"),
-    look("woods", '%', Green, "wood wooded woodland woodlot forest tree grove copse timber jungle"),
-    look("water", '~', Blue, "water river stream creek brook run lake pond sea canal"),
-    look("town", '@', White, "town village building house farm church barn mill city hamlet"),
-    look("road", '=', Yellow, "road lane pike turnpike track trail path street highway"),
-    look("rail", '≡', White, "railway railroad"),
-    look("crossing", '≈', White, "bridge ford crossing pontoon"),
-    look("hedge", '&', Green, "hedge hedgerow bocage"),
-    look("fence", '+', Yellow, "fence wire abatis"),
-    look("wall", '#', White, "wall"),
-    look(
-        "works",
-        '$',
-        White,
-        "work earthwork breastwork trench entrenchment redoubt fort stockade",
-    ),
-    look("haze", '░', BrightBlack, "smoke fog mist dust haze"),
-];
-
-const OTHER: usize = 2;
-const HAZE: usize = LOOKS.len() - 1;
-pub const HAZE_GLYPH: char = LOOKS[HAZE].glyph;
-
-/// The words of `stone_wall` or `SmokeBank`, in small letters.
-pub fn words(name: &str) -> Vec<String> {
-    let mut spaced = String::new();
-    for (at, c) in name.char_indices() {
-        let is_hump = c.is_uppercase() && name[..at].ends_with(char::is_lowercase);
-        spaced.extend(is_hump.then_some('_').into_iter().chain(c.to_lowercase()));
-    }
-    spaced.split('_').map(str::to_owned).collect()
-}
-
-/// The last word that is known decides, since a `rail_fence` is a fence and a `farm_lane` a lane.
-fn hint(name: &str) -> usize {
-    let is_form_of = |word: &str, known| matches!(word.strip_prefix(known), Some("" | "s" | "es"));
-    let known = |word: &String| {
-        LOOKS.iter().position(|look| look.words.split_whitespace().any(|it| is_form_of(word, it)))
+const fn look(scenery: Scenery) -> Look {
+    let (class, glyph, colour) = match scenery {
+        Scenery::Hill => ("hill", '.', Yellow),
+        Scenery::Field => ("field", ':', Yellow),
+        Scenery::Other => ("other", '/', Magenta),
+        Scenery::Rough => ("rough", ',', BrightBlack),
+        Scenery::Marsh => ("marsh", ';', Cyan),
+        Scenery::Brush => ("brush", '"', Green),
+        Scenery::Orchard => ("orchard", '*', Green),
+        Scenery::Woods => ("woods", '%', Green),
+        Scenery::Water => ("water", '~', Blue),
+        Scenery::Town => ("town", '@', White),
+        Scenery::Road => ("road", '=', Yellow),
+        Scenery::Rail => ("rail", '≡', White),
+        Scenery::Crossing => ("crossing", '≈', White),
+        Scenery::Hedge => ("hedge", '&', Green),
+        Scenery::Fence => ("fence", '+', Yellow),
+        Scenery::Wall => ("wall", '#', White),
+        Scenery::Works => ("works", '$', White),
+        Scenery::Haze => ("haze", '░', BrightBlack),
     };
-    words(name).iter().rev().find_map(known).unwrap_or(OTHER)
+    Look { class, glyph, colour }
 }
 
-/// Smoke is a unit to the rules, and weather to the eye.
-pub fn is_haze(piece: &Piece) -> bool {
-    piece.strength.is_none() && hint(&piece.kind) == HAZE
-}
+pub const HAZE_GLYPH: char = look(Scenery::Haze).glyph;
 
 pub fn is_crossing(terrain: &str) -> bool {
-    LOOKS[hint(terrain)].class == "crossing"
+    Scenery::of(terrain) == Scenery::Crossing
 }
 
 /// One kind of terrain on one map.
 pub struct Kind<'a> {
     name: &'a str,
-    layer: usize,
+    layer: Scenery,
     pub glyph: char,
     /// How many earlier kinds have the same look, and must be told from this one.
     pub shade: usize,
@@ -96,8 +55,8 @@ pub struct Kind<'a> {
 }
 
 impl Kind<'_> {
-    pub fn look(&self) -> &'static Look {
-        &LOOKS[self.layer]
+    pub fn look(&self) -> Look {
+        look(self.layer)
     }
 
     pub fn title(&self) -> String {
@@ -105,6 +64,7 @@ impl Kind<'_> {
     }
 }
 
+/// The kinds of terrain on one map, each with its own look.
 pub struct Legend<'a> {
     pub kinds: Vec<Kind<'a>>,
     /// Each with its place in `kinds`, lowest first.
@@ -114,15 +74,16 @@ pub struct Legend<'a> {
 impl<'a> Legend<'a> {
     pub fn of(all: &'a [Feature]) -> Self {
         let mut spare_glyphs = "\\'_!?<>¤§÷×°".chars().cycle();
-        let (mut kinds, mut features) = (Vec::<Kind>::new(), Vec::new());
+        let mut kinds = Vec::<Kind>::new();
+        let mut features = Vec::new();
         for feature in all {
             let name = feature.terrain.as_str();
             let place = kinds.iter().position(|kind| kind.name == name).unwrap_or(kinds.len());
             if place == kinds.len() {
-                let layer = hint(name);
+                let layer = Scenery::of(name);
                 let shade = kinds.iter().filter(|kind| kind.layer == layer).count();
                 let spare = if shade > 0 { spare_glyphs.next() } else { None };
-                let glyph = spare.unwrap_or(LOOKS[layer].glyph);
+                let glyph = spare.unwrap_or(look(layer).glyph);
                 kinds.push(Kind { name, layer, glyph, shade, sample: feature });
             }
             features.push((feature, place));
@@ -164,16 +125,4 @@ pub fn hue(outline: &Outline, side: Option<usize>) -> (&'static str, AnsiColor) 
         let earlier = (0..side).filter(|&earlier| named(earlier).is_none()).count();
         HUES.into_iter().filter(is_free).cycle().nth(earlier).unwrap_or(HUES[0])
     })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_last_known_word_of_a_name_decides_its_look() {
-        let names = ["light_woods", "farm_lane", "railroad_cut", "SmokeBank", "marshes", "runway"];
-        let classes = names.map(|name| LOOKS[hint(name)].class);
-        assert_eq!(classes, ["woods", "road", "rail", "haze", "marsh", "other"]);
-    }
 }

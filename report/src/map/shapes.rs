@@ -2,8 +2,8 @@
 
 use std::ops::{Add, Mul, Sub};
 
+use enfilade_geometry::plane::{Footprint, Point};
 use enfilade_runtime::battle::Scene;
-use enfilade_stdlib::plane::{Footprint, Point};
 
 /// A point or a step: on the table `y` runs north, and in a drawing it runs down.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -55,7 +55,8 @@ impl Spot {
     /// How far it is from the line through `path`.
     pub fn distance_to(self, path: &[Spot]) -> f64 {
         let to_leg = |leg: &[Spot]| {
-            let (along, here) = (leg[1] - leg[0], self - leg[0]);
+            let along = leg[1] - leg[0];
+            let here = self - leg[0];
             let share = here.dot(along) / along.dot(along).max(f64::MIN_POSITIVE);
             (here - along * share.clamp(0.0, 1.0)).length()
         };
@@ -89,7 +90,8 @@ pub fn centre(footprint: Footprint) -> Spot {
 
 /// Clockwise from the front left.
 pub fn corners(footprint: Footprint) -> [Spot; 4] {
-    let (front, ahead) = (Spot::from(footprint.position), ahead(footprint));
+    let front = Spot::from(footprint.position);
+    let ahead = ahead(footprint);
     let right = spot(ahead.y, -ahead.x) * (footprint.width as f64 / 2.0);
     let back = front - ahead * footprint.depth as f64;
     [front - right, front + right, back + right, back - right]
@@ -144,27 +146,26 @@ impl Bounds {
     }
 
     pub fn overlaps(self, other: Self) -> bool {
-        let (across, down) = (
-            self.low.x < other.high.x && other.low.x < self.high.x,
-            self.low.y < other.high.y && other.low.y < self.high.y,
-        );
+        let across = self.low.x < other.high.x && other.low.x < self.high.x;
+        let down = self.low.y < other.high.y && other.low.y < self.high.y;
         across && down
     }
 
     /// The same size, moved just enough to lie inside `outer`.
     pub fn within(self, outer: Self) -> Self {
         let push = |low: f64, high: f64| low.max(0.0) + high.min(0.0);
-        let (low, high) = (outer.low - self.low, outer.high - self.high);
+        let low = outer.low - self.low;
+        let high = outer.high - self.high;
         let step = spot(push(low.x, high.x), push(low.y, high.y));
         Self { low: self.low + step, high: self.high + step }
     }
 }
 
-/// Takes a part of the table to a drawing of it, with north at the top.
+/// The scaling from a part of the table to a drawing of it, with north at the top.
 #[derive(Clone, Copy)]
 pub struct Frame {
     pub bounds: Bounds,
-    /// Of the drawing.
+    /// The width and height of the drawing.
     pub size: Spot,
 }
 

@@ -1,14 +1,17 @@
 //! The map for a terminal, with its key.
 
 use anstyle::Style;
+use enfilade_geometry::plane::Footprint;
+use enfilade_play::history::Audience;
+use enfilade_play::situation::Situation;
+use enfilade_play::situation::counters::RADIUS;
+use enfilade_play::situation::scenery::{is_haze, words};
 use enfilade_runtime::battle::{Outline, Presence};
-use enfilade_stdlib::plane::Footprint;
 
-use super::grid::{Cell, Grid, Layer};
-use super::looks::{HAZE_GLYPH, Legend, hue, is_haze, words};
+use super::grid::{Canvas, Cell, Layer};
+use super::looks::{HAZE_GLYPH, Legend, hue};
 use super::shapes::{Bounds, Spot, centre, corners, spot};
-use super::{View, hexes, key};
-use crate::battle::Audience;
+use super::{hexes, key};
 use crate::layout::{Align, Column, FAINT, amount, figure, table, wrapped};
 use crate::{Ink, plain};
 
@@ -18,10 +21,11 @@ const MOST_HEX_ROWS: usize = 48;
 
 /// How much larger a close-up of a table is drawn, and how much of a hex map one shows.
 const CLOSE_UP: f64 = 3.0;
-const HEX_CLOSE_UP: Spot = spot(14.0 * hexes::RADIUS, 7.0 * hexes::SPAN);
+const HEX_CLOSE_UP: Spot = spot(14.0 * RADIUS, 7.0 * hexes::SPAN);
 
+/// The table at one moment, to be drawn in characters for one audience.
 pub struct TextMap<'a> {
-    pub view: &'a View,
+    pub situation: &'a Situation,
     pub outline: &'a Outline,
     pub audience: Audience,
     /// The width of the screen.
@@ -32,11 +36,11 @@ pub struct TextMap<'a> {
 
 impl TextMap<'_> {
     pub fn write(&self, ink: Ink) -> String {
-        let Some(whole) = Bounds::of([&self.view.scene].into_iter()) else {
+        let Some(whole) = Bounds::of([&self.situation.scene].into_iter()) else {
             return format!("\n{}", self.key(None, ink));
         };
-        let focus = self.focus.and_then(|place| self.view.scene.pieces.get(place)?.footprint);
-        let (close_up, rows) = match self.view.scene.hexes {
+        let focus = self.focus.and_then(|place| self.situation.scene.pieces.get(place)?.footprint);
+        let (close_up, rows) = match self.situation.scene.hexes {
             Some(_) => (
                 spot(HEX_CLOSE_UP.x.min(whole.size().x), HEX_CLOSE_UP.y.min(whole.size().y)),
                 MOST_HEX_ROWS,
@@ -46,21 +50,22 @@ impl TextMap<'_> {
         let bounds =
             focus.map_or(whole, |focus| Bounds::centred(centre(focus), close_up).within(whole));
         let columns = self.columns.saturating_sub(2).clamp(20, MOST_COLUMNS);
-        let features = hexes::features(&self.view.scene);
-        let (mut grid, mut legend) = (Grid::new(bounds, columns, rows), Legend::of(&features));
+        let features = hexes::features(&self.situation.scene);
+        let mut grid = Canvas::new(bounds, columns, rows);
+        let mut legend = Legend::of(&features);
         // A map that is mostly woods would hide its units in them.
-        if let Some(kind) = self.view.scene.hexes.as_ref().and_then(hexes::prevailing) {
+        if let Some(kind) = self.situation.scene.hexes.as_ref().and_then(hexes::prevailing) {
             legend.leave_blank(kind);
         }
         self.draw_ground(&mut grid, &legend);
-        self.number_hexes(&mut grid);
         self.draw_forces(&mut grid);
+        self.number_hexes(&mut grid);
         let key = self.key(focus.map(|_| &grid), ink);
         // The key comes first, so that the map is still on the screen when the question is.
         format!("\n{key}{}{}", grid.boxed(ink), self.caption(bounds, &legend, ink))
     }
 
-    fn draw_ground(&self, grid: &mut Grid, legend: &Legend) {
+    fn draw_ground(&self, grid: &mut Canvas, legend: &Legend) {
         for (feature, kind) in legend.features() {
             let style = kind.look().colour.on_default().dimmed();
             let cell = Cell { glyph: kind.glyph, style, layer: Layer::Ground };
@@ -78,21 +83,28 @@ impl TextMap<'_> {
                 *under = cell;
             }
         }
-        for (.., footprint) in self.view.standing().filter(|(_, piece, _)| is_haze(piece)) {
+        for (.., footprint) in self.situation.standing().filter(|(_, piece, _)| is_haze(piece)) {
             cover(grid, footprint, Cell { glyph: HAZE_GLYPH, style: FAINT, layer: Layer::Ground });
         }
     }
 
     /// Where a hex is wide enough to hold its number and some terrain.
-    fn number_hexes(&self, grid: &mut Grid) {
+    fn number_hexes(&self, grid: &mut Canvas) {
         const NARROWEST: f64 = 3.8;
-        let is_roomy = grid.frame.across(hexes::RADIUS) >= NARROWEST;
-        let Some(map) = self.view.scene.hexes.as_ref().filter(|_| is_roomy) else { return };
+        let is_roomy = grid.frame.across(RADIUS) >= NARROWEST;
+        let Some(map) = self.situation.scene.hexes.as_ref().filter(|_| is_roomy) else { return };
         for hex in map.grid.hexes() {
             let top = hexes::middle(map.grid, hex) + spot(0.0, 0.3 * hexes::SPAN);
             let Some((column, row)) = grid.locate(top) else { continue };
             let number = hex.to_string();
-            for (column, glyph) in (column - number.len() as isize / 2..).zip(number.chars()) {
+            let first = column - number.len() as isize / 2;
+            // A mark in a number, or against it, would be read as one of its digits.
+            let mut beside = first - 1..=first + number.len() as isize;
+            if beside.any(|at| grid.cell((at, row)).is_some_and(|cell| cell.layer > Layer::Ground))
+            {
+                continue;
+            }
+            for (column, glyph) in (first..).zip(number.chars()) {
                 if let Some(cell) = grid.cell((column, row)) {
                     *cell = Cell { glyph, style: FAINT, layer: Layer::Ground };
                 }
@@ -100,12 +112,16 @@ impl TextMap<'_> {
         }
     }
 
-    fn draw_forces(&self, grid: &mut Grid) {
-        let marked = self.view.standing().filter_map(|(place, piece, footprint)| {
-            Some((self.view.marks.of(place)?, self.style(piece.side), footprint))
+    fn draw_forces(&self, grid: &mut Canvas) {
+        let marked = self.situation.standing().filter_map(|(place, piece, footprint)| {
+            Some((
+                self.situation.marks.of(place)?,
+                self.style(self.audience.colours(piece)),
+                footprint,
+            ))
         });
         let marked: Vec<(&str, Style, Footprint)> = marked.collect();
-        let has_bodies = self.view.scene.hexes.is_none();
+        let has_bodies = self.situation.scene.hexes.is_none();
         for &(mark, style, footprint) in marked.iter().filter(|(.., at)| at.width > 0 && has_bodies)
         {
             let glyph = mark.chars().next().unwrap_or(' ');
@@ -128,7 +144,7 @@ impl TextMap<'_> {
     fn caption(&self, bounds: Bounds, legend: &Legend, ink: Ink) -> String {
         let (unit, size) = &self.outline.length_unit;
         let [width, depth] = [bounds.size().x, bounds.size().y].map(|side| figure(side / size, 1));
-        let extent = match &self.view.scene.hexes {
+        let extent = match &self.situation.scene.hexes {
             Some(map) => format!("hexes {} to {}", map.grid.first, map.grid.last),
             None => format!("{width}{unit} by {depth}{unit}"),
         };
@@ -137,7 +153,7 @@ impl TextMap<'_> {
             ' ' => format!("blank: {}", kind.title()),
             glyph => format!("{glyph} {}", kind.title()),
         }));
-        let haze = self.view.standing().find(|(_, piece, _)| is_haze(piece));
+        let haze = self.situation.standing().find(|(_, piece, _)| is_haze(piece));
         items.extend(
             haze.map(|(_, piece, _)| format!("{HAZE_GLYPH} {}", words(&piece.kind).join(" "))),
         );
@@ -146,11 +162,11 @@ impl TextMap<'_> {
     }
 
     /// Each side's units; in a close-up, only those in sight.
-    fn key(&self, close_up: Option<&Grid>, ink: Ink) -> String {
-        let pieces = &self.view.scene.pieces;
+    fn key(&self, close_up: Option<&Canvas>, ink: Ink) -> String {
+        let pieces = &self.situation.scene.pieces;
         let is_listed = |&place: &usize| {
             let piece = &pieces[place];
-            let is_worth_a_line = self.view.marks.of(place).is_some()
+            let is_worth_a_line = self.situation.marks.of(place).is_some()
                 || piece.strength.is_some()
                 || !key::condition(piece, self.audience).is_empty();
             let is_in_sight = close_up.is_none_or(|grid| {
@@ -165,8 +181,8 @@ impl TextMap<'_> {
         };
         let strength = |strength| amount(strength, &self.outline.strength_unit);
         let badge = |place: usize| match pieces[place].hex {
-            Some((hex, _)) => format!("{:3} {hex}", key::badge(self.view, place)),
-            None => key::badge(self.view, place),
+            Some((hex, _)) => format!("{:3} {hex}", key::badge(self.situation, place)),
+            None => key::badge(self.situation, place),
         };
         let columns = [
             column(Align::Left, &badge),
@@ -174,7 +190,8 @@ impl TextMap<'_> {
             column(Align::Right, &|place| pieces[place].strength.map(strength).unwrap_or_default()),
             column(Align::Left, &|place| key::condition(&pieces[place], self.audience)),
         ];
-        let (mut text, mut last_side) = (String::new(), None);
+        let mut text = String::new();
+        let mut last_side = None;
         for (line, &place) in table(&columns, ink).lines().zip(&places) {
             let side = pieces[place].side;
             if last_side.replace(side) != Some(side) {
@@ -183,11 +200,15 @@ impl TextMap<'_> {
             }
             text += &format!("{line}\n");
         }
+        let secrets = self.situation.scene.secrets.iter();
+        for line in secrets.filter_map(|secret| key::secret_line(secret, self.outline)) {
+            text += &format!(" {}\n", plain(&line));
+        }
         text
     }
 }
 
-fn cover(grid: &mut Grid, footprint: Footprint, cell: Cell) {
+fn cover(grid: &mut Canvas, footprint: Footprint, cell: Cell) {
     let corners @ [front_left, front_right, back_right, back_left] = corners(footprint);
     grid.fill(&corners, cell);
     // Its long axis, drawn as a line, keeps a thin unit from falling between the cells.
@@ -201,7 +222,7 @@ fn cover(grid: &mut Grid, footprint: Footprint, cell: Cell) {
 }
 
 /// Puts an arrow in the first cell in front of a unit, unless another unit is there.
-fn point_ahead(grid: &mut Grid, footprint: Footprint, mark: &str, style: Style) -> Option<()> {
+fn point_ahead(grid: &mut Canvas, footprint: Footprint, mark: &str, style: Style) -> Option<()> {
     const STEPS: [(isize, isize); 8] =
         [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
     let (glyph, (across, down)) = (key::arrow(footprint)?, STEPS[key::compass_point(footprint)]);

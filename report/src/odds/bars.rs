@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use enfilade_compiler::Assumption;
 use enfilade_runtime::odds::Odds;
-use enfilade_stdlib::{Rational, Value};
+use enfilade_values::{Rational, Value};
 use indexmap::IndexMap;
 use serde::Serialize;
 
@@ -12,15 +12,19 @@ use super::text::{TAIL, interval, is_whole, mean, mean_interval, mean_of_parts, 
 use crate::layout::readable;
 use crate::limits::CHART_ROWS;
 
+/// A bar chart of one or more sets of odds, for the workbench to draw.
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Bars {
     pub labels: Vec<String>,
     pub series: Vec<Series>,
 }
 
+/// The bars of one set of odds in a chart, with what is said under them.
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Series {
-    /// One for each label.
+    /// A bar for each label of the chart.
     pub bars: Vec<Bar>,
     pub mean: Option<String>,
     /// For an estimate, the 95% interval of the mean.
@@ -30,13 +34,15 @@ pub struct Series {
     pub assumed: Vec<(String, String)>,
 }
 
+/// The chance of one result in a chart, or of a run of results.
 #[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Bar {
     pub chance: f64,
     pub percent: String,
-    /// Only for amounts.
+    /// The chance of this result or a higher one, if the results are amounts.
     pub at_least: Option<String>,
-    /// Only for an estimate.
+    /// The 95% interval of the chance, if it is an estimate.
     pub interval: Option<String>,
 }
 

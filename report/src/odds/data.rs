@@ -10,6 +10,7 @@ use serde_json::{Map, Value as Json};
 use super::{Answers, assumed_names};
 use crate::data::{self, Lazily, json_from_text, json_value};
 
+/// One set of odds as JSON gives it.
 #[derive(Serialize)]
 pub struct Document<'a> {
     #[serde(flatten)]
@@ -29,6 +30,7 @@ pub struct Document<'a> {
     scales: Vec<String>,
 }
 
+/// The rules and varied values that one set of odds is for, as JSON gives them.
 #[derive(Serialize)]
 pub struct Variation<'a> {
     rules: Option<&'a str>,

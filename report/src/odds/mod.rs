@@ -2,7 +2,6 @@
 
 mod bars;
 mod data;
-mod store;
 mod text;
 
 use std::borrow::Cow;
@@ -10,10 +9,10 @@ use std::io::{self, Write};
 
 use enfilade_compiler::Assumption;
 use enfilade_runtime::odds::{Method, Odds};
+use enfilade_tasks::sweep::StoredAnswers;
 
 use crate::Format;
 pub use bars::Bars;
-pub use store::{Store, Stored, StoredAnswers};
 
 /// What was asked, and the answer for each combination of the varied values.
 pub struct Answers<'a> {
@@ -26,6 +25,7 @@ pub struct Answers<'a> {
     pub assumptions: &'a [Assumption],
 }
 
+/// The odds of an expression for one combination of the varied values.
 pub struct Answer {
     /// A value for each of the varied names.
     pub values: Vec<String>,
@@ -58,6 +58,24 @@ impl<const N: usize> AnswerList for [Answer; N] {
 
     fn basis(&self, at: usize) -> &Odds {
         &self[at].odds
+    }
+}
+
+impl AnswerList for StoredAnswers {
+    fn count(&self) -> usize {
+        self.answers.len()
+    }
+
+    fn values(&self, at: usize) -> &[String] {
+        &self.answers[at].0
+    }
+
+    fn basis(&self, at: usize) -> &Odds {
+        self.answers[at].1.basis()
+    }
+
+    fn odds(&self, at: usize) -> io::Result<Cow<'_, Odds>> {
+        self.store.get(&self.answers[at].1)
     }
 }
 

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use enfilade_compiler::Assumption;
 use enfilade_runtime::odds::{Chance, Method, Odds};
-use enfilade_stdlib::Value;
+use enfilade_values::Value;
 
 use super::Answers;
 use crate::layout::{Align, CAUTION, Column, FAINT, STRONG, decimal, readable, table};
@@ -118,7 +118,8 @@ struct Row {
 fn rows(odds: &Odds) -> Vec<Row> {
     let at_least = odds.at_least();
     let row = |range: std::ops::Range<usize>| {
-        let (first, last) = (&odds.outcomes[range.start], &odds.outcomes[range.end - 1].0);
+        let first = &odds.outcomes[range.start];
+        let last = &odds.outcomes[range.end - 1].0;
         let is_ordered = first.0.amount().is_some() || matches!(first.0, Value::Case { .. });
         let probability =
             odds.outcomes[range.clone()].iter().map(|(_, chance)| chance.probability).sum();
@@ -249,7 +250,8 @@ impl Summary {
 fn sweep(all: &Answers, ink: Ink, out: &mut dyn Write) -> io::Result<()> {
     let grid = grid_outcomes(all)?;
     let has_charts = grid.is_none();
-    let (outcomes, mut summaries) = (grid.unwrap_or_default(), Vec::new());
+    let outcomes = grid.unwrap_or_default();
+    let mut summaries = Vec::new();
     for answer in all.each() {
         let (values, odds) = answer?;
         if has_charts {

@@ -9,6 +9,7 @@ use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 use super::markdown::{escaped, paragraph};
 use crate::plain;
 
+/// The paragraphs of some documentation, read from Markdown.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Prose(Vec<Paragraph>);
 
@@ -181,7 +182,8 @@ impl Run {
         let Style { is_strong, is_emphatic, is_code, link } = &self.style;
         // Stars count only if they touch the words.
         let text = escaped(&self.text);
-        let (words, stars) = (text.trim(), usize::from(*is_emphatic || *is_code));
+        let words = text.trim();
+        let stars = usize::from(*is_emphatic || *is_code);
         if words.is_empty() {
             return text;
         }

@@ -1,10 +1,10 @@
 //! A playtest for programs and spreadsheets.
 
+use enfilade_play::playtest::statistics::{Estimate, chance};
+use enfilade_play::playtest::{Contrast, Losses, Playtest, SideContrast, Tally, UnitTally};
 use serde_json::{Value as Json, json};
 
-use super::statistics::{Estimate, chance};
-use super::{Contrast, Losses, Playtest, SideContrast, Tally, UnitTally};
-use crate::battle::player_name;
+use crate::battle::words;
 use crate::data;
 
 pub fn json(playtest: &Playtest) -> String {
@@ -20,7 +20,7 @@ pub fn json(playtest: &Playtest) -> String {
         .map(|(other, contrast)| difference(first, other, contrast, *runs));
     data::json(&json!({
         "runs": runs,
-        "seed": first.subject.terms.seed,
+        "seed": first.subject.setup.seed,
         "results": results,
         "differences": differences.collect::<Json>(),
     }))
@@ -36,7 +36,8 @@ fn losses(losses: &Losses) -> Json {
 }
 
 fn result(tally: &Tally, runs: u64) -> Json {
-    let (subject, outline) = (&tally.subject, tally.subject.outline);
+    let subject = &tally.subject;
+    let outline = tally.subject.outline;
     let names = || outline.sides.iter().map(|side| side.name.clone());
     let chances = tally.wins.iter().map(|&wins| estimate("probability", chance(wins, runs)));
     let (turns, (shortest, longest)) = (tally.turns.estimate(), tally.range_of_turns());
@@ -52,17 +53,17 @@ fn result(tally: &Tally, runs: u64) -> Json {
         })
     };
     let never = tally.never_reached().map(|landmark| {
-        let (file, line) =
-            (subject.files.name(landmark.span.file), subject.files.position(landmark.span).0);
+        let file = subject.files.name(landmark.span.file);
+        let line = subject.files.position(landmark.span).0;
         json!({ "name": landmark.owner, "part": landmark.part, "file": file, "line": line })
     });
     json!({
-        "scenario": subject.terms.scenario,
+        "scenario": subject.setup.scenario,
         "title": subject.title.name,
         "runs": runs,
-        "seed": subject.terms.seed,
-        "settings": subject.terms.settings.iter().cloned().collect::<Json>(),
-        "players": subject.terms.players_as_json(outline),
+        "seed": subject.setup.seed,
+        "settings": subject.setup.settings.iter().cloned().collect::<Json>(),
+        "players": words::players_as_json(&subject.setup, outline),
         "wins": names().zip(tally.wins.iter().copied()).collect::<Json>(),
         "draws": tally.draws,
         "win_seeds": names().zip(tally.first_seeds.iter().copied()).collect::<Json>(),
@@ -80,7 +81,7 @@ fn result(tally: &Tally, runs: u64) -> Json {
         "losses": names().zip(tally.sides.iter().map(losses)).collect::<Json>(),
         "units": tally.units.iter().map(unit).collect::<Json>(),
         "never_reached": never.collect::<Json>(),
-        "assumed": tally.assumed_names(),
+        "assumed": super::assumed_names(tally),
     })
 }
 
@@ -92,8 +93,8 @@ fn difference(first: &Tally, other: &Tally, contrast: &Contrast, runs: u64) -> J
         contrast.sides.iter().filter_map(|side| Some((name(side), change(side.lost?.estimate()))));
     let counterpart = |side: &SideContrast| &other.subject.outline.sides[side.in_other].name[..];
     json!({
-        "scenario": other.subject.terms.scenario,
-        "against": first.subject.terms.scenario,
+        "scenario": other.subject.setup.scenario,
+        "against": first.subject.setup.scenario,
         "sides": contrast.sides.iter().map(|side| (name(side), counterpart(side))).collect::<Json>(),
         "unmatched_sides": unmatched(first, other, contrast).collect::<Json>(),
         "win_chances": wins.collect::<Json>(),
@@ -116,7 +117,7 @@ fn unmatched<'a>(
 pub fn csv(playtest: &Playtest) -> String {
     let mut rows = Vec::new();
     for (index, tally) in playtest.tallies.iter().enumerate() {
-        let mut sheet = Sheet { scenario: &tally.subject.terms.scenario, rows: &mut rows };
+        let mut sheet = Sheet { scenario: &tally.subject.setup.scenario, rows: &mut rows };
         sheet.tally(tally, playtest.runs);
         if let Some(contrast) = index.checked_sub(1) {
             let first = &playtest.tallies[0];
@@ -152,14 +153,15 @@ impl Sheet<'_> {
     }
 
     fn tally(&mut self, tally: &Tally, runs: u64) {
-        let (terms, sides) = (&tally.subject.terms, &tally.subject.outline.sides);
+        let setup = &tally.subject.setup;
+        let sides = &tally.subject.outline.sides;
         self.fact("runs", "", "", runs);
-        self.fact("seed", "", "", terms.seed);
-        for (name, value) in &terms.settings {
+        self.fact("seed", "", "", setup.seed);
+        for (name, value) in &setup.settings {
             self.fact("setting", "", name, value);
         }
         for (index, side) in sides.iter().enumerate() {
-            self.fact("player", &side.name, "", player_name(terms.players[index]));
+            self.fact("player", &side.name, "", setup.players[index].name());
             self.fact("wins", &side.name, "", tally.wins[index]);
             self.estimate("win_chance", &side.name, "", chance(tally.wins[index], runs));
             self.losses(&side.name, "", &tally.sides[index]);

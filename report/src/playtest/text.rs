@@ -1,10 +1,10 @@
 //! A playtest for a terminal or a text file.
 
-use enfilade_grammar::join_words;
+use enfilade_grammar::{Tip, Wording, join_words};
+use enfilade_play::playtest::statistics::{Estimate, FEWEST_FOR_A_MEAN, are_alike, chance};
+use enfilade_play::playtest::{Contrast, Losses, Playtest, SideContrast, Tally, UnitTally};
 
-use super::statistics::{Estimate, FEWEST_FOR_A_MEAN, are_alike, chance};
-use super::{Contrast, Losses, Playtest, SideContrast, Tally, UnitTally};
-use crate::battle::assumed_note;
+use crate::battle::{assumed_note, words};
 use crate::layout::{Align, Column, FAINT, STRONG, amount, figure, fixed, table, wrapped};
 use crate::{Ink, plain};
 
@@ -15,21 +15,24 @@ const PERCENT: f64 = 100.0;
 const CLEAR: &str = "*";
 const UNTESTED: &str = "?";
 
-pub fn write(playtest: &Playtest, ink: Ink) -> String {
+/// With `has_bars`, each side's wins are drawn beside their figures.
+pub fn write(playtest: &Playtest, ink: Ink, has_bars: bool, wording: Wording) -> String {
     let Playtest { runs, tallies, contrasts } = playtest;
-    let mut parts: Vec<String> = tallies.iter().map(|tally| result(tally, *runs, ink)).collect();
+    let mut parts: Vec<String> =
+        tallies.iter().map(|tally| result(tally, *runs, ink, has_bars, wording)).collect();
     for (other, contrast) in tallies.iter().skip(1).zip(contrasts) {
         parts.push(comparison(&tallies[0], other, contrast, *runs, ink));
     }
     parts.join("\n")
 }
 
-fn result(tally: &Tally, runs: u64, ink: Ink) -> String {
-    let (terms, sides) = (&tally.subject.terms, &tally.subject.outline.sides);
+fn result(tally: &Tally, runs: u64, ink: Ink, has_bars: bool, wording: Wording) -> String {
+    let setup = &tally.subject.setup;
+    let sides = &tally.subject.outline.sides;
     let battles = format!("{} battle{}", figure(runs as f64, 0), if runs == 1 { "" } else { "s" });
-    let settings = terms.settings_in_words().map(|all| format!(", with {all}")).unwrap_or_default();
+    let settings = words::settings(setup).map(|all| format!(", with {all}")).unwrap_or_default();
     let players = (sides.iter().enumerate())
-        .map(|(index, side)| format!("{}: {}.", side.title, terms.player_in_words(index)));
+        .map(|(index, side)| format!("{}: {}.", side.title, words::player(setup, index)));
     let players = players.collect::<Vec<_>>().join(" ");
     let (shortest, longest) = tally.range_of_turns();
     let length = match shortest == longest {
@@ -40,13 +43,13 @@ fn result(tally: &Tally, runs: u64, ink: Ink) -> String {
         }
     };
     [
-        tally.subject.title.heading(ink),
-        plain(&format!("{battles} from seed {}{settings}. {players}", terms.seed)) + "\n\n",
-        wins(tally, runs, ink),
+        words::title_line(&tally.subject.title, ink),
+        plain(&format!("{battles} from seed {}{settings}. {players}", setup.seed)) + "\n\n",
+        wins(tally, runs, ink, has_bars, wording),
         format!("\n{length}\n"),
         losses(tally, runs, ink),
-        never_reached(tally, ink),
-        assumed_note(tally.assumed_names().len(), ink),
+        never_reached(tally, ink, wording),
+        assumed_note(super::assumed_names(tally).len(), ink, wording),
     ]
     .concat()
 }
@@ -79,7 +82,7 @@ fn columns<const N: usize>(headings: [&str; N], rows: &[[String; N]]) -> Vec<Col
     (0..N).map(column).collect()
 }
 
-fn wins(tally: &Tally, runs: u64, ink: Ink) -> String {
+fn wins(tally: &Tally, runs: u64, ink: Ink, has_bars: bool, wording: Wording) -> String {
     let titles = tally.subject.outline.sides.iter().map(|side| side.title.as_str());
     let counts: Vec<u64> = tally.wins.iter().copied().chain([tally.draws]).collect();
     let row = |(title, &count): (&str, &u64)| {
@@ -92,9 +95,11 @@ fn wins(tally: &Tally, runs: u64, ink: Ink) -> String {
     let seeds = tally
         .first_seeds
         .iter()
-        .map(|seed| seed.map(|seed| format!("--seed {seed}")).unwrap_or_default());
+        .map(|seed| seed.and_then(|seed| wording(&Tip::Seed(seed))).unwrap_or_default());
     columns.push(Column { style: FAINT, ..Column::new("to play one", Align::Left, seeds) });
-    columns.push(Column::bars(&counts.iter().map(|&count| count as f64).collect::<Vec<_>>()));
+    if has_bars {
+        columns.push(Column::bars(&counts.iter().map(|&count| count as f64).collect::<Vec<_>>()));
+    }
     table(&columns, ink)
 }
 
@@ -107,7 +112,8 @@ fn losses(tally: &Tally, runs: u64, ink: Ink) -> String {
         let Some(Losses { strength, lost }) = losses.filter(|losses| losses.strength > 0.0) else {
             return [name, String::new(), String::new(), String::new(), String::new(), removed];
         };
-        let (lost, show) = (lost.estimate(), |number| fixed(number, places));
+        let lost = lost.estimate();
+        let show = |number| fixed(number, places);
         let share = format!("{:.0}%", lost.value / strength * 100.0);
         [name, amount(*strength, ""), show(lost.value), range(lost, show), share, removed]
     };
@@ -135,7 +141,7 @@ fn losses(tally: &Tally, runs: u64, ink: Ink) -> String {
     format!("\n{}", table(&columns(headings, &rows), ink))
 }
 
-fn never_reached(tally: &Tally, ink: Ink) -> String {
+fn never_reached(tally: &Tally, ink: Ink, wording: Wording) -> String {
     const OWNERS_SHOWN: usize = 20;
     const PARTS_SHOWN: usize = 5;
     let never: Vec<_> = tally.never_reached().collect();
@@ -160,7 +166,7 @@ fn never_reached(tally: &Tally, ink: Ink) -> String {
         format!("in {owner}: {}", first_few(parts.into_iter(), PARTS_SHOWN).join("; "))
     });
     lines.extend(first_few(partly, OWNERS_SHOWN).iter().map(|line| plain(line)));
-    lines.extend(is_cut.then(|| ink.paint(FAINT, "`--format json` lists them all.")));
+    lines.extend(wording(&Tip::SeeWholeList).filter(|_| is_cut).map(|tip| ink.paint(FAINT, &tip)));
     let lines: String = lines.iter().map(|line| format!("  {line}\n")).collect();
     format!("\nThese never came up:\n{lines}")
 }
@@ -227,7 +233,8 @@ fn comparison(first: &Tally, other: &Tally, contrast: &Contrast, runs: u64, ink:
     }
     let turns = [first, other].map(|tally| tally.turns.estimate().value);
     rows.push(compared("turns", turns, contrast.turns.estimate(), 1.0));
-    let (before, after) = (&first.subject.terms.scenario, &other.subject.terms.scenario);
+    let before = &first.subject.setup.scenario;
+    let after = &other.subject.setup.scenario;
     let has_mark = |wanted: &str| rows.iter().any(|[.., mark]| mark == wanted);
     let mut notes = Vec::new();
     if has_mark(CLEAR) {
@@ -267,7 +274,7 @@ fn mismatches(both: [&Tally; 2], contrast: &Contrast) -> Vec<String> {
         notes.push(format!(
             "Not compared, since no side of the other scenario matches: {} in {}.",
             join_words(titles, "and"),
-            tally.subject.terms.scenario
+            tally.subject.setup.scenario
         ));
     }
     if first.strength_unit != other.strength_unit {

@@ -1,9 +1,11 @@
 //! A roster as HTML. The labels have pages of their own, to be cut up.
 
+use enfilade_play::history::Audience;
+use enfilade_tasks::roster::{Army, Roster, Row};
 use maud::{Markup, html};
 
-use super::{Army, Roster, Row, tally};
-use crate::battle::Audience;
+use super::words::{self, tally};
+use crate::battle::briefing_heading;
 use crate::layout::amount;
 use crate::map::hue;
 use crate::map::svg::{self, Atlas};
@@ -16,17 +18,23 @@ const STYLE: &str = include_str!("roster.css");
 /// A deeper chain of command is not indented further, or its names would have no room.
 const DEEPEST_INDENT: usize = 8;
 
-pub fn write(roster: &Roster) -> String {
-    let views = std::slice::from_ref(&roster.view);
-    let map = Atlas::new(views, &roster.outline, Audience::Umpire)
-        .map(|mut atlas| atlas.map(&roster.view, None, "The deployment"));
+pub fn html(roster: &Roster) -> String {
+    let situations = std::slice::from_ref(&roster.situation);
+    let map = Atlas::new(situations, &roster.outline, Audience::Umpire)
+        .map(|mut atlas| atlas.map(&roster.situation, None, "The deployment"));
     let description = Prose::read(roster.title.description.as_deref().unwrap_or_default());
     let body = html! {
         (svg::patterns())
-        (paper::masthead(&roster.kicker(), &roster.title.name))
+        (paper::masthead(&words::kicker(roster), &roster.title.name))
         div.description {
             (description.html())
-            @if let Some(clock) = roster.clock() { p { b { (plain(&clock)) } } }
+            @if let Some(clock) = words::clock(roster) { p { b { (plain(&clock)) } } }
+        }
+        @if let Some(side) = words::briefed(roster) {
+            section.(hue(&roster.outline, roster.reader).0) {
+                h2 { (plain(&briefing_heading(side))) }
+                div.description { @for text in &side.briefing { p { (plain(text)) } } }
+            }
         }
         (map.unwrap_or_default())
         @for one in &roster.armies { (army(roster, one)) "\n" }
@@ -39,15 +47,16 @@ pub fn write(roster: &Roster) -> String {
 fn army(roster: &Roster, army: &Army) -> Markup {
     let total = (army.total.units > 0).then(|| amount(army.total.strength, ""));
     let has_boxes = army.rows.iter().any(|row| !row.boxes.is_empty());
-    let is_placed = army.rows.iter().any(|row| row.due.is_some() || !row.position.is_empty());
+    let is_placed =
+        army.rows.iter().any(|row| row.position.is_some() || words::entry(roster, row).is_some());
     html! {
         section.army.(hue(&roster.outline, army.side).0) {
-            h2 { (plain(&army.title)) }
+            h2 { (plain(&words::army_title(roster, army))) }
             table {
                 thead {
                     tr {
                         th {} th { "Unit" } th {}
-                        th.number { @if total.is_some() { (roster.strength_heading()) } }
+                        th.number { @if total.is_some() { (words::strength_heading(roster)) } }
                         th { @if has_boxes { "Losses" } }
                         th { @if is_placed { "Place" } }
                     }
@@ -55,7 +64,7 @@ fn army(roster: &Roster, army: &Army) -> Markup {
                 @if let Some(total) = total {
                     tr.command {
                         td {} td { "In all" } td {} td.number { (total) }
-                        td.details { (plain(&roster.summary(&army.total))) } td {}
+                        td.details { (plain(&words::summary(&army.total))) } td {}
                     }
                 }
                 @for one in &army.rows { (row(roster, one)) }
@@ -71,19 +80,19 @@ fn row(roster: &Roster, row: &Row) -> Markup {
             td.unit style={ "--depth:" (row.depth.min(DEEPEST_INDENT)) } {
                 (plain(&roster.piece(row).name))
             }
-            td.details { (plain(&row.details)) }
-            td.number { (roster.strength(row)) }
+            td.details { (plain(&words::details(roster, row))) }
+            td.number { (words::strength(roster, row)) }
             td.losses {
                 @for (name, count) in &row.boxes { (boxes(name, *count)) " " }
                 @if let Some(total) = &row.total {
-                    span.details { (plain(&roster.summary(total))) }
+                    span.details { (plain(&words::summary(total))) }
                 }
             }
             td.where {
-                (row.position)
-                @if let Some(turn) = row.due {
-                    @if !row.position.is_empty() { "; " }
-                    i { "turn\u{a0}" (turn) }
+                (words::position(roster, row))
+                @if let Some(entry) = words::entry(roster, row) {
+                    @if row.position.is_some() { "; " }
+                    i { (entry.replace(' ', "\u{a0}")) }
                 }
             }
         }
@@ -113,7 +122,7 @@ fn arrivals(roster: &Roster) -> Markup {
                 h2 { "Arrivals" }
                 table {
                     @for (turn, units) in arrivals {
-                        tr.command { td colspan="2" { (plain(&roster.when(turn))) } }
+                        tr.command { td colspan="2" { (plain(&words::when(roster, turn))) } }
                         @for party in units.chunk_by(|a, b| command(a) == command(b)) {
                             (arriving(roster, party))
                         }
@@ -127,10 +136,14 @@ fn arrivals(roster: &Roster) -> Markup {
 /// The units of one command that come on together.
 fn arriving(roster: &Roster, party: &[(&Army, &Row)]) -> Markup {
     let (army, first) = party[0];
-    let command = if first.parent.is_some() { roster.command_of(first) } else { &army.title };
-    let unit = |(_, row): &(_, &Row)| match row.position.is_empty() {
+    let command = if first.parent.is_some() {
+        roster.command_of(first)
+    } else {
+        &words::army_title(roster, army)
+    };
+    let unit = |(_, row): &(_, &Row)| match row.position.is_none() {
         true => roster.piece(row).name.clone(),
-        false => format!("{} at {}", roster.piece(row).name, row.position),
+        false => format!("{} at {}", roster.piece(row).name, words::position(roster, row)),
     };
     html! {
         tr.(hue(&roster.outline, army.side).0) {
@@ -156,7 +169,7 @@ fn labels(roster: &Roster) -> Markup {
 
 fn label(roster: &Roster, army: &Army, row: &Row) -> Markup {
     let boxes = row.boxes.iter().map(|(name, count)| tally(*count, name));
-    let details = boxes.chain((!row.details.is_empty()).then(|| row.details.clone()));
+    let details = boxes.chain(Some(words::details(roster, row)).filter(|it| !it.is_empty()));
     html! {
         div.label.(hue(&roster.outline, army.side).0) {
             b { span { (roster.mark(row)) } (plain(&roster.piece(row).name)) }

@@ -1,6 +1,9 @@
 //! A roster as Markdown, and as a row for each unit in CSV.
 
-use super::{Army, Roster, Row, tally};
+use enfilade_tasks::roster::{Army, Roster, Row};
+
+use super::words::{self, tally};
+use crate::battle::briefing_heading;
 use crate::data;
 use crate::layout::amount;
 use crate::paper::Prose;
@@ -8,18 +11,29 @@ use crate::paper::limits::CASUALTY_BOXES;
 use crate::paper::markdown::{escaped, paragraph, table};
 
 pub fn markdown(roster: &Roster) -> String {
-    let mut blocks = vec![format!("# {}", escaped(&roster.title.name)), escaped(&roster.kicker())];
+    let mut blocks =
+        vec![format!("# {}", escaped(&roster.title.name)), escaped(&words::kicker(roster))];
     blocks.extend(Prose::read(roster.title.description.as_deref().unwrap_or_default()).markdown());
-    blocks.extend(roster.clock().map(|clock| paragraph(&escaped(&clock))));
+    blocks.extend(words::clock(roster).map(|clock| paragraph(&escaped(&clock))));
+    if let Some(side) = words::briefed(roster) {
+        blocks.push(format!("## {}", escaped(&briefing_heading(side))));
+        blocks.extend(side.briefing.iter().map(|text| paragraph(&escaped(text))));
+    }
     for one in &roster.armies {
-        blocks.extend([format!("## {}", escaped(&one.title)), army(roster, one)]);
+        blocks.extend([
+            format!("## {}", escaped(&words::army_title(roster, one))),
+            army(roster, one),
+        ]);
     }
     let arrivals = roster.arrivals();
     if !arrivals.is_empty() {
         let rows = arrivals.iter().flat_map(|(&turn, units)| {
             units.iter().map(move |(_, row)| {
-                let (when, name) = (roster.when(turn), &roster.piece(row).name);
-                [&when, name, roster.command_of(row), &row.position].map(escaped).to_vec()
+                let when = words::when(roster, turn);
+                let name = &roster.piece(row).name;
+                [&when, name, roster.command_of(row), &words::position(roster, row)]
+                    .map(escaped)
+                    .to_vec()
             })
         });
         let headings = ["When", "Unit", "Of", "Place"].map(str::to_owned);
@@ -30,10 +44,11 @@ pub fn markdown(roster: &Roster) -> String {
 
 fn army(roster: &Roster, army: &Army) -> String {
     let in_all = (army.total.units > 0).then(|| {
-        let (summary, strength) = (roster.summary(&army.total), amount(army.total.strength, ""));
+        let summary = words::summary(&army.total);
+        let strength = amount(army.total.strength, "");
         vec!["**In all**".to_owned(), escaped(&summary), strength, String::new(), String::new()]
     });
-    let headings = ["Unit", "Details", roster.strength_heading(), "Losses", "Place"];
+    let headings = ["Unit", "Details", words::strength_heading(roster), "Losses", "Place"];
     let rows = in_all.into_iter().chain(army.rows.iter().map(|one| row(roster, one)));
     table(&headings.map(str::to_owned), headings.len(), rows)
 }
@@ -41,7 +56,7 @@ fn army(roster: &Roster, army: &Army) -> String {
 fn row(roster: &Roster, row: &Row) -> Vec<String> {
     let name = escaped(roster.piece(row).name.trim());
     let name = if row.total.is_some() && !name.is_empty() { format!("**{name}**") } else { name };
-    let summary = row.total.as_ref().map(|total| roster.summary(total));
+    let summary = row.total.as_ref().map(words::summary);
     let joined = |parts: [Option<String>; 2], gap| {
         escaped(
             &parts.into_iter().flatten().filter(|it| !it.is_empty()).collect::<Vec<_>>().join(gap),
@@ -53,10 +68,10 @@ fn row(roster: &Roster, row: &Row) -> Vec<String> {
     });
     vec![
         "· ".repeat(row.depth) + &name,
-        joined([Some(row.details.clone()), summary], "; "),
-        roster.strength(row),
+        joined([Some(words::details(roster, row)), summary], "; "),
+        words::strength(roster, row),
         boxes.collect::<Vec<_>>().join(" "),
-        joined([Some(row.position.clone()), row.due.map(|turn| format!("turn {turn}"))], ", "),
+        joined([Some(words::position(roster, row)), words::entry(roster, row)], ", "),
     ]
 }
 
@@ -70,11 +85,11 @@ pub fn csv(roster: &Roster) -> String {
             piece.name.clone(),
             piece.kind.clone(),
             roster.command_of(row).to_owned(),
-            row.details.clone(),
+            words::details(roster, row),
             number(piece.strength),
             number(row.total.as_ref().filter(|total| total.units > 0).map(|total| total.strength)),
-            row.position.clone(),
-            row.due.map(|turn| turn.to_string()).unwrap_or_default(),
+            words::position(roster, row),
+            row.due.map(|turn| turn.to_string()).or(words::entry(roster, row)).unwrap_or_default(),
         ]
     };
     let headings = [

@@ -2,26 +2,26 @@
 
 use enfilade_compiler::Item;
 use enfilade_compiler::digest::{self, Content, Key, Shape, Table};
-use enfilade_stdlib::in_words;
+use enfilade_values::in_words;
 use unicode_width::UnicodeWidthStr;
 
-use super::contents::Editor;
-use super::wording::{NOTHING, capital};
-use super::{Cell, Chart, Marks};
+use super::contents::SheetBuilder;
+use super::paraphrase::{NOTHING, capital};
+use super::{Cell, Chart, FootnoteMarks};
 
 fn heading(text: String) -> Cell {
-    Cell { text, marks: Marks::default() }
+    Cell { text, marks: FootnoteMarks::default() }
 }
 
 fn key_heading(key: &Key) -> String {
     in_words(&key.heading) + if key.rounds_down { " (round down)" } else { "" }
 }
 
-impl Editor<'_> {
+impl SheetBuilder<'_> {
     pub(super) fn chart(&self, item: &Item, table: &Table) -> Chart {
         let outer = self.marker.declaration(item);
         let cell = |cell: &digest::Cell| Cell {
-            text: self.wording.cell(item, cell),
+            text: self.paraphraser.cell(item, cell),
             marks: self.marker.code(cell.span, cell.is_assumed).beyond(outer),
         };
         let name = |cell: Cell| Cell { text: capital(&cell.text), ..cell };
@@ -70,7 +70,7 @@ fn gather_marks(mut row: Vec<Cell>, keys: usize) -> Vec<Cell> {
     if let [first, rest @ ..] = &mut row[..]
         && keys > 0
     {
-        let whole = Marks { edition: first.marks.edition, is_assumed };
+        let whole = FootnoteMarks { edition: first.marks.edition, is_assumed };
         first.marks = first.marks.and(whole);
         rest.iter_mut().for_each(|cell| cell.marks = cell.marks.beyond(whole));
     }
@@ -105,7 +105,8 @@ impl Chart {
     /// Charts that are no wider than `letters`, each with the keys and some of the other columns.
     pub fn strips(&self, letters: usize) -> Vec<Chart> {
         let keys: usize = (0..self.keys).map(|at| self.least_width(at)).sum();
-        let (mut starts, mut width) = (vec![self.keys], keys);
+        let mut starts = vec![self.keys];
+        let mut width = keys;
         for at in self.keys..self.headings.len() {
             width += self.least_width(at);
             if width > letters && at > self.keys {
@@ -116,7 +117,8 @@ impl Chart {
         starts.push(self.headings.len());
         let strip = |ends: &[usize]| {
             let cut = |row: &Vec<Cell>| [&row[..self.keys], &row[ends[0]..ends[1]]].concat();
-            let (headings, rows) = (cut(&self.headings), self.rows.iter().map(cut).collect());
+            let headings = cut(&self.headings);
+            let rows = self.rows.iter().map(cut).collect();
             Chart { keys: self.keys, across: self.across.clone(), headings, rows }
         };
         starts.windows(2).map(strip).collect()

@@ -5,19 +5,19 @@ use std::collections::BTreeMap;
 use enfilade_compiler::Item;
 use enfilade_grammar::FileId;
 use enfilade_grammar::tree::{self, Header};
-use enfilade_stdlib::in_words;
+use enfilade_values::in_words;
 use indexmap::IndexMap;
 
-use super::marks::{Marker, Marks};
-use super::wording::{Wording, spaced};
+use super::marks::{FootnoteMarks, Marker};
+use super::paraphrase::{Paraphraser, spaced};
 use super::{Body, Entry, Section, Sheet, Source};
 use crate::paper::Prose;
 
-/// Turns declarations into the parts of a sheet.
-pub struct Editor<'a> {
+/// What turns declarations into the parts of a reference sheet.
+pub struct SheetBuilder<'a> {
     pub source: Source<'a>,
     pub marker: Marker<'a>,
-    pub wording: Wording<'a>,
+    pub paraphraser: Paraphraser<'a>,
 }
 
 pub fn title_of(header: &Header) -> String {
@@ -25,32 +25,33 @@ pub fn title_of(header: &Header) -> String {
 }
 
 pub fn sheet(source: Source) -> Sheet {
-    let editor = Editor::new(source);
+    let builder = SheetBuilder::new(source);
     let mut bases: Vec<String> = source.rules.headers().map(title_of).collect();
-    let sections = editor.sections();
+    let sections = builder.sections();
     Sheet {
-        key: editor.key(&bases),
+        key: builder.key(&bases),
         title: bases.pop().unwrap_or_default(),
         bases,
-        notices: editor.notices(&sections),
+        notices: builder.notices(&sections),
         sections,
-        credits: editor.credits(),
+        credits: builder.credits(),
     }
 }
 
-impl<'a> Editor<'a> {
+impl<'a> SheetBuilder<'a> {
     pub fn new(source: Source<'a>) -> Self {
-        Self { source, marker: Marker::new(source), wording: Wording::new(source) }
+        Self { source, marker: Marker::new(source), paraphraser: Paraphraser::new(source) }
     }
 
-    fn key(&self, editions: &[String]) -> Vec<(Marks, String)> {
+    fn key(&self, editions: &[String]) -> Vec<(FootnoteMarks, String)> {
         let Source { rules, settings, .. } = self.source;
         let mut changes: Vec<String> =
             editions.iter().skip(1).map(|by| format!("changed or added by {by}")).collect();
         changes.extend((!settings.is_empty()).then(|| "set for this sheet".to_owned()));
-        let changes =
-            (1..).zip(changes).map(|(edition, by)| (Marks { edition, is_assumed: false }, by));
-        let guesses = (Marks::ASSUMED, "assumed: no source gives it".to_owned());
+        let changes = (1..)
+            .zip(changes)
+            .map(|(edition, by)| (FootnoteMarks { edition, is_assumed: false }, by));
+        let guesses = (FootnoteMarks::ASSUMED, "assumed: no source gives it".to_owned());
         changes.chain((!rules.assumptions.is_empty()).then_some(guesses)).collect()
     }
 
@@ -60,8 +61,9 @@ impl<'a> Editor<'a> {
             let docs = Prose::read(header.about.docs.as_deref().unwrap_or_default());
             let source = header.about.source.iter().map(|from| format!("Source: {from}"));
             let more = source.chain(self.unseen_changes(edition)).map(|it| Prose::of_text(&it));
-            let (heading, docs) = (title_of(header), more.fold(docs, Prose::then));
-            Entry { heading, marks: Marks::default(), docs, body: Body::Note }
+            let heading = title_of(header);
+            let docs = more.fold(docs, Prose::then);
+            Entry { heading, marks: FootnoteMarks::default(), docs, body: Body::Note }
         };
         let all = self.source.rules.headers().enumerate().map(credit);
         all.filter(|credit| !credit.docs.is_empty()).collect()
@@ -86,7 +88,7 @@ impl<'a> Editor<'a> {
         let entries = || sections.iter().flat_map(|section| &section.entries);
         let has_chart = entries().any(|entry| matches!(entry.body, Body::Chart(_)));
         let first_row = has_chart.then(|| "In a chart, take the first row that fits.".to_owned());
-        first_row.into_iter().chain(self.wording.rescale_notice()).collect()
+        first_row.into_iter().chain(self.paraphraser.rescale_notice()).collect()
     }
 
     /// The order of play and the scales, and then a section for each title that a file has.
@@ -128,7 +130,7 @@ impl<'a> Editor<'a> {
             tree::FileKind::Ruleset => ("General".to_owned(), None),
             _ => (title_of(header), None),
         };
-        Section { heading, docs: self.wording.prose(docs), entries }
+        Section { heading, docs: self.paraphraser.prose(docs), entries }
     }
 
     fn scales(&self) -> Vec<Entry> {
@@ -137,27 +139,28 @@ impl<'a> Editor<'a> {
         let entries = digest.scales.iter().filter_map(|(span, [left, right])| {
             let scale = written.get(span).filter(|scale| scale.about.unprinted.is_none())?;
             Some(Entry {
-                heading: self.wording.measure(left),
+                heading: self.paraphraser.measure(left),
                 marks: self.marker.code(*span, scale.about.assumed.is_some()),
-                docs: self.wording.prose(scale.about.docs.as_ref()),
-                body: Body::Figure(self.wording.measure(right)),
+                docs: self.paraphraser.prose(scale.about.docs.as_ref()),
+                body: Body::Figure(self.paraphraser.measure(right)),
             })
         });
         entries.collect()
     }
 
     pub fn heading(&self, item: &Item) -> String {
-        self.wording.label(&item.name, &item.about)
+        self.paraphraser.label(&item.name, &item.about)
     }
 
     fn entry(&self, item: &Item) -> Option<Entry> {
         let (name, Source { rules, digest, .. }) = (item.name.text.as_str(), self.source);
-        let (shown, mut entry) = (rules.chart_behind(item), self.note(item));
+        let shown = rules.chart_behind(item);
+        let mut entry = self.note(item);
         entry.body = match &shown.body {
             tree::Body::Setting(_) => {
                 let setting = digest.settings.get(name)?;
                 entry.marks = self.marker.setting(name);
-                Body::Figure(self.wording.value(&setting.ty, setting.value.as_ref()?))
+                Body::Figure(self.paraphraser.value(&setting.ty, setting.value.as_ref()?))
             }
             tree::Body::Table { .. } => Body::Chart(self.chart(shown, digest.tables.get(name)?)),
             tree::Body::Modifiers { within, lines, .. } => {
@@ -182,14 +185,14 @@ impl<'a> Editor<'a> {
         let in_use = rules.versions_in_use(item);
         let mut said: Vec<_> = in_use.iter().rev().map(|it| it.about.docs.as_ref()).collect();
         said.dedup();
-        let said = said.into_iter().map(|docs| self.wording.prose(docs));
+        let said = said.into_iter().map(|docs| self.paraphraser.prose(docs));
         let mut docs = said.fold(Prose::default(), Prose::then);
         let is_silent = |old: &Item| old.about.docs == item.about.docs;
         if item.keyword == "rule" && rules.versions(item).nth(1).is_some_and(is_silent) {
             docs = docs.then(Prose::read("*A variant has changed this, and does not say how.*"));
         }
         let marks = in_use.iter().map(|version| self.marker.with_amendments(version));
-        let marks = marks.fold(Marks::default(), Marks::and);
+        let marks = marks.fold(FootnoteMarks::default(), FootnoteMarks::and);
         Entry { heading: self.heading(item), marks, docs, body: Body::Note }
     }
 }

@@ -3,23 +3,23 @@
 use enfilade_compiler::Item;
 use enfilade_grammar::tree::{Expr, Member, MemberBody, Repetition};
 
-use super::contents::Editor;
-use super::wording::Test;
-use super::{Line, Marks};
+use super::contents::SheetBuilder;
+use super::paraphrase::Test;
+use super::{FootnoteMarks, Line};
 
-impl Editor<'_> {
+impl SheetBuilder<'_> {
     fn line(&self, item: &Item, member: &Member, depth: usize) -> Line {
         let marks = self.marker.place(member.name.span, member.about.assumed.is_some());
         Line {
             depth,
-            label: self.wording.label(&member.name, &member.about),
-            docs: self.wording.prose(member.about.docs.as_ref()),
+            label: self.paraphraser.label(&member.name, &member.about),
+            docs: self.paraphraser.prose(member.about.docs.as_ref()),
             marks: marks.beyond(self.marker.declaration(item)),
             ..Line::default()
         }
     }
 
-    fn marks_of(&self, item: &Item, code: &Expr) -> Marks {
+    fn marks_of(&self, item: &Item, code: &Expr) -> FootnoteMarks {
         self.marker.code(code.span, false).beyond(self.marker.declaration(item))
     }
 
@@ -41,7 +41,7 @@ impl Editor<'_> {
         }
         lines.extend(cap.map(|cap| Line {
             label: "Hold the total to".to_owned(),
-            figure: self.wording.formula(item, cap),
+            figure: self.paraphraser.formula(item, cap),
             marks: self.marks_of(item, cap),
             ..Line::default()
         }));
@@ -53,16 +53,16 @@ impl Editor<'_> {
         let MemberBody::Line { times, value, condition } = &member.body else { return None };
         let mut line = self.line(item, member, depth);
         if let Some(condition) = condition {
-            line.condition = match self.wording.test(item, condition) {
+            line.condition = match self.paraphraser.test(item, condition) {
                 Test::Never => return None,
                 Test::Always => None,
-                _ if self.wording.goes_without_saying(item, condition, &line.label) => None,
+                _ if self.paraphraser.goes_without_saying(item, condition, &line.label) => None,
                 Test::When(words) => Some(format!("if {}", words.text)),
             };
         }
-        line.figure = self.wording.amount(item, value, *times, !line.docs.is_empty());
+        line.figure = self.paraphraser.amount(item, value, *times, !line.docs.is_empty());
         let code = condition.iter().chain([value]).map(|code| self.marks_of(item, code));
-        line.marks = code.fold(line.marks, Marks::and);
+        line.marks = code.fold(line.marks, FootnoteMarks::and);
         Some(line)
     }
 
@@ -88,12 +88,12 @@ impl Editor<'_> {
             };
             let (opening, test) = match repetition {
                 Repetition::For(binder, items) => {
-                    ("For each", Test::When(self.wording.each(item, binder, items)))
+                    ("For each", Test::When(self.paraphraser.each(item, binder, items)))
                 }
                 Repetition::While(test) => {
-                    ("Again and again, while", self.wording.test(item, test))
+                    ("Again and again, while", self.paraphraser.test(item, test))
                 }
-                Repetition::If(test) => ("Only if", self.wording.test(item, test)),
+                Repetition::If(test) => ("Only if", self.paraphraser.test(item, test)),
             };
             let label = match (test, repetition) {
                 (Test::Never, _) => continue,

@@ -1,6 +1,6 @@
 //! A sheet as Markdown.
 
-use super::{Body, Cell, Chart, Entry, Line, Marks, Sheet};
+use super::{Body, Cell, Chart, Entry, FootnoteMarks, Line, Sheet};
 use crate::paper::markdown::{escaped, paragraph, table};
 
 pub fn write(sheet: &Sheet) -> String {
@@ -19,7 +19,7 @@ pub fn write(sheet: &Sheet) -> String {
     blocks.collect::<Vec<_>>().join("\n\n") + "\n"
 }
 
-fn signs(marks: Marks) -> String {
+fn signs(marks: FootnoteMarks) -> String {
     let signs = marks.change_sign().into_iter().chain(marks.is_assumed.then(|| "(?)".to_owned()));
     signs.map(|sign| format!(" {sign}")).collect()
 }

@@ -1,6 +1,6 @@
 //! The quick-reference sheet: what a player needs at the table, from the text that is executed.
 //!
-//! `contents` chooses what goes on it, and `wording` puts the rules' expressions into words. That
+//! `contents` chooses what goes on it, and `paraphrase` puts the rules' expressions into words. That
 //! makes a [`Sheet`], which `page` and `markdown` only set out.
 
 mod chart;
@@ -9,18 +9,18 @@ mod lists;
 mod markdown;
 mod marks;
 mod page;
+mod paraphrase;
 mod sticks;
-mod wording;
 
 use enfilade_compiler::Rules;
 use enfilade_compiler::digest::Digest;
-use marks::Marks;
+use marks::FootnoteMarks;
+pub(crate) use paraphrase::spaced;
 pub use sticks::sticks;
-pub(crate) use wording::spaced;
 
 use crate::paper::Prose;
 
-/// Rules that have been checked, and the settings that were given on the command line.
+/// The checked rules that a sheet is made from, and any settings that were changed.
 #[derive(Clone, Copy)]
 pub struct Source<'a> {
     pub rules: &'a Rules,
@@ -28,12 +28,13 @@ pub struct Source<'a> {
     pub settings: &'a [(String, String)],
 }
 
+/// A quick-reference sheet, ready to be set out as HTML or Markdown.
 pub struct Sheet {
     title: String,
     /// What the title is a variant of.
     bases: Vec<String>,
     /// Each sign that is used, with its meaning.
-    key: Vec<(Marks, String)>,
+    key: Vec<(FootnoteMarks, String)>,
     /// What a reader must know before trusting any figure.
     notices: Vec<String>,
     sections: Vec<Section>,
@@ -48,7 +49,7 @@ struct Section {
 
 struct Entry {
     heading: String,
-    marks: Marks,
+    marks: FootnoteMarks,
     docs: Prose,
     body: Body,
 }
@@ -77,7 +78,7 @@ struct Chart {
 #[derive(Clone, Default)]
 struct Cell {
     text: String,
-    marks: Marks,
+    marks: FootnoteMarks,
 }
 
 /// A modifier, a phase or a term; or the heading of a group of them.
@@ -91,7 +92,7 @@ struct Line {
     docs: Prose,
     /// The number of a phase, or the amount of a modifier unless its documentation gives that.
     figure: String,
-    marks: Marks,
+    marks: FootnoteMarks,
 }
 
 impl Sheet {

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::{Body, Cell, Chart, Entry, Line, Marks, Section, Sheet};
+use super::{Body, Cell, Chart, Entry, FootnoteMarks, Line, Section, Sheet};
 use crate::{paper, plain};
 
 const STYLE: &str = include_str!("sheet.css");
@@ -38,7 +38,7 @@ pub fn write(sheet: &Sheet) -> String {
     paper::page(&sheet.title, &[STYLE], body)
 }
 
-pub fn signs(marks: Marks) -> Markup {
+pub fn signs(marks: FootnoteMarks) -> Markup {
     html! {
         @if let Some(sign) = marks.change_sign() { span.change title="changed" { (sign) } }
         @if marks.is_assumed { span.assumed title="assumed" { "?" } }

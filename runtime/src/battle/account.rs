@@ -1,14 +1,17 @@
 //! The account of a battle: its turns, its phases, and what the rules log.
 
-use enfilade_compiler::program::{FunctionId, LabelSlots, Note, Role, Stage};
-use enfilade_stdlib::{Fallible, Fault, Type, UnitPart, Word, in_words, secrecy};
+use enfilade_compiler::Program;
+use enfilade_compiler::program::{FunctionId, Note, Role, SecretSlots, Stage};
+use enfilade_stdlib::secrecy;
+use enfilade_values::{Fallible, Heap, RuntimeError, Type, UnitPart, Word, in_words};
 
 use super::bulk;
-use crate::context::Context;
 use crate::limits;
+use crate::machine::Machine;
 use crate::roll::Roller;
 use crate::trace::Trace;
 
+/// One line or heading of the account of a battle.
 #[derive(Clone, Debug)]
 pub enum Entry {
     Turn(usize),
@@ -30,7 +33,8 @@ pub enum Entry {
     },
 }
 
-#[derive(Default)]
+/// The entries that have yet to be taken, and the rules that are under way.
+#[derive(Clone, Default)]
 pub struct Account {
     pub entries: Vec<Entry>,
     /// Bytes told so far, roughly.
@@ -40,6 +44,7 @@ pub struct Account {
 }
 
 /// A rule or phase that is under way.
+#[derive(Clone)]
 struct Call {
     function: FunctionId,
     /// The units among its inputs.
@@ -56,17 +61,27 @@ impl Account {
         words: &[Word],
     ) -> Fallible<()> {
         roller.steps -= 20;
-        let program = roller.context.code.program;
+        let program = &*roller.context.code.program;
         let is_a_phase =
             matches!(note, Note::Enter(id) if program.functions[*id].role == Role::Phase);
         let keepers = (is_a_phase || *note == Note::Log).then(|| {
-            [keepers(roller, |slots| [slots.occasion]), keepers(roller, |slots| [slots.workings])]
+            let labels: [fn(&SecretSlots) -> _; 2] = [|it| [it.occasion], |it| [it.workings]];
+            labels.map(|label| keepers(program, &roller.machine, &roller.context.heap, label))
         });
-        let [secret_of, workings_secret_of] = keepers.unwrap_or_default();
+        let [secret_of, mut workings_secret_of] = keepers.unwrap_or_default();
+        // Workings go through every unit that a rule considered, whether or not it made a difference.
+        if let Some(hidden) = program.battle.hidden.filter(|_| *note == Note::Log) {
+            let heap = &roller.context.heap;
+            let units = heap.get(roller.machine.slots[hidden]).iter();
+            workings_secret_of.extend(units.map(|&unit| keeper(UnitPart::Side.of(heap, unit))));
+            workings_secret_of.sort_unstable();
+            workings_secret_of.dedup();
+        }
         let Roller { trace: Some(trace), context, .. } = roller else { return Ok(()) };
         match note {
             Note::Log => {
-                let (text, workings) = (context.heap.text(words[0]), trace.take_workings(context));
+                let text = context.heap.text(words[0]);
+                let workings = trace.take_workings(context);
                 return self.add(Entry::Log { text, secret_of, workings, workings_secret_of });
             }
             Note::Stage(Stage::TurnBegins) => return self.add(Entry::Turn(words[0] as usize)),
@@ -120,7 +135,7 @@ impl Account {
             Entry::Turn(_) | Entry::SecretPhaseEnds => {}
         }
         if self.size > limits::ACCOUNT_BYTES {
-            return Err(Fault::too_large(
+            return Err(RuntimeError::too_large(
                 "The account of this battle",
                 limits::ACCOUNT_BYTES >> 20,
                 "MB",
@@ -131,10 +146,8 @@ impl Account {
     }
 
     /// What dice are being rolled for: the innermost rule, and the last units that were handed on.
-    pub fn reason(&self, context: &Context) -> String {
-        let Some(function) =
-            self.calls.last().map(|call| &context.code.program.functions[call.function])
-        else {
+    pub fn reason(&self, program: &Program, heap: &Heap) -> String {
+        let Some(function) = self.calls.last().map(|call| &program.functions[call.function]) else {
             return String::new();
         };
         let units = self
@@ -142,8 +155,7 @@ impl Account {
             .iter()
             .rfind(|call| !call.units.is_empty())
             .map_or(&[][..], |call| &call.units);
-        let names =
-            units.iter().map(|&unit| context.heap.text(UnitPart::Name.of(&context.heap, unit)));
+        let names = units.iter().map(|&unit| heap.text(UnitPart::Name.of(heap, unit)));
         heading(
             &function.title.clone().unwrap_or_else(|| in_words(&function.name)),
             names.collect(),
@@ -154,14 +166,20 @@ impl Account {
 /// The sides that still keep a secret of the labels in some globals. The secret of a unit that has no
 /// side is `usize::MAX`.
 pub fn keepers<const N: usize>(
-    roller: &Roller,
-    globals: fn(LabelSlots) -> [usize; N],
+    program: &Program,
+    machine: &Machine,
+    heap: &Heap,
+    globals: fn(&SecretSlots) -> [usize; N],
 ) -> Vec<usize> {
-    let Some(slots) = roller.context.code.program.battle.labels else { return Vec::new() };
-    let (heap, words) = (&roller.context.heap, &roller.machine.slots);
+    let Some(slots) = &program.battle.secrets else { return Vec::new() };
+    let words = &machine.slots;
     let each =
         globals(slots).map(|label| secrecy::keepers(heap, words[slots.events], words[label]));
-    each.concat().into_iter().map(|side| usize::try_from(side).unwrap_or(usize::MAX)).collect()
+    each.concat().into_iter().map(keeper).collect()
+}
+
+fn keeper(side: Word) -> usize {
+    usize::try_from(side).unwrap_or(usize::MAX)
 }
 
 fn heading(title: &str, subjects: Vec<String>) -> String {

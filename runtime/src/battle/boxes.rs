@@ -4,10 +4,10 @@
 //! does not matter whether the field counts stands or hits, nor what rules the line goes through.
 
 use enfilade_compiler::program::{Counter, Counters, Storage};
-use enfilade_stdlib::number::to_f64;
-use enfilade_stdlib::{UnitPart, Word};
+use enfilade_values::number::to_f64;
+use enfilade_values::{UnitPart, Word};
 
-use super::Battle;
+use super::driver::Driver;
 use super::survey::present;
 
 /// A field that has counted this high, and still lowers the strength, has no end to tick off to.
@@ -59,7 +59,7 @@ fn nearest(mut start: i64, mut far: i64, mut test: impl FnMut(i64) -> bool) -> i
     far
 }
 
-impl Battle<'_> {
+impl Driver<'_> {
     /// For each unit, in the order of the scene. `first_entry` is that of the first kind's strength.
     pub(super) fn boxes(&mut self, counters: &Counters, first_entry: usize) -> Vec<Vec<Boxes>> {
         let roster = self.roller.machine.slots[counters.roster];
@@ -71,7 +71,8 @@ impl Battle<'_> {
         let mut usual: Vec<Option<&Counter>> = vec![None; counters.kinds.len()];
         for &unit in &units {
             let kind = UnitPart::Kind.of(&self.roller.context.heap, unit) as usize;
-            let (entry, fields) = (first_entry + kind, &counters.kinds[kind].1);
+            let entry = first_entry + kind;
+            let fields = &counters.kinds[kind].1;
             let (vars, fixed): (Vec<_>, Vec<_>) =
                 fields.iter().partition(|field| matches!(field.storage, Storage::Column(_)));
             let mut boxes = self.boxes_among(unit, entry, &vars);
@@ -143,8 +144,10 @@ impl Battle<'_> {
         field: &Counter,
         value: i64,
     ) -> Option<f64> {
-        let (machine, heap) = (&mut self.roller.machine, &mut self.roller.context.heap);
-        let (mut unit, mut changed) = (unit, None);
+        let machine = &mut self.roller.machine;
+        let heap = &mut self.roller.context.heap;
+        let mut unit = unit;
+        let mut changed = None;
         match field.storage {
             Storage::Part(part) => {
                 let mut parts = heap.get(unit).to_vec();

@@ -1,6 +1,6 @@
 //! About how many bytes the parts of an account come to, in whichever form is longest.
 
-use enfilade_stdlib::Value;
+use enfilade_values::Value;
 
 use crate::trace::{Call, Event, Step};
 

@@ -1,30 +1,36 @@
 //! Deploys a scenario, to find what is wrong with it.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use enfilade_compiler::Program;
-use enfilade_compiler::flow::Purpose;
+use enfilade_compiler::flow::{Optimisation, Purpose};
 use enfilade_compiler::program::{NOT_PLACED, Note, Stage};
 use enfilade_grammar::Diagnostic;
-use enfilade_stdlib::NONE;
-use enfilade_stdlib::dice::Generator;
+use enfilade_values::NONE;
+use enfilade_values::dice::Generator;
 
+use super::collector::Collector;
 use crate::code::{Address, Task};
 use crate::machine::Stop;
 use crate::roll::Roller;
-use crate::{Code, Trouble};
+use crate::{Code, TracedError, limits};
 
-pub fn inspect(program: &Program) -> Vec<Diagnostic> {
+pub fn inspect(program: &Arc<Program>) -> Vec<Diagnostic> {
     let Some(entry) = program.battle.inspect else { return Vec::new() };
-    // It runs once, so optimising it would take longer than it saves.
-    let code = Code::unoptimised(program, entry, Purpose::Explain);
-    let (mut roller, mut inspection) = (Roller::new(&code), Inspection::default());
-    roller.renew_limits();
+    // It runs once, so for a battle of the usual size, optimising would take longer than it saves.
+    let is_large = program.battle.units > limits::UNITS_FOR_STEPS;
+    let level = if is_large { Optimisation::Light } else { Optimisation::None };
+    let code = Code::with_entries(program, &[(entry, Purpose::Explain)], level);
+    let mut roller = Roller::new(&code);
+    roller.step_limit = limits::steps_for_a_turn(program.battle.units);
+    let mut inspection = Inspection::default();
+    inspection.collector.renew_limits(&mut roller);
     let fault = loop {
         match inspection.run(&mut roller) {
             Ok(()) => break None,
-            Err(trouble) if inspection.can_wait(&mut roller, &trouble) => {}
-            Err(trouble) => break Some(trouble.at(&roller.machine).diagnostic(&code)),
+            Err(error) if inspection.can_wait(&mut roller, &error) => {}
+            Err(error) => break Some(error.at(&roller.machine).diagnostic(&code)),
         }
     };
     inspection.objections.into_iter().flatten().chain(fault).collect()
@@ -40,6 +46,7 @@ struct Inspection {
     in_doubt: BTreeMap<Address, usize>,
     latest: Option<Requirement>,
     is_rehearsal: bool,
+    collector: Collector,
 }
 
 /// One `require` being put to one unit.
@@ -52,9 +59,10 @@ struct Requirement {
 }
 
 impl Inspection {
-    fn run(&mut self, roller: &mut Roller) -> Result<(), Trouble> {
-        while let Stop::At(site) = roller.next_stop()? {
-            let (code, address) = (roller.context.code, roller.machine.next);
+    fn run(&mut self, roller: &mut Roller) -> Result<(), TracedError> {
+        while let Stop::At(site) = self.collector.next_stop(roller)? {
+            let code = roller.context.code;
+            let address = roller.machine.next;
             match site.task {
                 Task::Note(Note::Stage(Stage::Rehearsal), _) if self.in_doubt.is_empty() => break,
                 Task::Note(Note::Stage(Stage::Rehearsal), _) => self.is_rehearsal = true,
@@ -95,13 +103,13 @@ impl Inspection {
         }
     }
 
-    /// Whether `trouble` only means that a `require` cannot be answered yet. If so, the machine is
+    /// Whether `error` only means that a `require` cannot be answered yet. If so, the machine is
     /// made ready to go on with the next. A rehearsal is make-believe, so none of its faults count.
-    fn can_wait(&mut self, roller: &mut Roller, trouble: &Trouble) -> bool {
+    fn can_wait(&mut self, roller: &mut Roller, error: &TracedError) -> bool {
         let Some(Requirement { calls, .. }) = &self.latest else { return false };
         let under_way = &roller.machine.calls;
         let is_within = under_way.len() > calls.len() && under_way.starts_with(calls);
-        if !is_within || !(trouble.fault.code == NOT_PLACED || self.is_rehearsal) {
+        if !is_within || !(error.cause.code == NOT_PLACED || self.is_rehearsal) {
             return false;
         }
         roller.machine.unwind(roller.context.code, calls.len(), NONE);

@@ -1,6 +1,6 @@
 //! What each unit has had, which is what its losses are counted from.
 
-use enfilade_stdlib::Word;
+use enfilade_values::Word;
 
 /// Strengths are exact until they are read out, so two that were equal differ by less than this.
 const ROUNDING: f64 = 1e-9;
@@ -17,16 +17,16 @@ pub struct Headcount {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Account {
+struct Strength {
     now: Headcount,
     /// The most that it has had. Men who go to another unit count for that one.
     full: f64,
     detached_from: Option<usize>,
 }
 
-/// An account for each unit, in the order that they were made.
+/// The strength that each unit has and has had, in the order that they were made.
 #[derive(Clone, Debug, Default)]
-pub struct Ledger(Vec<Account>);
+pub struct Ledger(Vec<Strength>);
 
 impl Ledger {
     pub fn full_strength(&self, unit: usize) -> f64 {
@@ -35,7 +35,7 @@ impl Ledger {
 
     /// What a side has had, and how much of that is gone.
     pub fn of_side(&self, side: usize) -> (f64, f64) {
-        let own = self.0.iter().filter(|account| account.now.side == Some(side));
+        let own = self.0.iter().filter(|strength| strength.now.side == Some(side));
         let (full, left) =
             own.fold((0.0, 0.0), |(full, left), it| (full + it.full, left + it.now.left));
         (full, full - left)
@@ -55,18 +55,22 @@ impl Ledger {
             }
         }
         let new = counts[known..].iter();
-        self.0.extend(new.map(|&now| Account { now, full: 0.0, detached_from: None }));
+        self.0.extend(new.map(|&now| Strength { now, full: 0.0, detached_from: None }));
         falls.extend(counts[known..].iter().map(|new| -new.left));
-        let has_grown = |&unit: &usize| falls[unit] < 0.0 && counts[unit].left > self.0[unit].full;
+        // As the forces are deployed they all grow, and none has fallen to give them men.
+        let has_any_fallen = falls.iter().any(|&fall| fall > 0.0);
+        let has_grown = |&unit: &usize| {
+            has_any_fallen && falls[unit] < 0.0 && counts[unit].left > self.0[unit].full
+        };
         let mut grown: Vec<usize> = (0..counts.len()).filter(has_grown).collect();
         grown.retain(|&unit| !self.trace_one(unit, unit >= known, counts, &mut falls));
         grown.sort_by_key(|&unit| counts[unit].side);
         for own in grown.chunk_by(|&a, &b| counts[a].side == counts[b].side) {
             self.trace_several(own, counts, &mut falls);
         }
-        for (account, &now) in self.0.iter_mut().zip(counts) {
-            account.now = now;
-            account.full = account.full.max(now.left);
+        for (strength, &now) in self.0.iter_mut().zip(counts) {
+            strength.now = now;
+            strength.full = strength.full.max(now.left);
         }
     }
 
@@ -79,7 +83,8 @@ impl Ledger {
         counts: &[Headcount],
         falls: &mut [f64],
     ) -> bool {
-        let (now, gain) = (counts[unit], -falls[unit]);
+        let now = counts[unit];
+        let gain = -falls[unit];
         let could_give = |&it: &usize| counts[it].side == now.side && falls[it] > gain - ROUNDING;
         let parent = now.parent.filter(|_| is_new).filter(could_give);
         let equal = || (0..falls.len()).filter(could_give).find(|&it| falls[it] < gain + ROUNDING);

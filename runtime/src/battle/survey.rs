@@ -1,15 +1,20 @@
 //! Reading the state of a battle, by way of the library's `_scene` and `_strengths`.
 
 use enfilade_compiler::Program;
-use enfilade_stdlib::dice::Generator;
-use enfilade_stdlib::hex::{Grid, Hex};
-use enfilade_stdlib::number::to_f64;
-use enfilade_stdlib::plane::{Footprint, Point};
-use enfilade_stdlib::{Fallible, Heap, NONE, UnitPart, Word, in_words};
+use enfilade_geometry::hex::Hex;
+use enfilade_geometry::plane::{Footprint, Point};
+use enfilade_stdlib::hex::load_grid;
+use enfilade_stdlib::plane::Stored;
+use enfilade_values::dice::Generator;
+use enfilade_values::number::to_f64;
+use enfilade_values::{Fallible, Heap, NONE, UnitPart, Word, in_words};
 
+use super::driver::Driver;
 use super::losses::{Headcount, Ledger};
-use super::{Battle, Fate, Feature, HexMap, Outline, Piece, Place, Presence, Scene, Secret, Side};
-use crate::Trouble;
+use super::{
+    Fate, Feature, HexMap, Objective, Outline, Piece, Place, Presence, Scene, Secret, Side,
+};
+use crate::TracedError;
 
 /// The entries of a game's code, after the battle itself.
 const SCENE: usize = 1;
@@ -20,19 +25,22 @@ const SUPPOSED_SCENES: usize = 3;
 const STEPS_TO_COUNT: usize = 20;
 
 pub fn outline(Program { types, battle, .. }: &Program) -> Outline {
-    let sides =
-        types.enums[battle.sides].cases.iter().zip(&battle.armies).map(|(side, army)| Side {
-            name: side.name.clone(),
-            title: side.title.clone().unwrap_or_else(|| in_words(&side.name)),
-            army: army.clone(),
-        });
+    let sides = types.enums[battle.sides].cases.iter().zip(&battle.armies).zip(&battle.briefings);
+    let sides = sides.map(|((side, army), briefing)| Side {
+        briefing: briefing.clone(),
+        name: side.name.clone(),
+        title: side.title.clone().unwrap_or_else(|| in_words(&side.name)),
+        army: army.clone(),
+    });
     let length = &types.measures[battle.length];
-    let unit = &length.units[length.shown_in.first().copied().unwrap_or(0)];
+    let units: Vec<_> =
+        length.units.iter().map(|it| (it.name.clone(), to_f64(&it.grains))).collect();
     Outline {
         sides: sides.collect(),
         turns: battle.turns.clone(),
         strength_unit: if battle.counts_men { "men" } else { "" }.to_owned(),
-        length_unit: (unit.name.clone(), to_f64(&unit.grains)),
+        length_unit: units[length.shown_in.first().copied().unwrap_or(0)].clone(),
+        length_units: units,
     }
 }
 
@@ -85,6 +93,10 @@ fn headcount(heap: &Heap, word: Word) -> Headcount {
     }
 }
 
+fn headcounts(heap: &Heap, list: Word) -> Vec<Headcount> {
+    heap.get(list).iter().map(|&word| headcount(heap, word)).collect()
+}
+
 fn terrain_name(program: &Program, terrain: Word) -> String {
     program.types.enums[program.battle.terrain].cases[terrain as usize].name.clone()
 }
@@ -104,10 +116,10 @@ fn covered<T: Copy>(
 
 fn hex_map(program: &Program, heap: &Heap, word: Word) -> HexMap {
     let [grid, in_hexes, along, across, names] = parts(heap, word);
-    let grid = Grid::load(heap, grid);
+    let grid = load_grid(heap, grid);
     let place = |&word: &Word| {
         let [title, terrain, hexes] = parts(heap, word);
-        let hexes = heap.get(hexes).iter().map(|&hex| Hex::from_word(hex)).collect();
+        let hexes = heap.get(hexes).iter().map(|&hex| Hex::from_number(hex)).collect();
         Place { title: heap.text(title), terrain: terrain_name(program, terrain), hexes }
     };
     HexMap {
@@ -153,53 +165,93 @@ fn piece(program: &Program, heap: &mut Heap, ledger: &Ledger, word: Word) -> Fal
             None => Presence::Removed,
         },
         footprint: present(footprint).map(|word| Footprint::load(heap, word)).transpose()?,
-        hex: present(hex).map(|hex| (Hex::from_word(hex), to_f64(&heap.number(facing)) as i64)),
+        hex: present(hex).map(|hex| (Hex::from_number(hex), to_f64(&heap.number(facing)) as i64)),
         is_solid: is_solid != 0,
         strength: strength(heap, amount),
         full_strength: ledger.full_strength(UnitPart::Number.of(heap, unit) as usize - 1),
         status: heap.text(status),
         supposed_statuses: Vec::new(),
         secrets: each(heap, secrets, secret)?,
+        objective: None,
+        is_hidden: false,
     })
 }
 
-impl Battle<'_> {
+/// Reads the library's `_Goal`. Gives the place in the scene of its piece too.
+fn objective(heap: &Heap, word: Word) -> (usize, Objective) {
+    let [unit, points, holder, exit_for, exited, place, radius, hex_radius] = parts(heap, word);
+    let side = |word| present(word).map(|side| side as usize);
+    let whole = |word| to_f64(&heap.number(word)) as i64;
+    let objective = Objective {
+        points,
+        holder: side(holder),
+        supposed_holders: Vec::new(),
+        exit_for: side(exit_for),
+        exited: exited as usize,
+        place: present(place).map(|title| heap.text(title)),
+        radius: whole(radius),
+        hex_radius: whole(hex_radius),
+    };
+    (UnitPart::Number.of(heap, unit) as usize - 1, objective)
+}
+
+/// Marks the pieces that are off the table but not lost, and those that are objectives. The library
+/// that a save carries may list neither.
+fn add_absences_and_objectives(heap: &Heap, scene: Word, pieces: &mut [Piece]) {
+    let Some(&[absences, objectives]) = heap.get(scene).get(4..6) else { return };
+    for &absence in heap.get(absences) {
+        let [unit, _, _, exit] = parts(heap, absence);
+        pieces[UnitPart::Number.of(heap, unit) as usize - 1].presence =
+            if exit == NONE { Presence::InReserve } else { Presence::Exited };
+    }
+    for &word in heap.get(objectives) {
+        let (place, objective) = objective(heap, word);
+        pieces[place].objective = Some(Box::new(objective));
+    }
+}
+
+impl Driver<'_> {
     /// Runs another entry, and puts the state back. Wherever a battle can go on from, none of the
     /// routines of those entries is under way, so their registers need not be kept.
-    pub(super) fn aside(&mut self, entry: usize) -> Result<Word, Trouble> {
+    pub(super) fn aside(&mut self, entry: usize) -> Result<Word, TracedError> {
         let roller = &mut self.roller;
         let code = roller.context.code;
         let place = roller.machine.interrupt(code, code.routines[entry].start);
         let steps = std::mem::replace(&mut roller.steps, roller.step_limit as i64);
         // These entries are pure, so no dice are drawn from this.
         let result =
-            roller.drive(&mut Generator::new(0, 0)).map_err(|trouble| trouble.at(&roller.machine));
+            roller.drive(&mut Generator::new(0, 0)).map_err(|error| error.at(&roller.machine));
         roller.machine.come_back(place);
         roller.steps = steps;
         result
     }
 
-    /// It holds every secret: the caller shows each only to its own side.
-    pub fn scene(&mut self) -> Result<Scene, Trouble> {
+    /// The table as it is, with every secret.
+    pub fn scene(&mut self) -> Result<Scene, TracedError> {
         let (_, ledger) = self.ledger_now()?;
         let scene = self.aside(SCENE)?;
         let mut scene = self.read_scene(scene, &ledger)?;
         let battle = &self.roller.context.code.program.battle;
-        if battle.labels.is_some() && self.roller.trace.is_some() {
+        if battle.secrets.is_some() && self.roller.trace.is_some() {
             let all = self.aside(SUPPOSED_SCENES)?;
             for supposed in self.roller.context.heap.get(all).to_vec() {
                 for (piece, seen) in
                     scene.pieces.iter_mut().zip(self.read_scene(supposed, &ledger)?.pieces)
                 {
                     piece.supposed_statuses.push(seen.status);
+                    if let Some((objective, seen)) = piece.objective.as_mut().zip(seen.objective) {
+                        objective.supposed_holders.push(seen.holder);
+                    }
                 }
             }
         }
+        self.add_hidden_things(&mut scene).map_err(TracedError::new)?;
         Ok(scene)
     }
 
-    fn read_scene(&mut self, scene: Word, ledger: &Ledger) -> Result<Scene, Trouble> {
-        let (program, heap) = (self.roller.context.code.program, &mut self.roller.context.heap);
+    fn read_scene(&mut self, scene: Word, ledger: &Ledger) -> Result<Scene, TracedError> {
+        let program = &*self.roller.context.code.program;
+        let heap = &mut self.roller.context.heap;
         let [table, features, hexes, pieces] = parts(heap, scene);
         let mut read = || {
             Ok(Scene {
@@ -207,42 +259,45 @@ impl Battle<'_> {
                 features: each(heap, features, |heap, word| feature(program, heap, word))?,
                 hexes: present(hexes).map(|word| hex_map(program, heap, word)),
                 pieces: each(heap, pieces, |heap, word| piece(program, heap, ledger, word))?,
+                secrets: Vec::new(),
             })
         };
-        let scene = read().map_err(Trouble::new);
-        // Looking at a battle must not change how far it gets.
-        heap.take_work();
-        scene
+        let mut read = read().map_err(TracedError::new)?;
+        add_absences_and_objectives(heap, scene, &mut read.pieces);
+        Ok(read)
     }
 
     /// What `_strengths` gives, and the ledger as it would be if a phase ended here. The battle's own
     /// is left alone, so that its losses do not depend on when it was looked at.
-    fn ledger_now(&mut self) -> Result<(Word, Ledger), Trouble> {
+    fn ledger_now(&mut self) -> Result<(Word, Ledger), TracedError> {
         let all = self.aside(STRENGTHS)?;
-        let (heap, mut ledger) = (&self.roller.context.heap, self.ledger.clone());
-        let counts: Vec<_> = heap.get(all).iter().map(|&word| headcount(heap, word)).collect();
-        ledger.update(&counts);
+        let mut ledger = self.books.ledger.clone();
+        ledger.update(&headcounts(&self.roller.context.heap, all));
         Ok((all, ledger))
     }
 
     /// A `strength` need make sense only when it is shown, and a fault in one is reported then.
     pub(super) fn count_losses(&mut self) {
-        if let Ok((all, ledger)) = self.ledger_now() {
-            self.ledger = ledger;
-            self.roller.steps -= (STEPS_TO_COUNT * self.roller.context.heap.get(all).len()) as i64;
+        let Ok(all) = self.aside(STRENGTHS) else { return };
+        let heap = &self.roller.context.heap;
+        self.roller.steps -= (STEPS_TO_COUNT * heap.get(all).len()) as i64;
+        let counted = Some((self.books.collector.collections, all));
+        if std::mem::replace(&mut self.books.last_counted, counted) != counted {
+            self.books.ledger.update(&headcounts(heap, all));
         }
     }
 
     /// What has become of each unit of the order of battle.
-    pub(super) fn fates(&mut self) -> Result<Vec<Fate>, Trouble> {
+    pub(super) fn fates(&mut self) -> Result<Vec<Fate>, TracedError> {
         let all;
-        (all, self.ledger) = self.ledger_now()?;
-        let (program, heap) = (self.roller.context.code.program, &self.roller.context.heap);
+        (all, self.books.ledger) = self.ledger_now()?;
+        let program = &*self.roller.context.code.program;
+        let heap = &self.roller.context.heap;
         let listed = heap.get(all).iter().take(program.battle.units);
         let fates = listed.enumerate().map(|(place, &word)| {
             let [unit, amount, is_removed] = parts(heap, word);
             let (name, kind, side) = identity(program, heap, unit);
-            let full = self.ledger.full_strength(place);
+            let full = self.books.ledger.full_strength(place);
             let strength = strength(heap, amount).map(|last| (full, last));
             Fate { name, kind, side, strength, is_removed: is_removed != 0 }
         });

@@ -2,10 +2,11 @@
 
 use enfilade_compiler::program::NOT_PLACED;
 use enfilade_grammar::join_words;
-use enfilade_stdlib::{Fallible, Fault};
+use enfilade_values::{Fallible, RuntimeError};
 
-use super::{Battle, Piece, Presence};
-use crate::Trouble;
+use super::driver::Driver;
+use super::{Piece, Presence};
+use crate::TracedError;
 
 /// More would hide the advice that follows them.
 const NAMES_SHOWN: usize = 20;
@@ -14,7 +15,7 @@ fn is_unplaced(piece: &Piece) -> bool {
     piece.presence == Presence::InPlay && piece.footprint.is_none() && piece.hex.is_none()
 }
 
-impl Battle<'_> {
+impl Driver<'_> {
     /// With no clock, and nobody anywhere, rules that go by places would play on to the last turn
     /// that there can be.
     pub(super) fn refuse_an_empty_field(&mut self) -> Fallible<()> {
@@ -22,7 +23,7 @@ impl Battle<'_> {
         let is_endless =
             battle.turns.is_empty() && battle.needs_places && battle.are_troops.contains(&true);
         if is_endless && self.scene().is_ok_and(|scene| scene.pieces.iter().all(is_unplaced)) {
-            return Err(Fault::new(
+            return Err(RuntimeError::new(
                 NOT_PLACED,
                 "No unit has been placed, so the armies cannot meet",
             ));
@@ -30,16 +31,16 @@ impl Battle<'_> {
         Ok(())
     }
 
-    /// `trouble` came of a unit that has no place. If the scenario left some so, that is the cause,
+    /// `error` came of a unit that has no place. If the scenario left some so, that is the cause,
     /// and not the rules that led there.
-    pub(super) fn ask_for_places(&mut self, trouble: Trouble) -> Trouble {
-        let Ok(scene) = self.scene() else { return trouble };
+    pub(super) fn ask_for_places(&mut self, error: TracedError) -> TracedError {
+        let Ok(scene) = self.scene() else { return error };
         let are_troops = &self.roller.context.code.program.battle.are_troops;
         let listed = scene.pieces.into_iter().zip(are_troops);
         let unplaced = listed.filter(|(piece, is_troops)| **is_troops && is_unplaced(piece));
         let mut names: Vec<String> = unplaced.map(|(piece, _)| piece.name).collect();
         let subject = match names.len() {
-            0 => return trouble,
+            0 => return error,
             1 => "This unit needs a place".to_owned(),
             count => format!("These {count} units need places"),
         };
@@ -53,6 +54,6 @@ impl Battle<'_> {
             _ => "Give the scenario a `map`, and say with `at` where each stands",
         };
         let help = format!("{subject}: {}. {how}.", join_words(names, "and"));
-        Trouble::new(trouble.fault.help(help))
+        TracedError::new(error.cause.help(help))
     }
 }

@@ -8,7 +8,7 @@
 use std::collections::BTreeMap;
 
 use enfilade_compiler::graph::components;
-use enfilade_stdlib::Turns;
+use enfilade_values::MemoryGate;
 use rustc_hash::FxHashMap;
 
 use super::tally::total;
@@ -16,6 +16,7 @@ use super::weight::Weight;
 use super::{Budget, Halt, Solved};
 use crate::limits;
 
+/// Where a Markov chain can come to rest.
 pub enum End {
     /// A node with no edges.
     At(usize),
@@ -130,7 +131,7 @@ struct Eliminated<W> {
 impl<W: Weight> Eliminated<W> {
     fn keep(&mut self, place: usize, edges: Edges<W>, total: W) -> Solved<()> {
         self.words += edges.len() * (2 + total.words());
-        Turns::hold(self.words);
+        MemoryGate::hold(self.words);
         self.edges.insert(place, (edges, total));
         if self.words > limits::STATE_WORDS { Err(Halt::TooLarge) } else { Ok(()) }
     }

@@ -14,7 +14,7 @@ const READING: u64 = 1 << 22;
 pub struct Meter {
     steps: Arc<AtomicU64>,
     /// Counted as spent from the start.
-    pub(super) withheld: u64,
+    pub(crate) withheld: u64,
 }
 
 impl Meter {
@@ -28,6 +28,7 @@ impl Meter {
     }
 }
 
+/// The steps that solving one problem has taken, held to their limit.
 #[derive(Clone, Default)]
 pub struct Budget {
     pub spent: u64,

@@ -1,9 +1,9 @@
 //! The outcomes of a call or a roll, each worked out once for the same inputs.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use enfilade_grammar::with_stack_room;
-use enfilade_stdlib::{Turns, Word};
+use enfilade_values::{MemoryGate, Word};
 
 use super::flow::Frontier;
 use super::pools::Dealer;
@@ -14,7 +14,7 @@ use crate::code::{Site, Slot, Task};
 use crate::context::Context;
 use crate::limits;
 
-type Outcomes<W> = Solved<Rc<Distribution<W>>>;
+type Outcomes<W> = Solved<Arc<Distribution<W>>>;
 
 impl<W: Weight> Solver<W> {
     /// The outcomes of the site that the machine is at.
@@ -31,8 +31,10 @@ impl<W: Weight> Solver<W> {
             Task::Dice { op, face, kept } => {
                 let asked = [&[-1 - Word::from(self.machine.next)], &inputs[..]].concat();
                 self.remembered(asked, |solver| {
-                    let (types, heap) = (&context.code.program.types, &mut context.heap);
-                    let (face, budget) = (face.clone(), &mut solver.budget);
+                    let types = &context.code.program.types;
+                    let heap = &mut context.heap;
+                    let face = face.clone();
+                    let budget = &mut solver.budget;
                     let mut dealer = Dealer { types, heap, face, budget, is_exact: W::IS_EXACT };
                     let ways = dealer.outcomes(*op, &inputs, *kept, &mut solver.script)?;
                     let (all, mut tally) =
@@ -53,7 +55,7 @@ impl<W: Weight> Solver<W> {
     }
 
     /// The quick way to outcomes that are known already, as they are nearly every time.
-    fn recall(&mut self, context: &Context, site: &Site) -> Option<Rc<Distribution<W>>> {
+    fn recall(&mut self, context: &Context, site: &Site) -> Option<Arc<Distribution<W>>> {
         self.row.clear();
         let globals: &[Slot] = match site.task {
             _ if self.script.left() > 0 || self.depth >= limits::CALL_DEPTH => return None,
@@ -95,7 +97,9 @@ impl<W: Weight> Solver<W> {
         self.depth += 1;
         let outcomes = with_stack_room(|| match outer {
             _ if self.depth > limits::CALL_DEPTH => Err(Halt::Bottomless),
-            Some(0) if is_recursive => Distribution::certain(&[CUT], &mut self.budget).map(Rc::new),
+            Some(0) if is_recursive => {
+                Distribution::certain(&[CUT], &mut self.budget).map(Arc::new)
+            }
             _ if is_recursive => self.enter(context, routine, inputs, outer.map(|left| left - 1)),
             _ => match self.enter(context, routine, inputs, None) {
                 Err(halt)
@@ -159,18 +163,18 @@ impl<W: Weight> Solver<W> {
     ) -> Outcomes<W> {
         self.spend_on_lookup()?;
         if self.script.left() > 0 {
-            return find(self).map(Rc::new);
+            return find(self).map(Arc::new);
         }
         if let Some(known) = self.known.get(&asked) {
             return known.clone().ok_or(Halt::Bottomless);
         }
         self.budget.spend(5_000)?;
         self.known.insert(asked.clone(), None);
-        let found = find(self).map(Rc::new);
+        let found = find(self).map(Arc::new);
         self.known.remove(&asked);
         let found = found?;
         self.known_words += found.tally.words() + asked.len() + 50;
-        Turns::hold(self.known_words);
+        MemoryGate::hold(self.known_words);
         if self.known_words > limits::STATE_WORDS {
             self.known.retain(|_, known| known.is_none());
             self.known_words = 0;

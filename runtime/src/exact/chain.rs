@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use enfilade_stdlib::{Rows, Turns, Word};
+use enfilade_values::{MemoryGate, Rows, Word};
 
 use super::absorb::{End, absorb};
 use super::flow::Frontier;
@@ -51,7 +51,8 @@ impl<W: Weight> Chain<W> {
     ) -> Solved<Vec<(End, V)>> {
         let edges = |node: usize| if node < explored { self.edges(node) } else { 0..0 };
         let weighed = |node: usize| {
-            let (targets, weights) = (&self.targets[edges(node)], &self.weights[edges(node)]);
+            let targets = &self.targets[edges(node)];
+            let weights = &self.weights[edges(node)];
             let total = total(weights);
             targets
                 .iter()
@@ -158,7 +159,8 @@ impl<W: Weight> Solver<W> {
     ) -> Solved<usize> {
         let is_open_ended = self.open_ended.contains(&body.start);
         let (mut next_look, margin) = if is_open_ended { (64, 1) } else { (self.patience, MARGIN) };
-        let (heap_at_start, spent_at_start) = (context.heap.size(), self.budget.spent);
+        let heap_at_start = context.heap.size();
+        let spent_at_start = self.budget.spent;
         let enough = loop {
             let explored = chain.ends.len();
             if explored == chain.nodes.len() {
@@ -201,7 +203,7 @@ impl<W: Weight> Solver<W> {
     ) -> Solved<()> {
         let node = chain.ends.len();
         let words = chain.nodes.size() + chain.weight_words;
-        Turns::hold(words + chain.targets.len());
+        MemoryGate::hold(words + chain.targets.len());
         if chain.nodes.len() > limits::STATES
             || chain.targets.len() > limits::TRANSITIONS
             || words > limits::STATE_WORDS

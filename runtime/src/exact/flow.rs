@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use enfilade_stdlib::{Turns, Word};
+use enfilade_values::{MemoryGate, Word};
 
 use super::tally::{ENDLESS, RETURNED, Tally};
 use super::weight::{Weight, scale_for};
@@ -14,8 +14,9 @@ use super::{Halt, Solved, Solver, consult};
 use crate::code::{Address, Routine, Site, Task};
 use crate::context::Context;
 use crate::machine::{Machine, Stop, out_of_steps};
-use crate::{Trouble, limits};
+use crate::{TracedError, limits};
 
+/// The weighted states that are waiting at each stop of a stretch of code.
 pub struct Frontier<'c, W> {
     pub routine: &'c Routine,
     /// States at these addresses are carried on. Any other has left, and is done.
@@ -75,7 +76,7 @@ impl<W: Weight> Solver<W> {
             }
             states.recycle(&mut self.spare);
             let words = frontier.tallies().map(|tally| tally.words()).sum();
-            Turns::hold(words);
+            MemoryGate::hold(words);
             if words > limits::STATE_WORDS {
                 return Err(Halt::TooLarge);
             }
@@ -106,8 +107,11 @@ impl<W: Weight> Solver<W> {
                 .outcomes(context, site)
                 .map_err(|halt| halt.map_fault(|t| t.called_at(row[0] as Address)))?;
             transitions += outcomes.iter().size_hint().0 as u64;
-            fresh_words +=
-                if std::rc::Rc::strong_count(&outcomes) <= 2 { outcomes.tally.words() } else { 0 };
+            fresh_words += if std::sync::Arc::strong_count(&outcomes) <= 2 {
+                outcomes.tally.words()
+            } else {
+                0
+            };
             distributions.push(outcomes);
             // Better to find out now than when the budget has been spent.
             if self.budget.spent + transitions * 60 > limits::SOLVING_STEPS
@@ -153,9 +157,8 @@ impl<W: Weight> Solver<W> {
         frontier: &mut Frontier<W>,
         weight: W,
     ) -> Solved<()> {
-        let stop = self
-            .run(context)
-            .map_err(|halt| halt.map_fault(|trouble| trouble.at(&self.machine)))?;
+        let stop =
+            self.run(context).map_err(|halt| halt.map_fault(|error| error.at(&self.machine)))?;
         self.row.clear();
         match stop {
             Stop::At(site) => {
@@ -176,13 +179,16 @@ impl<W: Weight> Solver<W> {
     fn run<'c>(&mut self, context: &mut Context<'c>) -> Solved<Stop<'c>> {
         /// A long run is compared with an earlier state after each stint, as Brent finds cycles.
         const STINT: i64 = 2_000;
-        let (mut steps, mut stints, mut spent) = (STINT, 0u64, 0);
+        let mut steps = STINT;
+        let mut stints = 0u64;
+        let mut spent = 0;
         let mut earlier: Option<Machine> = None;
         loop {
             let stop = self.machine.step::<true>(context, &mut steps)?;
             match stop {
                 Stop::At(site @ Site { task: Task::Odds { .. }, .. }) => {
-                    let result = consult(context, site, &self.machine).map_err(Halt::Fault)?;
+                    let result = consult(&mut self.oracle, context, site, &self.machine)
+                        .map_err(Halt::Fault)?;
                     self.machine.resume(site, result);
                     steps -= 20;
                 }
@@ -194,7 +200,7 @@ impl<W: Weight> Solver<W> {
                 Stop::OutOfSteps if earlier.as_ref() != Some(&self.machine) => {
                     (stints, spent, steps) = (stints + 1, spent + (STINT - steps) as u64, STINT);
                     if spent > limits::STEPS {
-                        return Err(Halt::Fault(Trouble::new(out_of_steps(limits::STEPS))));
+                        return Err(Halt::Fault(TracedError::new(out_of_steps(limits::STEPS))));
                     }
                     earlier =
                         if stints.is_power_of_two() { Some(self.machine.clone()) } else { earlier };

@@ -13,55 +13,57 @@ mod oracle;
 mod pools;
 mod tally;
 mod weight;
-mod witness;
 
 use std::collections::BTreeMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
-use enfilade_stdlib::{Fault, Natural, Turns, Value, Word};
+use enfilade_values::{MemoryGate, Natural, RuntimeError, Value, Word};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use budget::Meter;
 pub(crate) use oracle::{Oracle, consult};
-pub(crate) use weight::common_multiple;
-pub(crate) use witness::with_dice;
 
 use crate::code::{Address, Code};
 use crate::context::Context;
-use crate::dice::Script;
+use crate::dice::ChosenFaces;
 use crate::machine::Machine;
 use crate::odds::{Chance, Method, Odds};
-use crate::{Trouble, limits};
+use crate::{TracedError, limits};
 use budget::Budget;
 use tally::{CUT, Distribution, ENDLESS, Tally};
 use weight::Weight;
 
-/// Why there are no odds.
-#[derive(Debug)]
-pub enum Unsolved {
-    Fault(Trouble),
-    /// Over the budget of states or steps.
-    TooLarge,
-}
-
-/// Solves code that was made for [`Purpose::Solve`](enfilade_compiler::flow::Purpose::Solve).
-pub fn solve(code: &Code, in_fractions: bool) -> Result<Odds, Unsolved> {
-    solve_watched(code, in_fractions, &Meter::default())
-}
-
-pub fn solve_watched(code: &Code, in_fractions: bool, meter: &Meter) -> Result<Odds, Unsolved> {
-    let _turns = Turns::begin();
+/// The odds of code that was made for [`Purpose::Solve`](enfilade_compiler::flow::Purpose::Solve).
+pub fn odds(code: &Code, in_fractions: bool, meter: &Meter) -> Result<Odds, Halt> {
+    let _gate = MemoryGate::begin();
     let mut result =
         if in_fractions { solve_in::<Natural>(code, meter) } else { solve_in::<f64>(code, meter) };
     if matches!(result, Err(Halt::Underflow)) {
         result = solve_in::<Natural>(code, meter);
         result.iter_mut().for_each(forget_fractions);
     }
-    result.map_err(|halt| match halt {
-        Halt::Fault(trouble) if meter.withheld > 0 => Unsolved::Fault(trouble),
-        Halt::Fault(trouble) => Unsolved::Fault(witness::find(code, trouble)),
-        _ => Unsolved::TooLarge,
-    })
+    result
+}
+
+/// Solves the same code again and again, each time with its first dice settled in advance.
+pub struct FaultSearch<'c> {
+    context: Context<'c>,
+    solver: Solver<f64>,
+}
+
+impl<'c> FaultSearch<'c> {
+    /// All of its tries together get half of the usual steps.
+    pub fn new(code: &'c Code) -> Self {
+        let mut solver = Solver::new(code);
+        solver.budget.spent = limits::SOLVING_STEPS / 2;
+        Self { context: Context::new(code), solver }
+    }
+
+    /// What stops the code from being solved after these `faces`, if anything does.
+    pub fn halt_after(&mut self, faces: ChosenFaces) -> Option<Halt> {
+        self.solver.script = faces;
+        self.solver.entry(&mut self.context).err()
+    }
 }
 
 fn forget_fractions(odds: &mut Odds) {
@@ -77,12 +79,14 @@ fn forget_fractions(odds: &mut Odds) {
 fn solve_in<W: Weight>(code: &Code, meter: &Meter) -> Result<Odds, Halt> {
     let mut context = Context::new(code);
     let mut solver = Solver::<W> { budget: Budget::shown_on(meter), ..Solver::new(code) };
-    context.oracle.show_on(meter);
+    solver.oracle.show_on(meter);
     // The heap holds the values of every way at once, so one roll may well have room.
     let distribution = (solver.entry(&mut context))
         .map_err(|halt| if context.heap.is_full() { Halt::TooLarge } else { halt })?;
     let mut results: BTreeMap<Value, W> = BTreeMap::new();
-    let (mut endless, mut cut, mut all_parts) = (None, None, 0);
+    let mut endless = None;
+    let mut cut = None;
+    let mut all_parts = 0;
     let chance = |weight: &W| Chance {
         probability: weight.share_of(&distribution.total),
         fraction: weight.fraction_of(&distribution.total),
@@ -102,7 +106,7 @@ fn solve_in<W: Weight>(code: &Code, meter: &Meter) -> Result<Odds, Halt> {
                     W::zero()
                 };
                 results.entry(value).or_insert_with_key(new).add(weight);
-                Turns::hold_values(all_parts);
+                MemoryGate::hold_values(all_parts);
                 if results.len() > limits::OUTCOMES || all_parts > limits::OUTCOME_PARTS {
                     return Err(Halt::TooLarge);
                 }
@@ -117,13 +121,14 @@ fn solve_in<W: Weight>(code: &Code, meter: &Meter) -> Result<Odds, Halt> {
     let mut outcomes: Vec<_> =
         results.into_iter().map(|(value, weight)| (value, chance(&weight))).collect();
     code.program.types.choose_units(outcomes.iter_mut().map(|(value, _)| value));
-    let (assumed, scales) = code.split_marks(context.marks());
+    let (assumed, scales) = code.split_marks(context.coverage.used());
     Ok(Odds { outcomes, endless, cut, method: Method::Exact, assumed, scales })
 }
 
+/// Why the solver stopped short of a distribution.
 #[derive(Debug)]
-enum Halt {
-    Fault(Trouble),
+pub enum Halt {
+    Fault(TracedError),
     TooLarge,
     /// A chance that matters is too small for floating point.
     Underflow,
@@ -133,20 +138,20 @@ enum Halt {
     ScriptEnded,
 }
 
-impl From<Box<Fault>> for Halt {
-    fn from(fault: Box<Fault>) -> Self {
-        Halt::Fault(Trouble::new(fault))
+impl From<Box<RuntimeError>> for Halt {
+    fn from(fault: Box<RuntimeError>) -> Self {
+        Halt::Fault(TracedError::new(fault))
     }
 }
 
 impl Halt {
-    fn map_fault(self, change: impl FnOnce(Trouble) -> Trouble) -> Self {
-        if let Halt::Fault(trouble) = self { Halt::Fault(change(trouble)) } else { self }
+    fn map_fault(self, change: impl FnOnce(TracedError) -> TracedError) -> Self {
+        if let Halt::Fault(error) = self { Halt::Fault(change(error)) } else { self }
     }
 
     /// Whether this is how an open-ended process shows itself: something in it grew too large.
     fn is_growth(&self) -> bool {
-        matches!(self, Halt::Fault(trouble) if trouble.fault.is_growth())
+        matches!(self, Halt::Fault(error) if error.cause.is_growth())
     }
 }
 
@@ -156,9 +161,11 @@ struct Solver<W> {
     /// Each state is loaded into this in turn.
     machine: Machine,
     /// The distributions found so far, by what was asked. `None` marks a call under way.
-    known: FxHashMap<Vec<Word>, Option<Rc<Distribution<W>>>>,
+    known: FxHashMap<Vec<Word>, Option<Arc<Distribution<W>>>>,
     known_words: usize,
     budget: Budget,
+    /// Answers any `chance` or `mean` inside the code.
+    oracle: Oracle,
     /// How many more recursive calls may be made before the rest is cut off, if that is limited.
     recursion_left: Option<usize>,
     depth: usize,
@@ -167,7 +174,7 @@ struct Solver<W> {
     /// Loops that have already been cut off once, and will get no patience again.
     open_ended: FxHashSet<Address>,
     /// Dice that are settled in advance, in the search for a roll that reaches a fault.
-    script: Script,
+    script: ChosenFaces,
     /// Kept only for their memory, since a lap of a loop may take less time than allocating.
     row: Vec<Word>,
     spare: Vec<Tally<W>>,
@@ -180,17 +187,18 @@ impl<W: Weight> Solver<W> {
             known: FxHashMap::default(),
             known_words: 0,
             budget: Budget::default(),
+            oracle: Oracle::default(),
             recursion_left: None,
             depth: 0,
             patience: chain::PATIENCE,
             open_ended: FxHashSet::default(),
-            script: Script::default(),
+            script: ChosenFaces::default(),
             row: Vec::new(),
             spare: Vec::new(),
         }
     }
 
-    fn entry(&mut self, context: &mut Context) -> Solved<Rc<Distribution<W>>> {
+    fn entry(&mut self, context: &mut Context) -> Solved<Arc<Distribution<W>>> {
         let code = context.code;
         let globals = code.routines[0].globals.iter().map(|&global| code.slots[global as usize]);
         self.call(context, 0, &globals.collect::<Vec<_>>(), false)

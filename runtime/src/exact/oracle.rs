@@ -1,8 +1,9 @@
 //! `chance` and `mean`: exact odds asked for from inside a run.
 
+use enfilade_compiler::flow::Flag;
 use enfilade_compiler::program::Statistic;
-use enfilade_stdlib::number::to_f64;
-use enfilade_stdlib::{Fallible, Fault, Natural, Rational, Type, Word};
+use enfilade_values::number::to_f64;
+use enfilade_values::{Fallible, Natural, Rational, RuntimeError, Type, Word};
 use rustc_hash::FxHashMap;
 
 use super::tally::{CUT, Distribution, ENDLESS, RETURNED};
@@ -12,13 +13,14 @@ use crate::code::{Site, Task};
 use crate::context::Context;
 use crate::machine::Machine;
 use crate::odds::is_mean_settled;
-use crate::{Trouble, limits};
+use crate::{TracedError, limits};
 
 /// Where a cut would be an error, a loop gets longer to show that it has an end.
 const PATIENCE_WITHOUT_CUTS: usize = limits::STATES / 8;
 
 const ANSWERS_KEPT: usize = 1_000_000;
 
+/// Answers `chance` and `mean` for one run, and remembers what it has solved.
 #[derive(Default)]
 pub(crate) struct Oracle {
     answers: FxHashMap<Vec<Word>, Word>,
@@ -34,6 +36,20 @@ impl Oracle {
         self.budget = Budget::shown_on(meter);
     }
 
+    /// Every word of the questions that it has answered, and of its answers, in no order.
+    pub fn words(&self) -> impl Iterator<Item = Word> {
+        self.answers.iter().flat_map(|(asked, answer)| asked.iter().chain([answer])).copied()
+    }
+
+    pub fn forget_answers(&mut self) {
+        self.answers = FxHashMap::default();
+    }
+
+    /// Drops the distributions that it found on the way to its answers.
+    pub fn forget_workings(&mut self) {
+        self.solver = None;
+    }
+
     pub fn begin_roll(&mut self) {
         self.budget = Budget::default();
     }
@@ -41,54 +57,57 @@ impl Oracle {
 
 /// Answers the question at `site`, for the state that `machine` is in.
 pub(crate) fn consult(
+    oracle: &mut Oracle,
     context: &mut Context,
     site: &Site,
     machine: &Machine,
-) -> Result<Word, Trouble> {
+) -> Result<Word, TracedError> {
     let Task::Odds { statistic, routine, ty, .. } = &site.task else {
         unreachable!("only `Odds` sites ask")
     };
     let code = context.code;
-    let accepts_cuts = machine.slots[code.accepts_cuts()];
+    let accepts_cuts = machine.slots[Flag::AcceptsCuts.global(&code.program)];
     let mut asked = vec![machine.next.into(), accepts_cuts];
     asked
         .extend(machine.read(&site.operands).chain(machine.read(&code.routines[*routine].globals)));
-    if let Some(&answer) = context.oracle.answers.get(&asked) {
+    if let Some(&answer) = oracle.answers.get(&asked) {
         return Ok(answer);
     }
-    if context.oracle.depth >= limits::ODDS_DEPTH {
+    if oracle.depth >= limits::ODDS_DEPTH {
         let message =
             format!("Odds depend on odds too deeply here: the limit is {}", limits::ODDS_DEPTH);
-        return Err(Trouble::new(Fault::new("endless-recursion", message)));
+        return Err(TracedError::new(RuntimeError::new("endless-recursion", message)));
     }
-    let mut solver = context.oracle.solver.take().unwrap_or_else(|| Box::new(Solver::new(code)));
+    let mut solver = oracle.solver.take().unwrap_or_else(|| Box::new(Solver::new(code)));
     solver.patience =
         if accepts_cuts != 0 { super::chain::PATIENCE } else { PATIENCE_WITHOUT_CUTS };
-    let before = context.oracle.budget.spent;
-    solver.budget = context.oracle.budget.clone();
-    context.oracle.depth += 1;
+    let before = oracle.budget.spent;
+    solver.budget = oracle.budget.clone();
+    oracle.depth += 1;
+    // Any `chance` inside this one shares its answers and its budget.
+    std::mem::swap(oracle, &mut solver.oracle);
     let outcomes = solver.call(context, *routine, &asked[2..], false);
-    context.oracle.depth -= 1;
-    context.oracle.budget.spent += solver.budget.spent - before + 5_000;
-    context.oracle.solver = Some(solver);
+    std::mem::swap(oracle, &mut solver.oracle);
+    oracle.depth -= 1;
+    oracle.budget.spent += solver.budget.spent - before + 5_000;
+    oracle.solver = Some(solver);
     let answer = match outcomes {
-        Ok(outcomes) => {
-            answer(context, *statistic, ty, &outcomes, accepts_cuts != 0).map_err(Trouble::new)?
-        }
-        Err(Halt::Fault(trouble)) => return Err(trouble),
+        Ok(outcomes) => answer(context, *statistic, ty, &outcomes, accepts_cuts != 0)
+            .map_err(TracedError::new)?,
+        Err(Halt::Fault(error)) => return Err(error),
         Err(_) => {
             let fault =
-                Fault::new("odds-too-large", "These odds are too large to work out exactly");
-            return Err(Trouble::new(fault.help(
+                RuntimeError::new("odds-too-large", "These odds are too large to work out exactly");
+            return Err(TracedError::new(fault.help(
                 "`chance` and `mean` never estimate. Ask about fewer dice, or leave that word out \
                  and ask for the odds of what is in its brackets.",
             )));
         }
     };
-    if context.oracle.answers.len() >= ANSWERS_KEPT {
-        context.oracle.answers.clear();
+    if oracle.answers.len() >= ANSWERS_KEPT {
+        oracle.answers.clear();
     }
-    context.oracle.answers.insert(asked, answer);
+    oracle.answers.insert(asked, answer);
     Ok(answer)
 }
 
@@ -101,7 +120,7 @@ fn answer(
 ) -> Fallible<Word> {
     let cut = outcomes.weight_of(CUT).map(|cut| cut.share_of(&outcomes.total));
     if cut.is_some() && !accepts_cuts {
-        return Err(Fault::new(
+        return Err(RuntimeError::new(
             "open-ended",
             "This is open-ended, so it had to be cut off and has no exact answer",
         )
@@ -110,9 +129,10 @@ fn answer(
         ));
     }
     if outcomes.weight_of(ENDLESS).is_some() && statistic == Statistic::Mean {
-        return Err(Fault::new("open-ended", "This may never end, so it has no mean"));
+        return Err(RuntimeError::new("open-ended", "This may never end, so it has no mean"));
     }
-    let (mut sum, mut amounts) = (Rational::ZERO, Vec::new());
+    let mut sum = Rational::ZERO;
+    let mut amounts = Vec::new();
     for (row, weight) in outcomes.iter().filter(|(row, _)| row[0] == RETURNED) {
         let word = row[row.len() - 1];
         let amount = if ty.is_fraction() { context.heap.number(word) } else { word.into() };
@@ -120,7 +140,7 @@ fn answer(
         sum += amount * weight;
     }
     if statistic == Statistic::Mean && !is_mean_settled(&amounts, cut.unwrap_or(0.0)) {
-        return Err(Fault::new(
+        return Err(RuntimeError::new(
             "open-ended",
             "This grows so fast that the part that was cut off could change its mean",
         ));

@@ -3,7 +3,7 @@
 //! A state is a row of words. The first is the address that it is at, or one of the marks below,
 //! and the rest are its live slots.
 
-use enfilade_stdlib::{Rows, Turns, Word};
+use enfilade_values::{MemoryGate, Rows, Word};
 
 use super::weight::Weight;
 use super::{Budget, Halt, Solved};
@@ -17,6 +17,7 @@ pub const CUT: Word = -3;
 /// The steps that it takes to find a state in a set, besides reading its words.
 const LOOKUP_STEPS: usize = 60;
 
+/// A set of states, each with its weight.
 #[derive(Clone)]
 pub struct Tally<W> {
     rows: Rows,
@@ -42,7 +43,7 @@ impl<W: Weight> Tally<W> {
             None => {
                 self.weight_words += weight.words();
                 self.weights.push(weight);
-                Turns::hold(self.weight_words);
+                MemoryGate::hold(self.weight_words);
                 if self.weights.len() > limits::STATES || self.words() > limits::STATE_WORDS {
                     return Err(Halt::TooLarge);
                 }
@@ -75,7 +76,7 @@ impl<W: Weight> Tally<W> {
             budget.spend(20 + weight.cost(factor))?;
             *weight = weight.times(factor);
             self.weight_words += weight.words();
-            Turns::hold(self.weight_words);
+            MemoryGate::hold(self.weight_words);
         }
         if self.words() > limits::STATE_WORDS { Err(Halt::TooLarge) } else { Ok(()) }
     }

@@ -4,10 +4,11 @@
 //! numbers share one denominator that never has to be written down. To split a weight exactly, the
 //! whole set is first scaled up until it divides.
 
-use enfilade_stdlib::arithmetic::{BitTest, Gcd};
-use enfilade_stdlib::number::{near_ratio, ratio_to_f64};
-use enfilade_stdlib::{Natural, Rational};
+use enfilade_values::arithmetic::{BitTest, Gcd};
+use enfilade_values::number::{near_ratio, ratio_to_f64};
+use enfilade_values::{Natural, Rational};
 
+/// A type that holds the relative chance of a state.
 pub trait Weight: Clone {
     const IS_EXACT: bool;
     fn zero() -> Self;
@@ -157,12 +158,5 @@ pub fn scale_for<'a, W: Weight + 'a>(shares: impl Iterator<Item = (&'a W, &'a W)
             }
             (scale, more) => scale.or(more),
         }
-    })
-}
-
-pub fn common_multiple<'a>(numbers: impl Iterator<Item = &'a Natural>) -> Natural {
-    numbers.fold(Natural::ONE, |multiple, number| match multiple.shortfall(number) {
-        Some(extra) => multiple * extra,
-        None => multiple,
     })
 }

@@ -2,15 +2,15 @@
 
 mod straight;
 
-use enfilade_stdlib::{Fallible, Fault, Word};
+use enfilade_values::{Fallible, RuntimeError, Word};
 
 use crate::code::{Address, Code, Instruction, Site, Slot, Task};
 use crate::context::Context;
 use crate::limits;
 use straight::{Run, run_straight};
 
-/// Plain data: no log, generator or count of steps is part of it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// The state of a run, as plain data. No log, generator or count of steps is part of it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Machine {
     pub next: Address,
     pub slots: Vec<Word>,
@@ -54,6 +54,11 @@ impl Machine {
     pub fn come_back(&mut self, Self { next, slots, calls, saved }: Self) {
         self.slots[..slots.len()].copy_from_slice(&slots);
         (self.next, self.calls, self.saved) = (next, calls, saved);
+    }
+
+    /// Every word that it holds, live or not.
+    pub fn words(&self) -> impl Iterator<Item = Word> {
+        self.slots.iter().chain(&self.saved).copied()
     }
 
     #[inline]
@@ -157,15 +162,16 @@ impl Site {
     }
 }
 
-pub(crate) fn too_deep() -> Box<Fault> {
+pub(crate) fn too_deep() -> Box<RuntimeError> {
     let message =
         format!("The rules call each other too deeply: the limit is {} calls", limits::CALL_DEPTH);
-    Fault::new("endless-recursion", message)
+    RuntimeError::new("endless-recursion", message)
         .help("A rule that calls itself needs a case in which it does not.")
 }
 
-pub(crate) fn out_of_steps(limit: u64) -> Box<Fault> {
+pub(crate) fn out_of_steps(limit: u64) -> Box<RuntimeError> {
     let message =
         format!("This seems never to end: it is still going at the limit of {limit} steps");
-    Fault::new("endless-loop", message).help("Check that something in the loop can make it stop.")
+    RuntimeError::new("endless-loop", message)
+        .help("Check that something in the loop can make it stop.")
 }

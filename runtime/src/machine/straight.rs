@@ -1,11 +1,12 @@
 //! The inner loop: every instruction but calls, returns and stops.
 
-use enfilade_stdlib::{Fallible, Fault, Word, no_such_item, secrecy};
+use enfilade_stdlib::{no_such_item, secrecy};
+use enfilade_values::{Fallible, RuntimeError, Word};
 
 use crate::code::{Address, Instruction, Site, Slot, Task};
 use crate::context::Context;
 
-/// Where it got to.
+/// Where the inner loop got to, and why it stopped.
 pub struct Run {
     pub next: Address,
     pub steps: i64,
@@ -33,12 +34,14 @@ pub fn run_straight<const SOLVING: bool>(
         let heap = &mut context.heap;
         let (result, word) = match instructions[here as usize] {
             Copy(result, from) => (result, Ok(get(from))),
-            Add(result, a, b) => (result, get(a).checked_add(get(b)).ok_or_else(Fault::overflow)),
+            Add(result, a, b) => {
+                (result, get(a).checked_add(get(b)).ok_or_else(RuntimeError::overflow))
+            }
             Subtract(result, a, b) => {
-                (result, get(a).checked_sub(get(b)).ok_or_else(Fault::overflow))
+                (result, get(a).checked_sub(get(b)).ok_or_else(RuntimeError::overflow))
             }
             Multiply(result, a, b) => {
-                (result, get(a).checked_mul(get(b)).ok_or_else(Fault::overflow))
+                (result, get(a).checked_mul(get(b)).ok_or_else(RuntimeError::overflow))
             }
             DivideAndRound(rounding, result, a, b) => (result, rounding.divide(get(a), get(b))),
             Equal(result, a, b) => (result, Ok((get(a) == get(b)).into())),
@@ -47,7 +50,8 @@ pub fn run_straight<const SOLVING: bool>(
             Part(result, object, part) => (result, Ok(heap.get(get(object))[part as usize])),
             Size(result, list) => (result, Ok(heap.get(get(list)).len() as Word)),
             Item(result, list, place) => {
-                let (items, place) = (heap.get(get(list)), get(place));
+                let items = heap.get(get(list));
+                let place = get(place);
                 let item = usize::try_from(place.wrapping_sub(1)).ok().and_then(|at| items.get(at));
                 (result, item.copied().ok_or_else(|| no_such_item(items.len(), place)))
             }
@@ -96,12 +100,12 @@ pub fn run_straight<const SOLVING: bool>(
                 continue;
             }
             Assumed(assumption) => {
-                context.note_assumption(assumption);
+                context.coverage.note_assumption(assumption);
                 next += 1;
                 continue;
             }
             Reached(landmark) => {
-                context.reached[landmark as usize] = true;
+                context.coverage.reached[landmark as usize] = true;
                 next += 1;
                 continue;
             }
@@ -124,7 +128,7 @@ pub fn run_straight<const SOLVING: bool>(
 fn apply(context: &mut Context, site: &Site, slots: &[Word]) -> Fallible<Word> {
     const FEW: usize = 8;
     let Task::Apply(op) = &site.task else { unreachable!("`Apply` has a site of its own kind") };
-    let Context { code, heap, scratch, .. } = context;
+    let Context { code, heap, caches, scratch, .. } = context;
     let words = site.operands.iter().map(|&slot| slots[slot as usize]);
     let mut few = [0; FEW];
     let operands = if site.operands.len() <= FEW {
@@ -135,5 +139,5 @@ fn apply(context: &mut Context, site: &Site, slots: &[Word]) -> Fallible<Word> {
         scratch.extend(words);
         scratch
     };
-    op.apply(&code.program.types, heap, operands)
+    op.apply(&code.program.types, heap, caches, operands)
 }

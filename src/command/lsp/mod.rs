@@ -1,29 +1,35 @@
 //! The language server: the Language Server Protocol, over standard input and output.
 
-mod addresses;
-mod answers;
+mod convert;
+mod requests;
+mod tips;
+mod uris;
 
-use std::collections::BTreeMap;
 use std::time::Duration;
 
-use enfilade_editor::{Desk, Range};
+use enfilade_editor::Workspace;
 use enfilade_grammar::Diagnostic;
-use enfilade_tasks::work::Problem;
+use enfilade_tasks::work::Diagnostics;
+use indexmap::IndexMap;
 use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
-use serde_json::{Value, json};
+use lsp_types::{self as lsp, LspNotificationMethod, LspRequestMethod, Uri};
+use serde::Deserialize;
+use serde_json::Value;
 
 use crate::disk::Disk;
-use addresses::Addresses;
+use uris::Uris;
 
 /// Files are checked again once the editor has been quiet for this long.
 const PAUSE: Duration = Duration::from_millis(100);
 
+/// The state of the language server: the open files, and how far the conversation has come.
 struct Server {
-    desk: Desk<'static>,
-    addresses: Addresses,
-    /// The version of each open file, by the editor's address for it.
-    open: BTreeMap<String, Value>,
+    workspace: Workspace<'static>,
+    uris: Uris,
+    /// The version of each open file, by the editor's URI for it.
+    open: IndexMap<Uri, i32>,
     stage: Stage,
+    /// Whether the diagnostics that were last published may be out of date.
     is_stale: bool,
 }
 
@@ -34,12 +40,12 @@ enum Stage {
     ShutDown,
 }
 
-pub fn serve() -> Result<(), Problem> {
+pub fn serve() -> Result<(), Diagnostics> {
     let (connection, threads) = Connection::stdio();
     let mut server = Server {
-        desk: Desk::over(&Disk),
-        addresses: Addresses::new(),
-        open: BTreeMap::new(),
+        workspace: Workspace::over(&Disk),
+        uris: Uris::new(),
+        open: IndexMap::new(),
         stage: Stage::New,
         is_stale: false,
     };
@@ -52,13 +58,17 @@ pub fn serve() -> Result<(), Problem> {
         };
         match heard {
             Ok(Message::Request(request)) => {
-                server.news().into_iter().for_each(send);
+                server.fresh_diagnostics().into_iter().for_each(send);
                 send(server.respond(request).into());
             }
-            Ok(Message::Notification(told)) if told.method == "exit" => break,
-            Ok(Message::Notification(told)) => server.heed(&told).into_iter().for_each(send),
+            Ok(Message::Notification(Notification { method, params })) => {
+                match method.as_str().into() {
+                    LspNotificationMethod::Exit => break,
+                    method => server.notice(method, params).into_iter().for_each(send),
+                }
+            }
             Ok(Message::Response(_)) => {}
-            Err(true) => server.news().into_iter().for_each(send),
+            Err(true) => server.fresh_diagnostics().into_iter().for_each(send),
             Err(false) => break,
         }
     }
@@ -74,14 +84,15 @@ pub fn serve() -> Result<(), Problem> {
 
 impl Server {
     fn respond(&mut self, Request { id, method, params }: Request) -> Response {
-        let answer = match (self.stage, method.as_str()) {
-            (Stage::New, "initialize") => {
+        let refusal = |code, message: &str| Err((code, message.to_owned()));
+        let answer = match (self.stage, method.as_str().into()) {
+            (Stage::New, LspRequestMethod::Initialize) => {
                 self.stage = Stage::Serving;
-                Ok(answers::abilities())
+                requests::initialize()
             }
-            (Stage::New, _) => Err((ErrorCode::ServerNotInitialized, "`initialize` comes first")),
-            (Stage::ShutDown, _) => Err((ErrorCode::InvalidRequest, "I have shut down")),
-            (Stage::Serving, "shutdown") => {
+            (Stage::New, _) => refusal(ErrorCode::ServerNotInitialized, "`initialize` comes first"),
+            (Stage::ShutDown, _) => refusal(ErrorCode::InvalidRequest, "I have shut down"),
+            (Stage::Serving, LspRequestMethod::Shutdown) => {
                 self.stage = Stage::ShutDown;
                 Ok(Value::Null)
             }
@@ -89,57 +100,76 @@ impl Server {
         };
         match answer {
             Ok(result) => Response::new_ok(id, result),
-            Err((code, message)) => Response::new_err(id, code as i32, message.to_owned()),
+            Err((code, message)) => Response::new_err(id, code as i32, message),
         }
     }
 
-    /// Any change may bear on any open file, through a variant or a module.
-    fn heed(&mut self, Notification { method, params }: &Notification) -> Option<Message> {
-        self.is_stale |= method.contains("/did");
-        let document = &params["textDocument"];
-        let address = document["uri"].as_str()?;
-        let file = self.addresses.file(address);
-        match method.as_str() {
-            "textDocument/didOpen" => self.desk.put(&file, document["text"].as_str()?),
-            "textDocument/didChange" => {
-                for change in params["contentChanges"].as_array()? {
-                    self.change(&file, change);
+    /// Takes in a notification. One that cannot be read is dropped, since there is no way to refuse it.
+    fn notice(&mut self, method: LspNotificationMethod, mut params: Value) -> Option<Message> {
+        // Any change may bear on any open file, through a variant or a module.
+        self.is_stale |= method.as_str().contains("/did");
+        match method {
+            LspNotificationMethod::TextDocumentDidOpen => {
+                // Every file is taken for rules, so the editor need not name its language.
+                let document = params.get_mut("textDocument")?.as_object_mut()?;
+                document.insert("languageId".to_owned(), "enfilade".into());
+                let opened = lsp::DidOpenTextDocumentParams::deserialize(params).ok()?;
+                let lsp::TextDocumentItem { uri, version, text, .. } = opened.text_document;
+                self.workspace.put(&self.uris.file(&uri), &text);
+                self.open.insert(uri, version);
+                None
+            }
+            LspNotificationMethod::TextDocumentDidChange => {
+                let changed = lsp::DidChangeTextDocumentParams::deserialize(params).ok()?;
+                let uri = changed.text_document.text_document_identifier.uri;
+                for change in changed.content_changes {
+                    self.change(&self.uris.file(&uri), change);
                 }
+                self.open.insert(uri, changed.text_document.version);
+                None
             }
-            "textDocument/didClose" => {
-                self.desk.close(&file);
-                self.open.remove(address);
-                return Some(published(json!({ "uri": address, "diagnostics": [] })));
+            LspNotificationMethod::TextDocumentDidClose => {
+                let closed = lsp::DidCloseTextDocumentParams::deserialize(params).ok()?;
+                let uri = closed.text_document.uri;
+                self.workspace.close(&self.uris.file(&uri));
+                self.open.shift_remove(&uri);
+                Some(publish(uri, None, Vec::new()))
             }
-            _ => return None,
+            _ => None,
         }
-        self.open.insert(address.to_owned(), document["version"].clone());
-        None
     }
 
     /// The whole text is asked for, but some editors send only the part that changed.
-    fn change(&mut self, file: &str, change: &Value) -> Option<()> {
-        let mut text = change["text"].as_str()?.to_owned();
-        if let Ok(Range { start, end }) = serde_json::from_value(change["range"].clone()) {
-            let old = self.desk.text(file)?;
-            let (start, end) = (start.offset_in(&old), end.max(start).offset_in(&old));
-            text = [&old[..start], &text, &old[end..]].concat();
-        }
-        self.desk.put(file, &text);
-        Some(())
+    fn change(&mut self, file: &str, change: lsp::TextDocumentContentChangeEvent) {
+        use lsp::TextDocumentContentChangeEvent as Change;
+        let text = match change {
+            Change::TextDocumentContentChangeWholeDocument(whole) => whole.text,
+            Change::TextDocumentContentChangePartial(part) => {
+                let Some(old) = self.workspace.text(file) else { return };
+                let lsp::Range { start, end } = part.range;
+                let offset = |at| convert::from_position(at).offset_in(&old);
+                [&old[..offset(start)], &part.text, &old[offset(end.max(start))..]].concat()
+            }
+        };
+        self.workspace.put(file, &text);
     }
 
-    fn news(&mut self) -> Vec<Message> {
+    /// The diagnostics of every open file, unless nothing has changed since they were last given.
+    fn fresh_diagnostics(&mut self) -> Vec<Message> {
         let is_wanted = std::mem::take(&mut self.is_stale) && self.stage == Stage::Serving;
-        let each = self.open.iter().filter(|_| is_wanted).map(|(address, version)| {
-            let findings = self.desk.findings(&self.addresses.file(address));
-            let diagnostics: Vec<Value> = findings.iter().map(|it| self.diagnostic(it)).collect();
-            published(json!({ "uri": address, "version": version, "diagnostics": diagnostics }))
+        let each = self.open.iter().filter(|_| is_wanted).map(|(uri, &version)| {
+            let found = self.workspace.diagnostics(&self.uris.file(uri), tips::word);
+            publish(
+                uri.clone(),
+                Some(version),
+                found.iter().map(|it| self.diagnostic(it)).collect(),
+            )
         });
         each.collect()
     }
 }
 
-fn published(params: Value) -> Message {
-    Notification::new("textDocument/publishDiagnostics".to_owned(), params).into()
+fn publish(uri: Uri, version: Option<i32>, diagnostics: Vec<lsp::Diagnostic>) -> Message {
+    let method = LspNotificationMethod::TextDocumentPublishDiagnostics.into();
+    Notification::new(method, lsp::PublishDiagnosticsParams { uri, version, diagnostics }).into()
 }

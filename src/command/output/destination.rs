@@ -1,15 +1,16 @@
 //! The file that `-o` names, which must never be one that holds the user's own work.
 
+use enfilade_grammar::plain;
+
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
-
-use enfilade_report::plain;
 
 use super::ledger;
 use super::occupant::{self, Occupant};
 use crate::disk::{self, Stamp};
 
+/// The guard on the file that `-o` names, which keeps a user's work from being replaced.
 #[derive(Default)]
 pub struct Destination {
     /// The file as it was when the user agreed to lose it, or when this run last wrote it.

@@ -9,23 +9,25 @@ use std::io::{self, BufWriter, ErrorKind, IsTerminal, Seek, Write};
 use std::path::PathBuf;
 
 use anstream::{AutoStream, ColorChoice};
-use enfilade_grammar::{Diagnostic, Files, join_words};
+use enfilade_grammar::{Diagnostic, Files, join_words, plain};
 use enfilade_report::battle::Form;
 use enfilade_report::diagnostics::{self, Manner};
-use enfilade_report::odds::Store;
-use enfilade_report::{Format, Ink, csv, plain};
-use enfilade_tasks::work::Problem;
+use enfilade_report::{Format, Ink, csv};
+use enfilade_tasks::store::Store;
+use enfilade_tasks::work::Diagnostics;
 
 use super::arguments::{Arguments, Command, Format as Asked, Play, Replay};
+use super::tips;
 use crate::disk;
 use destination::Destination;
 
 /// Bytes of a CSV result that wait in memory. A longer one waits in a temporary file.
 const SPOOL_BYTES: usize = 1 << 24;
 
+/// Where one run of the command sends its results and diagnostics, and in what format.
 pub struct Output {
     pub asked: Asked,
-    /// The same, for a command that writes only text, JSON and CSV.
+    /// The format that was asked for, for a command that writes only text, JSON and CSV.
     pub format: Format,
     /// What takes the place of `format` for a battle.
     pub form: Form,
@@ -108,12 +110,12 @@ impl Output {
     }
 
     /// Refuses a file that must not be replaced, before any work is spent on its contents.
-    pub fn clear_the_way(&self) -> Result<(), Problem> {
+    pub fn clear_the_way(&self) -> Result<(), Diagnostics> {
         let Some(file) = &self.file else { return Ok(()) };
         self.verdict(self.destination.clear(file).map(drop))
     }
 
-    pub fn result(&self, text: &str) -> Result<(), Problem> {
+    pub fn result(&self, text: &str) -> Result<(), Diagnostics> {
         self.long_result(|out| out.write_all(text.as_bytes()))
     }
 
@@ -121,7 +123,7 @@ impl Output {
     pub fn long_result(
         &self,
         fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-    ) -> Result<(), Problem> {
+    ) -> Result<(), Diagnostics> {
         let ending = self.file.as_ref().and_then(|file| file.extension());
         let is_for_excel =
             self.asked == Asked::Csv && ending.is_none_or(|it| it.eq_ignore_ascii_case("csv"));
@@ -146,7 +148,7 @@ impl Output {
 
     /// A file's text and its bytes. A program gets the bytes, and a terminal nothing that it would
     /// obey.
-    pub fn source(&self, text: &str, bytes: &[u8]) -> Result<(), Problem> {
+    pub fn source(&self, text: &str, bytes: &[u8]) -> Result<(), Diagnostics> {
         let mut out = io::stdout();
         let shown = out
             .is_terminal()
@@ -155,7 +157,7 @@ impl Output {
         self.verdict(written.and_then(|()| out.flush()))
     }
 
-    fn verdict(&self, written: io::Result<()>) -> Result<(), Problem> {
+    fn verdict(&self, written: io::Result<()>) -> Result<(), Diagnostics> {
         // Whoever was reading, `head` perhaps, has seen enough.
         let Some(error) = written.err().filter(|it| it.kind() != ErrorKind::BrokenPipe) else {
             return Ok(());
@@ -173,7 +175,7 @@ impl Output {
     }
 
     pub fn diagnostics(&self, files: &Files, found: &[Diagnostic]) {
-        self.remark(&diagnostics::text(files, found, self.manner));
+        self.remark(&diagnostics::text(files, found, self.manner, tips::word));
     }
 
     /// Variants of one base share its problems, which need telling only once.
@@ -190,7 +192,7 @@ impl Output {
         }
     }
 
-    pub fn warnings<'a>(&self, all: impl IntoIterator<Item = &'a Problem>) {
+    pub fn warnings<'a>(&self, all: impl IntoIterator<Item = &'a Diagnostics>) {
         self.each_once(all.into_iter().map(|one| (&one.files, &one.diagnostics[..])));
     }
 

@@ -11,6 +11,7 @@ use enfilade_report::csv::{Contents, contents};
 use super::ledger;
 use crate::disk;
 
+/// What is already in the file that a result is to be written to.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Occupant {
     /// No file, an empty one, or a device.
@@ -107,7 +108,8 @@ fn is_rules(text: &str) -> bool {
     if first_word.is_some_and(|word| HEADERS.contains(&word)) {
         return true;
     }
-    let (mut files, mut diagnostics) = (Files::default(), Vec::new());
+    let mut files = Files::default();
+    let mut diagnostics = Vec::new();
     let file = files.add("", text);
     let tree = parse_file(&files, file, &mut diagnostics);
     let is_sound = !diagnostics.iter().any(Diagnostic::is_error);

@@ -1,38 +1,41 @@
 //! A battle with people in it: telling the news, asking, and saving after every answer.
 
+mod answers;
+
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::path::Path;
 
-use enfilade_report::battle::prompt::{self, Request};
-use enfilade_report::battle::{Audience, Chronicle, Sitting, Wait};
+use enfilade_play::history::{Audience, History};
+use enfilade_play::session::{Session, Wait};
+use enfilade_report::battle::briefing_text;
+use enfilade_report::battle::prompt::{self, Menu, Request};
 use enfilade_report::limits::IDLE_ANSWERS;
 use enfilade_report::map::TextMap;
-use enfilade_report::save::Save;
-use enfilade_runtime::Trouble;
-use enfilade_runtime::battle::{DiceWanted, Move, Question};
-use enfilade_tasks::work::Problem;
+use enfilade_runtime::TracedError;
+use enfilade_runtime::battle::{Decision, RollRequest};
+use enfilade_tasks::work::Diagnostics;
 
-use super::Venue;
-use super::keeper::Keeper;
-use super::onlookers::Onlookers;
+use super::autosave::Autosave;
+use super::reporter::Reporter;
 use super::screen::Screen;
+use super::viewers::Viewers;
 
+/// The conversation with the people who are playing a battle.
 pub struct Dialogue<'a> {
-    venue: &'a Venue<'a>,
-    start: &'a Save,
-    keeper: &'a mut Keeper,
+    reporter: &'a Reporter<'a>,
+    autosave: &'a mut Autosave,
     screen: Screen,
-    onlookers: Onlookers,
+    viewers: Viewers,
     /// The phase in which the map was last drawn unasked, and what it showed.
     drawn: Option<(usize, String)>,
-    /// The phase that a side has left to the built-in player, and that side.
-    delegated: Option<(usize, usize)>,
+    /// The options of the present decision that `list` has yet to show.
+    unlisted: Vec<usize>,
 }
 
 #[derive(Clone, Copy)]
 enum Wanted<'a> {
-    Choice(&'a Question),
-    Dice(&'a DiceWanted),
+    Choice(&'a Decision),
+    Dice(&'a RollRequest),
 }
 
 /// What ends the asking.
@@ -43,60 +46,84 @@ enum Step {
 }
 
 impl<'a> Dialogue<'a> {
-    pub fn new(venue: &'a Venue, start: &'a Save, keeper: &'a mut Keeper, screen: Screen) -> Self {
-        let onlookers = Onlookers::new(&start.terms.human_sides(), screen.ink);
-        Self { venue, start, keeper, screen, onlookers, drawn: None, delegated: None }
+    pub fn new(
+        reporter: &'a Reporter,
+        session: &Session,
+        autosave: &'a mut Autosave,
+        screen: Screen,
+    ) -> Self {
+        let viewers = Viewers::new(session.room(), screen.ink);
+        Self { reporter, autosave, screen, viewers, drawn: None, unlisted: Vec::new() }
     }
 
     /// Until the battle ends or the people leave.
-    pub fn hold(mut self, sitting: &mut Sitting) -> Result<(), Trouble> {
-        let (terms, ink) = (&self.start.terms, self.screen.ink);
-        self.screen.show(&self.venue.report(sitting, terms, Audience::Public).opening(ink));
-        let path = self.keeper.path.display();
+    pub fn hold(mut self, session: &mut Session) -> Result<(), TracedError> {
+        let ink = self.screen.ink;
+        self.screen.show(
+            &self.reporter.report(&session.history, session.setup(), Audience::Public).opening(ink),
+        );
+        let path = self.autosave.path.display();
         self.screen
             .say(&format!("Every move is saved in {path}. Type `help` for what you can do."));
-        let played = self.play(sitting);
-        self.give_back_the_screen(&sitting.chronicle);
-        if sitting.chronicle.ending.is_some() {
-            let report = self.venue.report(sitting, terms, Audience::Public);
+        let played = self.brief(session).map_or(Ok(()), |()| self.play(session));
+        self.give_back_the_screen(&session.history);
+        if session.history.ending.is_some() {
+            let report = self.reporter.report(&session.history, session.setup(), Audience::Public);
             self.screen.show(&report.closing(self.screen.columns(), ink));
-        } else if played.is_ok() && self.keeper.keep(self.start, sitting).is_ok() {
+        } else if played.is_ok() && self.autosave.keep(session).is_ok() {
             self.screen.show("\n");
-            self.screen.say(&format!("The battle is saved. To go on: {}", self.keeper.resuming()));
+            self.screen
+                .say(&format!("The battle is saved. To go on: {}", self.autosave.resuming()));
         }
         played
     }
 
-    fn play(&mut self, sitting: &mut Sitting) -> Result<(), Trouble> {
-        let mut step = Step::Moved;
-        loop {
-            let wait = sitting.run()?;
-            if matches!(step, Step::TookBack) {
-                self.onlookers.rewind(&sitting.chronicle);
-            }
-            if let Wait::Question(Question { side, advice, .. }) = &wait
-                && self.delegated == Some((sitting.chronicle.phases_begun(), *side))
-                && sitting.choose(advice).is_ok()
-            {
+    /// Shows each person their briefing: alone, if they share the screen. `None` if they leave.
+    fn brief(&mut self, session: &Session) -> Option<()> {
+        let history = &session.history;
+        let is_shared = session.room() == Audience::Public;
+        for side in session.setup().human_sides() {
+            let briefing =
+                briefing_text(&history.outline.sides[side], self.screen.columns(), self.screen.ink);
+            if briefing.is_empty() || !is_shared {
+                self.screen.show(&briefing);
                 continue;
             }
-            self.keep(sitting);
+            while let Err(request) = self.pass_the_screen(history, side) {
+                (request == Request::Undo)
+                    .then(|| self.screen.say("That must wait for the briefings."))?;
+            }
+            self.screen.show(&(briefing + "\nPress Enter when you have read it.\n"));
+            self.screen.listen().filter(|line| Request::read(line) != Some(Request::Quit))?;
+            self.give_back_the_screen(history);
+        }
+        Some(())
+    }
+
+    fn play(&mut self, session: &mut Session) -> Result<(), TracedError> {
+        let mut step = Step::Moved;
+        loop {
+            let wait = session.run()?;
+            if matches!(step, Step::TookBack) {
+                self.viewers.rewind(&session.history);
+            }
+            self.keep(session);
             step = match &wait {
-                Wait::Question(question) => self.ask(sitting, Wanted::Choice(question)),
-                Wait::Dice(dice) => self.ask(sitting, Wanted::Dice(dice)),
-                Wait::Ended | Wait::Breather => return Ok(()),
+                Wait::Decision(decision) => self.ask(session, Wanted::Choice(decision)),
+                Wait::Roll(dice) => self.ask(session, Wanted::Dice(dice)),
+                Wait::Ended | Wait::BetweenTurns => return Ok(()),
             };
             match step {
                 Step::Left => return Ok(()),
                 // At once, in case what follows never finishes.
-                Step::Moved | Step::TookBack => self.keeper.keep(self.start, sitting).ok(),
+                Step::Moved | Step::TookBack => self.autosave.keep(session).ok(),
             };
         }
     }
 
     /// A battle that cannot be saved goes on, since `save FILE` may yet rescue it.
-    fn keep(&mut self, sitting: &Sitting) -> bool {
-        let kept = self.keeper.keep(self.start, sitting);
+    fn keep(&mut self, session: &Session) -> bool {
+        let kept = self.autosave.keep(session);
         if let Err(problem) = &kept {
             self.complain(problem);
             self.screen.say("To save it somewhere else, type `save` and the name of a file.");
@@ -104,53 +131,74 @@ impl<'a> Dialogue<'a> {
         kept.is_ok()
     }
 
-    fn complain(&self, problem: &Problem) {
-        self.venue.output.diagnostics(&problem.files, &problem.diagnostics);
+    fn complain(&self, problem: &Diagnostics) {
+        self.reporter.output.diagnostics(&problem.files, &problem.diagnostics);
     }
 
-    fn tell_news(&mut self, chronicle: &Chronicle) {
-        self.screen.show(&self.onlookers.teller().news(chronicle, self.venue.explains));
+    fn tell_news(&mut self, history: &History) {
+        self.screen.show(&self.viewers.teller().news(history, self.reporter.explains));
     }
 
-    fn give_back_the_screen(&mut self, chronicle: &Chronicle) {
-        if self.onlookers.pass_to(None, chronicle) {
+    fn give_back_the_screen(&mut self, history: &History) {
+        if self.viewers.pass_to(None, history) {
             self.screen.clear();
         }
-        self.tell_news(chronicle);
+        self.tell_news(history);
     }
 
-    /// The room hears the public news, and then one side is left alone with its own.
-    fn pass_the_screen(&mut self, chronicle: &Chronicle, side: usize) -> Option<()> {
-        self.give_back_the_screen(chronicle);
-        let title = &chronicle.outline.sides[side].title;
+    /// The room hears the public news, and then one side is left alone with its own, unless the last player
+    /// asks to leave or to take a move back.
+    fn pass_the_screen(&mut self, history: &History, side: usize) -> Result<(), Request<'static>> {
+        self.give_back_the_screen(history);
         self.screen.show("\n");
-        self.screen
-            .say(&format!("The screen goes to {title}. Press Enter when nobody else can see it."));
-        self.screen.listen().filter(|line| Request::read(line) != Some(Request::Quit))?;
-        self.onlookers.pass_to(Some(side), chronicle);
-        self.screen.show(&self.onlookers.teller().secret_news(chronicle, self.venue.explains));
-        Some(())
+        self.wait_for_privacy(&history.outline.sides[side].title)?;
+        self.viewers.pass_to(Some(side), history);
+        self.screen.show(&self.viewers.teller().secret_news(history, self.reporter.explains));
+        Ok(())
     }
 
-    fn ask(&mut self, sitting: &mut Sitting, wanted: Wanted) -> Step {
-        let chronicle = &sitting.chronicle;
-        if let Wanted::Choice(Question { side, .. }) = wanted
-            && self.onlookers.must_pass_to(*side, chronicle)
+    /// Whoever types anything but Enter has not left the screen. A script may give the same answer to everything.
+    fn wait_for_privacy(&mut self, title: &str) -> Result<(), Request<'static>> {
+        for _ in 0..IDLE_ANSWERS {
+            self.screen.say(&format!(
+                "The screen goes to {title}. Press Enter when nobody else can see it."
+            ));
+            let line = self.screen.listen().ok_or(Request::Quit)?;
+            match Request::read(&line) {
+                Some(Request::Quit) => break,
+                Some(Request::Undo) => return Err(Request::Undo),
+                _ if line.is_empty() => return Ok(()),
+                None | Some(Request::Advice | Request::Finish) if !self.screen.has_a_keyboard() => {
+                    return Ok(());
+                }
+                _ => {}
+            }
+        }
+        Err(Request::Quit)
+    }
+
+    fn ask(&mut self, session: &mut Session, wanted: Wanted) -> Step {
+        if let Wanted::Choice(Decision { offer, .. }) = wanted
+            && session.needs_privacy()
+            && !self.viewers.is_with(offer.side)
         {
-            if self.pass_the_screen(chronicle, *side).is_none() {
-                return Step::Left;
+            while let Err(request) = self.pass_the_screen(&session.history, offer.side) {
+                if let Break(step) = self.obey(session, wanted, request) {
+                    return step;
+                }
             }
             self.drawn = None;
         }
-        self.tell_news(chronicle);
-        self.screen.show(&self.onlookers.teller().present(chronicle));
+        let history = &session.history;
+        self.tell_news(history);
+        self.screen.show(&self.viewers.teller().present(history));
         if matches!(wanted, Wanted::Choice(_)) {
-            self.draw_if_it_is_news(chronicle);
+            self.draw_if_it_is_news(history);
         }
-        self.prompt(chronicle, wanted);
+        self.prompt(history, wanted);
         for _ in 0..IDLE_ANSWERS {
             let Some(line) = self.screen.listen() else { return Step::Left };
-            if let Break(step) = self.hear(sitting, wanted, &line) {
+            if let Break(step) = self.hear(session, wanted, &line) {
                 return step;
             }
         }
@@ -159,39 +207,19 @@ impl<'a> Dialogue<'a> {
         Step::Left
     }
 
-    fn prompt(&mut self, chronicle: &Chronicle, wanted: Wanted) {
-        let (columns, ink) = (self.screen.columns(), self.screen.ink);
+    fn prompt(&mut self, history: &History, wanted: Wanted) {
+        let columns = self.screen.columns();
+        let ink = self.screen.ink;
+        self.unlisted.clear();
         self.screen.show(&match wanted {
-            Wanted::Choice(question) => prompt::question(chronicle, question, columns, ink),
+            Wanted::Choice(decision) => Menu::new(history, decision).question(columns, ink),
             Wanted::Dice(dice) => prompt::dice(dice, ink),
         });
     }
 
-    fn hear(&mut self, sitting: &mut Sitting, wanted: Wanted, line: &str) -> ControlFlow<Step> {
-        // An option can always be taken by its number, but a face that is a word has no other name.
-        let request = Request::read(line);
-        let made = match wanted {
-            Wanted::Choice(_) if request.is_some() => Err(String::new()),
-            Wanted::Choice(question) => {
-                prompt::choice(question, line).and_then(|places| sitting.choose(&places))
-            }
-            Wanted::Dice(_) if line.is_empty() => {
-                sitting.roll_for_me();
-                Ok(())
-            }
-            Wanted::Dice(_) => sitting.give_dice(&prompt::faces(line)),
-        };
-        match (made, request) {
-            (Ok(()), _) => return Break(Step::Moved),
-            (Err(_), Some(request)) => return self.obey(sitting, wanted, request),
-            (Err(mistake), None) => self.screen.say(&mistake),
-        }
-        Continue(())
-    }
-
     fn obey(
         &mut self,
-        sitting: &mut Sitting,
+        session: &mut Session,
         wanted: Wanted,
         request: Request,
     ) -> ControlFlow<Step> {
@@ -199,113 +227,113 @@ impl<'a> Dialogue<'a> {
             (Request::Quit, _) => return Break(Step::Left),
             (Request::Help, _) => self.screen.show(prompt::HELP),
             (Request::Map(unit), _) => {
-                self.draw(&sitting.chronicle, unit);
-                self.prompt(&sitting.chronicle, wanted);
+                self.draw(&session.history, unit);
+                self.prompt(&session.history, wanted);
             }
-            (Request::Hint, Wanted::Choice(question)) => {
-                let advice = prompt::chosen(question, &question.advice);
+            (Request::List, Wanted::Choice(decision)) => self.list(&session.history, decision),
+            (Request::List, Wanted::Dice(_)) => self.screen.say("Dice have no options to list."),
+            (Request::Hint, Wanted::Choice(decision)) => {
+                let advice = prompt::chosen(decision, &decision.advice);
                 self.screen.say(&format!("The built-in player would take {advice}."));
             }
-            (Request::Advice, Wanted::Choice(question)) => match sitting.choose(&question.advice) {
+            (Request::Advice, Wanted::Choice(decision)) => match session.choose(&decision.advice) {
                 Ok(()) => {
                     self.screen
-                        .say(&format!("You take {}.", prompt::chosen(question, &question.advice)));
+                        .say(&format!("You take {}.", prompt::chosen(decision, &decision.advice)));
                     return Break(Step::Moved);
                 }
-                Err(mistake) => self.screen.say(&mistake),
+                Err(wrong) => self.screen.say(&wrong.to_string()),
             },
-            (Request::Finish, Wanted::Choice(question)) => {
-                self.delegated = Some((sitting.chronicle.phases_begun(), question.side));
+            (Request::Finish, Wanted::Choice(_)) => {
+                session.take_advice_for_the_phase().ok();
                 return Break(Step::Moved);
             }
             (Request::Hint | Request::Finish, Wanted::Dice(_)) => {
                 self.screen.say("Dice take no advice.")
             }
             (Request::Advice, Wanted::Dice(_)) => {
-                sitting.roll_for_me();
+                session.give_faces(&[]).ok();
                 return Break(Step::Moved);
             }
-            (Request::Why, _) => match self.onlookers.teller().why(&sitting.chronicle).as_str() {
-                "" => self.screen.say("There are no dice behind the latest news."),
+            (Request::Why, _) => match self.viewers.teller().why(&session.history).as_str() {
+                "" => self.screen.say("There are no dice behind the latest news that you may see."),
                 workings => self.screen.show(workings),
             },
-            (Request::Undo, _) => match sitting.undone() {
-                Some(earlier) => {
-                    let said = match (&sitting.moves()[earlier.moves().len()], wanted) {
-                        (Move::Choice { side, .. }, Wanted::Choice(asked))
-                            if *side != asked.side =>
-                        {
-                            let title = &sitting.chronicle.outline.sides[*side].title;
+            (Request::Undo, _) => match session.undo() {
+                Some(taken_back) => {
+                    let said = match (taken_back.side(), wanted) {
+                        (Some(side), Wanted::Choice(asked)) if side != asked.offer.side => {
+                            let title = &session.history.outline.sides[side].title;
                             format!(
                                 "The last move was {title}'s. It is taken back, and they will be asked again."
                             )
                         }
                         _ => "Taken back.".to_owned(),
                     };
-                    (*sitting, self.delegated) = (earlier, None);
                     self.screen.say(&said);
                     return Break(Step::TookBack);
                 }
                 None => self.screen.say("There is no move to take back."),
             },
-            (Request::Dice, _) => return self.switch_dice(sitting, wanted),
-            (Request::Save(file), _) => self.save(sitting, file),
+            (Request::Dice, _) => return self.switch_dice(session, wanted),
+            (Request::Save(file), _) => self.save(session, file),
         }
         Continue(())
     }
 
-    fn switch_dice(&mut self, sitting: &mut Sitting, wanted: Wanted) -> ControlFlow<Step> {
-        let by_hand = !sitting.has_real_dice();
+    fn switch_dice(&mut self, session: &mut Session, wanted: Wanted) -> ControlFlow<Step> {
+        let by_hand = !session.has_real_dice();
         self.screen.say(if by_hand {
             "You roll the dice from now on."
         } else {
             "I roll the dice from now on."
         });
         if matches!(wanted, Wanted::Dice(_)) {
-            sitting.roll_for_me();
+            session.give_faces(&[]).ok();
         }
-        sitting.use_real_dice(by_hand);
+        session.use_real_dice(by_hand);
         if matches!(wanted, Wanted::Dice(_)) { Break(Step::Moved) } else { Continue(()) }
     }
 
-    fn save(&mut self, sitting: &Sitting, file: Option<&str>) {
-        if let Some(path) = file.map(Path::new).filter(|path| !self.keeper.is_at(path)) {
-            match Keeper::create(path, &self.start.as_far_as(sitting)) {
-                Ok(keeper) => *self.keeper = keeper,
-                Err(problem) => return self.complain(&problem),
-            }
+    fn save(&mut self, session: &Session, file: Option<&str>) {
+        if let Some(path) = file.map(Path::new).filter(|path| !self.autosave.is_at(path))
+            && let Err(problem) = self.autosave.move_to(path, session)
+        {
+            return self.complain(&problem);
         }
-        if self.keep(sitting) {
-            self.screen.say(&format!("Every move is saved in {}.", self.keeper.path.display()));
+        if self.keep(session) {
+            self.screen.say(&format!("Every move is saved in {}.", self.autosave.path.display()));
         }
     }
 
     /// Once in a phase, and only if it looks different: a change that cannot be seen may be a secret.
-    fn draw_if_it_is_news(&mut self, chronicle: &Chronicle) {
-        let phase = chronicle.phases_begun();
+    fn draw_if_it_is_news(&mut self, history: &History) {
+        let phase = history.phases_begun();
         if self.drawn.as_ref().is_some_and(|(then, _)| *then == phase) {
             return;
         }
-        let map = self.map(chronicle, None);
+        let map = self.map(history, None);
         if self.drawn.as_ref().is_none_or(|(_, earlier)| *earlier != map) {
             self.screen.show(&map);
             self.drawn = Some((phase, map));
         }
     }
 
-    fn draw(&mut self, chronicle: &Chronicle, unit: Option<&str>) {
-        let focus = unit.and_then(|unit| chronicle.view()?.find(unit));
+    fn draw(&mut self, history: &History, unit: Option<&str>) {
+        let audience = self.viewers.teller().audience;
+        let focus = unit.and_then(|unit| history.situation(audience)?.find(unit));
         if let (Some(unit), None) = (unit, focus) {
             return self.screen.say(&format!("No unit on the table is called `{unit}`."));
         }
-        let map = self.map(chronicle, focus);
+        let map = self.map(history, focus);
         self.screen.show(&map);
     }
 
-    fn map(&mut self, chronicle: &Chronicle, focus: Option<usize>) -> String {
-        let Some(view) = chronicle.view() else { return String::new() };
-        let (outline, audience) = (&chronicle.outline, self.onlookers.teller().audience);
-        TextMap { view, outline, audience, columns: self.screen.columns(), focus }
+    fn map(&mut self, history: &History, focus: Option<usize>) -> String {
+        let audience = self.viewers.teller().audience;
+        let Some(situation) = history.situation(audience) else { return String::new() };
+        let outline = &history.outline;
+        TextMap { situation, outline, audience, columns: self.screen.columns(), focus }
             .write(self.screen.ink)
     }
 }

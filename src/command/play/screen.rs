@@ -3,13 +3,15 @@
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 
 use anstream::AutoStream;
+use enfilade_grammar::plain;
+use enfilade_report::Ink;
 use enfilade_report::battle::{Form, USUAL_COLUMNS};
 use enfilade_report::limits::ANSWER_BYTES;
-use enfilade_report::{Ink, plain};
 use terminal_size::{Width, terminal_size};
 
 use crate::command::output::{Output, ink};
 
+/// The terminal, or the streams, that the people who are playing use.
 pub struct Screen {
     pub ink: Ink,
     stream: Box<dyn Write>,
@@ -21,16 +23,16 @@ impl Screen {
     pub fn new(output: &Output) -> Self {
         // Even without colour, clearing the screen needs escape codes to get through.
         if matches!(output.form, Form::Text(_)) || output.file.is_some() {
-            let (choice, is_terminal) =
-                (AutoStream::choice(&io::stdout()), io::stdout().is_terminal());
+            let choice = AutoStream::choice(&io::stdout());
+            let is_terminal = io::stdout().is_terminal();
             Self {
                 ink: ink(choice),
                 stream: Box::new(AutoStream::always(io::stdout())),
                 is_terminal,
             }
         } else {
-            let (choice, is_terminal) =
-                (AutoStream::choice(&io::stderr()), io::stderr().is_terminal());
+            let choice = AutoStream::choice(&io::stderr());
+            let is_terminal = io::stderr().is_terminal();
             Self {
                 ink: ink(choice),
                 stream: Box::new(AutoStream::always(io::stderr())),
@@ -44,7 +46,7 @@ impl Screen {
         size.map_or(USUAL_COLUMNS, |(Width(columns), _)| columns.into())
     }
 
-    /// If the screen has gone, so has the keyboard, and the next answer will end the sitting.
+    /// If the screen has gone, so has the keyboard, and the next answer will end the session.
     pub fn show(&mut self, text: &str) {
         self.stream.write_all(text.as_bytes()).and_then(|()| self.stream.flush()).ok();
     }
@@ -58,6 +60,11 @@ impl Screen {
         self.show(if self.is_terminal { "\x1b[H\x1b[2J\x1b[3J" } else { "\n- - - - -\n" });
     }
 
+    /// Whether people are typing, and not a script.
+    pub fn has_a_keyboard(&self) -> bool {
+        self.is_terminal && io::stdin().is_terminal()
+    }
+
     /// `None` at the end of input.
     pub fn listen(&mut self) -> Option<String> {
         self.show("> ");
@@ -68,7 +75,7 @@ impl Screen {
             return None;
         }
         let line = String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').trim().to_owned();
-        if !(self.is_terminal && io::stdin().is_terminal()) {
+        if !self.has_a_keyboard() {
             self.say(&line);
         }
         Some(line)

@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-use enfilade_grammar::Diagnostic;
-use enfilade_report::plain;
+use enfilade_grammar::{Diagnostic, plain};
 
 use super::typed::Typed;
 use crate::command::output::Output;
 use crate::disk;
 
+/// The file that keeps the declarations typed at the prompt, in case it is closed.
 #[derive(Default)]
 pub struct Autosave {
     /// Its path, and what was last written there. If it holds anything else, it is the user's.

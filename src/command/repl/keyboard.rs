@@ -5,7 +5,7 @@ use std::io::{BufRead, IsTerminal, Read};
 use std::path::PathBuf;
 
 use enfilade_grammar::limits::FILE_BYTES;
-use enfilade_grammar::{decode, is_unfinished};
+use enfilade_grammar::{decode, is_unfinished, is_word_char};
 use rustyline::completion::Completer;
 use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
@@ -27,7 +27,7 @@ impl Completer for Words {
         at: usize,
         _: &Context,
     ) -> rustyline::Result<(usize, Vec<String>)> {
-        let before = line[..at].trim_end_matches(|c: char| c.is_alphanumeric() || c == '_');
+        let before = line[..at].trim_end_matches(is_word_char);
         let start = if before == ":" { 0 } else { before.len() };
         let begun = &line[start..at];
         let matches = self.0.iter().filter(|word| !begun.is_empty() && word.starts_with(begun));
@@ -43,7 +43,7 @@ impl rustyline::highlight::Highlighter for Words {}
 impl rustyline::validate::Validator for Words {}
 impl rustyline::Helper for Words {}
 
-/// It has no editor if the lines come from a script.
+/// The source of the prompt's lines: a line editor, or a script.
 pub struct Keyboard(Option<Editor<Words, FileHistory>>);
 
 fn history() -> Option<PathBuf> {
@@ -72,7 +72,8 @@ impl Keyboard {
         if let Some(editor) = &mut self.0 {
             editor.set_helper(Some(Words(words)));
         }
-        let (mut entry, more) = (String::new(), format!("{:>1$}", "... ", prompt.len()));
+        let mut entry = String::new();
+        let more = format!("{:>1$}", "... ", prompt.len());
         while entry.is_empty() || is_unfinished(&entry) && entry.len() <= FILE_BYTES {
             match self.line(if entry.is_empty() { prompt } else { &more }) {
                 Ok(line) => entry += &(line + "\n"),

@@ -7,19 +7,18 @@ mod typed;
 
 use std::path::Path;
 
-use clap::Args;
-use enfilade_compiler::did_you_mean;
-use enfilade_grammar::{Diagnostic, Files, is_declaration};
-use enfilade_report::{listing, plain};
-use enfilade_tasks::work::Problem;
+use enfilade_grammar::suggest::did_you_mean;
+use enfilade_grammar::{Diagnostic, Files, is_declaration, plain};
+use enfilade_report::listing;
+use enfilade_tasks::work::Diagnostics;
 
-use super::arguments::Settings;
-use super::ask::Asked;
+use super::arguments::Repl;
+use super::ask::ExpressionJob;
 use super::output::Output;
 use super::{inputs, wrong_command_line};
 use autosave::Autosave;
 use keyboard::Keyboard;
-use session::Session;
+use session::ReplSession;
 
 /// Each with what follows it, and what it does.
 const COMMANDS: [(&str, &str, &str); 9] = [
@@ -34,20 +33,6 @@ const COMMANDS: [(&str, &str, &str); 9] = [
     (":quit", "", "stops; so does Ctrl-D"),
 ];
 
-#[derive(Args)]
-pub struct Repl {
-    /// The rules to begin with: a file or a bundled name; A+B stacks variant B on A
-    #[arg(short, long)]
-    rules: Option<String>,
-
-    #[command(flatten)]
-    settings: Settings,
-
-    /// The seed of the first roll; each later one takes the next [default: fresh ones]
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
-}
-
 #[derive(Clone, Copy)]
 enum Mode {
     Odds,
@@ -56,18 +41,18 @@ enum Mode {
 }
 
 struct Prompt<'a> {
-    session: Session,
+    session: ReplSession,
     autosave: Autosave,
     mode: Mode,
     seed: Option<u64>,
     output: &'a Output,
 }
 
-pub fn repl(arguments: &Repl, output: &Output) -> Result<(), Problem> {
+pub fn repl(arguments: &Repl, output: &Output) -> Result<(), Diagnostics> {
     if output.file.is_some() {
         wrong_command_line("`repl` takes no `-o`; at the prompt, `:save` writes a file");
     }
-    let session = Session::new(arguments.rules.clone(), inputs(&arguments.settings, &[]))?;
+    let session = ReplSession::new(arguments.rules.clone(), inputs(&arguments.settings, &[]))?;
     let autosave = Autosave::default();
     let mut prompt = Prompt { session, autosave, mode: Mode::Odds, seed: arguments.seed, output };
     let mut keyboard = Keyboard::new();
@@ -84,7 +69,7 @@ pub fn repl(arguments: &Repl, output: &Output) -> Result<(), Problem> {
         if [":quit", ":q", "quit", "exit"].contains(&entry.trim()) {
             break;
         }
-        if let Err(Problem { files, diagnostics }) = prompt.obey(entry.trim()) {
+        if let Err(Diagnostics { files, diagnostics }) = prompt.obey(entry.trim()) {
             output.diagnostics(&files, &diagnostics);
             has_failed = true;
         }
@@ -97,7 +82,7 @@ pub fn repl(arguments: &Repl, output: &Output) -> Result<(), Problem> {
     }
     prompt.autosave.tell(output);
     // A script must be able to tell that one of its lines failed.
-    if has_failed && !keyboard.is_a_person() { Err(Problem::default()) } else { Ok(()) }
+    if has_failed && !keyboard.is_a_person() { Err(Diagnostics::default()) } else { Ok(()) }
 }
 
 fn mistake(message: String) -> Diagnostic {
@@ -105,12 +90,13 @@ fn mistake(message: String) -> Diagnostic {
 }
 
 impl Prompt<'_> {
-    fn obey(&mut self, entry: &str) -> Result<(), Problem> {
+    fn obey(&mut self, entry: &str) -> Result<(), Diagnostics> {
         for path in self.session.reload_if_changed() {
             self.output.remark(&format!("Reloaded `{}`.\n", plain(&path.to_string_lossy())));
         }
         let (command, rest) = entry.split_once(char::is_whitespace).unwrap_or((entry, ""));
-        let (rest, format) = (rest.trim(), self.output.format);
+        let rest = rest.trim();
+        let format = self.output.format;
         match (command, rest) {
             _ if entry.lines().all(|line| line.trim().starts_with("//")) => Ok(()),
             (":odds", _) => self.switch(Mode::Odds, rest),
@@ -137,7 +123,7 @@ impl Prompt<'_> {
             _ if command.starts_with(':') => {
                 let help = did_you_mean(command, COMMANDS.map(|it| it.0));
                 let error = mistake(format!("There is no command `{command}`"));
-                Err(error.help(help.unwrap_or("`:help` lists them.".to_owned())).into())
+                Err(error.help(help.unwrap_or("`:help` lists them.".into())).into())
             }
             _ if is_declaration(entry) => self.session.declare(entry, self.output),
             ("let", _) if !entry.contains([';', '\n']) => {
@@ -149,7 +135,7 @@ impl Prompt<'_> {
         }
     }
 
-    fn switch(&mut self, mode: Mode, expression: &str) -> Result<(), Problem> {
+    fn switch(&mut self, mode: Mode, expression: &str) -> Result<(), Diagnostics> {
         if !expression.is_empty() {
             return self.ask(mode, expression);
         }
@@ -157,10 +143,12 @@ impl Prompt<'_> {
         Ok(())
     }
 
-    fn ask(&mut self, mode: Mode, expression: &str) -> Result<(), Problem> {
-        let (rules, inputs) = (&self.session.rules, &self.session.inputs());
+    fn ask(&mut self, mode: Mode, expression: &str) -> Result<(), Diagnostics> {
+        let rules = &self.session.rules;
+        let inputs = &self.session.inputs();
         let name = self.session.name();
-        let asked = Asked { rules, name: name.as_deref(), inputs, expression, seed: self.seed };
+        let asked =
+            ExpressionJob { rules, name: name.as_deref(), inputs, expression, seed: self.seed };
         let Mode::Roll = mode else {
             return asked.odds(&[], matches!(mode, Mode::Fractions), None, self.output);
         };

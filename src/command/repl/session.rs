@@ -4,11 +4,10 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use enfilade_compiler::{Inputs, Rules};
-use enfilade_grammar::Diagnostic;
 use enfilade_grammar::tree::{Action, Body};
-use enfilade_report::plain;
+use enfilade_grammar::{Diagnostic, plain};
 use enfilade_tasks::solve;
-use enfilade_tasks::work::{Problem, compile};
+use enfilade_tasks::work::{Diagnostics, compile};
 
 use super::mistake;
 use super::typed::{Entry, Typed, is_a_clash};
@@ -16,7 +15,8 @@ use crate::command::draft::create;
 use crate::command::output::Output;
 use crate::disk::{self, Stamp};
 
-pub struct Session {
+/// The rules in force at the prompt: a base, and the declarations typed over it.
+pub struct ReplSession {
     pub typed: Typed,
     pub rules: Rules,
     /// What `--set` gave.
@@ -25,8 +25,8 @@ pub struct Session {
     stamps: BTreeMap<PathBuf, Stamp>,
 }
 
-impl Session {
-    pub fn new(base: Option<String>, given: Inputs) -> Result<Self, Problem> {
+impl ReplSession {
+    pub fn new(base: Option<String>, given: Inputs) -> Result<Self, Diagnostics> {
         let typed = Typed { base, entries: Vec::new() };
         let mut session =
             Self { typed: typed.clone(), rules: Rules::default(), given, stamps: BTreeMap::new() };
@@ -49,8 +49,9 @@ impl Session {
     }
 
     /// Nothing changes unless the result is sound.
-    fn change_to(&mut self, typed: Typed) -> Result<(), Problem> {
-        let (rules, stamps) = (typed.load(), disk::take_sought());
+    fn change_to(&mut self, typed: Typed) -> Result<(), Diagnostics> {
+        let rules = typed.load();
+        let stamps = disk::take_sought();
         compile(&rules, &typed.inputs(&self.given), None, true)?;
         (self.typed, self.rules, self.stamps) = (typed, rules, stamps);
         Ok(())
@@ -67,11 +68,11 @@ impl Session {
         changed
     }
 
-    pub fn change_rules(&mut self, name: &str) -> Result<(), Problem> {
+    pub fn change_rules(&mut self, name: &str) -> Result<(), Diagnostics> {
         self.change_to(Typed { base: Some(name.to_owned()), ..self.typed.clone() })
     }
 
-    pub fn declare(&mut self, text: &str, output: &Output) -> Result<(), Problem> {
+    pub fn declare(&mut self, text: &str, output: &Output) -> Result<(), Diagnostics> {
         let new = Entry::read(text)?;
         let mut typed = self.typed.clone();
         let mut displaced = typed.add(new.clone());
@@ -105,7 +106,7 @@ impl Session {
         Ok(())
     }
 
-    pub fn forget(&mut self, name: &str) -> Result<(), Problem> {
+    pub fn forget(&mut self, name: &str) -> Result<(), Diagnostics> {
         let mut typed = self.typed.clone();
         let names = [name.to_owned(), format!("the {name}")];
         typed.entries.retain(|entry| !names.iter().any(|name| name == entry.name()));
@@ -115,7 +116,7 @@ impl Session {
         self.change_to(typed)
     }
 
-    pub fn save(&self, file: &Path) -> Result<PathBuf, Problem> {
+    pub fn save(&self, file: &Path) -> Result<PathBuf, Diagnostics> {
         let mut path = file.to_owned();
         if file.extension().is_none_or(|ending| ending != "rules") {
             path.as_mut_os_string().push(".rules");
@@ -127,15 +128,18 @@ impl Session {
 }
 
 /// A file's advice, to keep one of two changes, put as it applies at the prompt.
-fn with_a_way_out(mut problem: Problem, new: &Entry) -> Problem {
+fn with_a_way_out(mut problem: Diagnostics, new: &Entry) -> Diagnostics {
     let is_in_one_file = |found: &&mut Diagnostic| {
         is_a_clash(found) && found.labels[0].span.file == found.labels[1].span.file
     };
     for found in problem.diagnostics.iter_mut().filter(is_in_one_file) {
-        found.help = Some(format!(
-            "Type the whole of the earlier change again, or first type `:forget {}`.",
-            new.name()
-        ));
+        found.help = Some(
+            format!(
+                "Type the whole of the earlier change again, or first type `:forget {}`.",
+                new.name()
+            )
+            .into(),
+        );
     }
     problem
 }

@@ -9,11 +9,11 @@ use std::path::Path;
 use enfilade_compiler::{Inputs, Rules, load};
 use enfilade_grammar::tree::{Action, Body, Declaration};
 use enfilade_grammar::{
-    Diagnostic, FileId, Files, Span, format, is_name, parse_file, shorten, surroundings,
+    Diagnostic, FileId, Files, Span, format, is_name, parse_file, shorten, surroundings, words_in,
 };
-use enfilade_report::restating::written_bases;
 use enfilade_tasks::draft::load_draft;
-use enfilade_tasks::work::Problem;
+use enfilade_tasks::syntax::written_bases;
+use enfilade_tasks::work::Diagnostics;
 
 use super::mistake;
 use crate::command::draft::bases;
@@ -24,12 +24,14 @@ const DRAFT: &str = "<prompt>.rules";
 /// The errors that say that two declarations are about the same thing.
 const CLASHES: [&str; 4] = ["changed-twice", "duplicate-name", "bad-scale", "bad-rescale"];
 
+/// The declarations typed at the prompt, and the name of the rules that they change.
 #[derive(Clone)]
 pub struct Typed {
     pub base: Option<String>,
     pub entries: Vec<Entry>,
 }
 
+/// One declaration that was typed at the prompt.
 #[derive(Clone)]
 pub struct Entry {
     pub text: String,
@@ -38,12 +40,13 @@ pub struct Entry {
 }
 
 impl Entry {
-    pub fn read(text: &str) -> Result<Self, Problem> {
-        let (mut files, mut diagnostics) = (Files::default(), Vec::new());
+    pub fn read(text: &str) -> Result<Self, Diagnostics> {
+        let mut files = Files::default();
+        let mut diagnostics = Vec::new();
         let file = files.add("<prompt>", text);
         let tree = parse_file(&files, file, &mut diagnostics);
         if diagnostics.iter().any(Diagnostic::is_error) {
-            return Err(Problem { files, diagnostics });
+            return Err(Diagnostics { files, diagnostics });
         }
         let Ok([declaration]) = <[Declaration; 1]>::try_from(tree.declarations) else {
             return Err(mistake("Type one declaration at a time".to_owned()).into());
@@ -72,8 +75,7 @@ impl Entry {
     /// Whether it builds on the definition that it replaces.
     pub fn uses_original(&self) -> bool {
         let code = surroundings(&self.text).plain;
-        let mut words = (code.split('"').step_by(2))
-            .flat_map(|run| run.split(|c: char| !c.is_alphanumeric() && c != '_'));
+        let mut words = (code.split('"').step_by(2)).flat_map(words_in);
         self.action() == Action::Replace && words.any(|word| word == "original")
     }
 
@@ -91,7 +93,8 @@ impl Entry {
     /// Where each member or row that it amends is written. `None` if it changes something else too,
     /// and `newer` does not.
     fn parts(&self, newer: &Self) -> Option<Vec<Span>> {
-        let (own, new) = (&self.declaration, &newer.declaration);
+        let own = &self.declaration;
+        let new = &newer.declaration;
         let members = || own.body.members().into_iter().flatten().map(|it| it.name.span).collect();
         let placed = |entry: &Self| -> Vec<String> {
             let members = entry.declaration.body.members().into_iter().flatten();
@@ -205,7 +208,7 @@ impl Typed {
 
     /// Takes out the scales and amendments that the last entry says all of again. Only the checker
     /// can tell that two rows or two scales are the same, so `problem` is what it said of them.
-    pub fn take_out_restated(&mut self, problem: &Problem) -> Vec<Entry> {
+    pub fn take_out_restated(&mut self, problem: &Diagnostics) -> Vec<Entry> {
         let Some((new, earlier)) = self.entries.split_last() else { return Vec::new() };
         let Some(draft) = problem.files.names().position(|name| name == DRAFT) else {
             return Vec::new();

@@ -1,11 +1,15 @@
 //! The library's hex functions that have no body. Each takes what its declaration says.
 
-use super::search::{Quest, Search};
-use super::{Grid, Hex, check_size};
-use crate::nearby::Question;
-use crate::number::Rounding;
-use crate::{Fallible, Fault, Heap, NONE, Rational, Surface, UnitPart, Word};
+use enfilade_geometry::hex::{Grid, Hex};
+use enfilade_geometry::limits::MAP_HEXES;
+use enfilade_values::number::Rounding;
+use enfilade_values::{Fallible, Heap, NONE, Rational, RuntimeError, UnitPart, Word};
 
+use super::search::{LastSearch, Query, Search};
+use crate::Surface;
+use crate::nearby::{Index, Question};
+
+/// A primitive operation on hexes, or on the terrain and units in them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum HexOp {
     At,
@@ -23,6 +27,7 @@ pub enum HexOp {
     Route,
 }
 
+/// An operation on hexes that needs to know the map's grid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GridOp {
     IsOnMap,
@@ -49,42 +54,23 @@ impl HexOp {
     /// allowance, goal, search, prices, grid
     pub const SEARCH: Self = Self::OnGrid(GridOp::Search);
 
-    pub fn named(name: &str) -> Option<Self> {
-        Some(Self::OnGrid(match name {
-            "hex_at" => return Some(Self::At),
-            "hex_column" => return Some(Self::Column),
-            "hex_row" => return Some(Self::Row),
-            "_block" => return Some(Self::Block),
-            "_painted" => return Some(Self::Painted),
-            "_painted_all" => return Some(Self::PaintedAll),
-            "_stacked" => return Some(Self::Stacked),
-            "_is_on_map" => GridOp::IsOnMap,
-            "_hex_distance" => GridOp::Distance,
-            "_neighbours" => GridOp::Neighbours,
-            "_neighbour" => GridOp::Neighbour,
-            "_hexes_within" => GridOp::Within,
-            "_hex_bearing" => GridOp::Bearing,
-            "_chain" => GridOp::Chain,
-            "_passed" => GridOp::Passed,
-            "_crossings" => GridOp::Crossings,
-            "_beside" => GridOp::Beside,
-            "_cell" => GridOp::Cell,
-            "_hexside" => GridOp::Side,
-            "_between" => GridOp::Between,
-            "_sides_with" => GridOp::SidesWith,
-            _ => return None,
-        }))
-    }
-
-    pub fn apply(self, heap: &mut Heap, args: &[Word]) -> Fallible<Word> {
-        let hex = |at: usize| Hex::from_word(args[at]);
+    pub(crate) fn apply(
+        self,
+        heap: &mut Heap,
+        index: &mut Index,
+        last: &mut LastSearch,
+        args: &[Word],
+    ) -> Fallible<Word> {
+        let hex = |at: usize| Hex::from_number(args[at]);
         match self {
-            Self::At => Hex::new(args[0], args[1]).map(Hex::word),
+            Self::At => Ok(Hex::new(args[0], args[1])?.number()),
             Self::Column => Ok(hex(0).column),
             Self::Row => Ok(hex(0).row),
             Self::Block => {
                 let block: Vec<Hex> = hex(0).block(hex(1)).collect();
-                check_size(block.len())?;
+                if block.len() > MAP_HEXES {
+                    return Err(RuntimeError::too_large("This block of hexes", MAP_HEXES, "hexes"));
+                }
                 list(heap, block)
             }
             Self::Painted => paint(heap, args[0], args[1], args[2], args[3] != 0),
@@ -92,33 +78,39 @@ impl HexOp {
             Self::Stacked => {
                 let mut stack =
                     Question::new(heap, Surface::Hexes, &[args[0], args[1], args[2], 0])?
-                        .narrowed(heap)?;
+                        .narrowed(heap, index)?;
                 let hexes = heap.get(args[1]);
                 stack
                     .retain(|&unit| hexes[UnitPart::Number.of(heap, unit) as usize - 1] == args[2]);
                 heap.list(&stack)
             }
-            Self::OnGrid(op) => op.apply(Grid::load(heap, args[args.len() - 1]), heap, args),
-            Self::Routes => Search::load(heap, args[0]).routes(heap, args[1]),
-            Self::Route => Search::load(heap, args[0]).route(heap, args[2], args[1]),
+            Self::OnGrid(op) => op.apply(load_grid(heap, args[args.len() - 1]), heap, last, args),
+            Self::Routes => Search::load(heap, last, args[0]).routes(heap, args[1]),
+            Self::Route => Search::load(heap, last, args[0]).route(heap, args[2], args[1]),
         }
     }
 }
 
 impl GridOp {
-    fn apply(self, grid: Grid, heap: &mut Heap, args: &[Word]) -> Fallible<Word> {
-        let hex = |at: usize| Hex::from_word(args[at]);
+    fn apply(
+        self,
+        grid: Grid,
+        heap: &mut Heap,
+        last: &mut LastSearch,
+        args: &[Word],
+    ) -> Fallible<Word> {
+        let hex = |at: usize| Hex::from_number(args[at]);
         let hexes = |heap: &Heap| {
-            heap.get(args[0]).iter().map(|&word| Hex::from_word(word)).collect::<Vec<_>>()
+            heap.get(args[0]).iter().map(|&word| Hex::from_number(word)).collect::<Vec<_>>()
         };
-        let quest = || Quest { grid, allowance: args[0], goal: args[1] };
+        let query = || Query { grid, allowance: args[0], goal: args[1] };
         match self {
             Self::IsOnMap => Ok(grid.contains(hex(0)).into()),
             Self::Distance => heap.whole_number(grid.distance(hex(0), hex(1))),
             Self::Neighbours => list(heap, grid.neighbours(hex(0))),
             Self::Neighbour => {
                 let next = grid.step(hex(0), direction(heap, args[1])?);
-                Ok(if grid.contains(next) { next.word() } else { NONE })
+                Ok(if grid.contains(next) { next.number() } else { NONE })
             }
             Self::Within => {
                 let distance = heap.round(Rounding::Down, args[1])?;
@@ -159,19 +151,30 @@ impl GridOp {
                 lists(heap, sides)
             }
             Self::BeginSearch => {
-                grid.cell(hex(2)).and_then(|_| Search::begin(args[2]).store(heap, &quest()))
+                grid.cell(hex(2))?;
+                Search::begin(args[2]).store(heap, last, &query())
             }
             Self::Search => {
-                let (mut search, steps) = (Search::load(heap, args[2]), heap.get(args[2])[1]);
-                search.take_prices(heap, &quest(), steps, args[3])?;
-                search.store(heap, &quest())
+                let (mut search, steps) = (Search::load(heap, last, args[2]), heap.get(args[2])[1]);
+                search.take_prices(heap, &query(), steps, args[3])?;
+                search.store(heap, last, &query())
             }
         }
     }
 }
 
+/// Reads the library's record of a grid.
+pub fn load_grid(heap: &Heap, word: Word) -> Grid {
+    let parts = heap.get(word);
+    Grid {
+        first: Hex::from_number(parts[0]),
+        last: Hex::from_number(parts[1]),
+        odd_columns_down: parts[2] != 0,
+    }
+}
+
 fn list(heap: &mut Heap, hexes: impl IntoIterator<Item = Hex>) -> Fallible<Word> {
-    let words: Vec<Word> = hexes.into_iter().map(Hex::word).collect();
+    let words: Vec<Word> = hexes.into_iter().map(Hex::number).collect();
     heap.charge(8 * words.len());
     heap.list(&words)
 }
@@ -185,7 +188,7 @@ fn direction(heap: &mut Heap, angle: Word) -> Fallible<usize> {
     let sixths = heap.operand(angle) / Rational::from(60_000);
     match i64::try_from(sixths.numerator()) {
         Ok(whole) if sixths.is_int() => Ok(whole.rem_euclid(6) as usize),
-        _ => Err(Fault::new("bad-hex", "No side of a hex faces that way")
+        _ => Err(RuntimeError::new("bad-hex", "No side of a hex faces that way")
             .help("They face 0deg, 60deg, 120deg and so on.")),
     }
 }

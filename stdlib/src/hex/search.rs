@@ -5,11 +5,10 @@
 
 use std::cmp::Ordering;
 
+use enfilade_geometry::hex::{Grid, Hex};
+use enfilade_values::number::Arithmetic;
+use enfilade_values::{Fallible, Heap, NONE, RuntimeError, Word};
 use rustc_hash::FxHashMap;
-
-use super::{Grid, Hex};
-use crate::number::Arithmetic;
-use crate::{Fallible, Fault, Heap, NONE, Word};
 
 /// The best way found so far to one hex.
 #[derive(Clone, Copy, Debug)]
@@ -28,13 +27,14 @@ impl Label {
     }
 }
 
-/// What the rules asked for. The allowance or the goal may be `NONE`.
-pub struct Quest {
+/// What the rules ask of a search for routes. The allowance or the goal may be `NONE`.
+pub struct Query {
     pub grid: Grid,
     pub allowance: Word,
     pub goal: Word,
 }
 
+/// A search for the cheapest routes from one hex, as it stands between two waves.
 #[derive(Clone, Debug)]
 pub struct Search {
     labels: Vec<Label>,
@@ -43,6 +43,10 @@ pub struct Search {
     stored: Word,
     changed: Vec<usize>,
 }
+
+/// The search that was last stored, and its word, so that its next wave need not load it again.
+#[derive(Debug, Default)]
+pub struct LastSearch(Option<(Word, Search)>);
 
 impl Search {
     fn new(stored: Word) -> Self {
@@ -68,8 +72,8 @@ impl Search {
 
     /// A stored search holds the labels that its last wave changed, the steps that it wants priced,
     /// and the search before that wave. All the labels at every wave would fill the heap.
-    pub fn load(heap: &mut Heap, search: Word) -> Self {
-        if let Some(last) = heap.last_search.take().filter(|last| last.0 == search) {
+    pub fn load(heap: &mut Heap, last: &mut LastSearch, search: Word) -> Self {
+        if let Some(last) = last.0.take().filter(|last| last.0 == search) {
             return last.1;
         }
         let label = |words: &[Word]| Label {
@@ -97,7 +101,7 @@ impl Search {
     pub fn take_prices(
         &mut self,
         heap: &mut Heap,
-        quest: &Quest,
+        query: &Query,
         steps: Word,
         prices: Word,
     ) -> Fallible<()> {
@@ -108,14 +112,14 @@ impl Search {
                 continue;
             }
             if heap.compare_numbers(price, 0).is_lt() {
-                let [from, to] = [from.hex, to].map(Hex::from_word);
-                return Err(Fault::new(
+                let [from, to] = [from.hex, to].map(Hex::from_number);
+                return Err(RuntimeError::new(
                     "negative-cost",
                     format!("The step from {from} to {to} costs less than nothing"),
                 ));
             }
             let cost = heap.calculate(Arithmetic::Add, from.cost, price)?;
-            if quest.allowance == NONE || heap.compare_numbers(cost, quest.allowance).is_le() {
+            if query.allowance == NONE || heap.compare_numbers(cost, query.allowance).is_le() {
                 self.offer(
                     heap,
                     Label {
@@ -144,7 +148,12 @@ impl Search {
     }
 
     /// Stores the search with its next wave, which is empty only when it is over.
-    pub fn store(mut self, heap: &mut Heap, quest: &Quest) -> Fallible<Word> {
+    pub fn store(
+        mut self,
+        heap: &mut Heap,
+        last: &mut LastSearch,
+        query: &Query,
+    ) -> Fallible<Word> {
         let mut fresh: Vec<usize> =
             (0..self.labels.len()).filter(|&at| self.labels[at].is_fresh).collect();
         fresh.sort_by(|&a, &b| self.labels[a].compare(&self.labels[b], heap));
@@ -159,8 +168,8 @@ impl Search {
             let from = self.labels[place];
             let is_beaten =
                 |hex: Word| self.label(hex).is_some_and(|known| known.compare(&from, heap).is_le());
-            if !is_beaten(quest.goal) {
-                let onwards = quest.grid.neighbours(Hex::from_word(from.hex)).map(Hex::word);
+            if !is_beaten(query.goal) {
+                let onwards = query.grid.neighbours(Hex::from_number(from.hex)).map(Hex::number);
                 steps.extend(onwards.filter(|&to| !is_beaten(to)).map(|to| [from.hex, to]));
             }
         }
@@ -174,7 +183,7 @@ impl Search {
         let parts = [heap.store(labels.as_flattened())?, heap.store(&steps)?, self.stored];
         let stored = heap.store(&parts)?;
         self.stored = stored;
-        heap.last_search = Some(Box::new((stored, self)));
+        last.0 = Some((stored, self));
         Ok(stored)
     }
 

@@ -1,8 +1,9 @@
 //! Where every unit stands. The ground is ruled into bands, and the units of each are kept in order
 //! from west to east.
 
+use enfilade_values::{Fallible, Heap, NONE, Word};
+
 use super::Surface;
-use crate::{Fallible, Heap, NONE, Word, limits};
 
 /// A point of something, and how far from that point the rest of it may lie.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,7 +16,7 @@ pub struct Spot {
 /// Further from the corner than anything can stand, in micrometres.
 const FAR: i64 = 1 << 36;
 const BAND_SHIFT: u32 = 38;
-const _: () = assert!((limits::PLANE_KILOMETRES as i64) * 1_000_000_000 < FAR);
+const _: () = assert!((enfilade_geometry::limits::PLANE_KILOMETRES as i64) * 1_000_000_000 < FAR);
 
 /// Keys are in order of band, and then from west to east.
 #[inline]
@@ -23,18 +24,28 @@ fn key(band: i64, x: i64) -> i64 {
     (band << BAND_SHIFT) + x + FAR
 }
 
-/// Units are known by their numbers, from zero.
+fn entry(surface: Surface, unit: usize, spot: Spot) -> (i64, u32) {
+    (key(spot.y >> surface.band(), spot.x), unit as u32)
+}
+
+/// Where every unit stands on one surface, sorted for searching. Units are known by their numbers,
+/// from zero.
 #[derive(Clone, Debug, Default)]
 pub struct Layout {
     /// The list of footprints or hexes that this was last brought up to date with, and its items.
     list: Option<Word>,
     words: Vec<Word>,
     spots: Vec<Option<Spot>>,
-    /// The [`key`] and the number of each that stands somewhere.
+    /// Whether each has been in a list that was searched. Smoke that has cleared still has a place, so a long
+    /// battle has far more units than are ever sought.
+    is_sought: Vec<bool>,
+    /// The [`key`] and the number of each that is sought and stands somewhere.
     in_order: Vec<(i64, u32)>,
+    /// How many units there were when they all last ceased to be sought.
+    units_at_last_sweep: usize,
     /// No radius has ever been larger.
     widest: i64,
-    muster: u64,
+    edition: u64,
 }
 
 impl Layout {
@@ -47,10 +58,10 @@ impl Layout {
         self.spots.len()
     }
 
-    /// It changes whenever a unit ceases to stand anywhere, as one does when `chance` has finished
-    /// imagining it.
-    pub fn muster(&self) -> u64 {
-        self.muster
+    /// A number that changes whenever a unit may have dropped out of the searches: it is no longer sought, or
+    /// stands nowhere, as when `chance` has finished imagining it.
+    pub fn edition(&self) -> u64 {
+        self.edition
     }
 
     /// As a rule only one unit has moved, so only the items that differ are read.
@@ -61,6 +72,7 @@ impl Layout {
         all: Word,
     ) -> Fallible<()> {
         const AT_ONCE: usize = 32;
+        const NEW_UNITS_BEFORE_A_SWEEP: usize = 16;
         if self.list.replace(all) == Some(all) {
             return Ok(());
         }
@@ -68,6 +80,13 @@ impl Layout {
         (count..self.words.len()).for_each(|unit| self.put(surface, unit, None));
         self.words.resize(count, NONE);
         self.spots.resize(count, None);
+        self.is_sought.resize(count, false);
+        if count > self.units_at_last_sweep + self.in_order.len() / 4 + NEW_UNITS_BEFORE_A_SWEEP {
+            self.is_sought.fill(false);
+            self.in_order.clear();
+            self.units_at_last_sweep = count;
+            self.edition += 1;
+        }
         for start in (0..count).step_by(AT_ONCE) {
             let units = start..count.min(start + AT_ONCE);
             if self.words[units.clone()] == heap.get(all)[units.clone()] {
@@ -86,14 +105,32 @@ impl Layout {
         Ok(())
     }
 
+    /// Has the searches of this edition include `units`. Says whether all of them stand somewhere.
+    pub fn seek(&mut self, surface: Surface, mut units: impl Iterator<Item = usize>) -> bool {
+        let sought_before = self.in_order.len();
+        let are_placed = units.all(|unit| {
+            let Some(&spot) = self.spot(unit) else { return false };
+            if !std::mem::replace(&mut self.is_sought[unit], true) {
+                self.in_order.push(entry(surface, unit, spot));
+            }
+            true
+        });
+        if self.in_order.len() > sought_before {
+            self.in_order.sort();
+        }
+        are_placed
+    }
+
     fn put(&mut self, surface: Surface, unit: usize, spot: Option<Spot>) {
         let old = std::mem::replace(&mut self.spots[unit], spot);
-        let entry = |spot: Spot| (key(spot.y >> surface.band(), spot.x), unit as u32);
+        self.widest = spot.map_or(self.widest, |spot| self.widest.max(spot.radius));
+        if !self.is_sought[unit] {
+            return;
+        }
         let [from, to] = [old, spot].map(|spot| {
-            spot.map(entry)
+            spot.map(|spot| entry(surface, unit, spot))
                 .map(|entry| (self.in_order.partition_point(|other| *other < entry), entry))
         });
-        self.widest = spot.map_or(self.widest, |spot| self.widest.max(spot.radius));
         match (from, to) {
             (Some((from, _)), Some((to, entry))) => {
                 self.in_order[from] = entry;
@@ -106,7 +143,7 @@ impl Layout {
             (None, Some((to, entry))) => self.in_order.insert(to, entry),
             (Some((from, _)), None) => {
                 self.in_order.remove(from);
-                self.muster += 1;
+                self.edition += 1;
             }
             (None, None) => {}
         }
@@ -128,7 +165,8 @@ impl Layout {
         let [mut band, last_band] =
             [from.y - along, from.y + along].map(|y| y.clamp(-far, far) >> surface.band());
         let [west, east] = [from.x - across, from.x + across].map(|x| x.clamp(-FAR, FAR));
-        let (mut rest, mut work) = (&self.in_order[..], 0);
+        let mut rest = &self.in_order[..];
+        let mut work = 0;
         while band <= last_band {
             let (first, last) = (key(band, west), key(band, east));
             rest = &rest[rest.partition_point(|entry| entry.0 < first)..];

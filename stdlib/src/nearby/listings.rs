@@ -1,10 +1,10 @@
 //! Long lists of units turned inside out, to tell at once where in one a unit comes.
 
+use enfilade_values::{Heap, Word};
 use rustc_hash::FxHashMap;
 
 use super::layout::Layout;
 use super::{Surface, number};
-use crate::{Heap, NONE, UnitPart, Word};
 
 /// A list shorter than this is quicker to go through than to look up.
 const LONG_LIST: usize = 24;
@@ -13,43 +13,63 @@ const LONG_LIST: usize = 24;
 const PLACES_KEPT: usize = 1 << 21;
 
 /// The place of a unit that is not in the list.
-pub const ABSENT: u32 = u32::MAX;
+const ABSENT: u32 = u32::MAX;
 
+/// The place of each unit in the lists that have been searched lately.
 #[derive(Clone, Debug, Default)]
 pub struct Listings {
     lists: FxHashMap<Word, Listing>,
+    /// For a list that is another without one unit, that other list and the unit's place in it.
+    parts: FxHashMap<Word, (Word, u32)>,
     places_kept: usize,
-    has_neutrals: FxHashMap<Word, bool>,
+}
+
+/// Where each unit comes in one list.
+#[derive(Clone, Copy)]
+pub struct Places<'a> {
+    /// By each unit's number, its place in this list, or in one that has one more unit.
+    in_whole: &'a [u32],
+    /// The place of that other unit, or [`ABSENT`].
+    left_out: u32,
+}
+
+impl Places<'_> {
+    #[inline]
+    pub fn of(self, unit: usize) -> Option<u32> {
+        let place =
+            self.in_whole.get(unit).copied().filter(|&it| it != ABSENT && it != self.left_out)?;
+        Some(place - u32::from(place > self.left_out))
+    }
 }
 
 #[derive(Clone, Debug)]
 struct Listing {
     /// `None` if any unit is listed twice.
     places: Option<Vec<u32>>,
-    /// The layout's [`Layout::muster`] when every one of them was seen to stand somewhere.
+    /// The layout's [`Layout::edition`] when every one of them was seen to stand somewhere.
     all_placed_at: Option<(Surface, u64)>,
 }
 
 impl Listings {
-    pub fn has_neutrals(&mut self, heap: &Heap, list: Word) -> bool {
-        if self.has_neutrals.len() > PLACES_KEPT / LONG_LIST {
-            self.has_neutrals.clear();
+    pub fn note_part(&mut self, heap: &Heap, part: Word, whole: Word, left_out: usize) {
+        if heap.get(part).len() >= LONG_LIST {
+            self.parts.insert(part, (whole, left_out as u32));
         }
-        let is_neutral = |&unit: &Word| UnitPart::Side.of(heap, unit) == NONE;
-        *self.has_neutrals.entry(list).or_insert_with(|| heap.get(list).iter().any(is_neutral))
     }
+
     /// Each unit's place in `list`, by its number, if the list is long and all of them stand somewhere.
     pub fn places(
         &mut self,
         heap: &Heap,
-        layout: &Layout,
+        layout: &mut Layout,
         surface: Surface,
         list: Word,
-    ) -> Option<&[u32]> {
-        let units = heap.get(list);
-        if units.len() < LONG_LIST {
+    ) -> Option<Places<'_>> {
+        if heap.get(list).len() < LONG_LIST {
             return None;
         }
+        let (list, left_out) = self.parts.get(&list).copied().unwrap_or((list, ABSENT));
+        let units = heap.get(list);
         if self.places_kept > PLACES_KEPT {
             *self = Self::default();
         }
@@ -62,12 +82,12 @@ impl Listings {
             self.places_kept += places.len();
             Listing { places: are_distinct.then_some(places), all_placed_at: None }
         });
-        let (places, now) = (listing.places.as_deref()?, Some((surface, layout.muster())));
+        let places = listing.places.as_deref()?;
+        let now = Some((surface, layout.edition()));
         if listing.all_placed_at != now {
-            let mut listed = (0..places.len()).filter(|&unit| places[unit] != ABSENT);
-            listed.all(|unit| layout.spot(unit).is_some()).then_some(())?;
+            layout.seek(surface, units.iter().map(|&unit| number(heap, unit))).then_some(())?;
             listing.all_placed_at = now;
         }
-        Some(places)
+        Some(Places { in_whole: places, left_out })
     }
 }

@@ -9,19 +9,25 @@ mod listings;
 #[cfg(test)]
 mod tests;
 
-use crate::hex::Hex;
-use crate::number::{Rounding, small_whole};
-use crate::plane::{CONTACT, Footprint, Point};
-use crate::{Fallible, Heap, NONE, UnitPart, Word};
-use layout::{Layout, Spot};
-use listings::{ABSENT, Listings};
+use enfilade_geometry::hex::Hex;
+use enfilade_geometry::plane::{CONTACT, Footprint, Point};
+use enfilade_values::number::{Rounding, small_whole};
+use enfilade_values::{Fallible, Heap, NONE, UnitPart, Word};
 
+use crate::memo::{Memo, Memoized};
+use crate::plane::Stored;
+use layout::{Layout, Spot};
+use listings::Listings;
+
+/// What units stand on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Surface {
     Table,
     Hexes,
 }
 
+/// An operation that rules out the units which are far from a place.
+///
 /// The operands are a list of units, the footprints or hexes of all units, the footprint or hex to
 /// measure from, and a distance. A distance of `none` asks for those that may be the nearest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,9 +43,8 @@ pub enum NearbyOp {
     Along,
 }
 
-/// What is kept from one question to the next. It knows lists by their handles, which are never
-/// used twice.
-#[derive(Clone, Debug, Default)]
+/// Where the units stand, kept from one question to the next.
+#[derive(Debug, Default)]
 pub struct Index {
     layouts: [Layout; 2],
     listings: Listings,
@@ -48,6 +53,7 @@ pub struct Index {
     left: Vec<u32>,
 }
 
+/// A search for the units of a list that may be near a place.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Question {
     surface: Surface,
@@ -61,41 +67,45 @@ pub(crate) struct Question {
 }
 
 impl NearbyOp {
-    pub fn apply(self, heap: &mut Heap, args: &[Word]) -> Fallible<Word> {
+    pub(crate) fn apply(
+        self,
+        heap: &mut Heap,
+        index: &mut Index,
+        memo: &mut Memo,
+        args: &[Word],
+    ) -> Fallible<Word> {
         let units = match self {
-            Self::Narrow(surface) => Question::new(heap, surface, args)?.narrowed(heap)?,
-            Self::Along => along(heap, args)?,
-            Self::Skip { asks_sides: true, .. } if has_neutrals(heap, args[0]) => {
+            Self::Narrow(surface) => Question::new(heap, surface, args)?.narrowed(heap, index)?,
+            Self::Along => along(heap, index, args)?,
+            Self::Skip { asks_sides: true, .. } if has_neutrals(heap, memo, args[0]) => {
                 return Ok(args[4]);
             }
             Self::Skip { surface, .. } => {
-                return Question::new(heap, surface, args)?.answer(heap, |heap, index| {
-                    let left = &index.left;
-                    let next = left.get(left.partition_point(|&place| Word::from(place) < args[4]));
-                    next.map_or(heap.get(args[0]).len() as Word, |&place| place.into())
-                });
+                let left = Question::new(heap, surface, args)?.answer(heap, index)?;
+                let next = left.get(left.partition_point(|&place| Word::from(place) < args[4]));
+                return Ok(next.map_or(heap.get(args[0]).len() as Word, |&place| place.into()));
             }
         };
         heap.list(&units)
     }
 }
 
-fn has_neutrals(heap: &mut Heap, list: Word) -> bool {
-    let mut index = heap.nearby.take().unwrap_or_default();
-    let found = index.listings.has_neutrals(heap, list);
-    heap.nearby = Some(index);
-    found
+fn has_neutrals(heap: &Heap, memo: &mut Memo, list: Word) -> bool {
+    let is_neutral = |&unit: &Word| UnitPart::Side.of(heap, unit) == NONE;
+    let find = || Ok(heap.get(list).iter().any(is_neutral).into());
+    memo.recall_or(Memoized::NEUTRALS, &[list], find) == Ok(1)
 }
 
-fn along(heap: &mut Heap, args: &[Word]) -> Fallible<Vec<Word>> {
+fn along(heap: &mut Heap, index: &mut Index, args: &[Word]) -> Fallible<Vec<Word>> {
     let (start, end) = (Point::load(heap, args[2])?, Point::load(heap, args[3])?);
     let (east, north) = ((end.x - start.x) as f64, (end.y - start.y) as f64);
     let length = (east * east + north * north).sqrt();
     let (x, y, radius) = ((start.x + end.x) / 2, (start.y + end.y) / 2, (length / 2.0) as i64);
     let across = (length > 0.0).then(|| [north / length, -east / length]);
-    let (surface, from) = (Surface::Table, Spot { x, y, radius });
+    let surface = Surface::Table;
+    let from = Spot { x, y, radius };
     Question { surface, units: args[0], all: args[1], from, distance: Some(0), across }
-        .narrowed(heap)
+        .narrowed(heap, index)
 }
 
 impl Question {
@@ -137,20 +147,17 @@ impl Question {
         is_on_line & (east * east + north * north <= reach * reach)
     }
 
-    pub fn narrowed(self, heap: &mut Heap) -> Fallible<Vec<Word>> {
-        self.answer(heap, |heap, index| {
-            index.left.iter().map(|&place| heap.get(self.units)[place as usize]).collect()
-        })
+    pub fn narrowed(self, heap: &mut Heap, index: &mut Index) -> Fallible<Vec<Word>> {
+        let left = self.answer(heap, index)?;
+        Ok(left.iter().map(|&place| heap.get(self.units)[place as usize]).collect())
     }
 
-    fn answer<T>(self, heap: &mut Heap, read: impl FnOnce(&Heap, &Index) -> T) -> Fallible<T> {
-        let mut index = heap.nearby.take().unwrap_or_default();
+    /// The places, from zero and in order, of the units that are left.
+    fn answer<'i>(self, heap: &mut Heap, index: &'i mut Index) -> Fallible<&'i [u32]> {
         if index.asked.replace(self) != Some(self) {
-            index.ask(heap, self)?;
+            index.ask(heap, self).inspect_err(|_| *index = Index::default())?;
         }
-        let answer = read(heap, &index);
-        heap.nearby = Some(index);
-        Ok(answer)
+        Ok(&index.left)
     }
 }
 
@@ -163,11 +170,12 @@ impl Surface {
         Ok(match self {
             Self::Table => {
                 let footprint = Footprint::load(heap, place)?;
-                let (position, radius) = (footprint.position, footprint.radius());
+                let position = footprint.position;
+                let radius = footprint.radius();
                 Spot { x: position.x, y: position.y, radius }
             }
             Self::Hexes => {
-                let Hex { column, row } = Hex::from_word(place);
+                let Hex { column, row } = Hex::from_number(place);
                 Spot { x: column, y: row, radius: 0 }
             }
         })
@@ -194,17 +202,20 @@ impl Surface {
 }
 
 impl Index {
+    /// Says that the list `part` is `whole` without the unit at one place.
+    pub(crate) fn note_part(&mut self, heap: &Heap, part: Word, whole: Word, left_out: usize) {
+        self.listings.note_part(heap, part, whole, left_out);
+    }
+
     fn ask(&mut self, heap: &mut Heap, question: Question) -> Fallible<()> {
         let Question { surface, units: list, all, from, distance, .. } = question;
-        self.layouts[surface as usize].bring_up_to_date(heap, surface, all)?;
-        let (layout, units) = (&self.layouts[surface as usize], heap.get(list));
+        let layout = &mut self.layouts[surface as usize];
+        layout.bring_up_to_date(heap, surface, all)?;
+        let units = heap.get(list);
         let places = self.listings.places(heap, layout, surface, list);
         self.left.clear();
         let work = if let Some(places) = places {
-            let listed = |unit: usize| {
-                let place = places.get(unit).copied().filter(|&place| place != ABSENT)?;
-                Some((place, layout.spot(unit)?))
-            };
+            let listed = |unit: usize| places.of(unit).zip(layout.spot(unit));
             let (mut work, mut bound, mut searched) = (0, distance, 1 << (surface.band() - 1));
             let distance = loop {
                 if let Some(bound) = bound {

@@ -1,8 +1,9 @@
 //! The index against measuring to every unit, while units move, come and go.
 
+use enfilade_geometry::hex::Grid;
+use enfilade_values::dice::Generator;
+
 use super::*;
-use crate::dice::Generator;
-use crate::hex::Grid;
 use crate::plane::PlaneOp;
 
 const UNITS: usize = 80;
@@ -10,7 +11,7 @@ const UNITS: usize = 80;
 fn anywhere(heap: &mut Heap, surface: Surface, dice: &mut Generator) -> Word {
     let mut below = |count: usize| dice.below(count) as i64;
     if surface == Surface::Hexes {
-        return Hex { column: below(60), row: below(30) }.word();
+        return Hex { column: below(60), row: below(30) }.number();
     }
     let position = Point { x: below(3_000_000), y: below(1_000_000) };
     let (facing, width, depth) = (below(360_000), below(150_000), below(50_000));
@@ -21,9 +22,9 @@ fn distance(heap: &mut Heap, surface: Surface, a: Word, b: Word) -> i64 {
     if surface == Surface::Hexes {
         let [first, last] = [0, 99].map(|both| Hex { column: both, row: both });
         let grid = Grid { first, last, odd_columns_down: false };
-        return grid.distance(Hex::from_word(a), Hex::from_word(b));
+        return grid.distance(Hex::from_number(a), Hex::from_number(b));
     }
-    let measured = PlaneOp::Distance.apply(heap, &[a, b]).unwrap();
+    let measured = PlaneOp::Distance.apply(heap, &mut Default::default(), &[a, b]).unwrap();
     heap.round(Rounding::Up, measured).unwrap()
 }
 
@@ -33,12 +34,15 @@ fn a_line_loses_none_of_the_units_that_it_passes_through() {
     let units: Vec<Word> = (1..=UNITS).map(|n| heap.store(&[n as Word]).unwrap()).collect();
     let all: Vec<Word> = units.iter().map(|_| anywhere(heap, Surface::Table, dice)).collect();
     let [list, footprints] = [&units, &all].map(|words| heap.list(words).unwrap());
+    let index = &mut Index::default();
     let (mut crossed, mut left) = (0, 0);
     for _ in 0..2_000 {
         let ends = [(); 2].map(|()| anywhere(heap, Surface::Table, dice));
         let [start, end] = ends.map(|footprint| heap.get(footprint)[0]);
-        let found = along(heap, &[list, footprints, start, end]).unwrap();
-        let places = PlaneOp::Crossed.apply(heap, &[start, end, footprints]).unwrap();
+        let found = along(heap, index, &[list, footprints, start, end]).unwrap();
+        let places = PlaneOp::Crossed
+            .apply(heap, &mut Default::default(), &[start, end, footprints])
+            .unwrap();
         assert!(heap.get(places).iter().all(|&place| found.contains(&units[place as usize - 1])));
         (crossed, left) = (crossed + heap.get(places).len(), left + found.len());
     }
@@ -53,6 +57,7 @@ fn no_unit_that_matters_is_ruled_out_and_most_others_are() {
         let mut all: Vec<Word> = units.iter().map(|_| anywhere(heap, surface, dice)).collect();
         let mut lists: Vec<Vec<usize>> = vec![vec![3, 1, 4], vec![7; 30]];
         lists.extend([(0..UNITS).step_by(2).collect(), (0..UNITS).rev().collect()]);
+        let index = &mut Index::default();
         let (mut listed, mut left) = (0, 0);
         for round in 0..2_000 {
             let moved = if round % 100 < 2 { 4 } else { dice.below(UNITS) };
@@ -67,7 +72,7 @@ fn no_unit_that_matters_is_ruled_out_and_most_others_are() {
             let asked = asked.map_or(NONE, |asked| heap.whole_number(asked).unwrap());
             let question = [heap.list(&words).unwrap(), heap.list(&all).unwrap(), from, asked];
             let question = Question::new(heap, surface, &question).unwrap();
-            let found = question.answer(heap, |_, index| index.left.clone()).unwrap();
+            let found = question.answer(heap, index).unwrap();
             assert!(found.is_sorted_by(|a, b| a < b));
             for (place, gap) in (0..).zip(gaps) {
                 assert!(gap > limit || found.contains(&place), "round {round}, place {place}");

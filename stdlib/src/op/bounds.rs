@@ -1,7 +1,7 @@
 //! The check behind a range type such as `1..10`.
 
-use crate::dice::Pool;
-use crate::{Fallible, Fault, Heap, NONE, Type, Types, Word, limits};
+use enfilade_values::dice::Pool;
+use enfilade_values::{Fallible, Heap, NONE, RuntimeError, Type, Types, Word, limits};
 
 pub fn check(types: &Types, heap: &mut Heap, ty: &Type, what: &str, word: Word) -> Fallible<Word> {
     let mut pending = vec![(ty, word)];
@@ -9,12 +9,12 @@ pub fn check(types: &Types, heap: &mut Heap, ty: &Type, what: &str, word: Word) 
     while let Some((ty, word)) = pending.pop() {
         parts += 1;
         if parts > limits::VALUE_PARTS {
-            return Err(Fault::too_large("This value", limits::VALUE_PARTS, "parts"));
+            return Err(RuntimeError::too_large("This value", limits::VALUE_PARTS, "parts"));
         }
         match ty {
             Type::Bounded(low, high) if word < *low || high.is_some_and(|high| word > high) => {
                 let message = format!("{what} must be {}, but this is {word}", types.name(ty));
-                return Err(Fault::new("out-of-range", message)
+                return Err(RuntimeError::new("out-of-range", message)
                     .help("Hold it inside with `clamp`, or declare a wider range."));
             }
             Type::Optional(inner) if word != NONE => pending.push((inner, word)),

@@ -1,11 +1,14 @@
 //! Operations on lists.
 
+use enfilade_values::number::Arithmetic;
+use enfilade_values::{
+    Fallible, Heap, NONE, Range, RuntimeError, Type, Types, Word, check_list_length,
+};
 use rustc_hash::FxHashMap;
 
-use crate::heap::check_list_length;
-use crate::number::Arithmetic;
-use crate::{Fallible, Fault, Heap, NONE, Range, Type, Types, Word};
+use crate::memo::{Memo, Memoized};
 
+/// A primitive operation on lists.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ListOp {
     FromRange(Type),
@@ -20,6 +23,12 @@ pub enum ListOp {
     /// The item at a position counted from one.
     Item,
     WithItem,
+    /// These two do as `WithItem` and `Join` do, to a list that may change in place. The code must own
+    /// that list, and must use only the handle that it is given back.
+    SetItem,
+    Extend,
+    /// A list that may change in place, as a value.
+    Snapshot,
     Take,
     Reverse,
     Sort(Type),
@@ -37,34 +46,53 @@ pub enum ListOp {
 }
 
 impl ListOp {
-    pub(super) fn apply(&self, types: &Types, heap: &mut Heap, args: &[Word]) -> Fallible<Word> {
+    pub(super) fn apply(
+        &self,
+        types: &Types,
+        heap: &mut Heap,
+        memo: &mut Memo,
+        args: &[Word],
+    ) -> Fallible<Word> {
         let list = |arg: usize| heap.get(args[arg]);
         let items = match self {
             ListOp::Size => return Ok(list(0).len() as Word),
             ListOp::Item => return Ok(list(0)[position(list(0), args[1])?]),
             ListOp::Contains => {
-                let (found, length) = (list(0).contains(&args[1]), list(0).len());
+                let found = list(0).contains(&args[1]);
+                let length = list(0).len();
                 heap.charge(length);
                 return Ok(Word::from(found));
             }
             ListOp::Link => return heap.store(args),
             ListOp::Push => {
-                heap.check_room()?;
-                heap.pushed.push(args[1]);
-                return Ok(if args[0] == NONE { heap.pushed.len() as Word - 1 } else { args[0] });
+                let place = heap.push(args[1])?;
+                return Ok(if args[0] == NONE { place as Word } else { args[0] });
             }
             ListOp::FromPushed if args[0] == NONE => Vec::new(),
             ListOp::FromPushed => return heap.list_of_pushed(args[0] as usize),
-            ListOp::Join | ListOp::Without if list(1).is_empty() => return Ok(args[0]),
+            ListOp::Extend if Heap::is_changing(args[0]) => {
+                let more = list(1).to_vec();
+                heap.charge(more.len());
+                return more.into_iter().try_fold(args[0], |all, item| heap.push_item(all, item));
+            }
+            ListOp::Snapshot if !Heap::is_changing(args[0]) => return Ok(args[0]),
+            ListOp::Snapshot => {
+                let copy = || heap.list(&Vec::from(heap.get(args[0])));
+                return memo.recall_or(Memoized::SNAPSHOT, args, copy);
+            }
+            ListOp::Join | ListOp::Extend | ListOp::Without if list(1).is_empty() => {
+                return Ok(args[0]);
+            }
             ListOp::FromRange(ty) => Range::load(heap, args[0]).items(types, ty)?,
             ListOp::Stepped => stepped(heap, args[0], args[1], args[2])?,
             // A short list is quicker to copy.
-            ListOp::Join if list(0).len() >= 64 && list(1).len() == 1 => {
+            ListOp::Join | ListOp::Extend if list(0).len() >= 64 && list(1).len() == 1 => {
                 return heap.appended(args[0], list(1)[0]);
             }
-            ListOp::Join => [list(0), list(1)].concat(),
+            ListOp::Join | ListOp::Extend => [list(0), list(1)].concat(),
             ListOp::Without => {
-                let (items, work) = (without(list(0), list(1)), list(0).len() + list(1).len());
+                let items = without(list(0), list(1));
+                let work = list(0).len() + list(1).len();
                 heap.charge(4 * work);
                 if items.len() == heap.get(args[0]).len() {
                     return Ok(args[0]);
@@ -76,14 +104,17 @@ impl ListOp {
                 check_list_length(list(0).len().saturating_mul(times))?;
                 list(0).repeat(if list(0).is_empty() { 0 } else { times })
             }
-            ListOp::WithItem => {
+            ListOp::WithItem | ListOp::SetItem => {
                 let place = position(list(0), args[1])?;
-                let is_there = list(0)[place] == args[2];
-                return if is_there {
-                    Ok(args[0])
-                } else {
-                    heap.with_item(args[0], place, args[2])
-                };
+                if list(0)[place] == args[2] {
+                    return Ok(args[0]);
+                }
+                if *self == ListOp::SetItem {
+                    return heap.set_item(args[0], place, args[2]);
+                }
+                let mut items = list(0).to_vec();
+                items[place] = args[2];
+                items
             }
             ListOp::Take => {
                 list(0).iter().copied().take(count(args[1], "take", "items")?).collect()
@@ -118,9 +149,10 @@ impl ListOp {
 
 fn stepped(heap: &mut Heap, first: Word, last: Word, step: Word) -> Fallible<Vec<Word>> {
     if heap.compare_numbers(step, 0).is_le() {
-        return Err(Fault::new("bad-step", "A step must be more than zero"));
+        return Err(RuntimeError::new("bad-step", "A step must be more than zero"));
     }
-    let (mut items, mut next) = (Vec::new(), first);
+    let mut items = Vec::new();
+    let mut next = first;
     while heap.compare_numbers(next, last).is_le() {
         items.push(next);
         check_list_length(items.len())?;
@@ -137,14 +169,18 @@ fn position(items: &[Word], place: Word) -> Fallible<usize> {
 }
 
 #[cold]
-pub fn no_such_item(size: usize, place: Word) -> Box<Fault> {
-    let fault = Fault::new("no-such-item", format!("There is no item {place} in a list of {size}"));
+pub fn no_such_item(size: usize, place: Word) -> Box<RuntimeError> {
+    let fault =
+        RuntimeError::new("no-such-item", format!("There is no item {place} in a list of {size}"));
     if place < 1 { fault.help("The first item is number 1.") } else { fault }
 }
 
 fn count(word: Word, action: &str, things: &str) -> Fallible<usize> {
     if word < 0 {
-        return Err(Fault::new("negative-count", format!("I cannot {action} {word} {things}")));
+        return Err(RuntimeError::new(
+            "negative-count",
+            format!("I cannot {action} {word} {things}"),
+        ));
     }
     Ok(usize::try_from(word).unwrap_or(usize::MAX))
 }

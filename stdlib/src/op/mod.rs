@@ -2,19 +2,24 @@
 
 mod bounds;
 mod list;
+mod pool;
 mod unit;
 
 pub use list::{ListOp, no_such_item};
-pub(crate) use unit::Selections;
-pub use unit::{UnitOp, UnitPart, Whose, how_many};
+pub use pool::{PoolOp, dice_to_roll, explosion_limit};
+pub use unit::{UnitOp, Whose, how_many};
 
-use crate::dice::{Die, DieStyle};
+use enfilade_values::dice::{Die, DieStyle};
+use enfilade_values::number::{Arithmetic, Rounding, round_small};
+use enfilade_values::{Edge, Fallible, Heap, NONE, Range, RuntimeError, Type, Types, Word};
+
+use crate::chart::ChartOp;
 use crate::hex::HexOp;
-use crate::number::{Arithmetic, Rounding, round_small};
 use crate::plane::PlaneOp;
-use crate::secrecy::SecrecyOp;
-use crate::{Edge, Fallible, Fault, Heap, NONE, NearbyOp, Range, Subject, Type, Types, Word};
+use crate::secrecy::{HidingOp, SecrecyOp};
+use crate::{Caches, Memoized, NearbyOp};
 
+/// A primitive operation on words, which rolls no dice.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Op {
     /// On two Ints. Only division gives a Number.
@@ -65,12 +70,14 @@ pub enum Op {
     List(ListOp),
     Plane(PlaneOp),
     Hex(HexOp),
+    Chart(ChartOp),
     Nearby(NearbyOp),
     Secrecy(SecrecyOp),
+    Hiding(HidingOp),
     /// The result that was kept for these operands, or else [`UNKNOWN`](crate::UNKNOWN).
-    Recall(Subject),
+    Recall(Memoized),
     /// Keeps the last operand as the result for the others.
-    Remember(Subject),
+    Remember(Memoized),
 }
 
 impl Op {
@@ -83,12 +90,24 @@ impl Op {
                 self,
                 ToNumber | Same | Not | Equal | Less(_) | LessOrEqual(_) | Min(_) | Max(_)
             ) || matches!(self, Build | Part(_) | CasePosition | Shift(_) | Range(..) | Within(_))
-                || matches!(self, Unit(UnitOp::Has) | Secrecy(_))
+                || matches!(self, Unit(UnitOp::Has) | Secrecy(_) | Hiding(_))
                 || matches!(
                     self,
                     WidenRange | Text(_) | Title(_) | List(ListOp::Size | ListOp::Contains)
                 );
         !total
+    }
+
+    /// Whether it only looks at the list that is its operand at `place`, and keeps no hold on it. Such a list
+    /// may be one that changes in place.
+    pub fn only_looks_at(&self, place: usize) -> bool {
+        match self {
+            Op::Recall(_) => true,
+            Op::Remember(subject) => place < subject.state_words,
+            Op::List(ListOp::Item | ListOp::Size | ListOp::Contains) => place == 0,
+            Op::Unit(UnitOp::Gather) | Op::Nearby(_) | Op::Hex(HexOp::Stacked) => place == 1,
+            _ => false,
+        }
     }
 
     /// Whether it depends on more than its operands, and so cannot be done ahead of time.
@@ -99,20 +118,49 @@ impl Op {
         )
     }
 
-    pub fn apply(&self, types: &Types, heap: &mut Heap, args: &[Word]) -> Fallible<Word> {
+    /// The commonest operations in a battle are settled here, to spare them the call of a large function.
+    #[inline(always)]
+    pub fn apply(
+        &self,
+        types: &Types,
+        heap: &mut Heap,
+        caches: &mut Caches,
+        args: &[Word],
+    ) -> Fallible<Word> {
+        match self {
+            Op::Recall(memoized) => Ok(caches.memo.recall(*memoized, args)),
+            Op::Build => heap.store(args),
+            Op::Not => Ok(Word::from(args[0] == 0)),
+            Op::CasePosition => Ok(heap.case(args[0]).0 as Word),
+            Op::Plane(op) => op.apply(heap, &mut caches.map, args),
+            Op::Hex(op) => op.apply(heap, &mut caches.nearby, &mut caches.search, args),
+            Op::Nearby(op) => op.apply(heap, &mut caches.nearby, &mut caches.memo, args),
+            Op::List(op) => op.apply(types, heap, &mut caches.memo, args),
+            Op::Unit(op) => op.apply(types, heap, caches, args),
+            _ => self.apply_other(types, heap, caches, args),
+        }
+    }
+
+    #[inline(never)]
+    fn apply_other(
+        &self,
+        types: &Types,
+        heap: &mut Heap,
+        caches: &mut Caches,
+        args: &[Word],
+    ) -> Fallible<Word> {
         let order = |ty: &Type, a: usize, b: usize| types.compare(heap, ty, args[a], args[b]);
         Ok(match self {
             Op::Whole(op) => return whole(heap, *op, args[0], args[1]),
             Op::Fraction(op) => heap.calculate(*op, args[0], args[1])?,
             Op::ToNumber => heap.whole_number(args[0])?,
-            Op::ToOptional if args[0] == NONE => return Err(Fault::overflow()),
+            Op::ToOptional if args[0] == NONE => return Err(RuntimeError::overflow()),
             Op::ToOptional | Op::Same => args[0],
             Op::Round(rounding) => heap.round(*rounding, args[0])?,
             Op::RoundToStep(rounding) => round_to_step(heap, *rounding, args[0], args[1])?,
             Op::DivideAndRound(rounding) => rounding.divide(args[0], args[1])?,
-            Op::Remainder if args[1] == 0 => return Err(Fault::division_by_zero()),
+            Op::Remainder if args[1] == 0 => return Err(RuntimeError::division_by_zero()),
             Op::Remainder => args[0].wrapping_rem_euclid(args[1]),
-            Op::Not => Word::from(args[0] == 0),
             Op::Equal => Word::from(args[0] == args[1]),
             Op::Less(ty) => Word::from(order(ty, 0, 1).is_lt()),
             Op::LessOrEqual(ty) => Word::from(order(ty, 0, 1).is_le()),
@@ -122,14 +170,12 @@ impl Op {
                 let [low, high] = [1, 2].map(|end| types.show(heap, ty, args[end]));
                 let message =
                     format!("Nothing is between {low} and {high}: the lowest comes first");
-                return Err(Fault::new("empty-bounds", message));
+                return Err(RuntimeError::new("empty-bounds", message));
             }
             Op::Clamp(ty) if order(ty, 0, 1).is_lt() => args[1],
             Op::Clamp(ty) if order(ty, 0, 2).is_gt() => args[2],
             Op::Clamp(_) => args[0],
-            Op::Build => heap.store(args)?,
             Op::Part(index) => heap.get(args[0])[*index],
-            Op::CasePosition => heap.case(args[0]).0 as Word,
             Op::Shift(cases) => args[0].saturating_add(args[1]).clamp(0, *cases as Word - 1),
             Op::Range(low, high) => Range::new(*low, *high, args).store(heap)?,
             Op::Within(ty) => {
@@ -167,7 +213,7 @@ impl Op {
                 let mut text = String::new();
                 for (ty, &word) in parts.iter().zip(args) {
                     match ty {
-                        _ if text.len() > crate::limits::TEXT_BYTES => {}
+                        _ if text.len() > enfilade_values::limits::TEXT_BYTES => {}
                         Type::Text => text += &heap.text(word),
                         _ => text += &types.read(heap, ty, word)?.off_the_tape().to_string(),
                     }
@@ -178,17 +224,22 @@ impl Op {
                 let title = types.title(heap, ty, args[0])?;
                 heap.store_text(&title)?
             }
-            Op::Unit(op) => op.apply(types, heap, args)?,
             Op::CheckBounds(ty, what) => bounds::check(types, heap, ty, what, args[0])?,
-            Op::List(op) => op.apply(types, heap, args)?,
-            Op::Plane(op) => op.apply(heap, args)?,
-            Op::Hex(op) => op.apply(heap, args)?,
-            Op::Nearby(op) => op.apply(heap, args)?,
             Op::Secrecy(op) => op.apply(heap, args)?,
-            Op::Recall(subject) => heap.memo.recall(*subject, args),
+            Op::Chart(op) => op.apply(heap, &mut caches.map, &mut caches.steps, args)?,
+            Op::Hiding(op) => op.apply(types, heap, args)?,
+            Op::Recall(_)
+            | Op::Build
+            | Op::Not
+            | Op::CasePosition
+            | Op::Plane(_)
+            | Op::Hex(_)
+            | Op::Nearby(_)
+            | Op::List(_)
+            | Op::Unit(_) => unreachable!("`apply` settles these"),
             Op::Remember(subject) => {
                 let last = args.len() - 1;
-                heap.memo.remember(*subject, &args[..last], args[last]);
+                caches.memo.remember(*subject, &args[..last], args[last]);
                 args[last]
             }
         })
@@ -197,9 +248,9 @@ impl Op {
 
 fn whole(heap: &mut Heap, op: Arithmetic, left: Word, right: Word) -> Fallible<Word> {
     match op {
-        Arithmetic::Add => left.checked_add(right).ok_or_else(Fault::overflow),
-        Arithmetic::Subtract => left.checked_sub(right).ok_or_else(Fault::overflow),
-        Arithmetic::Multiply => left.checked_mul(right).ok_or_else(Fault::overflow),
+        Arithmetic::Add => left.checked_add(right).ok_or_else(RuntimeError::overflow),
+        Arithmetic::Subtract => left.checked_sub(right).ok_or_else(RuntimeError::overflow),
+        Arithmetic::Multiply => left.checked_mul(right).ok_or_else(RuntimeError::overflow),
         Arithmetic::Divide => {
             let (left, right) = (heap.whole_number(left)?, heap.whole_number(right)?);
             heap.calculate(op, left, right)
@@ -209,11 +260,12 @@ fn whole(heap: &mut Heap, op: Arithmetic, left: Word, right: Word) -> Fallible<W
 
 fn round_to_step(heap: &mut Heap, rounding: Rounding, amount: Word, step: Word) -> Fallible<Word> {
     if heap.compare_numbers(step, 0).is_le() {
-        return Err(Fault::new("bad-step", "The step to round to must be more than zero"));
+        return Err(RuntimeError::new("bad-step", "The step to round to must be more than zero"));
     }
     if let Some(rounded) = round_small(rounding, amount, step) {
         return Ok(rounded);
     }
-    let (amount, step) = (heap.operand(amount), heap.operand(step));
+    let amount = heap.operand(amount);
+    let step = heap.operand(step);
     heap.store_number(&(rounding.apply(&(amount / &step)) * step))
 }

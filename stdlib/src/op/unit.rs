@@ -1,34 +1,12 @@
 //! Operations on units, and on the options of a decision.
-//!
-//! A unit's word is an object that never changes: the parts named in [`UnitPart`], and then its
-//! fixed fields. Each field that can change is a list in the game's state, with an item for each
-//! unit of the kind, so a rule's odds depend only on the fields that it touches.
 
-use rustc_hash::FxHashMap;
+use enfilade_values::{Fallible, Heap, NONE, Range, RuntimeError, Type, Types, UnitPart, Word};
 
-use crate::{Fallible, Fault, Heap, NONE, Range, Type, Types, Word};
+use crate::Caches;
+use crate::memo::{Memoized, UNKNOWN};
 
-#[derive(Clone, Copy)]
-pub enum UnitPart {
-    /// Its place among all units, from one.
-    Number,
-    Kind,
-    Name,
-    /// Optional.
-    Side,
-    /// Its place among the units of its kind, from one.
-    Row,
-    FirstField,
-}
-
-impl UnitPart {
-    #[inline]
-    pub fn of(self, heap: &Heap, unit: Word) -> Word {
-        heap.get(unit)[self as usize]
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// The sides whose units are selected.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Whose {
     Anyone,
     /// The second operand is a side.
@@ -38,6 +16,7 @@ pub enum Whose {
     Enemies,
 }
 
+/// A primitive operation on a list of units, or on the options of a decision.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum UnitOp {
     /// The units in a list that are of a kind, or of any.
@@ -52,33 +31,30 @@ pub enum UnitOp {
     Advise(Type),
 }
 
-/// What [`UnitOp::Select`] has made of each list. Who is on the table changes seldom, and is asked
-/// all the time.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Selections(FxHashMap<(Word, Option<usize>, Whose, Word), Word>);
-
-const SELECTIONS_KEPT: usize = 1 << 16;
-
 impl UnitOp {
-    pub(super) fn apply(&self, types: &Types, heap: &mut Heap, args: &[Word]) -> Fallible<Word> {
+    pub(super) fn apply(
+        &self,
+        types: &Types,
+        heap: &mut Heap,
+        caches: &mut Caches,
+        args: &[Word],
+    ) -> Fallible<Word> {
         let number = |unit: &Word| UnitPart::Number.of(heap, *unit);
         let list = heap.get(args[0]);
         let work = list.len();
         let items = match self {
-            UnitOp::Select(kind, whose) => return select(heap, args, *kind, *whose),
-            UnitOp::Has | UnitOp::Merge => {
-                match (list.binary_search_by_key(&number(&args[1]), number), self) {
-                    (found, UnitOp::Has) => return Ok(found.is_ok().into()),
-                    (Ok(_), _) => return Ok(args[0]),
-                    (Err(at), _) if at == list.len() => return heap.appended(args[0], args[1]),
-                    (Err(at), _) => [&list[..at], &args[1..], &list[at..]].concat(),
-                }
-            }
+            UnitOp::Select(kind, whose) => return select(heap, caches, args, *kind, *whose),
+            UnitOp::Has | UnitOp::Merge => match (find(list, number(&args[1]), number), self) {
+                (found, UnitOp::Has) => return Ok(found.is_ok().into()),
+                (Ok(_), _) => return Ok(args[0]),
+                (Err(at), _) if at == list.len() => return heap.appended(args[0], args[1]),
+                (Err(at), _) => [&list[..at], &args[1..], &list[at..]].concat(),
+            },
             UnitOp::Gather => {
                 let items = list.iter().map(|unit| heap.get(args[1])[number(unit) as usize - 1]);
                 items.map(|item| (item != NONE).then_some(item)).collect::<Option<_>>().ok_or_else(
                     || {
-                        Fault::new(
+                        RuntimeError::new(
                             "battle-fault",
                             "This measures on a table, and some of the units are in hexes",
                         )
@@ -98,7 +74,14 @@ impl UnitOp {
     }
 }
 
-fn select(heap: &mut Heap, args: &[Word], kind: Option<usize>, whose: Whose) -> Fallible<Word> {
+/// Who is on the table changes seldom, and is asked all the time, so the result is kept.
+fn select(
+    heap: &mut Heap,
+    caches: &mut Caches,
+    args: &[Word],
+    kind: Option<usize>,
+    whose: Whose,
+) -> Fallible<Word> {
     let own = match whose {
         Whose::Anyone => 0,
         Whose::Side => args[1],
@@ -107,36 +90,49 @@ fn select(heap: &mut Heap, args: &[Word], kind: Option<usize>, whose: Whose) -> 
     if own == NONE {
         let name = heap.text(UnitPart::Name.of(heap, args[1]));
         let message = format!("{name} belongs to no side, so it has no friends or enemies");
-        return Err(Fault::new("battle-fault", message));
+        return Err(RuntimeError::new("battle-fault", message));
     }
-    let asked = (args[0], kind, whose, if whose == Whose::Friends { args[1] } else { own });
-    if let Some(&known) = heap.selections.0.get(&asked) {
+    let subject = if whose == Whose::Friends { args[1] } else { own };
+    let asked = [args[0], kind.map_or(NONE, |kind| kind as Word), whose as Word, subject];
+    let known = caches.memo.recall(Memoized::SELECTION, &asked);
+    if known != UNKNOWN {
         return Ok(known);
     }
-    let is_wanted = |&unit: &Word| {
-        let side = UnitPart::Side.of(heap, unit);
-        kind.is_none_or(|kind| UnitPart::Kind.of(heap, unit) == kind as Word)
-            && match whose {
-                Whose::Anyone => true,
-                Whose::Side => side == own,
-                Whose::Friends => side == own && unit != args[1],
-                Whose::Enemies => side != own && side != NONE,
-            }
+    let selected = if whose == Whose::Friends {
+        let side = select(heap, caches, &[args[0], own], kind, Whose::Side)?;
+        without_one(heap, caches, side, args[1])?
+    } else {
+        let is_wanted = |&unit: &Word| {
+            let side = UnitPart::Side.of(heap, unit);
+            kind.is_none_or(|kind| UnitPart::Kind.of(heap, unit) == kind as Word)
+                && match whose {
+                    Whose::Anyone => true,
+                    Whose::Side | Whose::Friends => side == own,
+                    Whose::Enemies => side != own && side != NONE,
+                }
+        };
+        let selected: Vec<Word> = heap.get(args[0]).iter().copied().filter(is_wanted).collect();
+        heap.charge(2 * heap.get(args[0]).len());
+        heap.list(&selected)?
     };
-    let selected: Vec<Word> = heap.get(args[0]).iter().copied().filter(is_wanted).collect();
-    heap.charge(2 * heap.get(args[0]).len());
-    let selected = heap.list(&selected)?;
-    if heap.selections.0.len() >= SELECTIONS_KEPT {
-        heap.selections.0.clear();
-    }
-    heap.selections.0.insert(asked, selected);
+    caches.memo.remember(Memoized::SELECTION, &asked, selected);
     Ok(selected)
+}
+
+/// Each unit has its own list of friends, so those lists share what is known of their side's.
+fn without_one(heap: &mut Heap, caches: &mut Caches, list: Word, unit: Word) -> Fallible<Word> {
+    let units = heap.get(list);
+    let Some(place) = units.iter().position(|&it| it == unit) else { return Ok(list) };
+    let others = heap.list(&[&units[..place], &units[place + 1..]].concat())?;
+    caches.nearby.note_part(heap, others, list, place);
+    Ok(others)
 }
 
 /// The fewest and the most of `options` that a decision may take.
 pub fn how_many(allowed: Range, options: usize) -> Fallible<(usize, usize)> {
     let (first, last) = allowed.first_and_last();
-    let (fewest, most) = (first.max(0), last.min(options as Word));
+    let fewest = first.max(0);
+    let most = last.min(options as Word);
     if fewest <= most {
         return Ok((fewest as usize, most as usize));
     }
@@ -145,7 +141,33 @@ pub fn how_many(allowed: Range, options: usize) -> Fallible<(usize, usize)> {
         0 => "There is nothing to choose from".to_owned(),
         _ => format!("At least {fewest} must be chosen, and the list to choose from has {options}"),
     };
-    Err(Fault::new("no-options", message).help(
+    Err(RuntimeError::new("no-options", message).help(
         "Ask only when there are options, or let the result be `none`, as in `-> Regiment?`.",
     ))
+}
+
+/// A binary search in a list of units that is in the order of their numbers, which count from 1. Most lists
+/// lack few of the units, so it closes in from the furthest place that this one could have.
+fn find(list: &[Word], wanted: Word, number: impl Fn(&Word) -> Word) -> Result<usize, usize> {
+    let (mut low, mut high) = (0, list.len().min(wanted as usize));
+    for _ in 0..2 {
+        let Some(last) = list[low..high].last().map(&number) else { return Err(low) };
+        if last <= wanted {
+            return if last == wanted { Ok(high - 1) } else { Err(high) };
+        }
+        // Numbers go up by at least one, so it cannot be further back than this.
+        low = low.max((high - 1).saturating_sub((last - wanted) as usize));
+        high -= 1;
+    }
+    list[low..high].binary_search_by_key(&wanted, number).map(|at| at + low).map_err(|at| at + low)
+}
+
+#[test]
+fn a_unit_is_found_where_a_plain_search_finds_it() {
+    for members in 0..1 << 9 {
+        let list = Vec::from_iter((1..=9).filter(|number| members >> (number - 1) & 1 == 1));
+        for wanted in 1..=10 {
+            assert_eq!(find(&list, wanted, |&it| it), list.binary_search(&wanted), "{list:?}");
+        }
+    }
 }

@@ -1,20 +1,15 @@
 //! The library's geometry, as operations on words.
 
-use super::angle::turn_between;
-use super::arcs::{aspect, in_arc};
-use super::clear::nearest_clear;
-use super::effort::Effort;
-use super::footprint::{crossed, point_from};
-use super::ground::{clear_view, ground_along};
-use super::room::Room;
-use super::slide::slide;
-use super::swing::swing;
-use super::terrain::Map;
-use super::words::{self, with_map};
-use super::{Footprint, Point};
-use crate::{Fallible, Heap, NONE, Word};
+use enfilade_geometry::plane::{
+    Effort, Footprint, Map, Point, Room, aspect, clear_view, crossed, ground_along, in_arc,
+    nearest_clear, point_from, slide, swing, turn_between,
+};
+use enfilade_values::{Fallible, Heap, NONE, Word};
 
-/// Each is declared in `library/plane.rules` or `library/terrain.rules`.
+use super::MoveOp;
+use super::words::{self, LastMap, Stored};
+
+/// A primitive operation of geometry on the tabletop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PlaneOp {
     Distance,
@@ -41,56 +36,39 @@ pub enum PlaneOp {
     TerrainAt,
     TerrainNear,
     NearestTerrain,
+    GapToPlace,
+    NearestOfPlace,
     GroundAlong,
     ClearView,
+    Move(MoveOp),
 }
 
 impl PlaneOp {
-    pub fn named(name: &str) -> Option<Self> {
-        Some(match name {
-            "distance" => Self::Distance,
-            "in_contact" => Self::InContact,
-            "overlaps" => Self::Overlaps,
-            "centre" => Self::Centre,
-            "nearest_point" => Self::NearestPoint,
-            "bearing" => Self::Bearing,
-            "angle_to" => Self::AngleTo,
-            "turn_between" => Self::TurnBetween,
-            "point_from" => Self::PointFrom,
-            "in_arc" => Self::InArc,
-            "aspect" => Self::Aspect,
-            "shifted" => Self::Shifted,
-            "wheeled" => Self::Wheeled,
-            "wheel_distance" => Self::WheelDistance,
-            "pivoted" => Self::Pivoted,
-            "_fits" => Self::Fits,
-            "_slide" => Self::Slide,
-            "_swing" => Self::Swing,
-            "_nearest_clear" => Self::NearestClear,
-            "_to_edge" => Self::ToEdge,
-            "_crossed" => Self::Crossed,
-            "_terrain_at" => Self::TerrainAt,
-            "_terrain_near" => Self::TerrainNear,
-            "_nearest_terrain" => Self::NearestTerrain,
-            "_ground_along" => Self::GroundAlong,
-            "_clear_view" => Self::ClearView,
-            _ => return None,
-        })
-    }
-
     /// `args` are all of the declared parameters, in order.
-    pub fn apply(self, heap: &mut Heap, args: &[Word]) -> Fallible<Word> {
+    pub(crate) fn apply(
+        self,
+        heap: &mut Heap,
+        maps: &mut LastMap,
+        args: &[Word],
+    ) -> Fallible<Word> {
         let mut effort = Effort { steps: Effort::COMPARISON };
-        let result = self.run(heap, args, &mut effort);
+        let result = self.run(heap, maps, args, &mut effort);
         heap.charge(effort.steps);
         result
     }
 
-    fn run(self, heap: &mut Heap, args: &[Word], effort: &mut Effort) -> Fallible<Word> {
+    fn run(
+        self,
+        heap: &mut Heap,
+        maps: &mut LastMap,
+        args: &[Word],
+        effort: &mut Effort,
+    ) -> Fallible<Word> {
         let place = |heap: &mut Heap, arg: usize| Footprint::load(heap, args[arg]);
         let point = |heap: &mut Heap, arg: usize| Point::load(heap, args[arg]);
         let pair = |heap: &mut Heap| Fallible::Ok((place(heap, 0)?, place(heap, 1)?));
         match self {
+            Self::Move(op) => op.run(heap, maps, args, effort),
             Self::Distance => {
                 let (a, b) = pair(heap)?;
                 heap.whole_number(a.distance(&b))
@@ -115,7 +93,8 @@ impl PlaneOp {
                 heap.whole_number(turn_between(from, to))
             }
             Self::PointFrom => {
-                let (start, bearing) = (point(heap, 0)?, words::angle(heap, args[1]));
+                let start = point(heap, 0)?;
+                let bearing = words::angle(heap, args[1]);
                 point_from(start, bearing, words::length(heap, args[2])?).store(heap)
             }
             Self::InArc => {
@@ -127,8 +106,8 @@ impl PlaneOp {
                 Ok(aspect(&target, from.position, words::arc(heap, args[2])?) as Word)
             }
             Self::Shifted => {
-                let (distance, angle) =
-                    (words::length(heap, args[1])?, words::angle(heap, args[2]));
+                let distance = words::length(heap, args[1])?;
+                let angle = words::angle(heap, args[2]);
                 place(heap, 0)?.shifted(distance, angle).store(heap)
             }
             Self::Wheeled => place(heap, 0)?.wheeled(words::wheel(heap, args[1])?).store(heap),
@@ -142,7 +121,8 @@ impl PlaneOp {
                 in_room(heap, args[1], args[2], |room| Ok(room.fits(&place, effort).into()))
             }
             Self::Slide => {
-                let (place, angle) = (place(heap, 0)?, words::angle(heap, args[1]));
+                let place = place(heap, 0)?;
+                let angle = words::angle(heap, args[1]);
                 let limit = words::size(heap, args[2], "The length of a move")?;
                 let passable = words::footprints(heap, args[4])?;
                 let gone = in_room(heap, args[3], args[5], |room| {
@@ -151,15 +131,18 @@ impl PlaneOp {
                 if gone == limit { Ok(args[2]) } else { heap.whole_number(gone) }
             }
             Self::Swing => {
-                let (place, angle) = (place(heap, 0)?, words::wheel(heap, args[1])?);
-                let turned =
-                    in_room(heap, args[2], args[3], |room| swing(&place, angle, room, effort))?;
+                let place = place(heap, 0)?;
+                let angle = words::wheel(heap, args[1])?;
+                let turned = in_room(heap, args[2], args[3], |room| {
+                    Ok(swing(&place, angle, room, effort)?)
+                })?;
                 if turned == angle { Ok(args[1]) } else { heap.whole_number(turned) }
             }
             Self::NearestClear => {
                 let place = place(heap, 0)?;
-                let clear =
-                    in_room(heap, args[1], args[2], |room| nearest_clear(&place, room, effort))?;
+                let clear = in_room(heap, args[1], args[2], |room| {
+                    Ok(nearest_clear(&place, room, effort)?)
+                })?;
                 match clear {
                     Some(clear) if clear == place => Ok(args[0]),
                     Some(clear) => clear.store(heap),
@@ -179,32 +162,42 @@ impl PlaneOp {
             }
             Self::TerrainAt => {
                 let point = point(heap, 0)?;
-                with_map(heap, args[1], |heap, map| heap.list(&map.terrain_at(point, effort)))
+                let map = maps.of(heap, args[1])?;
+                heap.list(&map.terrain_at(point, effort))
             }
             Self::TerrainNear => {
                 let place = place(heap, 0)?;
                 let within = words::size(heap, args[1], "The distance to look for terrain")?;
-                with_map(heap, args[2], |heap, map| {
-                    heap.list(&map.terrain_near(&place, within, effort))
-                })
+                let map = maps.of(heap, args[2])?;
+                heap.list(&map.terrain_near(&place, within, effort))
             }
             Self::NearestTerrain => {
                 let point = point(heap, 0)?;
-                with_map(heap, args[2], |heap, map| {
-                    let nearest = map.nearest_point(point, args[1], effort);
-                    nearest.map_or(Ok(NONE), |nearest| nearest.store(heap))
-                })
+                let map = maps.of(heap, args[2])?;
+                let nearest = map.nearest_point(point, args[1], effort);
+                nearest.map_or(Ok(NONE), |nearest| nearest.store(heap))
+            }
+            // A place is a few features, which must not push the whole map out of `maps`.
+            Self::GapToPlace => {
+                let place = place(heap, 0)?;
+                let gap = LastMap::default().of(heap, args[1])?.gap_to_any(&place, effort);
+                heap.whole_number(gap.unwrap_or_default())
+            }
+            Self::NearestOfPlace => {
+                let to = point(heap, 0)?;
+                let nearest = LastMap::default().of(heap, args[1])?.nearest_of_any(to, effort);
+                nearest.unwrap_or(to).store(heap)
             }
             Self::GroundAlong => {
                 let ends = (point(heap, 0)?, point(heap, 1)?);
-                with_map(heap, args[2], |heap, map| stretches(heap, ends, map, effort))
+                let map = maps.of(heap, args[2])?;
+                stretches(heap, ends, map, effort)
             }
             Self::ClearView => {
                 let ends = (point(heap, 0)?, point(heap, 1)?);
                 let depth = words::size(heap, args[3], "The depth that can be seen through")?;
-                with_map(heap, args[4], |heap, map| {
-                    clear_view(ends, map, heap.get(args[2]), depth, effort).map(Word::from)
-                })
+                let map = maps.of(heap, args[4])?;
+                Ok(clear_view(ends, map, heap.get(args[2]), depth, effort)?.into())
             }
         }
     }
@@ -230,10 +223,10 @@ fn stretches(
     let (mut stretches, mut kinds) = (Vec::new(), Vec::new());
     ground_along(ends, map, effort, |length, terrain| {
         kinds.clear();
-        kinds.extend(terrain.iter().map(|terrain| terrain.word));
+        kinds.extend(terrain.iter().map(|terrain| terrain.id));
         let stretch = [heap.whole_number(length)?, heap.list(&kinds)?];
         stretches.push(heap.store(&stretch)?);
-        Ok(())
+        Fallible::Ok(())
     })?;
     heap.list(&stretches)
 }

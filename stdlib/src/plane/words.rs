@@ -1,14 +1,13 @@
 //! Geometry as words in the heap.
 
-use dashu::base::RemEuclid;
+use enfilade_geometry::limits;
+use enfilade_geometry::plane::{
+    Effort, FULL_TURN, Feature, Footprint, HALF_TURN, Map, Point, Terrain, compass, turn_between,
+};
+use enfilade_values::arithmetic::RemEuclid;
+use enfilade_values::number::{Rounding, small_whole};
+use enfilade_values::{Fallible, Heap, Integer, NONE, RuntimeError, Word};
 use rustc_hash::FxHashMap;
-
-use super::angle::{FULL_TURN, HALF_TURN, compass};
-use super::effort::Effort;
-use super::terrain::{Feature, Map, Terrain};
-use super::{Footprint, Point};
-use crate::number::{Rounding, small_whole};
-use crate::{Fallible, Fault, Heap, Integer, NONE, Word, limits};
 
 const LONGEST: i64 = limits::PLANE_KILOMETRES as i64 * 1_000_000_000;
 
@@ -28,7 +27,11 @@ fn rounded(heap: &mut Heap, word: Word) -> i64 {
 #[inline]
 fn within_limit(length: i64) -> Fallible<i64> {
     if !(-LONGEST..=LONGEST).contains(&length) {
-        return Err(Fault::too_large("This length on the table", limits::PLANE_KILOMETRES, "km"));
+        return Err(RuntimeError::too_large(
+            "This length on the table",
+            limits::PLANE_KILOMETRES,
+            "km",
+        ));
     }
     Ok(length)
 }
@@ -42,7 +45,7 @@ pub fn length(heap: &mut Heap, word: Word) -> Fallible<i64> {
 #[inline]
 pub fn size(heap: &mut Heap, word: Word, what: &str) -> Fallible<i64> {
     match length(heap, word)? {
-        ..0 => Err(Fault::new("negative-length", format!("{what} cannot be below zero"))),
+        ..0 => Err(RuntimeError::new("negative-length", format!("{what} cannot be below zero"))),
         size => Ok(size),
     }
 }
@@ -60,50 +63,80 @@ pub fn angle(heap: &mut Heap, word: Word) -> i64 {
     }
 }
 
+/// An angle to a facing: over half a turn to the left, and up to half a turn to the right.
+pub fn slant(heap: &mut Heap, word: Word) -> i64 {
+    turn_between(0, angle(heap, word))
+}
+
 /// The angle of a wheel, which does not wrap, since its sign chooses the pivot.
 pub fn wheel(heap: &mut Heap, word: Word) -> Fallible<i64> {
     let angle = saturated(heap, word);
     if !(-FULL_TURN..=FULL_TURN).contains(&angle) {
-        return Err(Fault::new("bad-wheel", "A wheel cannot be more than 360deg either way"));
+        return Err(RuntimeError::new(
+            "bad-wheel",
+            "A wheel cannot be more than 360deg either way",
+        ));
     }
     Ok(angle)
 }
 
 pub fn arc(heap: &mut Heap, word: Word) -> Fallible<i64> {
     match saturated(heap, word) {
-        ..0 => Err(Fault::new("negative-arc", "An arc cannot be below zero")
+        ..0 => Err(RuntimeError::new("negative-arc", "An arc cannot be below zero")
             .help("It is measured outwards from straight ahead, on both sides.")),
         arc => Ok(arc.min(HALF_TURN)),
     }
 }
 
-#[inline]
-fn fields<const N: usize>(heap: &Heap, word: Word) -> [Word; N] {
+/// The numbers that some words hold, if all are whole and from zero to the limit, as they nearly always are.
+#[inline(always)]
+fn plain_lengths<const N: usize>(words: [Word; N]) -> Option<[i64; N]> {
+    let is_plain = |word| small_whole(word).is_some_and(|length| (0..=LONGEST).contains(&length));
+    words.into_iter().all(is_plain).then(|| words.map(|word| small_whole(word).unwrap_or(0)))
+}
+
+#[inline(always)]
+pub fn fields<const N: usize>(heap: &Heap, word: Word) -> [Word; N] {
     let object = &heap.get(word)[..N];
     std::array::from_fn(|index| object[index])
 }
 
-impl Point {
+/// A shape that the library declares as a record, and so keeps in the heap.
+pub trait Stored: Sized {
+    fn load(heap: &mut Heap, word: Word) -> Fallible<Self>;
+    fn store(self, heap: &mut Heap) -> Fallible<Word>;
+}
+
+impl Stored for Point {
     /// Reads a `Point`, rounded. Fails if it is beyond the limit.
     #[inline]
-    pub fn load(heap: &mut Heap, word: Word) -> Fallible<Self> {
+    fn load(heap: &mut Heap, word: Word) -> Fallible<Self> {
         let [x, y] = fields(heap, word);
+        if let Some([x, y]) = plain_lengths([x, y]) {
+            return Ok(Self { x, y });
+        }
         Ok(Self { x: length(heap, x)?, y: length(heap, y)? })
     }
 
-    pub fn store(self, heap: &mut Heap) -> Fallible<Word> {
+    fn store(self, heap: &mut Heap) -> Fallible<Word> {
         let x = heap.whole_number(within_limit(self.x)?)?;
         let y = heap.whole_number(within_limit(self.y)?)?;
         heap.store(&[x, y])
     }
 }
 
-impl Footprint {
+impl Stored for Footprint {
     /// Reads a `Footprint`, rounded, with a facing from zero to just under a full turn. Fails if it
     /// is beyond the limit, or has a size below zero.
     #[inline]
-    pub fn load(heap: &mut Heap, word: Word) -> Fallible<Self> {
+    fn load(heap: &mut Heap, word: Word) -> Fallible<Self> {
         let [position, facing, width, depth] = fields(heap, word);
+        let [x, y] = fields(heap, position);
+        if let Some([x, y, facing @ ..FULL_TURN, width, depth]) =
+            plain_lengths([x, y, facing, width, depth])
+        {
+            return Ok(Self { position: Point { x, y }, facing, width, depth });
+        }
         Ok(Self {
             position: Point::load(heap, position)?,
             facing: angle(heap, facing),
@@ -112,7 +145,7 @@ impl Footprint {
         })
     }
 
-    pub fn store(self, heap: &mut Heap) -> Fallible<Word> {
+    fn store(self, heap: &mut Heap) -> Fallible<Word> {
         let position = self.position.store(heap)?;
         let facing = heap.whole_number(compass(self.facing))?;
         let (width, depth) = (heap.whole_number(self.width)?, heap.whole_number(self.depth)?);
@@ -144,22 +177,19 @@ pub fn footprints(heap: &mut Heap, list: Word) -> Fallible<Vec<Footprint>> {
 
 /// The list of features that was last asked about, and its map. A battle asks about one list
 /// thousands of times, and loading it takes far longer than answering.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub struct LastMap(Option<(Word, Map)>);
 
-pub fn with_map<T>(
-    heap: &mut Heap,
-    list: Word,
-    ask: impl FnOnce(&mut Heap, &Map) -> Fallible<T>,
-) -> Fallible<T> {
-    let map = match heap.last_map.0.take() {
-        Some((known, map)) if known == list => map,
-        _ => load_map(heap, list)?,
-    };
-    heap.charge(map.features().len());
-    let answer = ask(heap, &map);
-    heap.last_map.0 = Some((list, map));
-    answer
+impl LastMap {
+    /// The map of a list of features.
+    pub fn of(&mut self, heap: &mut Heap, list: Word) -> Fallible<&Map> {
+        let known = match self.0.take() {
+            Some(known) if known.0 == list => known,
+            _ => (list, load_map(heap, list)?),
+        };
+        heap.charge(known.1.features().len());
+        Ok(&self.0.insert(known).1)
+    }
 }
 
 fn load_map(heap: &mut Heap, list: Word) -> Fallible<Map> {
@@ -168,10 +198,10 @@ fn load_map(heap: &mut Heap, list: Word) -> Fallible<Map> {
         let [word, points, is_area, width] = fields(heap, heap.get(list)[index]);
         point_count += heap.get(points).len();
         if point_count > limits::TERRAIN_POINTS {
-            return Err(Fault::too_large("The terrain", limits::TERRAIN_POINTS, "points"));
+            return Err(RuntimeError::too_large("The terrain", limits::TERRAIN_POINTS, "points"));
         }
         let first_laid = *firsts.entry(word).or_insert(index);
-        let terrain = Terrain { case: heap.case(word).0, first_laid, word };
+        let terrain = Terrain { case: heap.case(word).0, first_laid, id: word };
         let points = items(heap, points, Point::load)?;
         let width = size(heap, width, "The width of a line")?;
         heap.charge(Effort::COMPARISON);

@@ -1,8 +1,9 @@
 //! The covers of one `var` or field: a list, in order of row, of a row, a label and a supposed value.
 
+use enfilade_values::{Fallible, Heap, NONE, Word};
+
 use super::labels::{Source, is_kept_from, makers, still_kept, store};
 use super::{PUBLIC, SecrecyOp};
-use crate::{Fallible, Heap, NONE, Word};
 
 fn parts(heap: &Heap, cover: Word) -> [Word; 3] {
     std::array::from_fn(|at| heap.get(cover)[at])
@@ -61,7 +62,8 @@ fn cover(
     heap.list(&all)
 }
 
-fn supposed(
+/// A `var`, or a field's list, as `viewer` supposes it to be.
+pub fn supposed(
     heap: &mut Heap,
     events: Word,
     covers: Word,

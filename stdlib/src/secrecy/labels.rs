@@ -1,7 +1,8 @@
 //! Labels, and the events that say which of their secrets are still kept.
 
+use enfilade_values::{Fallible, Heap, NONE, UnitPart, Word};
+
 use super::PUBLIC;
-use crate::{Fallible, Heap, NONE, UnitPart, Word};
 
 /// One secret that a value depends on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,11 +24,26 @@ pub struct Source {
 /// The field of a secret that can no longer be revealed.
 const FOR_GOOD: Word = 0;
 
+/// The field that stands for all that the other sides cannot see of a hidden unit.
+pub const WHEREABOUTS: usize = u32::MAX as usize;
+
 const SOURCE_WORDS: usize = 6;
 
 impl Source {
     fn for_good(side: Word) -> Self {
         Self { field: FOR_GOOD, side, ..Self::default() }
+    }
+
+    pub fn is_a_hidden_unit(&self) -> bool {
+        self.field as u32 as usize == WHEREABOUTS
+    }
+
+    pub fn is_same_hidden_unit(&self, other: &Self) -> bool {
+        self.is_a_hidden_unit() && self.field == other.field
+    }
+
+    pub fn is_whereabouts_of(&self, heap: &Heap, unit: Word) -> bool {
+        self.field == field_of(heap, unit, WHEREABOUTS)
     }
 
     pub fn plain(&self) -> Self {
@@ -117,10 +133,15 @@ pub fn add_event(
 }
 
 pub fn read(heap: &mut Heap, events: Word, unit: Word, field: usize) -> Fallible<Word> {
+    store(heap, vec![source(heap, events, unit, field)])
+}
+
+/// The present value of a unit's secret `field`.
+pub fn source(heap: &Heap, events: Word, unit: Word, field: usize) -> Source {
     let field = field_of(heap, unit, field);
     let event = history(heap, events).find(|it| it.field == field).map_or(0, |it| it.number);
     let side = UnitPart::Side.of(heap, unit);
-    store(heap, vec![Source { field, event, side, ..Source::default() }])
+    Source { field, event, side, ..Source::default() }
 }
 
 /// The secrets of `label` that have not been revealed.

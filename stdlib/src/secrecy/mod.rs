@@ -6,13 +6,19 @@
 //!
 //! A `var` or a field that holds a value with a label has a *cover*: the label, and the last value
 //! that everybody knew, which the other sides go on supposing.
+//!
+//! That a unit is hidden is a secret too, which is revealed when the unit is spotted.
 
 mod covers;
+mod hiding;
 mod labels;
 
-pub use labels::{keepers, label_of_side};
+pub use covers::supposed;
+pub use hiding::{Concealment, HidingOp, unseen};
+pub use labels::{WHEREABOUTS, keepers, label_of_side};
 
-use crate::{Fallible, Heap, NONE, UnitPart, Word};
+use enfilade_values::{Fallible, Heap, NONE, UnitPart, Word};
+
 use labels::{Source, load, store};
 
 /// The label of a value that depends on no secret. It is also the word for no events.
@@ -29,7 +35,7 @@ pub enum SecrecyOp {
     /// label, label: the secrets of the first that are not in the second
     Without,
     /// label, unit: the secrets that may keep a change to the unit from being seen. Its own side is
-    /// always told.
+    /// always told, and a unit that is in sight shows what hidden units have done to it.
     OfOwner,
     /// label: the same, for something that its secrets have only kept from being changed
     LeftAlone,
@@ -60,6 +66,23 @@ pub enum SecrecyOp {
     IsShared,
     /// events, covers: covers that mean the same with no events
     Settle,
+    /// label: with `true`, only its hidden units; with `false`, only its other secrets
+    Hidden(bool),
+    /// label, label: the first, without the hidden units of the second
+    WithoutHidden,
+    /// label, label: the first, with the second in place of the secrets that are nobody's
+    Dealt,
+    /// a secret list, the items that may stand in for its own: what the other sides suppose it to be
+    Disguise,
+}
+
+/// As many items as `list` has, taken evenly from `stand_ins`.
+pub fn disguised_list(heap: &mut Heap, list: Word, stand_ins: Word) -> Fallible<Word> {
+    let size = heap.get(list).len();
+    let stand_ins = heap.get(stand_ins);
+    let items: Vec<Word> = (0..size).map(|at| stand_ins[at * stand_ins.len() / size]).collect();
+    heap.charge(size);
+    heap.list(&items)
 }
 
 /// Nearly every label is public, so this is nearly always a comparison.
@@ -93,6 +116,7 @@ impl SecrecyOp {
             (Self::Covering | Self::Cover | Self::Supposed | Self::IsShared | Self::Settle, _) => {
                 covers::apply(self, heap, args)
             }
+            (Self::Disguise, &[list, stand_ins]) => disguised_list(heap, list, stand_ins),
             (_, [PUBLIC, ..]) => Ok(PUBLIC),
             _ => store(heap, self.narrowed(heap, load(heap, args[0]), &args[1..])),
         }
@@ -108,7 +132,19 @@ impl SecrecyOp {
             }
             (Self::OfOwner, &[unit]) => {
                 let owner = UnitPart::Side.of(heap, unit);
-                sources.retain(|source| owner == NONE || source.side == owner);
+                sources.retain(|it| !it.is_a_hidden_unit() && (owner == NONE || it.side == owner));
+            }
+            (Self::Hidden(wanted), _) => sources.retain(|it| it.is_a_hidden_unit() == wanted),
+            (Self::WithoutHidden, &[others]) => {
+                let others = load(heap, others);
+                sources.retain(|source| !others.iter().any(|it| it.is_same_hidden_unit(source)));
+            }
+            (Self::Dealt, &[secret]) => {
+                let before = sources.len();
+                sources.retain(|source| source.side != NONE || source.is_a_hidden_unit());
+                if sources.len() < before {
+                    sources.extend(load(heap, secret));
+                }
             }
             (Self::LeftAlone, _) => sources.iter_mut().for_each(|source| source.left_alone = true),
             (Self::Picking, &[unit]) => {

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use enfilade_compiler::{Bytes, Sources};
-use enfilade_editor::{Desk, NEIGHBOURS, Position};
-use enfilade_stdlib::dice::Generator;
+use enfilade_editor::{NEIGHBOURS, Position, Workspace};
+use enfilade_values::dice::Generator;
 use serde_json::json;
 
 use super::{Editor, GAME, text};
@@ -43,6 +43,33 @@ fn a_file_that_was_never_saved_is_served() {
     let mut editor = Editor::new();
     let hover = editor.open_at("untitled:Untitled-1", "variant v of ccc\nrule f() -> Int { d‸6 }");
     assert!(text(&hover.ask("hover")["contents"]["value"]).contains("Mean 3.5"));
+}
+
+#[test]
+fn parameters_of_the_wrong_shape_are_refused_or_dropped() {
+    let mut editor = Editor::with_variant("setting s = hits_per_piece");
+    let document = json!({ "uri": editor.address("house.rules") });
+    for params in [json!(7), json!([]), json!({ "textDocument": 7 })] {
+        editor.tell("didOpen", params.clone()).tell("didChange", params.clone());
+        editor.tell("didClose", params);
+    }
+    assert!(editor.diagnostics("house.rules").is_empty());
+    for line in [json!(-1), json!(0.5), json!(1e30), json!("1"), json!(null)] {
+        let position = json!({ "line": line, "character": 0 });
+        editor.at = json!({ "textDocument": document, "position": position });
+        assert_eq!(editor.hear("hover").pop().unwrap()["error"]["code"], -32602, "{line}");
+    }
+}
+
+#[test]
+fn a_folder_may_have_any_name() {
+    let mut editor = Editor::new();
+    std::fs::create_dir(editor.folder.path("Günther #1 100%")).unwrap();
+    editor.folder.write("Günther #1 100%/game.rules", GAME);
+    let folder = editor.address("G%C3%BCnther%20%231%20100%25");
+    let house = "variant house of game\nsetting s = hits_per‸_piece";
+    editor.open_at(&format!("{folder}/house.rules"), house);
+    assert_eq!(editor.ask("definition")["uri"], format!("{folder}/game.rules"));
 }
 
 #[test]
@@ -87,23 +114,23 @@ fn every_answer_about_damaged_text_points_inside_it() {
         source.splice(start..end, SLIPS[below(SLIPS.len())].chars());
         let line = source[..start].iter().filter(|&&c| c == '\n').count();
         let (source, at) = (String::from_iter(source), Position { line, character: below(50) });
-        let mut desk = Desk::over(&Nothing);
-        desk.put("game.rules", &source);
+        let mut workspace = Workspace::over(&Nothing);
+        workspace.put("game.rules", &source);
 
-        let findings = desk.findings("game.rules");
-        let edits = findings.iter().flat_map(|it| &it.fixes).flat_map(|fix| &fix.edits);
-        let mut places = desk.references("game.rules", at, true);
-        places.extend(desk.definition("game.rules", at));
-        let ranges = (findings.iter().map(|it| it.range))
+        let diagnostics = workspace.diagnostics("game.rules", |_| None);
+        let edits = diagnostics.iter().flat_map(|it| &it.fixes).flat_map(|fix| &fix.edits);
+        let mut places = workspace.references("game.rules", at, true);
+        places.extend(workspace.definition("game.rules", at));
+        let ranges = (diagnostics.iter().map(|it| it.range))
             .chain(edits.map(|edit| edit.range))
-            .chain(desk.hover("game.rules", at).map(|it| it.range))
-            .chain(desk.outline("game.rules").into_iter().map(|it| it.range))
+            .chain(workspace.hover("game.rules", at).map(|it| it.range))
+            .chain(workspace.document_symbols("game.rules").into_iter().map(|it| it.range))
             .chain(places.iter().filter(|it| it.file == "game.rules").map(|it| it.range));
         for range in ranges {
             let line = source.split('\n').nth(range.end.line).unwrap();
             assert!(range.start <= range.end, "{range:?} in {source}");
             assert!(range.end.character <= line.encode_utf16().count(), "{range:?} in {source}");
         }
-        assert!(desk.completions("game.rules", at).iter().all(|it| !it.label.is_empty()));
+        assert!(workspace.completions("game.rules", at).iter().all(|it| !it.label.is_empty()));
     }
 }

@@ -1,6 +1,6 @@
 //! The limits that are there to bound memory, each tried with what takes the most of it.
 
-use enfilade_report::limits::SAVE_BYTES;
+use enfilade_play::limits::SAVE_BYTES;
 
 use super::*;
 
@@ -127,38 +127,31 @@ fn the_terrain_of_a_map_is_limited() {
 }
 
 #[test]
-fn the_manual_says_how_many_units_can_act() {
-    let fits = |units: usize, each: &str| {
-        let place = |n| format!("Company(men: 100 men) at ({}in, {}in)", n % 100 * 5, n / 100 * 3);
-        let scenario = format!(
-            "scenario host of pickets
-            clock 1 turns
-            side north_army {{\n{}\n}}
-            replace sequence turn {{ phase act {{ for one in units(Company) {{ {each} }} }} }}",
-            joined(units, "\n", place)
-        );
-        let ran = Folder::with_examples().capped().write("host.rules", scenario).shell("play host");
-        assert!(ran.status == Some(0) || ran.err.contains("The memory that"), "{}", ran.err);
-        ran.status == Some(0)
-    };
-    let acts = "one.men -= 1 men; move_by(one, 1in); one.order = advance";
-    assert_eq!([fits(2_000, acts), fits(2_500, acts)], [true, false]);
-    assert_eq!([fits(3_000, ""), fits(3_500, "")], [true, false]);
-}
-
-/// One such battle takes a third of the memory, and the next must not add to that.
-#[test]
-fn large_battles_take_turns() {
+fn the_most_units_can_all_be_given_secret_orders_and_move() {
     let place = |n| format!("Company(men: 100 men) at ({}in, {}in)", n % 100 * 5, n / 100 * 3);
     let scenario = format!(
         "scenario host of pickets
         clock 1 turns
         side north_army {{\n{}\n}}
         replace sequence turn {{
-          phase act {{ for one in units(Company) {{ one.men -= 1 men; move_by(one, 1in) }} }}
+          phase act {{
+            for one in units(Company) {{ one.men -= 1 men; move_by(one, 1in); one.order = advance }}
+          }}
         }}",
-        joined(2_000, "\n", place)
+        joined(UNITS, "\n", place)
     );
+    let ran = Folder::with_examples().capped().write("host.rules", scenario).shell("play host");
+    assert!(ran.out.contains("lost 12,000 of 1,200,000 men"), "{}", ran.err);
+}
+
+/// One such battle holds a fifth of the memory, and the others must not add to that.
+#[test]
+fn large_battles_take_turns() {
+    let scenario = "scenario host of pickets
+        clock 1 turns
+        side north_army { Officer }
+        var hoard: [[Int]] = []
+        replace sequence turn { phase act { hoard = (1..200).map(n => [n] * 99999) } }";
     let folder = Folder::with_examples().capped();
     passes(folder.write("host.rules", scenario).shell("simulate host --runs 8 --threads 2"));
 }

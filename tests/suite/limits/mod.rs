@@ -3,11 +3,13 @@
 
 mod files;
 mod memory;
+mod routes;
 
 use enfilade_compiler::limits::*;
+use enfilade_geometry::limits::*;
 use enfilade_grammar::limits::*;
 use enfilade_runtime::limits::*;
-use enfilade_stdlib::limits::*;
+use enfilade_values::limits::*;
 
 use crate::support::{Folder, Ran, assert_snapshot, project, text_of};
 
@@ -287,7 +289,17 @@ fn battles_are_limited() {
 #[test]
 fn the_manual_gives_every_limit_its_value() {
     let page = text_of(&project("docs/limits.md")).replace(',', "");
-    let crates = ["grammar", "stdlib", "compiler", "runtime", "report"];
+    let crates = [
+        "grammar",
+        "geometry",
+        "values",
+        "spreadsheet",
+        "compiler",
+        "runtime",
+        "play",
+        "tasks",
+        "report",
+    ];
     let others = ["report/src/paper/limits.rs", "editor/src/lib.rs"].map(String::from);
     for file in crates.map(|name| format!("{name}/src/limits.rs")).into_iter().chain(others) {
         for constant in text_of(&project(&file))

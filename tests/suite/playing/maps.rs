@@ -150,3 +150,20 @@ fn a_hex_map_is_drawn_with_its_numbers_and_its_stacks() {
     );
     assert_eq!([">0803<", ">0804<", "Dyer's Wood", "Minty in 0103"].map(count), [1, 0, 1, 1]);
 }
+
+#[test]
+fn a_mark_never_passes_for_a_digit_of_a_hex() {
+    let folder = Folder::empty();
+    let game = "ruleset game\nsides blue\nunit Post {}\nclock 1 turns
+        map hexes 0101 to 1109 even columns down {}
+        side blue { Post at 0101 }
+        neutral { Post at 0205, Post at 0905, Post at 0308 }
+        decision wait() -> Bool { by blue, from [false, true] }
+        sequence turn { phase pause { log \"{wait()}\" } }";
+    let screen = passes(folder.write("game.rules", game).converse("play game --player human", ""));
+    let rows = screen.lines().filter(|line| line.starts_with('│'));
+    let words = rows.flat_map(|row| row.split(|glyph: char| !glyph.is_ascii_digit()));
+    let numbers = Vec::from_iter(words.filter(|word| word.len() > 1));
+    let is_a_hex = |word: &&str| word.len() == 4 && word[..2] <= *"11" && word[2..] <= *"09";
+    assert!(numbers.len() > 90 && numbers.iter().all(is_a_hex), "{screen}");
+}

@@ -2,11 +2,17 @@
 //! little of everything, and `two_rounds`, whose odds are known exactly.
 
 mod accounts;
+mod anywhere;
+mod cards;
+mod hidden_units;
 mod large_maps;
 mod limits;
 mod losses;
 mod maps;
+mod menus;
+mod objectives;
 mod old_saves;
+mod own_players;
 mod people;
 mod playtests;
 mod saves;

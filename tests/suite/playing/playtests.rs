@@ -1,6 +1,6 @@
 //! `simulate`.
 
-use enfilade_runtime::battle::battle_seed;
+use enfilade_play::playtest::battle_seed;
 use serde_json::json;
 
 use super::*;

@@ -55,6 +55,17 @@ fn a_save_of_version_2_opens_for_good() {
     assert_eq!((log(&battle).len(), &battle["losses"]["north_army"]["lost"]), (21, &json!(20.0)));
 }
 
+/// It must never be edited. Its moves are in its file: the scout rides to two points that are not listed.
+#[test]
+fn a_save_of_version_3_opens_for_good() {
+    let folder = Folder::empty();
+    folder.write("it", text_of(&project("tests/playing/version_3.battle")));
+    passes(folder.converse("replay it", "1\n"));
+    let battle = json(&folder, "replay it");
+    assert_eq!(log(&battle), ["Scout rides 5in.", "Scout rides 2in.", "Scout rides 0in."]);
+    assert_eq!(battle["units"][0]["position"], json!([13.0, 16.0]));
+}
+
 /// These hold bundled games, which lean on most of the library. They must never be edited.
 #[test]
 fn whole_battles_of_version_1_on_a_table_and_on_hexes_replay_as_they_were_played() {

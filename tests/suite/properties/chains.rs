@@ -2,9 +2,9 @@
 
 use enfilade_compiler::flow::Purpose;
 use enfilade_runtime::Code;
-use enfilade_runtime::exact::solve;
-use enfilade_stdlib::number::to_f64;
-use enfilade_stdlib::{Rational, Value};
+use enfilade_runtime::solve::solve;
+use enfilade_values::number::to_f64;
+use enfilade_values::{Rational, Value};
 use proptest::prelude::*;
 
 use super::{compile, fractions, holds};

@@ -3,10 +3,12 @@
 
 use enfilade_compiler::flow::Purpose;
 use enfilade_compiler::{Inputs, Job};
+use enfilade_play::player::PlayerKind;
+use enfilade_play::playtest::fight;
 use enfilade_runtime::Code;
-use enfilade_runtime::battle::{Game, Player, playtest};
+use enfilade_runtime::battle::Game;
 use enfilade_runtime::roll::Roller;
-use enfilade_stdlib::dice::Generator;
+use enfilade_values::dice::Generator;
 use proptest::prelude::*;
 
 use super::tape::Tape;
@@ -141,7 +143,7 @@ fn shortcuts_change_nothing() {
         let (program, query) = compile(&text);
         let roll = |code: &Code| {
             let (mut roller, mut dice) = (Roller::new(code), Generator::new(seed, 0));
-            let value = roller.roll(&mut dice).map_err(|trouble| trouble.fault);
+            let value = roller.roll(&mut dice).map_err(|error| error.cause);
             (value, dice.below(1 << 30), roller.assumptions())
         };
         let expected = roll(&Code::unoptimised(&program, query, Purpose::Roll));
@@ -167,9 +169,10 @@ fn bundled_battles_go_the_same_way_without_the_optimiser() {
         let job = Job { inputs: &Inputs::default(), query: None, everything: true };
         let program = enfilade_compiler::check(&rules, job).program.unwrap();
         let games = [Game::silent(&program).unwrap(), Game::unoptimised(&program).unwrap()];
-        for (seed, player) in (0..).zip([Player::Builtin, Player::Random]) {
-            let [quick, plain] =
-                games.each_ref().map(|game| playtest(game, seed, &[player; 2]).unwrap());
+        for (seed, player) in (0..).zip([PlayerKind::Builtin, PlayerKind::Random]) {
+            let [quick, plain] = games
+                .each_ref()
+                .map(|game| fight(game, seed, &mut [player; 2].map(PlayerKind::player)).unwrap());
             assert_eq!(quick, plain, "{name}");
         }
     }

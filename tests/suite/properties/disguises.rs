@@ -5,9 +5,9 @@
 
 use enfilade_compiler::flow::Purpose;
 use enfilade_runtime::Code;
-use enfilade_runtime::exact::solve;
 use enfilade_runtime::roll::Roller;
-use enfilade_stdlib::dice::Generator;
+use enfilade_runtime::solve::solve;
+use enfilade_values::dice::Generator;
 use proptest::prelude::*;
 
 use super::tape::Tape;

@@ -2,9 +2,9 @@
 
 use enfilade_compiler::flow::Purpose;
 use enfilade_runtime::Code;
-use enfilade_runtime::exact::{Meter, solve, solve_watched};
 use enfilade_runtime::odds::Odds;
-use enfilade_stdlib::{Natural, Rational};
+use enfilade_runtime::solve::{Meter, solve, solve_watched};
+use enfilade_values::{Natural, Rational};
 
 use super::compile;
 

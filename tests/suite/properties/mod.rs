@@ -4,26 +4,30 @@ mod chains;
 mod crowds;
 mod disguises;
 mod fuzzing;
+mod hidden_things;
+mod in_place;
 mod large_pools;
 mod programs;
 mod robustness;
 mod secrets;
 mod tape;
+mod undo;
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Arc;
 
 use enfilade_compiler::flow::Purpose;
 use enfilade_compiler::{Bytes, Checked, Inputs, Job, Program, Sources};
 use enfilade_runtime::Code;
-use enfilade_runtime::dice::Script;
-use enfilade_runtime::exact::{Unsolved, solve};
+use enfilade_runtime::dice::ChosenFaces;
 use enfilade_runtime::odds::Odds;
 use enfilade_runtime::roll::Roller;
 use enfilade_runtime::sample::sample;
-use enfilade_stdlib::dice::Generator;
-use enfilade_stdlib::number::to_f64;
-use enfilade_stdlib::{Rational, Value};
+use enfilade_runtime::solve::{Unsolved, solve};
+use enfilade_values::dice::Generator;
+use enfilade_values::number::to_f64;
+use enfilade_values::{Rational, Value};
 use proptest::prelude::*;
 use proptest::test_runner::{RngSeed, TestRunner};
 
@@ -67,7 +71,7 @@ fn check(rules: &str, query: Option<&str>) -> Checked {
     enfilade_compiler::check(&rules, Job { inputs: &Inputs::default(), query, everything: true })
 }
 
-fn compile((rules, query): &(String, String)) -> (Program, usize) {
+fn compile((rules, query): &(String, String)) -> (Arc<Program>, usize) {
     let checked = check(rules, Some(query));
     let program =
         checked.program.unwrap_or_else(|| panic!("{rules}\n{query}\n{:#?}", checked.diagnostics));
@@ -89,13 +93,13 @@ enum Enumerated {
 }
 
 /// Rolls every sequence of dice, one at a time, on unoptimised code.
-fn enumerate(program: &Program, query: usize) -> Enumerated {
+fn enumerate(program: &Arc<Program>, query: usize) -> Enumerated {
     let code = Code::unoptimised(program, query, Purpose::Roll);
     let mut roller = Roller::new(&code);
     let (mut odds, mut pending) = (BTreeMap::new(), vec![(Vec::new(), Rational::ONE)]);
     for _ in 0..30_000 {
         let Some((places, chance)) = pending.pop() else { return Enumerated::Odds(odds) };
-        let mut script = Script::new(&places);
+        let mut script = ChosenFaces::new(&places);
         match (roller.roll(&mut script), script.wanted) {
             (Ok(value), _) => *odds.entry(value).or_default() += chance,
             (Err(_), None) => return Enumerated::Fault,
@@ -147,7 +151,7 @@ fn every_kind_of_code_rolls_the_same_dice() {
         let roll = |code: &Code, is_traced: bool| {
             let mut roller = if is_traced { Roller::tracing(code) } else { Roller::new(code) };
             let mut dice = Generator::new(seed, 0);
-            let value = roller.roll(&mut dice).map_err(|trouble| trouble.fault);
+            let value = roller.roll(&mut dice).map_err(|error| error.cause);
             (value, dice.below(1 << 30), roller.trace.map(|trace| trace.faces()))
         };
         for is_traced in [false, true] {

@@ -7,7 +7,7 @@ use enfilade_grammar::{Files, format};
 use enfilade_report::Ink;
 use enfilade_report::diagnostics::{Manner, text};
 use enfilade_runtime::Code;
-use enfilade_runtime::dice::Script;
+use enfilade_runtime::dice::ChosenFaces;
 use enfilade_runtime::roll::Roller;
 use proptest::prelude::*;
 use proptest::sample::Index;
@@ -93,8 +93,9 @@ fn formatting_settles_at_once_and_changes_no_meaning() {
             let checked = check(rules, Some(query));
             let rolled = checked.program.map(|program| {
                 let code = Code::new(&program, program.query.unwrap(), Purpose::Explain);
-                let value = Roller::new(&code).roll(&mut Script::new(&[3, 1, 4, 1, 5, 9, 2, 6]));
-                value.map_err(|trouble| trouble.fault.code)
+                let value =
+                    Roller::new(&code).roll(&mut ChosenFaces::new(&[3, 1, 4, 1, 5, 9, 2, 6]));
+                value.map_err(|error| error.cause.code)
             });
             (rolled, rules.matches("//").count())
         };
@@ -118,7 +119,9 @@ fn damaged_rules_are_explained() {
     holds(4_000, damaged(), |whole| {
         let (rules, query) = whole.split_once('§').unwrap_or((&whole, "1"));
         let checked = check(rules, Some(query));
-        let drawn = text(&checked.files, &checked.diagnostics, Manner::Drawn(Ink::Plain));
+        let drawn = text(&checked.files, &checked.diagnostics, Manner::Drawn(Ink::Plain), |tip| {
+            Some(format!("{tip:?}"))
+        });
         prop_assert!(drawn.chars().all(|c| c == '\n' || !c.is_control()));
         prop_assert_eq!(checked.program.is_none(), drawn.contains("error["));
         if let Some(program) = &checked.program {
@@ -127,9 +130,10 @@ fn damaged_rules_are_explained() {
                 Code::new(program, program.query.unwrap(), purpose);
             }
             let code = Code::new(program, program.query.unwrap(), Purpose::Explain);
-            let outcome = Roller::tracing(&code).roll(&mut Script::new(&[3, 1, 4, 1, 5, 9, 2, 6]));
+            let outcome =
+                Roller::tracing(&code).roll(&mut ChosenFaces::new(&[3, 1, 4, 1, 5, 9, 2, 6]));
             prop_assert!(
-                outcome.err().is_none_or(|trouble| !trouble.diagnostic(&code).message.is_empty())
+                outcome.err().is_none_or(|error| !error.diagnostic(&code).message.is_empty())
             );
         }
         Ok(())

@@ -1,6 +1,8 @@
 //! Generated rules that read, copy and branch on secrets. What Blue is shown of a battle must not depend
 //! on the order that Red gave.
 
+use enfilade_runtime::battle::{Battle, Entry, Game, Status};
+
 use super::tape::Tape;
 use super::*;
 use crate::support::Folder;
@@ -101,6 +103,55 @@ fn what_a_side_is_shown_does_not_depend_on_the_others_secret() {
             assert_eq!(ran.status, Some(0), "{steps}\n{}", ran.err);
             ran.out.replace(&format!("given = {given}"), "")
         });
+        prop_assert_eq!(ambush, forward);
+        Ok(())
+    });
+}
+
+/// Plays on by the advice, as far as the decision that is called `until`, or else to the end.
+pub fn play_on(battle: &mut Battle, until: &str) {
+    while !matches!(battle.advance(&mut Generator::new(1, 0)).unwrap(), Status::Ended { .. }) {
+        match battle.decision() {
+            Some(decision) if decision.name == until => return,
+            Some(decision) => battle.choose(decision.advice).unwrap(),
+            None => {}
+        }
+    }
+}
+
+#[test]
+fn how_a_side_imagines_the_battle_going_on_does_not_depend_on_the_others_secret() {
+    let some_steps = || {
+        prop::collection::vec(any::<u8>(), 60).prop_map(|it| steps(&mut Tape::new(&it), 2, false))
+    };
+    holds(150, (some_steps(), some_steps()), |(before, after)| {
+        let rules = GAME
+            .replace("= given", "= orders()")
+            .replace("STEPS", &format!("{before}think()\n{after}"))
+            + "
+            decision orders() -> Order { by red, from [hold, ambush, forward] }
+            decision think() -> Bool { by blue, from [true, false] }
+            clock 2 turns
+            side blue { Foot }
+            side red { Foot, Foot }";
+        let game = Game::told(&check(&rules, None).program.unwrap()).unwrap();
+        let [ambush, forward] = [1, 2].map(|order| {
+            let mut battle = Battle::new(&game);
+            play_on(&mut battle, "orders");
+            assert!(battle.known_to(0).unwrap().is_none(), "Red's options are its own business");
+            battle.choose(vec![order]).unwrap();
+            play_on(&mut battle, "think");
+            let mut imagined = battle.known_to(0).unwrap().filter(|it| it.turn() == 1)?;
+            let scene = imagined.scene().unwrap();
+            play_on(&mut imagined, "");
+            let logs = imagined.take_account().into_iter().filter_map(|entry| match entry {
+                Entry::Log { text, .. } => Some(text),
+                _ => None,
+            });
+            Some((scene, logs.collect::<Vec<_>>()))
+        });
+        // If the secret decides whether Blue is asked at all, the rules themselves give it away.
+        prop_assume!(ambush.is_some() && forward.is_some());
         prop_assert_eq!(ambush, forward);
         Ok(())
     });

@@ -1,6 +1,7 @@
 //! Each limit on a spreadsheet lets through what is just inside it, and refuses what is past it.
 
-use enfilade_compiler::limits::*;
+use enfilade_compiler::limits::UNITS;
+use enfilade_spreadsheet::limits::*;
 
 use super::workbooks::{troops, workbook};
 use super::{import, passes};

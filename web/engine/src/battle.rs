@@ -1,275 +1,257 @@
 //! The one battle that this worker holds. Its save is all that the page needs to take it up again.
 
+pub mod messages;
+
 use std::cell::RefCell;
+use std::rc::Rc;
 
-use enfilade_compiler::{Inputs, Rules};
+use enfilade_compiler::Inputs;
 use enfilade_grammar::Diagnostic;
-
-use enfilade_report::battle::{Audience, Form, PLAYERS, Report, Sitting, Title, Wait};
-use enfilade_report::battle::{player_name, prompt};
-use enfilade_report::save::{Save, Texts};
-use enfilade_runtime::Trouble;
-use enfilade_runtime::battle::{Game, Player};
+use enfilade_play::moves::Move;
+use enfilade_play::player;
+use enfilade_play::save::{Save, Texts};
+use enfilade_play::session::{Session, Wait};
+use enfilade_report::battle::{Form, Report, prompt, words};
+use enfilade_runtime::TracedError;
+use enfilade_runtime::battle::{Decision, Outline, WrongAnswer};
 use enfilade_tasks::scenario::Scenario;
-use enfilade_tasks::work::{Problem, assumptions};
-use serde::Deserialize;
-use serde_json::{Value, json};
+use enfilade_tasks::work::Diagnostics;
 
-use crate::shelf::{Shelf, bytes_of};
-use crate::{Answer, refusal, seed, told};
+use crate::errors::{bad_request, error_text};
+use crate::files::{EncodedFile, UserFiles};
+use crate::seed::parse_seed;
+use messages::{
+    Act, Battle, BattleSave, BeginRequest, Choice, ChoiceOption, PlayerKind, Side, Subject, Waiting,
+};
 
 thread_local! {
-    static TABLE: RefCell<Option<Table>> = const { RefCell::new(None) };
+    static OPEN_BATTLE: RefCell<Option<OpenBattle>> = const { RefCell::new(None) };
 }
 
-struct Table {
-    scenario: &'static Scenario<'static>,
-    game: &'static Game<'static>,
-    /// As it was when this sitting began.
+/// A session that the page is showing, and what it has stopped for.
+struct OpenBattle {
+    scenario: Rc<Scenario>,
+    /// The save that the session began from.
     start: Save,
-    sitting: Sitting<'static>,
-    wait: Wait,
-    /// What stopped the battle, if something has.
-    fault: Option<String>,
-}
-
-/// Each battle has a worker of its own, so all of this is freed together when that is stopped.
-fn for_good<T>(value: T) -> &'static T {
-    Box::leak(Box::new(value))
-}
-
-fn prepare(
-    name: &str,
-    rules: Rules,
-    inputs: Inputs,
-) -> Result<(&'static Scenario<'static>, &'static Game<'static>), Problem> {
-    let inputs = for_good(inputs);
-    let scenario = for_good(Scenario::new(for_good(name.to_owned()), for_good(rules), inputs)?);
-    Ok((scenario, for_good(scenario.told()?)))
+    session: Session<'static>,
+    wait: Result<Wait, TracedError>,
 }
 
 /// A side that is not named goes to the built-in player.
-fn seated(game: &Game, names: &[String]) -> Vec<Player> {
-    let player = |side: usize| {
-        let name = names.get(side)?;
-        PLAYERS.iter().find(|(known, _)| known == name).map(|(_, player)| *player)
-    };
-    (0..game.outline.sides.len()).map(|side| player(side).unwrap_or(Player::Builtin)).collect()
+fn seated(outline: &Outline, kinds: &[PlayerKind]) -> Vec<player::PlayerKind> {
+    let player = |side: usize| kinds.get(side).map(|&kind| kind.into()).unwrap_or_default();
+    (0..outline.sides.len()).map(player).collect()
 }
 
-#[derive(Deserialize)]
-pub struct Beginning {
-    scenario: String,
-    seed: String,
-    players: Vec<String>,
-    has_real_dice: bool,
+pub fn begin(user_files: &UserFiles, request: BeginRequest) -> Result<Battle, Diagnostics> {
+    let (rules, texts) = Texts::gather(user_files, &request.scenario);
+    let scenario = Scenario::new(&request.scenario, &rules, &Inputs::default())?;
+    let game = scenario.told()?;
+    let setup = scenario.setup(parse_seed(&request.seed)?, seated(&game.outline, &request.players));
+    let start = Save::new(texts, setup, request.has_real_dice);
+    let session = Session::resume(&game, &start, &request.scenario, true)?;
+    let wait = Ok(Wait::BetweenTurns);
+    let mut battle = OpenBattle { scenario: Rc::new(scenario), start, session, wait };
+    battle.go_on(|_| true);
+    Ok(open(battle))
 }
 
-pub fn begin(shelf: &Shelf, request: Beginning) -> Answer {
-    let (rules, texts) = Texts::gather(shelf, &request.scenario);
-    let (scenario, game) = prepare(&request.scenario, rules, Inputs::default())?;
-    let terms = scenario.terms(seed(&request.seed)?, seated(game, &request.players));
-    let start = Save::new(texts, terms, request.has_real_dice);
-    Ok(lay(Table::new(scenario, game, start, 0)))
+/// Whether a person had a hand in a saved battle, so that its seed alone would not bring it back.
+pub fn has_human_moves(file: EncodedFile) -> Result<bool, Diagnostics> {
+    Ok(Save::read(&file.name, &file.bytes()?)?.moves.iter().any(Move::is_by_hand))
 }
 
-#[derive(Deserialize)]
-pub struct Resuming {
-    name: String,
-    base64: String,
+pub fn resume(file: EncodedFile) -> Result<Battle, Diagnostics> {
+    let start = Save::read(&file.name, &file.bytes()?)?;
+    let rules = start.texts.load(&start.setup.scenario);
+    let scenario = Scenario::new(&start.setup.scenario, &rules, &start.inputs())?;
+    let mut session = Session::resume(&scenario.told()?, &start, &file.name, true)?;
+    session.skim();
+    let wait = Ok(Wait::BetweenTurns);
+    let mut battle = OpenBattle { scenario: Rc::new(scenario), start, session, wait };
+    battle.go_on(|session| !session.is_behind());
+    match battle.wait.as_ref().err().and_then(|error| Session::refusal(&file.name, error)) {
+        Some(refusal) => Err(refusal.into()),
+        None => Ok(open(battle)),
+    }
 }
 
-pub fn resume(Resuming { name, base64 }: Resuming) -> Answer {
-    let save = Save::read(&name, &bytes_of(&base64).map_err(refusal)?)?;
-    let (terms, rules) = (&save.terms, save.texts.load(&save.terms.scenario));
-    let (scenario, game) = prepare(&terms.scenario, rules, save.inputs())?;
-    let (past, _) = Sitting::recall_checked(game, &save, &name, false)?;
-    let turn = match past.chronicle.ending {
-        Some(_) => usize::MAX,
-        None => past.chronicle.turn().saturating_sub(1),
-    };
-    Ok(lay(Table::new(scenario, game, save, turn)))
-}
-
-fn lay(table: Table) -> Value {
-    let view = table.view(None, true);
-    TABLE.set(Some(table));
+fn open(battle: OpenBattle) -> Battle {
+    let view = battle.view(None, true);
+    OPEN_BATTLE.set(Some(battle));
     view
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Act {
-    /// Shows a turn, and first plays up to it if nobody need be asked anything.
-    Turn(u32),
-    Choose(Vec<usize>),
-    /// Leaves the rest of the phase to the built-in player.
-    Finish,
-    /// With no faces, the dice are rolled for the player.
-    Dice(String),
-    Undo,
-    Seat {
-        players: Vec<String>,
-        has_real_dice: bool,
-    },
-}
-
 /// The whole battle so far, as a page.
-pub fn account() -> Answer {
-    let page = |table: &Table| table.report(|report| report.write(Form::Html));
-    TABLE.with_borrow(|table| table.as_ref().map(page)).map(Value::from).ok_or_else(no_battle)
+pub fn account() -> Result<String, Diagnostics> {
+    OPEN_BATTLE.with_borrow(|battle| battle.as_ref().ok_or_else(no_battle)?.account())
 }
 
-fn no_battle() -> Problem {
-    refusal("No battle is under way")
+fn no_battle() -> Diagnostics {
+    bad_request("No battle is under way")
 }
 
-pub fn act(act: Act) -> Answer {
-    TABLE.with_borrow_mut(|table| table.as_mut().ok_or_else(no_battle)?.act(act))
+pub fn act(act: Act) -> Result<Battle, Diagnostics> {
+    OPEN_BATTLE.with_borrow_mut(|battle| battle.as_mut().ok_or_else(no_battle)?.act(act))
 }
 
-impl Table {
-    fn new(scenario: &'static Scenario, game: &'static Game, start: Save, turn: usize) -> Self {
-        let mut sitting = Sitting::new(game, &start.terms, start.moves.clone(), true);
-        sitting.use_real_dice(start.has_real_dice);
-        let mut table = Self { scenario, game, start, sitting, wait: Wait::Breather, fault: None };
-        table.go_on(turn);
-        table
-    }
+fn wrong_answer(message: impl ToString) -> Diagnostics {
+    Diagnostic::error("wrong-answer", message.to_string()).into()
+}
 
-    /// Until a person is needed or, if none ever will be, until the end of `turn`.
-    fn go_on(&mut self, turn: usize) {
-        let is_attended = self.start.has_real_dice || !self.start.terms.human_sides().is_empty();
+/// Whether a session that is between turns has played `turn`.
+fn has_played(turn: usize) -> impl Fn(&Session) -> bool {
+    move |session| session.history.turn() >= turn
+}
+
+impl OpenBattle {
+    /// Until a person is needed or, if none ever will be, until the end of a turn that `is_far_enough`.
+    fn go_on(&mut self, is_far_enough: impl Fn(&Session) -> bool) {
         loop {
-            self.wait = self.sitting.advance().unwrap_or_else(|trouble| self.give_up(trouble));
-            let seen = self.sitting.chronicle.view().map(|view| view.turn);
-            if !matches!(self.wait, Wait::Breather) || !is_attended && seen >= Some(turn) {
+            self.wait = self.session.advance();
+            let is_between_turns = matches!(self.wait, Ok(Wait::BetweenTurns));
+            if !is_between_turns || !self.session.is_attended() && is_far_enough(&self.session) {
                 return;
             }
         }
     }
 
-    fn give_up(&mut self, trouble: Trouble) -> Wait {
-        let problem = self.scenario.compiled.problem(self.game.diagnostic(&trouble));
-        self.fault = Some(told(&problem));
-        Wait::Ended
+    /// The last turn that has been begun, or a later one than there can be if the battle can go no further.
+    fn turn_reached(&self) -> usize {
+        match self.wait {
+            Ok(Wait::Ended) | Err(_) => usize::MAX,
+            _ => self.session.history.turn(),
+        }
     }
 
-    fn act(&mut self, act: Act) -> Answer {
-        let mistake = |message: String| Diagnostic::error("wrong-answer", message);
-        let turn = self.sitting.chronicle.turn();
+    fn act(&mut self, act: Act) -> Result<Battle, Diagnostics> {
+        let mut turn = self.turn_reached();
+        let session = &mut self.session;
         match (act, &self.wait) {
-            (Act::Turn(wanted), Wait::Breather) if wanted as usize > turn => {
-                self.go_on(wanted as usize)
+            (Act::Turn(wanted), Ok(Wait::BetweenTurns)) if wanted as usize > turn => {
+                turn = wanted as usize
             }
             (Act::Turn(wanted), _) => return Ok(self.view(Some(wanted as usize), false)),
-            (Act::Choose(places), Wait::Question(_)) => {
-                self.sitting.choose(&places).map_err(mistake)?;
-                self.go_on(turn);
-            }
-            (Act::Finish, Wait::Question(first)) => {
-                let delegated = (self.sitting.chronicle.phases_begun(), first.side);
-                while let Wait::Question(question) = &self.wait
-                    && delegated == (self.sitting.chronicle.phases_begun(), question.side)
-                {
-                    self.sitting.choose(&question.advice).map_err(mistake)?;
-                    self.go_on(turn);
-                }
-            }
-            (Act::Dice(line), Wait::Dice(_)) => {
-                match &prompt::faces(&line)[..] {
-                    [] => self.sitting.roll_for_me(),
-                    faces => self.sitting.give_dice(faces).map_err(mistake)?,
-                }
-                self.go_on(turn);
-            }
             (Act::Undo, _) => {
-                let none = || mistake("There is no move to take back".to_owned());
-                (self.sitting, self.fault) = (self.sitting.undone().ok_or_else(none)?, None);
-                self.go_on(turn);
+                drop(session.undo().ok_or_else(|| wrong_answer("There is no move to take back"))?)
             }
-            (Act::Seat { players, has_real_dice }, wait) => {
-                let mut start = Save { has_real_dice, ..self.save() };
-                start.terms.players = seated(self.game, &players);
-                let turn = if matches!(wait, Wait::Ended) { usize::MAX } else { turn };
-                *self = Self::new(self.scenario, self.game, start, turn);
+            (Act::Seat { players, has_real_dice }, _) => {
+                session.use_real_dice(has_real_dice);
+                session.change_seats(seated(&session.history.outline, &players));
+                session.skim();
             }
-
-            _ => return Err(mistake("That is not what is being asked".to_owned()).into()),
+            (_, Err(_)) => return Err(wrong_answer(WrongAnswer::NotAsked)),
+            (Act::Choose(places), _) => session.choose(&places).map_err(wrong_answer)?,
+            (Act::Point(east, north), _) => {
+                let point =
+                    prompt::read_point(&session.history.outline, &format!("{east}, {north}"));
+                let advice = "Give two lengths, such as 12in and 20in, or two bare numbers";
+                let point = point.ok_or_else(|| wrong_answer(advice))?;
+                drop(session.choose_point(point).map_err(wrong_answer)?)
+            }
+            (Act::Finish, _) => session.take_advice_for_the_phase().map_err(wrong_answer)?,
+            (Act::Dice(line), _) => {
+                session.give_faces(&prompt::faces(&line)).map_err(wrong_answer)?
+            }
         }
+        self.go_on(has_played(turn));
         Ok(self.view(None, true))
     }
 
-    fn save(&self) -> Save {
-        self.start.as_far_as(&self.sitting)
+    /// The account names the assumptions that were used, which a session that has skimmed does not all know.
+    fn account(&self) -> Result<String, Diagnostics> {
+        let start = self.session.save(&self.start);
+        let session = Session::resume(self.session.game(), &start, &start.setup.scenario, true)?;
+        let mut in_full =
+            Self { scenario: self.scenario.clone(), start, session, wait: Ok(Wait::BetweenTurns) };
+        in_full.go_on(has_played(self.turn_reached()));
+        Ok(in_full.report().write(Form::Html))
     }
 
-    fn audience(&self) -> Audience {
-        match (&self.start.terms.human_sides()[..], &self.wait) {
-            _ if self.sitting.chronicle.ending.is_some() => Audience::Umpire,
-            ([], _) => Audience::Umpire,
-            ([only], _) => Audience::Side(*only),
-            (_, Wait::Question(question)) => Audience::Side(question.side),
-            _ => Audience::Public,
+    fn report(&self) -> Report<'_> {
+        Report {
+            title: &self.scenario.title,
+            setup: self.session.setup(),
+            history: &self.session.history,
+            audience: self.session.audience(),
+            explains: true,
+            assumptions: &self.scenario.assumptions,
+            wording: crate::tips::word,
         }
     }
 
-    fn report(&self, write: impl FnOnce(Report) -> String) -> String {
-        write(Report {
-            title: &Title::of(self.scenario.rules),
-            terms: &self.start.terms,
-            chronicle: &self.sitting.chronicle,
-            audience: self.audience(),
-            explains: true,
-            assumptions: &assumptions(self.scenario.rules),
-        })
+    /// The page's view of `turn`, or else of the latest.
+    fn view(&self, turn: Option<usize>, has_moved: bool) -> Battle {
+        let history = &self.session.history;
+        let setup = self.session.setup();
+        let shown = turn.unwrap_or(usize::MAX).min(history.turn());
+        let sides = history.outline.sides.iter().zip(&setup.players);
+        let sides = sides.map(|(side, &it)| Side { title: side.title.clone(), player: it.into() });
+        let is_asking = matches!(self.wait, Ok(Wait::Decision(_) | Wait::Roll(_)))
+            && shown > 1
+            && shown == history.turn();
+        Battle {
+            title: self.scenario.title.name.clone(),
+            rules: self.scenario.title.rules.clone(),
+            scenario: setup.scenario.clone(),
+            seed: setup.seed.to_string(),
+            sides: sides.collect(),
+            has_real_dice: self.session.has_real_dice(),
+            shown,
+            latest: history.turn(),
+            html: self.report().turn_in_html(shown),
+            html_before: is_asking.then(|| self.report().turn_in_html(shown - 1)),
+            wait: self.waiting(),
+            save: has_moved.then(|| self.save_for_the_page()),
+        }
     }
 
-    /// Of `turn`, or else of the latest.
-    fn view(&self, turn: Option<usize>, has_moved: bool) -> Value {
-        let (chronicle, terms) = (&self.sitting.chronicle, &self.start.terms);
-        let shown = turn.unwrap_or(usize::MAX).min(chronicle.turn());
-        let sides = chronicle.outline.sides.iter().zip(&terms.players);
-        let sides =
-            sides.map(|(side, it)| json!({ "title": side.title, "player": player_name(*it) }));
-        let is_asking = matches!(self.wait, Wait::Question(_) | Wait::Dice(_))
-            && shown > 1
-            && shown == chronicle.turn();
-        let wait = match &self.wait {
-            Wait::Breather => json!({ "kind": "turn" }),
-            Wait::Ended => match &self.fault {
-                Some(fault) => json!({ "kind": "fault", "text": fault }),
-                None => {
-                    json!({ "kind": "end", "text": chronicle.verdict(), "losses": chronicle.losses() })
-                }
-            },
-            Wait::Question(question) => json!({
-                "kind": "choice",
-                "side": question.side,
-                "text": question.text,
-                "subjects": prompt::subjects(chronicle, question),
-                "options": prompt::options(chronicle, question),
-                "fewest": question.fewest,
-                "most": question.most,
-                "advice": question.advice,
-                "is_private": terms.human_sides().len() > 1 && chronicle.has_secrets(),
-            }),
-            Wait::Dice(dice) => json!({ "kind": "dice", "text": prompt::dice_wanted(dice) }),
-        };
-        let title = Title::of(self.scenario.rules);
-        json!({
-            "title": title.name,
-            "rules": title.rules,
-            "scenario": terms.scenario,
-            "seed": terms.seed.to_string(),
-            "sides": Value::from_iter(sides),
-            "has_real_dice": self.sitting.has_real_dice(),
-            "shown": shown,
-            "latest": chronicle.turn(),
-            "html": self.report(|report| report.turn_in_html(shown)),
-            "html_before": is_asking.then(|| self.report(|report| report.turn_in_html(shown - 1))),
-            "wait": wait,
-            "save": has_moved.then(|| self.save().write()),
-        })
+    fn waiting(&self) -> Waiting {
+        let history = &self.session.history;
+        match &self.wait {
+            Ok(Wait::BetweenTurns) => Waiting::Turn,
+            Ok(Wait::Decision(decision)) => Waiting::Choice(self.choice(decision)),
+            Ok(Wait::Roll(roll)) => Waiting::Dice { text: prompt::dice_wanted(roll) },
+            Ok(Wait::Ended) => {
+                let losses = words::losses(history, self.session.audience());
+                Waiting::End { text: words::verdict(history), losses }
+            }
+            Err(error) => {
+                let problem = self.scenario.compiled.problem(self.session.game().diagnostic(error));
+                Waiting::Fault { text: error_text(&problem) }
+            }
+        }
+    }
+
+    fn choice(&self, decision: &Decision) -> Choice {
+        let history = &self.session.history;
+        let subjects = prompt::subjects(history, decision).into_iter();
+        let options = prompt::options(history, decision).into_iter().zip(&decision.options);
+        let options = options.map(|(text, option)| ChoiceOption {
+            text,
+            unit: option.value.unit(),
+            hex: option.value.hex().map(|hex| hex.to_string()),
+        });
+        let point = decision.offer.takes_a_point.then(|| {
+            let now = prompt::subject(history, decision).and_then(|unit| unit.footprint);
+            prompt::coordinates(&history.outline, now.unwrap_or_default().position).into()
+        });
+        Choice {
+            side: decision.offer.side,
+            text: decision.question.clone(),
+            subjects: subjects.map(|(unit, text)| Subject { unit, text }).collect(),
+            options: options.collect(),
+            fewest: decision.offer.fewest,
+            most: decision.offer.most,
+            advice: decision.advice.clone(),
+            point,
+            is_private: self.session.needs_privacy(),
+        }
+    }
+
+    fn save_for_the_page(&self) -> BattleSave {
+        let save = self.session.save(&self.start);
+        let files = save.texts.own_files().map(|(name, text)| (name.to_owned(), text.to_owned()));
+        BattleSave { text: save.write(), files: files.collect() }
     }
 }

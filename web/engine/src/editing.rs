@@ -1,50 +1,91 @@
 //! The editor's questions, answered by the same code as the language server's.
 
 use enfilade_compiler::{Inputs, load};
-use enfilade_editor::{Desk, Position};
+use enfilade_editor::{Completion, FileDiagnostic, Hover, Location, Position, TextEdit, Workspace};
 use enfilade_tasks::solve::failure;
-use enfilade_tasks::work::compile;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use enfilade_tasks::work::{Diagnostics, compile};
+use serde::{Deserialize, Serialize};
 
-use crate::shelf::Shelf;
-use crate::wording::for_a_browser;
-use crate::{Answer, refusal, told};
+use crate::errors::error_text;
+use crate::files::{FileRequest, UserFiles};
 
+/// A request about what is at the cursor in a file.
 #[derive(Deserialize)]
-pub struct Question {
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct CursorRequest {
     file: String,
-    #[serde(default)]
     at: Position,
 }
 
-pub fn answer(shelf: &Shelf, kind: &str, Question { file, at }: Question) -> Answer {
-    let desk = Desk::over(shelf);
-    Ok(match kind {
-        "text" => json!(desk.text(&file)),
-        "findings" => {
-            let mut found = desk.findings(&file);
-            found.iter_mut().for_each(|it| it.message = for_a_browser(&it.message));
-            json!(found)
-        }
-        "completions" => json!(desk.completions(&file, at)),
-        "hover" => json!(desk.hover(&file, at)),
-        "definition" => json!(desk.definition(&file, at)),
-        "formatting" => json!(desk.formatting(&file)),
-        _ => return Err(refusal(format!("There is no request called `{kind}`"))),
-    })
+pub fn text(user_files: &UserFiles, request: FileRequest) -> Result<Option<String>, Diagnostics> {
+    Ok(Workspace::over(user_files).text(&request.file))
 }
 
+pub fn diagnostics(
+    user_files: &UserFiles,
+    request: FileRequest,
+) -> Result<Vec<FileDiagnostic>, Diagnostics> {
+    Ok(Workspace::over(user_files).diagnostics(&request.file, crate::tips::word))
+}
+
+pub fn formatting(
+    user_files: &UserFiles,
+    request: FileRequest,
+) -> Result<Option<TextEdit>, Diagnostics> {
+    Ok(Workspace::over(user_files).formatting(&request.file))
+}
+
+/// The user's files that name this one after `of`, `with` or `use`.
+pub fn dependents(
+    user_files: &UserFiles,
+    request: FileRequest,
+) -> Result<Vec<String>, Diagnostics> {
+    Ok(Workspace::over(user_files).users_of(&request.file).collect())
+}
+
+pub fn completions(
+    user_files: &UserFiles,
+    request: CursorRequest,
+) -> Result<Vec<Completion>, Diagnostics> {
+    Ok(Workspace::over(user_files).completions(&request.file, request.at))
+}
+
+pub fn hover(user_files: &UserFiles, request: CursorRequest) -> Result<Option<Hover>, Diagnostics> {
+    Ok(Workspace::over(user_files).hover(&request.file, request.at))
+}
+
+pub fn definition(
+    user_files: &UserFiles,
+    request: CursorRequest,
+) -> Result<Option<Location>, Diagnostics> {
+    Ok(Workspace::over(user_files).definition(&request.file, request.at))
+}
+
+/// A request to run the examples of some rules.
 #[derive(Deserialize)]
-pub struct Examples {
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct ExamplesRequest {
+    /// The name that the rules are loaded by; with none, they are the library.
     rules: Option<String>,
 }
 
-pub fn examples(shelf: &Shelf, Examples { rules }: Examples) -> Answer {
-    let compiled = compile(&load(shelf, rules.as_deref()), &Inputs::default(), None, true)?;
+/// How one example came out.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct ExampleResult {
+    title: String,
+    /// What went wrong, unless the example holds.
+    failure: Option<String>,
+}
+
+pub fn examples(
+    user_files: &UserFiles,
+    ExamplesRequest { rules }: ExamplesRequest,
+) -> Result<Vec<ExampleResult>, Diagnostics> {
+    let compiled = compile(&load(user_files, rules.as_deref()), &Inputs::default(), None, true)?;
     let each = compiled.program.examples.iter().map(|example| {
-        let failure = failure(&compiled, example).map(|found| told(&compiled.problem(found)));
-        json!({ "title": example.title, "failure": failure })
+        let failure = failure(&compiled, example).map(|found| error_text(&compiled.problem(found)));
+        ExampleResult { title: example.title.clone(), failure }
     });
-    Ok(Value::from_iter(each))
+    Ok(each.collect())
 }

@@ -2,11 +2,60 @@
 
 use enfilade_compiler::program::{Kind, Program, Role};
 use enfilade_compiler::{Item, Rules};
+use enfilade_grammar::is_word_char;
 use enfilade_grammar::tree::{self, Body, Parameter, TypeKind};
-use enfilade_stdlib::in_words;
-use serde_json::{Value, json};
+use enfilade_values::in_words;
+use serde::Serialize;
 
-pub fn of(rules: &Rules, program: &Program) -> Vec<Value> {
+/// A rule, table or question that can be called by filling in its inputs.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Form {
+    name: String,
+    title: String,
+    docs: Option<String>,
+    group: FormGroup,
+    inputs: Vec<Input>,
+}
+
+/// The heading under which a form is listed.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum FormGroup {
+    Dice,
+    Chart,
+    Question,
+    Other,
+}
+
+/// One field of a form, which stands for a parameter.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Input {
+    name: String,
+    title: String,
+    /// The parameter's type, as it is written.
+    #[serde(rename = "type")]
+    ty: String,
+    is_optional: bool,
+    /// The parameter's default, as it is written.
+    usual: Option<String>,
+    control: Control,
+}
+
+/// The sort of control that suits an input, with the values that it may take.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Control {
+    Choice { options: Vec<String> },
+    Whole { lowest: Option<i32>, highest: Option<i32> },
+    Measure { units: Vec<String> },
+    Text,
+}
+
+pub fn of(rules: &Rules, program: &Program) -> Vec<Form> {
     let rolling = those_that_reach(program, |kind| matches!(kind, Kind::Dice(..)));
     let form = |item: &Item| {
         let signature = match &item.body {
@@ -19,25 +68,25 @@ pub fn of(rules: &Rules, program: &Program) -> Vec<Value> {
         signature.result.as_ref()?;
         let name = &item.name.text;
         let group = match item.body {
-            Body::Question(_) => "question",
-            _ if rolling.contains(&name.as_str()) => "dice",
-            Body::Rule { .. } => "other",
-            _ => "chart",
+            Body::Question(_) => FormGroup::Question,
+            _ if rolling.contains(&name.as_str()) => FormGroup::Dice,
+            Body::Rule { .. } => FormGroup::Other,
+            _ => FormGroup::Chart,
         };
         let inputs = signature.parameters.iter().map(|it| (it, input(rules, program, it)));
         let inputs = inputs.filter(|(written, input)| input.is_some() || written.default.is_none());
-        Some(json!({
-            "name": name,
-            "title": item.about.title.clone().unwrap_or_else(|| in_words(name)),
-            "docs": item.about.docs,
-            "group": group,
-            "inputs": inputs.map(|(_, input)| input).collect::<Option<Vec<_>>>()?,
-        }))
+        Some(Form {
+            name: name.clone(),
+            title: item.about.title.clone().unwrap_or_else(|| in_words(name)),
+            docs: item.about.docs.clone(),
+            group,
+            inputs: inputs.map(|(_, input)| input).collect::<Option<Vec<_>>>()?,
+        })
     };
     rules.declarations().filter(|item| !item.is_helper()).filter_map(form).collect()
 }
 
-/// The rules that have such a part, or that call one which has.
+/// The rules with a part that `is_wanted`, and those that call them.
 pub fn those_that_reach(program: &Program, is_wanted: impl Fn(&Kind) -> bool) -> Vec<&str> {
     let mut callers = vec![Vec::new(); program.functions.len()];
     let mut pending = Vec::new();
@@ -62,12 +111,12 @@ pub fn those_that_reach(program: &Program, is_wanted: impl Fn(&Kind) -> bool) ->
     names
 }
 
-/// `None` for one that takes a unit, since a form has none to give it.
-fn input(rules: &Rules, program: &Program, parameter: &Parameter) -> Option<Value> {
+/// `None` for a parameter that takes a unit, since a form has none to give it.
+fn input(rules: &Rules, program: &Program, parameter: &Parameter) -> Option<Input> {
     let written = rules.files.slice(parameter.ty.span);
     let is_unit =
         |word: &str| word == "Unit" || program.types.units.iter().any(|it| it.name == word);
-    if written.split(|c: char| !c.is_alphanumeric() && c != '_').any(is_unit) {
+    if written.split(|c| !is_word_char(c)).any(is_unit) {
         return None;
     }
     let (ty, is_optional) = match &parameter.ty.kind {
@@ -75,23 +124,23 @@ fn input(rules: &Rules, program: &Program, parameter: &Parameter) -> Option<Valu
         _ => (&parameter.ty, false),
     };
     let name = &parameter.name.text;
-    Some(json!({
-        "name": name,
-        "title": parameter.about.title.clone().unwrap_or_else(|| in_words(name)),
-        "type": written,
-        "is_optional": is_optional,
-        "usual": parameter.default.as_ref().map(|default| rules.files.excerpt(default.span)),
-        "control": control(rules, program, ty),
-    }))
+    Some(Input {
+        name: name.clone(),
+        title: parameter.about.title.clone().unwrap_or_else(|| in_words(name)),
+        ty: written.to_owned(),
+        is_optional,
+        usual: parameter.default.as_ref().map(|default| rules.files.excerpt(default.span)),
+        control: control(rules, program, ty),
+    })
 }
 
-fn control(rules: &Rules, Program { types, .. }: &Program, ty: &tree::Type) -> Value {
+fn control(rules: &Rules, Program { types, .. }: &Program, ty: &tree::Type) -> Control {
     let name = match &ty.kind {
         TypeKind::Named(name, None) => name.text.as_str(),
         TypeKind::Bounded(lowest, highest) => {
             let bound = |it: &tree::Expr| rules.files.slice(it.span).parse::<i32>().ok();
-            let (lowest, highest) = (bound(lowest), highest.as_deref().and_then(bound));
-            return json!({ "kind": "whole", "lowest": lowest, "highest": highest });
+            let highest = highest.as_deref().and_then(bound);
+            return Control::Whole { lowest: bound(lowest), highest };
         }
         _ => "",
     };
@@ -100,21 +149,21 @@ fn control(rules: &Rules, Program { types, .. }: &Program, ty: &tree::Type) -> V
     let measure = types.measures.iter().rfind(|it| it.name == name);
     match (name, listed, measure) {
         (_, Some(listed), _) => {
-            let cases = listed.cases.iter().map(|case| case.name.as_str());
-            json!({ "kind": "choice", "options": Value::from_iter(cases) })
+            let cases = listed.cases.iter().map(|case| case.name.clone());
+            Control::Choice { options: cases.collect() }
         }
         (_, _, Some(measure)) => {
             let shown = measure.shown_in.iter().map(|&at| &measure.units[at]);
-            let mut units: Vec<&str> = Vec::new();
+            let mut units: Vec<String> = Vec::new();
             for unit in shown.chain(&measure.units) {
-                if !units.contains(&unit.name.as_str()) {
-                    units.push(&unit.name);
+                if !units.contains(&unit.name) {
+                    units.push(unit.name.clone());
                 }
             }
-            json!({ "kind": "measure", "units": units })
+            Control::Measure { units }
         }
-        ("Bool", ..) => json!({ "kind": "choice", "options": ["false", "true"] }),
-        ("Int", ..) => json!({ "kind": "whole", "lowest": null, "highest": null }),
-        _ => json!({ "kind": "text" }),
+        ("Bool", ..) => Control::Choice { options: vec!["false".to_owned(), "true".to_owned()] },
+        ("Int", ..) => Control::Whole { lowest: None, highest: None },
+        _ => Control::Text,
     }
 }

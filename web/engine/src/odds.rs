@@ -6,48 +6,65 @@ use enfilade_report::battle::prompt::faces;
 use enfilade_report::odds::Bars;
 use enfilade_report::roll::{Roll, account};
 use enfilade_report::{Format, Ink};
-use enfilade_tasks::compare::{Asking, Game, agree_on_units};
+use enfilade_tasks::compare::{CheckedRules, ComparisonJob, agree_on_units};
 use enfilade_tasks::progress::Progress;
-use enfilade_tasks::solve::{self, Way};
-use enfilade_tasks::work::{Faces, Problem, assumptions, compile};
-use serde::Deserialize;
-use serde_json::json;
+use enfilade_tasks::solve::{self, OddsOptions};
+use enfilade_tasks::work::{Diagnostics, Faces, assumptions, compile};
+use serde::{Deserialize, Serialize};
 
-use crate::shelf::Shelf;
-use crate::{Answer, seed, told};
+use crate::errors::error_text;
+use crate::files::UserFiles;
+use crate::seed::parse_seed;
 
+/// A request for the odds of an expression.
 #[derive(Deserialize)]
-pub struct Query {
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct OddsRequest {
+    /// The name that the rules are loaded by; with none, they are the library.
     rules: Option<String>,
     expression: String,
+    /// The seed for an estimate, should exact odds be out of reach.
     seed: String,
-    /// Faces to use, as they were typed.
-    #[serde(default)]
-    dice: String,
 }
 
-pub fn odds(shelf: &Shelf, query: Query) -> Answer {
-    let (way, progress) =
-        (Way { seed: seed(&query.seed)?, ..Way::default() }, &Progress::default());
-    let (expression, inputs) = (&*query.expression, &Inputs::default());
+/// The odds of an expression and, if the rules are a variant, its odds in their base game.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Odds {
+    chart: Bars,
+    /// The title of the rules of each series in the chart.
+    titles: Vec<String>,
+    warnings: String,
+    /// Why the base game has no odds to show.
+    aside: Option<String>,
+}
+
+pub fn odds(user_files: &UserFiles, query: OddsRequest) -> Result<Odds, Diagnostics> {
+    let options = OddsOptions { seed: parse_seed(&query.seed)?, ..OddsOptions::default() };
+    let progress = &Progress::default();
+    let expression = &*query.expression;
+    let inputs = &Inputs::default();
     let solve = |rules: &Rules| {
         let compiled = compile(rules, inputs, Some(expression), false)?;
-        Ok::<_, Problem>((solve::odds(&compiled, way, progress)?, compiled))
+        Ok::<_, Diagnostics>((solve::odds(&compiled, options, progress)?, compiled))
     };
     let Some(name) = query.rules.as_deref() else {
-        let rules = load(shelf, None);
+        let rules = load(user_files, None);
         let (odds, compiled) = solve(&rules)?;
-        let warnings = told(&Problem { files: compiled.files, diagnostics: compiled.warnings });
+        let warnings =
+            error_text(&Diagnostics { files: compiled.files, diagnostics: compiled.warnings });
         let chart = Bars::of(&[(&odds, &assumptions(&rules))]);
-        return Ok(json!({ "chart": chart, "titles": [""], "warnings": warnings, "aside": null }));
+        return Ok(Odds { chart, titles: vec![String::new()], warnings, aside: None });
     };
-    let asking = Asking { sources: shelf, expression, inputs, varied: &[], way, progress };
-    let mut games = asking.games(&[name])?;
+    let job =
+        ComparisonJob { sources: user_files, expression, inputs, varied: &[], options, progress };
+    let mut games = job.games(&[name])?;
     let (odds, compiled) = solve(&games[0].rules)?;
-    let (mut all, mut aside) = (vec![odds], None);
+    let mut all = vec![odds];
+    let mut aside = None;
     let base = base_of(&games[0].rules);
     if let Some(base) = &base {
-        let solved = asking.games(&[base]).and_then(|game| Ok((solve(&game[0].rules)?.0, game)));
+        let solved = job.games(&[base]).and_then(|game| Ok((solve(&game[0].rules)?.0, game)));
         match solved {
             Ok((odds, game)) => {
                 all.push(odds);
@@ -59,16 +76,14 @@ pub fn odds(shelf: &Shelf, query: Query) -> Answer {
     agree_on_units(games.iter().zip(&mut all).collect());
     let assumed: Vec<_> = games.iter().map(|game| assumptions(&game.rules)).collect();
     let series: Vec<_> = all.iter().zip(&assumed).map(|(odds, it)| (odds, &it[..])).collect();
-    let titles: Vec<&str> = games.iter().map(title).collect();
+    let titles = games.iter().map(|game| title(game).to_owned()).collect();
     let mut diagnostics = compiled.warnings;
     diagnostics.retain(|warning| !games[0].warnings.diagnostics.contains(warning));
-    let warnings = told(&Problem { files: compiled.files, diagnostics });
-    Ok(
-        json!({ "chart": Bars::of(&series), "titles": titles, "warnings": warnings, "aside": aside }),
-    )
+    let warnings = error_text(&Diagnostics { files: compiled.files, diagnostics });
+    Ok(Odds { chart: Bars::of(&series), titles, warnings, aside })
 }
 
-fn title<'a>(game: &'a Game) -> &'a str {
+fn title<'a>(game: &'a CheckedRules) -> &'a str {
     let title = game.rules.header().and_then(|header| header.about.title.as_deref());
     title.filter(|_| !game.name.contains('+')).unwrap_or(game.name)
 }
@@ -81,10 +96,33 @@ fn base_of(rules: &Rules) -> Option<String> {
     Some(names.collect::<Vec<_>>().join("+"))
 }
 
-pub fn roll(shelf: &Shelf, query: Query) -> Answer {
-    let rules = load(shelf, query.rules.as_deref());
+/// A request to roll an expression once.
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct RollRequest {
+    /// The name that the rules are loaded by; with none, they are the library.
+    rules: Option<String>,
+    expression: String,
+    seed: String,
+    /// The faces to use, as they were typed; with none, the seed rolls the dice.
+    dice: String,
+}
+
+/// What one roll came to, and how.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct RollResult {
+    /// The result, unless an error stopped the roll.
+    value: Option<String>,
+    /// Each step of the roll, and then its result or the error.
+    account: String,
+}
+
+pub fn roll(user_files: &UserFiles, query: RollRequest) -> Result<RollResult, Diagnostics> {
+    let rules = load(user_files, query.rules.as_deref());
     let compiled = compile(&rules, &Inputs::default(), Some(&query.expression), true)?;
-    let (given, seed) = (faces(&query.dice), seed(&query.seed)?);
+    let given = faces(&query.dice);
+    let seed = parse_seed(&query.seed)?;
     let rolled =
         compiled.roll(if given.is_empty() { Faces::Seed(seed) } else { Faces::Given(&given) });
     let value = match &rolled.value {
@@ -95,7 +133,7 @@ pub fn roll(shelf: &Shelf, query: Query) -> Answer {
             } else {
                 String::new()
             };
-            return Ok(json!({ "value": null, "account": so_far + &told(problem) }));
+            return Ok(RollResult { value: None, account: so_far + &error_text(problem) });
         }
     };
     let roll = Roll {
@@ -105,6 +143,7 @@ pub fn roll(shelf: &Shelf, query: Query) -> Answer {
         trace: &rolled.trace,
         assumptions: &assumptions(&rules),
         assumed: &rolled.assumed,
+        wording: crate::tips::word,
     };
-    Ok(json!({ "value": value.to_string(), "account": roll.write(Format::Text(Ink::Plain)) }))
+    Ok(RollResult { value: Some(value.to_string()), account: roll.write(Format::Text(Ink::Plain)) })
 }

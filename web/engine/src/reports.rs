@@ -5,85 +5,116 @@ use std::path::Path;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use enfilade_compiler::{Inputs, digest, load};
+use enfilade_play::limits::RUNS;
+use enfilade_play::setup::Seating;
+use enfilade_report::compare;
 use enfilade_report::csv::for_excel;
-use enfilade_report::limits::RUNS;
-use enfilade_report::odds::Store;
 use enfilade_report::sheet::{self, Sheet, Source};
-use enfilade_report::{Format, Ink};
-use enfilade_runtime::battle::Player;
-use enfilade_tasks::compare::Asking;
+use enfilade_tasks::compare::ComparisonJob;
 use enfilade_tasks::import::Import;
 use enfilade_tasks::progress::Progress;
-use enfilade_tasks::scenario::{Entrant, Scenario, playtest, roster};
-use enfilade_tasks::solve::Way;
-use enfilade_tasks::work::{Problem, compile};
-use serde::Deserialize;
-use serde_json::{Value, json};
+use enfilade_tasks::roster::roster;
+use enfilade_tasks::scenario::{Entrant, Scenario, playtest};
+use enfilade_tasks::solve::OddsOptions;
+use enfilade_tasks::store::Store;
+use enfilade_tasks::work::{Diagnostics, compile};
+use serde::{Deserialize, Serialize};
+use wasm_bindgen::prelude::wasm_bindgen;
 
-use crate::shelf::Shelf;
-use crate::wording::for_a_browser;
-use crate::{Answer, refusal, report_progress, seed, told};
+use crate::errors::{bad_request, error_text};
+use crate::files::UserFiles;
+use crate::seed::parse_seed;
 
+#[wasm_bindgen]
+extern "C" {
+    /// Tells the page how many jobs are done, while the worker is too busy to hear anything.
+    #[wasm_bindgen(js_name = reportProgress)]
+    fn report_progress(done: f64);
+}
+
+/// A request for the odds of one expression in each of several games.
 #[derive(Deserialize)]
-pub struct Comparing {
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct CompareRequest {
     rules: Vec<String>,
     expression: String,
+    /// A name in the expression, and the values to try for it.
     varied: Option<(String, String)>,
     seed: String,
 }
 
-pub fn compare(shelf: &Shelf, request: Comparing) -> Answer {
+/// A comparison of games, as a page and as figures to download.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Comparison {
+    html: String,
+    csv: String,
+    warnings: String,
+}
+
+pub fn compare(user_files: &UserFiles, request: CompareRequest) -> Result<Comparison, Diagnostics> {
     if request.rules.is_empty() {
-        return Err(refusal("Choose the games to compare"));
+        return Err(bad_request("Choose the games to compare"));
     }
-    let asking = Asking {
-        sources: shelf,
+    let job = ComparisonJob {
+        sources: user_files,
         expression: &request.expression,
         inputs: &Inputs::default(),
         varied: request.varied.as_slice(),
-        way: Way { seed: seed(&request.seed)?, ..Way::default() },
+        options: OddsOptions { seed: parse_seed(&request.seed)?, ..OddsOptions::default() },
         progress: &Progress::default(),
     };
-    let games = asking.games(&Vec::from_iter(request.rules.iter().map(String::as_str)))?;
-    let (comparison, warnings) = asking.compare(&games, Store::default())?;
+    let games = job.games(&Vec::from_iter(request.rules.iter().map(String::as_str)))?;
+    let (comparison, warnings) = job.compare(&games, Store::default())?;
     let (mut rows, mut download) = (Vec::new(), Vec::new());
-    (comparison.csv(&mut rows))
+    compare::csv(&comparison, &mut rows)
         .and_then(|()| for_excel(Cursor::new(rows), true, &mut download))
         .map_err(Store::failure)?;
-    let csv = String::from_utf8_lossy(&download);
-    Ok(json!({ "html": comparison.html(), "csv": csv, "warnings": told(&warnings) }))
+    let csv = String::from_utf8_lossy(&download).into_owned();
+    Ok(Comparison { html: compare::html(&comparison), csv, warnings: error_text(&warnings) })
 }
 
+/// What can be printed: a reference sheet, measuring sticks, or the roster of a scenario.
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
-enum Paper {
+pub enum Printout {
     Sheet,
     Sticks,
     Roster,
 }
 
+/// A request for a page to print, in HTML.
 #[derive(Deserialize)]
-pub struct Printing {
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct PrintRequest {
     rules: String,
-    paper: Paper,
+    printout: Printout,
 }
 
-pub fn print(shelf: &Shelf, Printing { rules: name, paper }: Printing) -> Answer {
-    let (rules, inputs) = (load(shelf, Some(&name)), Inputs::default());
+pub fn print(
+    user_files: &UserFiles,
+    PrintRequest { rules: name, printout }: PrintRequest,
+) -> Result<String, Diagnostics> {
+    let rules = load(user_files, Some(&name));
+    let inputs = Inputs::default();
     let compiled = compile(&rules, &inputs, None, true)?;
     let source = |digest| Source { rules: &rules, digest, settings: &[] };
     let digest = digest(&rules, &inputs);
-    Ok(Value::from(match paper {
-        Paper::Sheet => Sheet::of(source(&digest)).html(),
-        Paper::Sticks => sheet::sticks(source(&digest))?,
-        Paper::Roster => roster(&name, &rules, &[], &compiled)?.html(),
-    }))
+    Ok(match printout {
+        Printout::Sheet => Sheet::of(source(&digest)).html(),
+        Printout::Sticks => sheet::sticks(source(&digest))?,
+        Printout::Roster => enfilade_report::roster::html(&roster(&name, &rules, &[], &compiled)?),
+    })
 }
 
+/// A request to make a scenario of a spreadsheet, with the advice that `import` takes as flags.
 #[derive(Deserialize)]
-pub struct Importing {
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct ImportRequest {
     spreadsheet: String,
     rules: String,
+    /// The name that the scenario will have.
     file: String,
     sheet: Option<String>,
     columns: Vec<(String, String)>,
@@ -92,7 +123,16 @@ pub struct Importing {
     left_out: Vec<String>,
 }
 
-pub fn import(shelf: &Shelf, request: Importing) -> Answer {
+/// The text of a scenario that was made of a spreadsheet, and an account of how that was read.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Imported {
+    text: String,
+    account: String,
+    warnings: String,
+}
+
+pub fn import(user_files: &UserFiles, request: ImportRequest) -> Result<Imported, Diagnostics> {
     let import = Import {
         spreadsheet: &request.spreadsheet,
         rules: &request.rules,
@@ -104,41 +144,62 @@ pub fn import(shelf: &Shelf, request: Importing) -> Answer {
         synonyms: &request.synonyms,
         left_out: &request.left_out,
     };
-    let made = import.run(shelf)?;
-    Ok(json!({ "text": made.text, "account": made.account, "warnings": told(&made.warnings) }))
+    let made = import.run(user_files)?;
+    let account = enfilade_report::import::account(&made.mustered, &made.represented);
+    Ok(Imported { text: made.text, account, warnings: error_text(&made.warnings) })
 }
 
+/// A request to fight many battles between built-in players.
 #[derive(Deserialize)]
-pub struct Simulating {
-    /// Each is compared with the first.
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct SimulateRequest {
+    /// The scenarios to fight, of which each is compared with the first.
     scenarios: Vec<String>,
     runs: u64,
     seed: String,
 }
 
-pub fn simulate(shelf: &Shelf, request: Simulating) -> Answer {
-    let (Simulating { scenarios: names, runs, .. }, inputs) = (&request, Inputs::default());
+/// The outcome of many battles: who won how many, and the whole report.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Simulation {
+    tallies: Vec<Tally>,
+    text: String,
+}
+
+/// How many battles of one scenario each side won, and how many were drawn.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Tally {
+    name: String,
+    counts: Vec<(String, u64)>,
+}
+
+pub fn simulate(
+    user_files: &UserFiles,
+    request: SimulateRequest,
+) -> Result<Simulation, Diagnostics> {
+    let SimulateRequest { scenarios: names, runs, seed } = &request;
+    let inputs = Inputs::default();
     if !(1..=RUNS).contains(runs) {
-        return Err(refusal(format!("The number of battles must be from 1 to {RUNS}")));
+        return Err(bad_request(format!("The number of battles must be from 1 to {RUNS}")));
     }
-    let (seed, done) = (seed(&request.seed)?, AtomicU32::new(0));
-    let rules: Vec<_> = names.iter().map(|name| load(shelf, Some(name))).collect();
+    let seed = parse_seed(seed)?;
+    let done = AtomicU32::new(0);
+    let rules: Vec<_> = names.iter().map(|name| load(user_files, Some(name))).collect();
     let scenarios = names.iter().zip(&rules).map(|(name, it)| Scenario::new(name, it, &inputs));
     let scenarios = scenarios.collect::<Result<Vec<_>, _>>()?;
-    let entrants = scenarios.iter().map(|scenario| {
-        let game = scenario.silent()?;
-        let terms = scenario.terms(seed, vec![Player::Builtin; game.outline.sides.len()]);
-        Ok(Entrant { scenario, game, terms })
-    });
-    let entrants = entrants.collect::<Result<Vec<_>, Problem>>()?;
+    let entrants = scenarios.iter().map(|it| Entrant::new(it, seed, &Seating::default()));
+    let entrants = entrants.collect::<Result<Vec<_>, Diagnostics>>()?;
     let count = || report_progress((done.fetch_add(1, Ordering::Relaxed) + 1).into());
     let playtest = playtest(&entrants, *runs, count)?;
     let tallies = playtest.tallies.iter().map(|tally| {
-        let sides = tally.subject.outline.sides.iter().map(|side| side.title.as_str());
-        let counts = sides.zip(tally.wins.iter().copied()).chain([("Drawn", tally.draws)]);
-        json!({ "name": tally.subject.terms.scenario, "counts": Vec::from_iter(counts) })
+        let sides = tally.subject.outline.sides.iter().map(|side| side.title.clone());
+        let counts =
+            sides.zip(tally.wins.iter().copied()).chain([("Drawn".to_owned(), tally.draws)]);
+        Tally { name: tally.subject.setup.scenario.clone(), counts: counts.collect() }
     });
-    let tallies = Value::from_iter(tallies);
-    let text = for_a_browser(&playtest.write(Format::Text(Ink::Plain)));
-    Ok(json!({ "tallies": tallies, "text": text }))
+    let tallies = tallies.collect();
+    let text = enfilade_report::playtest::text_without_bars(&playtest, crate::tips::word);
+    Ok(Simulation { tallies, text })
 }

@@ -4,23 +4,23 @@ use enfilade_compiler::flow::Purpose;
 use enfilade_compiler::program::Kind;
 use enfilade_compiler::{Inputs, Rules, Sources, load};
 use enfilade_grammar::tree::Body;
-use enfilade_grammar::{FileId, parse_file, unpack};
+use enfilade_grammar::{FileId, is_word_char, parse_file, unpack};
 use enfilade_runtime::Code;
-use enfilade_runtime::exact::{Meter, solve_watched};
-use enfilade_tasks::work::compile;
+use enfilade_runtime::solve::{Meter, solve_watched};
+use enfilade_tasks::work::{Diagnostics, compile};
 use serde::Deserialize;
-use serde_json::json;
 
-use crate::Answer;
+use crate::files::UserFiles;
 use crate::forms::those_that_reach;
-use crate::shelf::Shelf;
 
 /// The user is waiting, so only a few calls are tried, and each only briefly.
 const CALLS_TRIED: usize = 12;
 const STEPS_FOR_EACH: u64 = 5_000_000;
 
+/// A request for an expression that is worth asking the odds of.
 #[derive(Deserialize)]
-pub struct Wanted {
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct SuggestRequest {
     rules: Option<String>,
     /// The rules to choose among.
     names: Vec<String>,
@@ -28,10 +28,14 @@ pub struct Wanted {
     current: Option<String>,
 }
 
-pub fn suggest(shelf: &Shelf, Wanted { rules, mut names, current }: Wanted) -> Answer {
-    let (rules, inputs) = (load(shelf, rules.as_deref()), Inputs::default());
+pub fn suggest(
+    user_files: &UserFiles,
+    SuggestRequest { rules, mut names, current }: SuggestRequest,
+) -> Result<Option<String>, Diagnostics> {
+    let rules = load(user_files, rules.as_deref());
+    let inputs = Inputs::default();
     if current.as_deref().is_some_and(|it| compile(&rules, &inputs, Some(it), false).is_ok()) {
-        return Ok(json!(current));
+        return Ok(current);
     }
     // A new house rule offers to amend the first modifiers, and the odds should then move.
     let program = compile(&rules, &inputs, None, true)?.program;
@@ -43,27 +47,28 @@ pub fn suggest(shelf: &Shelf, Wanted { rules, mut names, current }: Wanted) -> A
     });
     names.sort_by_key(|name| !moved.contains(&name.as_str()));
 
-    let examples = examples(shelf, &rules);
+    let examples = examples(user_files, &rules);
     let calls = names.iter().flat_map(|name| examples.iter().flat_map(|it| calls_in(it, name)));
     let mut certain = None;
     for call in calls.take(CALLS_TRIED) {
         let Ok(compiled) = compile(&rules, &inputs, Some(call), false) else { continue };
         let code = Code::new(&compiled.program, compiled.query(), Purpose::Solve);
         match solve_watched(&code, false, &Meter::allowing(STEPS_FOR_EACH)) {
-            Ok(odds) if odds.outcomes.len() > 1 => return Ok(json!(call)),
+            Ok(odds) if odds.outcomes.len() > 1 => return Ok(Some(call.to_owned())),
             Ok(_) => certain = certain.or(Some(call)),
             Err(_) => {}
         }
     }
-    Ok(json!(certain))
+    Ok(certain.map(str::to_owned))
 }
 
-/// The text of each, from every file, since a variant does not inherit its base's.
-fn examples<'a>(shelf: &Shelf, rules: &'a Rules) -> Vec<&'a str> {
+/// The text of each example, from every file, since a variant does not inherit its base's.
+fn examples<'a>(user_files: &UserFiles, rules: &'a Rules) -> Vec<&'a str> {
     let files = rules.files.names().enumerate().filter_map(|(at, name)| {
-        let (file, stem) = (FileId(at), name.strip_suffix(".rules")?);
+        let file = FileId(at);
+        let stem = name.strip_suffix(".rules")?;
         match stem.strip_prefix("bundled/") {
-            Some(bundled) => unpack(shelf.packed(bundled)?, file),
+            Some(bundled) => unpack(user_files.packed(bundled)?, file),
             None if stem.starts_with("library/") => None,
             None => Some(parse_file(&rules.files, file, &mut Vec::new())),
         }
@@ -75,10 +80,10 @@ fn examples<'a>(shelf: &Shelf, rules: &'a Rules) -> Vec<&'a str> {
     bodies.collect()
 }
 
-/// Those that lie on one line.
+/// The calls of `name` in `text` that lie on one line.
 fn calls_in<'a>(text: &'a str, name: &'a str) -> impl Iterator<Item = &'a str> {
     text.match_indices(name).filter_map(move |(start, _)| {
-        let is_in_word = text[..start].ends_with(|c: char| c.is_alphanumeric() || "_.".contains(c));
+        let is_in_word = text[..start].ends_with(|c: char| is_word_char(c) || c == '.');
         let rest = text[start + name.len()..].lines().next()?;
         if is_in_word || !rest.starts_with('(') {
             return None;

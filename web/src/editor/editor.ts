@@ -7,30 +7,35 @@ import { searchKeymap } from "@codemirror/search";
 import { EditorState, type Extension } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers } from "@codemirror/view";
 
-import type { Bench } from "../bench";
+import type { Workbench } from "../workbench";
 import { attempt, box, button, debounced, fill, make } from "../dom";
-import { Lane, askOnce } from "../engine";
-import type { Finding, Place } from "../protocol";
+import { Engine, askOnce } from "../engine";
+import type { FileDiagnostic, Location } from "../protocol";
 import { colours, language } from "./language";
 import { apply, assistance, positionOf, spanOf } from "./services";
 
 const CHECK_PAUSE_MS = 250;
 /** More would only push the first ones out of sight. */
-const FINDINGS_LISTED = 30;
+const DIAGNOSTICS_LISTED = 30;
 
+/** The text editor for the open file, with the list of that file's diagnostics. */
 export class Editor {
   readonly view = new EditorView();
-  readonly findings = make("div", { className: "findings", role: "status", ariaLabel: "Mistakes" });
+  readonly diagnostics = make("div", {
+    className: "diagnostics",
+    role: "status",
+    ariaLabel: "Mistakes",
+  });
 
   private file: string | null = null;
   /** So that each file keeps its own history and cursor. */
   private readonly states = new Map<string, EditorState>();
   private readonly extensions: Extension;
-  private readonly lane = new Lane();
+  private readonly engine = new Engine();
   private readonly checkSoon = debounced(CHECK_PAUSE_MS, () => this.check());
   private checked: unknown[] = [];
 
-  constructor(private readonly bench: Bench) {
+  constructor(private readonly workbench: Workbench) {
     const run = (act: () => unknown) => () => {
       attempt(act);
       return true;
@@ -41,7 +46,7 @@ export class Editor {
       bracketMatching(),
       language,
       syntaxHighlighting(colours),
-      assistance(bench),
+      assistance(workbench),
       keymap.of([
         { key: "Shift-Alt-f", run: run(() => this.format()) },
         { key: "F12", run: run(() => this.goToDefinition()) },
@@ -54,21 +59,21 @@ export class Editor {
       EditorView.contentAttributes.of({ "aria-label": "The text of the rules" }),
       EditorView.updateListener.of(({ docChanged, state }) => {
         if (!docChanged || this.file === null) return;
-        bench.write("rules", this.file, state.doc.toString());
-        this.findings.classList.add("stale");
+        workbench.write("rules", this.file, state.doc.toString());
+        this.diagnostics.classList.add("stale");
         this.checkSoon();
       }),
     ];
-    bench.listen(() => this.follow());
+    workbench.listen(() => this.follow());
   }
 
   /** Shows the open file as it now is. */
   private async follow(): Promise<void> {
-    const { open, rules, sheets } = this.bench.work;
+    const { open, rules, sheets } = this.workbench.work;
     const own = rules[open];
     if (this.file !== open || (own !== undefined && own !== this.view.state.doc.toString())) {
       const text = own ?? (await askOnce("text", { file: open })) ?? "";
-      if (open !== this.bench.work.open || (own === undefined && this.file === open)) return;
+      if (open !== this.workbench.work.open || (own === undefined && this.file === open)) return;
       if (this.file !== null) this.states.set(this.file, this.view.state);
       const isLocked = own === undefined;
       const kept = this.states.get(open);
@@ -76,16 +81,16 @@ export class Editor {
       const isCurrent = kept?.doc.toString() === text && kept.readOnly === isLocked;
       this.file = open;
       this.view.setState(isCurrent ? kept : EditorState.create({ doc: text, extensions }));
-      fill(this.findings);
+      fill(this.diagnostics);
     }
     if ([open, rules, sheets].some((part, at) => part !== this.checked[at])) this.checkSoon();
   }
 
   private async check(): Promise<void> {
-    const { work } = this.bench;
+    const { work } = this.workbench;
     const [file, text] = [work.open, this.view.state.doc];
     this.checked = [file, work.rules, work.sheets];
-    const found = await this.lane.ask("findings", { file }, work);
+    const found = await this.engine.ask("diagnostics", { file }, work);
     if (file !== this.file || text !== this.view.state.doc) return;
     const diagnostics = found.map((each): Diagnostic => ({
       ...spanOf(text, each.range),
@@ -93,19 +98,22 @@ export class Editor {
       message: each.message,
     }));
     this.view.dispatch(setDiagnostics(this.view.state, diagnostics));
-    const more = found.length - FINDINGS_LISTED;
-    this.findings.classList.remove("stale");
+    const more = found.length - DIAGNOSTICS_LISTED;
+    this.diagnostics.classList.remove("stale");
     fill(
-      this.findings,
+      this.diagnostics,
       found.length === 0 && make("p", { className: "sound" }, "No mistakes."),
-      ...found.slice(0, FINDINGS_LISTED).map((each) => this.listed(file, each)),
+      ...found.slice(0, DIAGNOSTICS_LISTED).map((each) => this.listed(file, each)),
       more > 0 && make("p", {}, `And ${String(more)} more.`),
     );
   }
 
-  private listed(file: string, { range, is_error, message, related, fixes }: Finding): HTMLElement {
+  private listed(
+    file: string,
+    { range, is_error, message, related, fixes }: FileDiagnostic,
+  ): HTMLElement {
     const text = this.view.state.doc;
-    const link = (label: string, place: Place): HTMLElement =>
+    const link = (label: string, place: Location): HTMLElement =>
       button(label, () => this.show(place), "link");
     const mend = fixes.map(({ title, edits }) =>
       button(title.replaceAll("`", ""), () => {
@@ -113,7 +121,7 @@ export class Editor {
       }),
     );
     return box(
-      `finding ${is_error ? "error" : "warning"}`,
+      `diagnostic ${is_error ? "error" : "warning"}`,
       link(`${is_error ? "Error" : "Warning"}, line ${String(range.start.line + 1)}`, {
         file,
         range,
@@ -131,10 +139,10 @@ export class Editor {
     );
   }
 
-  private async show({ file, range }: Place): Promise<void> {
+  private async show({ file, range }: Location): Promise<void> {
     if (!file.endsWith(".rules")) return;
     if (file !== this.file) {
-      this.bench.choose({ open: file });
+      this.workbench.choose({ open: file });
       await this.follow();
     }
     const { from, to } = spanOf(this.view.state.doc, range);
@@ -145,15 +153,19 @@ export class Editor {
 
   async goToDefinition(): Promise<void> {
     const { doc, selection } = this.view.state;
-    const request = { file: this.bench.work.open, at: positionOf(doc, selection.main.head) };
-    const place = await askOnce("definition", request, this.bench.work);
+    const request = { file: this.workbench.work.open, at: positionOf(doc, selection.main.head) };
+    const place = await askOnce("definition", request, this.workbench.work);
     if (!place) throw new Error("Put the cursor in a name first, and then I can find it.");
     await this.show(place);
   }
 
   async format(): Promise<void> {
     const { doc, readOnly } = this.view.state;
-    const edit = await askOnce("formatting", { file: this.bench.work.open }, this.bench.work);
+    const edit = await askOnce(
+      "formatting",
+      { file: this.workbench.work.open },
+      this.workbench.work,
+    );
     if (edit && !readOnly && doc === this.view.state.doc) apply(this.view, [edit]);
   }
 }

@@ -13,7 +13,8 @@ const CONSTANTS = words("true false none any");
 const LEADING = words(
   "ruleset variant errata scenario module use setting table modifiers rule example enum record " +
     "measure scale rescale sides unit decision sequence question answer clock map side neutral " +
-    "muster spreadsheet amend replace remove add phase expect log require secret by from prefer",
+    "briefing muster spreadsheet amend replace remove add phase expect log require secret by from " +
+    "anywhere prefer hidden",
 );
 const CHANGES = words("amend replace remove add");
 const UNIT = /^(?:"|″|°| ?(?:in|cm|mm|ft|yd|km|mi|min|m|h|deg|men|hex|hexes)\b)/;

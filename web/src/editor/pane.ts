@@ -1,25 +1,26 @@
 // The half of the page that holds the rules: choosing a file, and what can be done with it.
 
-import type { Bench } from "../bench";
+import type { Workbench } from "../workbench";
 import { type Option, box, button, download, fill, labelled, listing, make, offer } from "../dom";
+import { askOnce } from "../engine";
 import { type Inbox, begin } from "../files";
-import type { Entry } from "../protocol";
+import type { CatalogueEntry } from "../protocol";
 import { Task } from "../views/task";
 import { labelOf } from "../views/view";
 import { isRules } from "../work";
 import { Editor } from "./editor";
 
-export function rulesPane(bench: Bench, inbox: Inbox): HTMLElement {
-  const editor = new Editor(bench);
+export function rulesPane(workbench: Workbench, inbox: Inbox): HTMLElement {
+  const editor = new Editor(workbench);
   const chooser = make("select");
   chooser.onchange = () => {
-    bench.choose({ open: chooser.value });
+    workbench.choose({ open: chooser.value });
   };
   const examples = new Task();
   const game = async (): Promise<string> => {
     // The file may have been opened only a moment ago.
-    await bench.study();
-    const name = bench.subject?.name;
+    await workbench.analyse();
+    const name = workbench.subject?.name;
     if (!name) throw new Error("Choose a game first, from the list of files.");
     return name;
   };
@@ -27,47 +28,45 @@ export function rulesPane(bench: Bench, inbox: Inbox): HTMLElement {
   const houseRule = button(
     "Write a house rule for this",
     async () => {
-      await begin(bench, await game());
+      await begin(workbench, await game());
       editor.view.focus();
     },
     "primary",
   );
   const format = button("Format", () => editor.format());
-  const rename = button("Rename…", () => {
-    renameOpen(bench);
-  });
+  const rename = button("Rename…", () => renameOpen(workbench));
   const remove = button("Delete…", () => {
-    const { open, rules } = bench.work;
+    const { open, rules } = workbench.work;
     if (!confirm(`Delete ${open}? It cannot be brought back.`)) return;
-    bench.write("rules", open, null);
+    workbench.write("rules", open, null);
     const next = Object.keys(rules).find((name) => name !== open);
-    bench.choose({ open: next ?? "library/dice.rules" });
+    workbench.choose({ open: next ?? "library/dice.rules" });
   });
   const menu = dropDown(
     "File",
-    button("New house rule for this", async () => begin(bench, await game())),
-    button("New scenario for this", async () => begin(bench, await game(), true)),
-    button("New game", () => begin(bench, null)),
+    button("New house rule for this", async () => begin(workbench, await game())),
+    button("New scenario for this", async () => begin(workbench, await game(), true)),
+    button("New game", () => begin(workbench, null)),
     button("Open files…", () => {
       inbox.browse("");
     }),
     button("Download", () => {
-      download(bench.work.open.replace(/.*\//, ""), editor.view.state.doc.toString());
+      download(workbench.work.open.replace(/.*\//, ""), editor.view.state.doc.toString());
     }),
     rename,
     remove,
     button("Go to definition", () => editor.goToDefinition()),
     button("Run the examples", () => {
-      runExamples(bench, examples);
+      runExamples(workbench, examples);
     }),
   );
 
   const locked = make("p", { className: "locked" });
   let shown = "";
-  bench.listen(() => {
-    const { open, rules } = bench.work;
+  workbench.listen(() => {
+    const { open, rules } = workbench.work;
     const isOwn = open in rules;
-    offer(chooser, filesOnOffer(bench), open);
+    offer(chooser, filesOnOffer(workbench), open);
     format.hidden = rename.hidden = remove.hidden = !isOwn;
     houseRule.hidden = isOwn || open.startsWith("library/");
     locked.hidden = isOwn;
@@ -84,12 +83,12 @@ export function rulesPane(bench: Bench, inbox: Inbox): HTMLElement {
     box("toolbar", labelled("Showing", chooser, "inline grow"), houseRule, format, menu),
     locked,
     editor.view.dom,
-    box("below", editor.findings, examples.element),
+    box("below", editor.diagnostics, examples.element),
   );
 }
 
-function filesOnOffer({ work, catalogue, subject }: Bench): [string, Option[]][] {
-  const bundled = (kind: Entry["kind"]): Option[] =>
+function filesOnOffer({ work, catalogue, subject }: Workbench): [string, Option[]][] {
+  const bundled = (kind: CatalogueEntry["kind"]): Option[] =>
     catalogue.bundled
       .filter((it) => it.kind === kind)
       .map((it) => [it.file, labelOf(it, catalogue.bundled)]);
@@ -108,29 +107,29 @@ function filesOnOffer({ work, catalogue, subject }: Bench): [string, Option[]][]
   ];
 }
 
-function renameOpen(bench: Bench): void {
-  const { open, rules, scenario, houseRule, compared } = bench.work;
+async function renameOpen(workbench: Workbench): Promise<void> {
+  const { open } = workbench.work;
   const typed = prompt("A new name for this file", open)?.trim();
   if (!typed || typed === open) return;
   const name = typed.endsWith(".rules") ? typed : `${typed}.rules`;
   if (!isRules(name) || name.includes("+"))
     throw new Error("A file's name cannot hold /, \\ or +.");
-  if (name in rules) throw new Error(`You already have a file called ${name}.`);
-  const { own, bundled } = bench.catalogue;
+  if (name in workbench.work.rules) throw new Error(`You already have a file called ${name}.`);
+  const { bundled } = workbench.catalogue;
   if (bundled.some((it) => `${it.name}.rules` === name))
     throw new Error(`${name} would hide the bundled file of that name. Choose another.`);
-  const needing = own
-    .filter((it) => it.file !== open && mentions(rules[it.file] ?? "", open))
-    .map((it) => it.file);
+  const needing = await askOnce("dependents", { file: open }, workbench.work);
   if (
     needing.length > 0 &&
     !confirm(`You will have to change the name in ${needing.join(", ")} too. Rename it?`)
   )
     return;
-  bench.write("rules", name, rules[open] ?? "");
-  bench.write("rules", open, null);
+  // The user may have typed more while the engine was looking.
+  const { rules, scenario, houseRule, compared } = workbench.work;
+  workbench.write("rules", name, rules[open] ?? "");
+  workbench.write("rules", open, null);
   const now = (file: string): string => (file === open ? name : file);
-  bench.choose({
+  workbench.choose({
     open: name,
     scenario: now(scenario),
     houseRule: now(houseRule),
@@ -138,16 +137,13 @@ function renameOpen(bench: Bench): void {
   });
 }
 
-function mentions(text: string, file: string): boolean {
-  const words = [...text.matchAll(/\b(?:of|with|use) +([^\n/]+)/g)].flatMap(([, rest = ""]) =>
-    rest.split(/[\s,"]+/),
-  );
-  return words.some((word) => word === file || `${word}.rules` === file);
-}
-
-function runExamples(bench: Bench, task: Task): void {
-  task.run(async (lane) => {
-    const all = await lane.ask("examples", { rules: bench.subject?.name ?? null }, bench.work);
+function runExamples(workbench: Workbench, task: Task): void {
+  task.run(async (engine) => {
+    const all = await engine.ask(
+      "examples",
+      { rules: workbench.subject?.name ?? null },
+      workbench.work,
+    );
     const failures = all.flatMap((example) => example.failure ?? []);
     const tally = `${String(all.length - failures.length)} of ${String(all.length)} examples hold.`;
     fill(

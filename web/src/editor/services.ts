@@ -4,10 +4,10 @@ import { type CompletionSource, autocompletion } from "@codemirror/autocomplete"
 import type { Extension, Text } from "@codemirror/state";
 import { type EditorView, hoverTooltip } from "@codemirror/view";
 
-import type { Bench } from "../bench";
+import type { Workbench } from "../workbench";
 import { box, make } from "../dom";
-import { Lane } from "../engine";
-import type { Edit, Position, Range } from "../protocol";
+import { Engine } from "../engine";
+import type { TextEdit, Position, Range } from "../protocol";
 
 export function offsetOf(text: Text, { line, character }: Position): number {
   if (line >= text.lines) return text.length;
@@ -24,7 +24,7 @@ export function positionOf(text: Text, offset: number): Position {
   return { line: number - 1, character: offset - from };
 }
 
-export function apply(view: EditorView, edits: Edit[]): void {
+export function apply(view: EditorView, edits: TextEdit[]): void {
   const changes = edits.map((it) => ({ ...spanOf(view.state.doc, it.range), insert: it.newText }));
   const last = changes.at(-1);
   const anchor = Math.min(
@@ -40,16 +40,18 @@ export function apply(view: EditorView, edits: Edit[]): void {
   view.focus();
 }
 
-export function assistance(bench: Bench): Extension {
-  const lanes = { completion: new Lane(), hover: new Lane() };
+export function assistance(workbench: Workbench): Extension {
+  const engines = { completion: new Engine(), hover: new Engine() };
   const WORD = /[\p{L}\p{N}_]*$/u;
 
   const complete: CompletionSource = async (context) => {
     const word = context.matchBefore(WORD) ?? { from: context.pos, text: "" };
     const isLedUpTo = context.matchBefore(/(?:[\w)][.(]|\b(?:amend|replace|remove)(?: \w+)? )$/);
     if (context.state.readOnly || !(context.explicit || word.text || isLedUpTo)) return null;
-    const request = { file: bench.work.open, at: positionOf(context.state.doc, context.pos) };
-    const found = await lanes.completion.ask("completions", request, bench.work).catch(() => []);
+    const request = { file: workbench.work.open, at: positionOf(context.state.doc, context.pos) };
+    const found = await engines.completion
+      .ask("completions", request, workbench.work)
+      .catch(() => []);
     const options = found.map((each) => ({
       label: each.label,
       apply: each.text ?? each.label,
@@ -60,8 +62,8 @@ export function assistance(bench: Bench): Extension {
   };
 
   const hover = hoverTooltip(async ({ state: { doc } }, offset) => {
-    const request = { file: bench.work.open, at: positionOf(doc, offset) };
-    const found = await lanes.hover.ask("hover", request, bench.work).catch(() => null);
+    const request = { file: workbench.work.open, at: positionOf(doc, offset) };
+    const found = await engines.hover.ask("hover", request, workbench.work).catch(() => null);
     if (!found) return null;
     const prose = [found.docs ?? "", ...found.remarks].filter(Boolean);
     const dom = box(

@@ -53,8 +53,9 @@ export function asking(battle: Battle, act: (act: Act) => void): Child[] {
     case "choice":
       return [
         make("h3", {}, `${battle.sides[wait.side]?.title ?? ""}: ${wait.text}`),
-        ...wait.subjects.map((line) => make("p", { className: "hint" }, line)),
+        ...wait.subjects.map(({ text }) => make("p", { className: "hint" }, text)),
         options(wait, act),
+        wait.point && anywhere(wait.point, act),
         box(
           "row",
           does("Take the advice", { choose: wait.advice }, "primary"),
@@ -63,6 +64,24 @@ export function asking(battle: Battle, act: (act: Act) => void): Child[] {
         ),
       ];
   }
+}
+
+/** Two boxes for a point of the player's own, which begin with where the unit stands. */
+function anywhere(now: [string, string], act: (act: Act) => void): HTMLElement {
+  const [east, north] = [codeInput(), codeInput()];
+  [east.value, north.value] = now;
+  const form = make(
+    "form",
+    { className: "fields anywhere" },
+    labelled("Or go to: east", east),
+    labelled("North", north),
+    make("button", {}, "Go there"),
+  );
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    act({ point: [east.value, north.value] });
+  };
+  return form;
 }
 
 function options({ options, advice, fewest, most }: Choice, act: (act: Act) => void): HTMLElement {
@@ -75,7 +94,7 @@ function options({ options, advice, fewest, most }: Choice, act: (act: Act) => v
       });
     return box(
       "row options",
-      ...options.map((text, at) => take(text, [at])),
+      ...options.map(({ text }, at) => take(text, [at])),
       fewest === 0 && take("none", []),
     );
   }
@@ -89,7 +108,7 @@ function options({ options, advice, fewest, most }: Choice, act: (act: Act) => v
   });
   return box(
     "row options",
-    ...ticks.map((tick, at) => tickBox(marked(options[at] ?? "", advice.includes(at)), tick)),
+    ...ticks.map((tick, at) => tickBox(marked(options[at]?.text ?? "", advice.includes(at)), tick)),
     take,
   );
 }

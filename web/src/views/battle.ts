@@ -1,10 +1,9 @@
 // One battle, a turn or a choice at a time. It is saved after every move.
 
-import type { Bench } from "../bench";
+import type { Workbench } from "../workbench";
 import { toBase64 } from "../bytes";
 import {
   type Child,
-  type Option,
   attempt,
   box,
   button,
@@ -16,8 +15,8 @@ import {
   offer,
   tickBox,
 } from "../dom";
-import { Lane, freshSeed } from "../engine";
-import type { Act, Battle, Pair, Player } from "../protocol";
+import { Engine, askOnce, freshSeed } from "../engine";
+import type { Act, Battle, BattleSave, EncodedFile, PlayerKind } from "../protocol";
 import { keep, keyOf, stored } from "../storage";
 import { asking } from "./asking";
 import { MapWindow } from "./map";
@@ -25,36 +24,37 @@ import { stemOf } from "./paper";
 import { Task } from "./task";
 import { type View, chosenScenario, scenarioPicker } from "./view";
 
-const PLAYERS: Option[] = [
+const PLAYERS: [PlayerKind, string][] = [
   ["builtin", "The built-in player"],
   ["human", "A person"],
   ["random", "A random player"],
 ];
 
+/** The Battle tab, where one battle is watched or played. */
 export class BattleView implements View {
   readonly element: HTMLElement;
-  private readonly lane = new Lane(true);
-  private readonly task = new Task(this.lane, true);
+  private readonly engine = new Engine(true);
+  private readonly task = new Task(this.engine, true);
   private readonly picker: View;
   private readonly seed = codeInput("a fresh one");
   private readonly setUp: HTMLDetailsElement;
   private readonly map = new MapWindow();
   private readonly changes = make("p", { className: "hint" });
   /** Each of the user's files that the battle uses, as it was when that began. */
-  private texts: Pair[] = [];
+  private texts: BattleSave["files"] = [];
   private save: string | null;
   private hasBeenShown = false;
   /** The side that was last let see the screen, when people share it. */
   private holder: number | null = null;
 
   constructor(
-    private readonly bench: Bench,
+    private readonly workbench: Workbench,
     browse: () => void,
   ) {
-    this.save = bench.id === null ? null : stored("battle", bench.id);
-    this.picker = scenarioPicker(bench);
+    this.save = workbench.id === null ? null : stored("battle", workbench.id);
+    this.picker = scenarioPicker(workbench);
     this.seed.oninput = () => {
-      bench.choose({ seed: this.seed.value });
+      workbench.choose({ seed: this.seed.value });
     };
     const form = make(
       "form",
@@ -66,9 +66,9 @@ export class BattleView implements View {
     );
     form.onsubmit = (event) => {
       event.preventDefault();
-      const request = { scenario: chosenScenario(bench), seed: this.seed.value || freshSeed() };
-      this.replace((lane) =>
-        lane.ask("begin", { ...request, players: [], has_real_dice: false }, bench.work),
+      const request = { scenario: chosenScenario(workbench), seed: this.seed.value || freshSeed() };
+      this.replace((engine) =>
+        engine.ask("begin", { ...request, players: [], has_real_dice: false }, workbench.work),
       );
     };
     const hint = make(
@@ -86,9 +86,10 @@ export class BattleView implements View {
     this.element = box("view", this.setUp, this.task.element);
     // A move made here from an old position would undo the other tab's.
     addEventListener("storage", ({ key, newValue }) => {
-      if (bench.id === null || key !== keyOf("battle", bench.id) || newValue === null) return;
+      if (workbench.id === null || key !== keyOf("battle", workbench.id) || newValue === null)
+        return;
       this.save = newValue;
-      this.lane.stop();
+      this.engine.stop();
       const follow = button(
         "Go on with it here",
         () => {
@@ -104,7 +105,7 @@ export class BattleView implements View {
 
   refresh(): void {
     this.picker.refresh();
-    if (this.seed.value !== this.bench.work.seed) this.seed.value = this.bench.work.seed;
+    if (this.seed.value !== this.workbench.work.seed) this.seed.value = this.workbench.work.seed;
     if (!this.hasBeenShown && this.save !== null) this.reopen();
     this.hasBeenShown = true;
     this.noteChanges();
@@ -117,7 +118,7 @@ export class BattleView implements View {
   }
 
   private noteChanges(): void {
-    const { rules } = this.bench.work;
+    const { rules } = this.workbench.work;
     const changed = this.texts
       .filter(([file, text]) => (rules[file] ?? text) !== text)
       .map(([file]) => file);
@@ -129,23 +130,31 @@ export class BattleView implements View {
 
   take(name: string, base64: string): void {
     this.hasBeenShown = true;
-    this.bench.choose({ tab: "battle" });
-    this.replace((lane) => lane.ask("resume", { name, base64 }));
+    this.workbench.choose({ tab: "battle" });
+    this.replace((engine) => engine.ask("resume", { name, base64 }));
   }
 
   /** The old battle is lost only once the new one has opened. */
-  private replace(open: (lane: Lane) => Promise<Battle>): void {
-    // Only a battle that a person has had a hand in cannot be had again from its seed.
-    const isPersonal = /^\s*"hand (roll|side) /m.test(this.save ?? "");
-    if (
-      isPersonal &&
-      !confirm("Leave the battle that you are playing? It is lost unless you have downloaded it.")
-    )
-      return;
-    this.task.run(async (lane) => {
-      lane.stop();
-      const battle = await open(lane).catch((error: unknown) => {
-        lane.stop();
+  private replace(open: (engine: Engine) => Promise<Battle>): void {
+    attempt(async () => {
+      const question =
+        "Leave the battle that you are playing? It is lost unless you have downloaded it.";
+      if (!(await this.hasHumanMoves()) || confirm(question)) this.openInstead(open);
+    });
+  }
+
+  /** Only a battle that a person has had a hand in cannot be had again from its seed. */
+  private async hasHumanMoves(): Promise<boolean> {
+    if (this.save === null) return false;
+    // A save that cannot be read here may still be someone's battle.
+    return askOnce("has_human_moves", this.storedFile()).catch(() => true);
+  }
+
+  private openInstead(open: (engine: Engine) => Promise<Battle>): void {
+    this.task.run(async (engine) => {
+      engine.stop();
+      const battle = await open(engine).catch((error: unknown) => {
+        engine.stop();
         throw error;
       });
       [this.setUp.open, this.holder] = [false, null];
@@ -153,27 +162,31 @@ export class BattleView implements View {
     });
   }
 
-  private recall(): Promise<Battle> {
+  private storedFile(): EncodedFile {
     const base64 = toBase64(new TextEncoder().encode(this.save ?? ""));
-    return this.lane.ask("resume", { name: "the stored battle", base64 });
+    return { name: "the stored battle", base64 };
+  }
+
+  private recall(): Promise<Battle> {
+    return this.engine.ask("resume", this.storedFile());
   }
 
   private act(act: Act): void {
     if (this.task.isBusy) return;
     const focused = document.activeElement?.id ?? "";
-    this.task.run(async (lane) => {
-      if (!lane.isAlive) await this.recall();
-      this.show(await lane.ask("act", act), true, focused);
+    this.task.run(async (engine) => {
+      if (!engine.isAlive) await this.recall();
+      this.show(await engine.ask("act", act), true, focused);
     });
   }
 
   /** The controls are made afresh, so the keyboard is put back among them. */
   private show(battle: Battle, takesFocus = false, focused = ""): void {
     if (battle.save !== null) {
-      this.save = battle.save;
-      this.texts = textsIn(battle.save);
+      this.save = battle.save.text;
+      this.texts = battle.save.files;
       this.noteChanges();
-      keep("battle", this.bench.save(), battle.save);
+      keep("battle", this.workbench.save(), battle.save.text);
     }
     const { wait } = battle;
     const heading = box(
@@ -221,7 +234,7 @@ export class BattleView implements View {
     }
     const again = document.querySelector<HTMLElement>(`[id="${CSS.escape(focused)}"]:enabled`);
     const first = this.task.result.querySelector<HTMLElement>(
-      ".asking form input, .asking .primary",
+      ".asking form:not(.anywhere) input, .asking .primary",
     );
     if (takesFocus) (again ?? first)?.focus({ preventScroll: true });
   }
@@ -236,7 +249,7 @@ export class BattleView implements View {
     const each = selects.map((select, at) => labelled(sides[at]?.title ?? "", select, "inline"));
     const seats = box("fields", ...each, tickBox("We roll real dice", dice));
     seats.onchange = () => {
-      const players = selects.map((select) => select.value as Player);
+      const players = selects.map((select) => select.value as PlayerKind);
       this.act({ seat: { players, has_real_dice: dice.checked } });
     };
     return wait.kind !== "end" && seats;
@@ -261,19 +274,12 @@ export class BattleView implements View {
     const account = button("Download the account", () => {
       if (this.task.isBusy) return;
       attempt(async () => {
-        if (!this.lane.isAlive) await this.recall();
-        download(`${stemOf(scenario)}.html`, await this.lane.ask("account", null));
+        if (!this.engine.isAlive) await this.recall();
+        download(`${stemOf(scenario)}.html`, await this.engine.ask("account", null));
       });
     });
     return box("row", save, account);
   }
-}
-
-function textsIn(save: string): Pair[] {
-  const { battle } = JSON.parse(save) as {
-    battle: { texts: { files: { paths: string[]; text: string }[] } };
-  };
-  return battle.texts.files.map(({ paths, text }) => [paths[0] ?? "", text]);
 }
 
 /** A turn often ends between one choice and the next, and the player must hear how. */

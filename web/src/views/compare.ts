@@ -1,6 +1,6 @@
 // One question, put to several games.
 
-import type { Bench } from "../bench";
+import type { Workbench } from "../workbench";
 import {
   attempt,
   box,
@@ -15,7 +15,8 @@ import {
   tickBox,
 } from "../dom";
 import { askOnce, freshSeed } from "../engine";
-import type { Form, Pair } from "../protocol";
+import { pairIn } from "../pairs";
+import type { Form } from "../protocol";
 import { paper } from "./paper";
 import { Query } from "./query";
 import { Task } from "./task";
@@ -23,38 +24,32 @@ import { type View, optionsOf } from "./view";
 
 const TYPING_PAUSE_MS = 400;
 
-export function pairIn(text: string, example: string): Pair {
-  const [, name = "", value = ""] = /^\s*([^=]*?)\s*=\s*(.*?)\s*$/.exec(text) ?? [];
-  if (name && value) return [name, value];
-  throw new Error(`For "${text.trim()}", write a name, = and a value, as in ${example}`);
-}
-
-export function compareView(bench: Bench): View {
+export function compareView(workbench: Workbench): View {
   const varied = codeInput("such as range=50yd..400yd step 50yd");
   varied.oninput = () => {
-    bench.choose({ varied: varied.value });
+    workbench.choose({ varied: varied.value });
   };
   const query = new Query((comparison) => {
     // Values for a name that the question no longer has would only be an error.
-    const name = bench.work.varied.split("=")[0]?.trim() ?? "";
+    const name = workbench.work.varied.split("=")[0]?.trim() ?? "";
     const uses = (text: string): boolean => text.split(/\W+(?:\w+\s*:\W*)?/).includes(name);
     const isTyped = document.activeElement === query.expression;
-    const isDropped = !isTyped && uses(bench.work.comparison) && !uses(comparison);
-    bench.choose(isDropped ? { comparison, varied: "" } : { comparison });
+    const isDropped = !isTyped && uses(workbench.work.comparison) && !uses(comparison);
+    workbench.choose(isDropped ? { comparison, varied: "" } : { comparison });
   });
   const [games, task, seed] = [box("ticks"), new Task(), freshSeed()];
   const onTick = (): void => {
     const ticked = games.querySelectorAll<HTMLInputElement>(":checked");
-    bench.choose({ compared: [...ticked].map((input) => input.value) });
+    workbench.choose({ compared: [...ticked].map((input) => input.value) });
   };
 
   const compareSoon = debounced(TYPING_PAUSE_MS, () => {
-    const { work } = bench;
-    const rules = work.compared.filter((name) => bench.entries.some((it) => it.name === name));
-    task.runFor([rules, work.comparison, work.varied, work.rules, work.sheets], async (lane) => {
+    const { work } = workbench;
+    const rules = work.compared.filter((name) => workbench.entries.some((it) => it.name === name));
+    task.runFor([rules, work.comparison, work.varied, work.rules, work.sheets], async (engine) => {
       const pair = work.varied.trim() ? pairIn(work.varied, "range=100yd,200yd") : null;
       const request = { rules, expression: work.comparison, varied: pair, seed };
-      const { html, csv, warnings } = await lane.ask("compare", request, work);
+      const { html, csv, warnings } = await engine.ask("compare", request, work);
       const figures = button("Download the figures", () => {
         download("comparison.csv", csv);
       });
@@ -68,7 +63,7 @@ export function compareView(bench: Bench): View {
 
   let questions: Form[] | null = null;
   const refresh = (): void => {
-    const { work, subject, entries } = bench;
+    const { work, subject, entries } = workbench;
     if (entries.length === 0) return;
     if (questions === null) {
       questions = [];

@@ -1,6 +1,6 @@
 // A spreadsheet's order of battle, made into a scenario.
 
-import type { Bench } from "../bench";
+import type { Workbench } from "../workbench";
 import { fromBase64 } from "../bytes";
 import {
   type Option,
@@ -15,8 +15,8 @@ import {
   make,
   offer,
 } from "../dom";
-import type { Pair } from "../protocol";
-import { pairIn } from "./compare";
+import { Problem } from "../engine";
+import { pairIn } from "../pairs";
 import { Task } from "./task";
 import { type View, groupsOf } from "./view";
 
@@ -30,37 +30,44 @@ const NEXT_STEPS = `
 // For hexes, write \`map hexes 0101 to 1410 even columns down\`, and put a unit \`at 0305\`.
 `;
 
+function adviceBox(example: string): HTMLInputElement {
+  const input = codeInput(`such as ${example}`);
+  input.dataset.example = example;
+  return input;
+}
+
+/** The Import tab, which can be told to turn to a spreadsheet that has just come in. */
 export interface ImportView extends View {
   take(sheet: string): void;
 }
 
-export function importView(bench: Bench, browse: () => void): ImportView {
+export function importView(workbench: Workbench, browse: () => void): ImportView {
   const [sheet, game, task] = [make("select"), make("select"), new Task()];
   const advice = {
-    sheet: codeInput("such as Union"),
-    column: codeInput("such as men=Present; name=Number+State"),
-    default: codeInput("such as quality=veteran"),
-    means: codeInput("such as USA=union; CSA=confederate"),
-    "leave-out": codeInput("such as Wagon train"),
+    sheet: adviceBox("Union"),
+    column: adviceBox("men=Present; name=Number+State"),
+    default: adviceBox("quality=veteran"),
+    means: adviceBox("USA=union; CSA=confederate"),
+    "leave-out": adviceBox("Wagon train"),
   };
   const each = (input: HTMLInputElement): string[] =>
     input.value
       .split(";")
       .map((it) => it.trim())
       .filter(Boolean);
-  const pairs = (input: HTMLInputElement): Pair[] =>
-    each(input).map((it) => pairIn(it, input.placeholder.replace("such as ", "")));
+  const pairs = (input: HTMLInputElement): [string, string][] =>
+    each(input).map((it) => pairIn(it, input.dataset.example ?? ""));
 
   let chosen = "";
   const refresh = (): void => {
-    const { work, entries, subject } = bench;
+    const { work, entries, subject } = workbench;
     const sheets = Object.keys(work.sheets).map((name): Option => [name, name]);
     if (!(chosen in work.sheets)) chosen = sheets[0]?.[0] ?? "";
     offer(sheet, [["", sheets]], chosen);
     const games = entries.filter((it) => it.kind === "ruleset" || it.kind === "variant");
     const usual =
       games.find((it) => it.name === subject?.name) ?? games.find((it) => it.kind === "ruleset");
-    offer(game, groupsOf(bench, "ruleset", "variant"), game.value || (usual?.name ?? ""));
+    offer(game, groupsOf(workbench, "ruleset", "variant"), game.value || (usual?.name ?? ""));
     controls.hidden = chosen === "";
     if (chosen === "" || game.value === "") {
       task.clear();
@@ -70,9 +77,9 @@ export function importView(bench: Bench, browse: () => void): ImportView {
       .replace(/\.\w+$/, "")
       .toLowerCase()
       .replace(/[^a-z0-9]+/g, "_");
-    const file = `${bench.freeName(/^[a-z]/.test(stem) ? stem : `battle_${stem}`)}.rules`;
+    const file = `${workbench.freeName(/^[a-z]/.test(stem) ? stem : `battle_${stem}`)}.rules`;
     const typed = Object.values(advice).map((input) => input.value);
-    task.runFor([chosen, game.value, typed, work.rules, work.sheets], async (lane) => {
+    task.runFor([chosen, game.value, typed, work.rules, work.sheets], async (engine) => {
       const request = {
         spreadsheet: chosen,
         rules: game.value,
@@ -83,13 +90,13 @@ export function importView(bench: Bench, browse: () => void): ImportView {
         synonyms: pairs(advice.means),
         left_out: each(advice["leave-out"]),
       };
-      const made = await lane.ask("import", request, work).catch((error: unknown) => {
-        if (error instanceof Error && error.message.includes("--")) help.open = true;
+      const made = await engine.ask("import", request, work).catch((error: unknown) => {
+        if (error instanceof Problem) help.open = true;
         throw error;
       });
       const add = (): void => {
-        bench.write("rules", file, made.text + NEXT_STEPS);
-        bench.choose({ open: file, scenario: file, houseRule: "", tab: "rules" });
+        workbench.write("rules", file, made.text + NEXT_STEPS);
+        workbench.choose({ open: file, scenario: file, houseRule: "", tab: "rules" });
       };
       fill(
         task.result,
@@ -125,17 +132,15 @@ export function importView(bench: Bench, browse: () => void): ImportView {
     make(
       "p",
       { className: "hint" },
-      "Where a message suggests a flag, type what follows the flag into its box. Put ; between several, and press Enter.",
+      "Type what a message suggests into the box that it names. Put ; between several, and press Enter.",
     ),
-    ...Object.entries(advice).map(([flag, input], at) =>
-      labelled(`${headings[at] ?? ""} (--${flag})`, input, "whole"),
-    ),
+    ...Object.values(advice).map((input, at) => labelled(headings[at] ?? "", input, "whole")),
   );
   const keep = button("Download", () => {
-    download(chosen, fromBase64(bench.work.sheets[chosen] ?? ""));
+    download(chosen, fromBase64(workbench.work.sheets[chosen] ?? ""));
   });
   const remove = button("Remove", () => {
-    if (confirm(`Remove ${chosen} from the workbench?`)) bench.write("sheets", chosen, null);
+    if (confirm(`Remove ${chosen} from the workbench?`)) workbench.write("sheets", chosen, null);
   });
   const controls = box(
     "view",
@@ -163,7 +168,7 @@ export function importView(bench: Bench, browse: () => void): ImportView {
     refresh,
     take(name) {
       turnTo(name);
-      bench.choose({ tab: "import" });
+      workbench.choose({ tab: "import" });
     },
   };
 }

@@ -13,6 +13,7 @@ interface Ring {
   radius: number;
 }
 
+/** A frame for a battle's map, which keeps its zoom and its place from one move to the next. */
 export class MapWindow {
   /** `null` until the user has chosen one. */
   private zoom: number | null = null;
@@ -58,20 +59,19 @@ export class MapWindow {
 
 /** Rings whom the choice is about, and each hex or unit on offer. Gives the first of the former. */
 function mark(map: SVGSVGElement, choice: Choice, controls: HTMLElement[]): Ring | null {
-  const units = [...map.querySelectorAll<SVGGElement>(".unit")];
-  const unitWith = (part: string, text: string | undefined): Ring | undefined => {
-    const box = units.find((it) => it.querySelector(part)?.textContent === text)?.getBBox();
+  const ringOf = (unit: number | null): Ring | undefined => {
+    const box = map.querySelector<SVGGElement>(`[data-unit="${String(unit)}"]`)?.getBBox();
     if (!box) return undefined;
     const radius = Math.hypot(box.width, box.height) / 2 + 1;
     return { x: box.x + box.width / 2, y: box.y + box.height / 2, radius };
   };
-  const subjects = choice.subjects.flatMap((line) => unitWith("title", line) ?? []);
+  const subjects = choice.subjects.flatMap(({ unit }) => ringOf(unit) ?? []);
   for (const ring of subjects) draw(map, ring, "subject");
 
   const hexes = hexesOf(map);
-  choice.options.forEach((text, at) => {
-    const [control, letter] = [controls[at], /\[([^\]]+)\]$/.exec(text)?.[1]];
-    const ring = unitWith(".mark", letter) ?? hexes.get(/^\d{4,}\b/.exec(text)?.[0] ?? "");
+  choice.options.forEach(({ text, unit, hex }, at) => {
+    const control = controls[at];
+    const ring = hexes.get(hex ?? "") ?? ringOf(unit);
     if (!ring || !control) return;
     const circle = draw(map, ring, choice.advice.includes(at) ? "offered advised" : "offered");
     circle.appendChild(document.createElementNS(map.namespaceURI, "title")).textContent = text;

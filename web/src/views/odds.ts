@@ -1,8 +1,8 @@
 // The odds of an expression under the open rules, and a roll of it.
 
-import type { Bench } from "../bench";
+import type { Workbench } from "../workbench";
 import { account, attempt, box, codeInput, debounced, fill, labelled, listing, make } from "../dom";
-import { Cancelled, Lane, freshSeed } from "../engine";
+import { Cancelled, Engine, freshSeed } from "../engine";
 import type { Form } from "../protocol";
 import { chart } from "./chart";
 import { Query, firstCall } from "./query";
@@ -11,11 +11,11 @@ import type { View } from "./view";
 
 const TYPING_PAUSE_MS = 150;
 
-export function oddsView(bench: Bench): View {
-  const suggesting = new Lane();
+export function oddsView(workbench: Workbench): View {
+  const suggesting = new Engine();
   /** Asks about one of `forms`, unless `current` will do or the user asks something else first. */
   const suggest = (forms: Form[], current: string | null): void => {
-    const [{ subject, work }, before] = [bench, bench.work.expression];
+    const [{ subject, work }, before] = [workbench, workbench.work.expression];
     const request = { rules: subject?.name ?? null, names: forms.map((it) => it.name), current };
     isSuggesting = true;
     odds.outdate();
@@ -27,7 +27,7 @@ export function oddsView(bench: Bench): View {
       isSuggesting = false;
       const expression = found ?? (forms[0] ? firstCall(forms[0]) : "2d6");
       unasked = forms.length > 1 && expression !== current ? expression : null;
-      bench.choose(work.expression === before ? { expression } : {});
+      workbench.choose(work.expression === before ? { expression } : {});
     });
   };
   let isSuggesting = false;
@@ -35,10 +35,10 @@ export function oddsView(bench: Bench): View {
   let unasked: string | null = null;
   const query = new Query(
     (expression) => {
-      bench.choose({ expression });
+      workbench.choose({ expression });
     },
     (form) => {
-      bench.choose({ expression: firstCall(form) });
+      workbench.choose({ expression: firstCall(form) });
       suggest([form], null);
     },
   );
@@ -54,12 +54,15 @@ export function oddsView(bench: Bench): View {
   );
   rolling.onsubmit = (event) => {
     event.preventDefault();
-    const request = { rules: bench.subject?.name ?? null, expression: bench.work.expression };
-    roll.run(async (lane) => {
-      const rolled = await lane.ask(
+    const request = {
+      rules: workbench.subject?.name ?? null,
+      expression: workbench.work.expression,
+    };
+    roll.run(async (engine) => {
+      const rolled = await engine.ask(
         "roll",
         { ...request, dice: dice.value, seed: freshSeed() },
-        bench.work,
+        workbench.work,
       );
       fill(
         roll.result,
@@ -71,7 +74,7 @@ export function oddsView(bench: Bench): View {
 
   let asked = "";
   const solveSoon = debounced(TYPING_PAUSE_MS, () => {
-    const { subject, work } = bench;
+    const { subject, work } = workbench;
     if (!subject || isSuggesting) return;
     const request = { rules: subject.name, expression: work.expression, seed };
     const inputs = [request, work.rules, work.sheets];
@@ -82,27 +85,27 @@ export function oddsView(bench: Bench): View {
       );
       return;
     }
-    odds.runFor(inputs, async (lane) => {
-      fill(odds.result, ...chart(await lane.ask("odds", request, work)));
+    odds.runFor(inputs, async (engine) => {
+      fill(odds.result, ...chart(await engine.ask("odds", request, work)));
     });
   });
 
-  let last = bench.subject;
+  let last = workbench.subject;
   const askedOf = new Map<string, string>();
   return {
     element: box("view", query.element, odds.element, rolling, roll.element),
     refresh() {
-      const [before, { subject, work }] = [last, bench];
+      const [before, { subject, work }] = [last, workbench];
       if (!subject) return;
       last = subject;
       // A question about one game's rule may mean nothing in the next.
       const called = (it: Form): boolean => work.expression.startsWith(`${it.name}(`);
-      if (before && before.whole !== subject.whole && before.forms?.some(called) && subject.forms) {
+      if (before && before.root !== subject.root && before.forms?.some(called) && subject.forms) {
         const own = work.expression === unasked ? null : work.expression;
-        if (own !== null) askedOf.set(before.whole, own);
+        if (own !== null) askedOf.set(before.root, own);
         const rolling = subject.forms.filter((it) => ["dice", "question"].includes(it.group));
         const follows = own !== null && subject.forms.some(called);
-        const earlier = follows ? null : askedOf.get(subject.whole);
+        const earlier = follows ? null : askedOf.get(subject.root);
         suggest(rolling.length > 0 ? rolling : subject.forms, earlier ?? own);
       }
       query.show(work.expression, subject.forms ?? []);

@@ -1,32 +1,36 @@
 // Reference sheets, measuring sticks and rosters.
 
-import type { Bench } from "../bench";
-import { type Option, box, fill, labelled, make, offer } from "../dom";
+import type { Workbench } from "../workbench";
+import { box, fill, labelled, make, offer } from "../dom";
+import type { Printout } from "../protocol";
 import { paper, stemOf } from "./paper";
 import { Task } from "./task";
 import { type View, chosenScenario, scenarioPicker } from "./view";
 
-const PAPERS: Option[] = [
+const PRINTOUTS: [Printout, string][] = [
   ["sheet", "Reference sheet"],
   ["sticks", "Measuring sticks"],
   ["roster", "Roster of a scenario"],
 ];
 
-export function printView(bench: Bench): View {
-  const [kind, picker, task] = [make("select"), scenarioPicker(bench), new Task()];
-  offer(kind, [["", PAPERS]], "sheet");
+export function printView(workbench: Workbench): View {
+  const [kind, picker, task] = [make("select"), scenarioPicker(workbench), new Task()];
+  offer(kind, [["", PRINTOUTS]], "sheet");
   const refresh = (): void => {
     const isRoster = kind.value === "roster";
     picker.element.hidden = !isRoster;
     picker.refresh();
-    const rules = isRoster ? chosenScenario(bench) : bench.subject?.name;
+    const rules = isRoster ? chosenScenario(workbench) : workbench.subject?.name;
     if (rules === null)
       task.clear(make("p", { className: "hint" }, "Choose a game from the list of files."));
     if (!rules) return;
-    const request = { rules, paper: kind.value };
-    task.runFor([request, bench.work.rules, bench.work.sheets], async (lane) => {
-      const html = await lane.ask("print", request, bench.work);
-      fill(task.result, ...paper("The page to print", `${stemOf(rules)}_${request.paper}`, html));
+    const request = { rules, printout: kind.value as Printout };
+    task.runFor([request, workbench.work.rules, workbench.work.sheets], async (engine) => {
+      const html = await engine.ask("print", request, workbench.work);
+      fill(
+        task.result,
+        ...paper("The page to print", `${stemOf(rules)}_${request.printout}`, html),
+      );
     });
   };
   kind.onchange = refresh;

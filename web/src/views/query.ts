@@ -34,6 +34,7 @@ const SPOKEN: Record<string, string | undefined> = { true: "yes", false: "no" };
 
 type Values = Map<string, string>;
 
+/** A box for an expression, with a form that writes it for the chosen rule. */
 export class Query {
   private readonly chooser = make("select");
   private readonly fields = box("fields");

@@ -1,17 +1,17 @@
 // Many battles between built-in players.
 
-import type { Bench } from "../bench";
+import type { Workbench } from "../workbench";
 import { account, box, codeInput, fill, labelled, make } from "../dom";
 import { freshSeed } from "../engine";
 import { bar } from "./chart";
 import { Task } from "./task";
 import { type View, chosenScenario, scenarioPicker } from "./view";
 
-export function simulateView(bench: Bench): View {
-  const [picker, task, seed] = [scenarioPicker(bench), new Task(), codeInput("a fresh one")];
+export function simulateView(workbench: Workbench): View {
+  const [picker, task, seed] = [scenarioPicker(workbench), new Task(), codeInput("a fresh one")];
   const runs = make("input", { type: "number", value: "200", min: "1", required: true });
   seed.oninput = () => {
-    bench.choose({ seed: seed.value });
+    workbench.choose({ seed: seed.value });
   };
   const form = make(
     "form",
@@ -22,7 +22,7 @@ export function simulateView(bench: Bench): View {
     make("button", { className: "primary" }, "Simulate"),
   );
   const inputs = (): string =>
-    JSON.stringify([chosenScenario(bench), bench.work.rules, bench.work.sheets]);
+    JSON.stringify([chosenScenario(workbench), workbench.work.rules, workbench.work.sheets]);
   const outdated = make(
     "p",
     { className: "caution", hidden: true },
@@ -35,11 +35,11 @@ export function simulateView(bench: Bench): View {
   };
   form.onsubmit = (event) => {
     event.preventDefault();
-    task.run(async (lane) => {
-      const scenarios = [...new Set([bench.work.scenario, chosenScenario(bench)])];
+    task.run(async (engine) => {
+      const scenarios = [...new Set([workbench.work.scenario, chosenScenario(workbench)])];
       const request = { scenarios, runs: runs.valueAsNumber, seed: seed.value || freshSeed() };
       const given = inputs();
-      const { tallies, text } = await lane.ask("simulate", request, bench.work, (done) => {
+      const { tallies, text } = await engine.ask("simulate", request, workbench.work, (done) => {
         Object.assign(task.progress, { max: request.runs, value: done });
         task.caption.textContent = `${done.toLocaleString("en")} of ${request.runs.toLocaleString("en")} battles`;
       });
@@ -78,8 +78,7 @@ export function simulateView(bench: Bench): View {
         make("thead", {}, head),
         make("tbody", {}, ...rows),
       );
-      // The table has drawn the bars already.
-      fill(task.result, table, account(text.replace(/ +[█-▏]+$/gm, "")));
+      fill(task.result, table, account(text));
       tested = given;
       judge();
     });
@@ -91,7 +90,7 @@ export function simulateView(bench: Bench): View {
     refresh() {
       picker.refresh();
       judge();
-      if (seed.value !== bench.work.seed) seed.value = bench.work.seed;
+      if (seed.value !== workbench.work.seed) seed.value = workbench.work.seed;
     },
   };
 }

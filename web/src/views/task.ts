@@ -1,13 +1,14 @@
 // A piece of work with a place for its result: it says when it is busy, and can be cancelled.
 
 import { box, button, fill, listing, make } from "../dom";
-import { Cancelled, Lane } from "../engine";
+import { Cancelled, Engine } from "../engine";
 
 /** Work that is done sooner than this shows no sign of being under way. */
 const PATIENCE_MS = 350;
 
-type Job = (lane: Lane) => Promise<void>;
+type Job = (engine: Engine) => Promise<void>;
 
+/** A place on the page for a request to the engine: its progress, and then its result or its error. */
 export class Task {
   readonly result = box("result");
   readonly progress = make("progress", { ariaLabel: "Progress" });
@@ -20,7 +21,7 @@ export class Task {
 
   /** With `keepsResult`, what is shown stays true when a later job fails. */
   constructor(
-    private readonly lane = new Lane(),
+    private readonly engine = new Engine(),
     private readonly keepsResult = false,
   ) {}
 
@@ -52,7 +53,7 @@ export class Task {
       this.setStale(problem !== null);
       fill(this.status, listing(problem ?? "", "problem"));
     };
-    job(this.lane).then(
+    job(this.engine).then(
       () => {
         end(null);
       },
@@ -75,7 +76,7 @@ export class Task {
   }
 
   clear(...children: (Node | string)[]): void {
-    if (this.job) this.lane.stop();
+    if (this.job) this.engine.stop();
     [this.job, this.inputs, this.element.ariaBusy] = [null, "", "false"];
     this.setStale(false);
     fill(this.status);
@@ -83,7 +84,7 @@ export class Task {
   }
 
   private cancel(job: Job): void {
-    this.lane.stop();
+    this.engine.stop();
     this.job = null;
     this.element.ariaBusy = "false";
     this.setStale(true);

@@ -1,30 +1,37 @@
 // What the tabs have in common.
 
-import type { Bench } from "../bench";
+import type { Workbench } from "../workbench";
 import { type Option, box, labelled, make, offer } from "../dom";
 import { suits } from "../lineage";
-import type { Entry } from "../protocol";
+import type { CatalogueEntry } from "../protocol";
 
+/** A part of the page that draws itself from the state of the workbench. */
 export interface View {
   element: HTMLElement;
   /** Called on every change while it is in sight. */
   refresh(): void;
 }
 
-export function optionsOf(entries: Entry[], ...kinds: Entry["kind"][]): Option[] {
+export function optionsOf(entries: CatalogueEntry[], ...kinds: CatalogueEntry["kind"][]): Option[] {
   const fitting = entries.filter((entry) => kinds.includes(entry.kind));
   return fitting.map((entry) => [entry.name, labelOf(entry, fitting)]);
 }
 
 /** One battle may be written for several games, under one title. */
-export function labelOf({ file, name, title, base }: Entry, among: Entry[]): string {
+export function labelOf(
+  { file, name, title, base }: CatalogueEntry,
+  among: CatalogueEntry[],
+): string {
   if (file === name || title === null) return name;
   const isShared = among.some((it) => it.title === title && it.name !== name);
   return isShared ? `${title} (${base ?? name})` : title;
 }
 
 /** The user's own files of those kinds, and then the bundled ones. */
-export function groupsOf({ catalogue }: Bench, ...kinds: Entry["kind"][]): [string, Option[]][] {
+export function groupsOf(
+  { catalogue }: Workbench,
+  ...kinds: CatalogueEntry["kind"][]
+): [string, Option[]][] {
   return [
     ["Your files", optionsOf(catalogue.own, ...kinds)],
     ["Bundled", optionsOf(catalogue.bundled, ...kinds)],
@@ -32,21 +39,21 @@ export function groupsOf({ catalogue }: Bench, ...kinds: Entry["kind"][]): [stri
 }
 
 /** The scenario, with any house rule over it, as it is named to be loaded. */
-export function chosenScenario({ work }: Bench): string {
+export function chosenScenario({ work }: Workbench): string {
   return work.houseRule ? `${work.scenario}+${work.houseRule}` : work.scenario;
 }
 
-export function scenarioPicker(bench: Bench): View {
+export function scenarioPicker(workbench: Workbench): View {
   const [scenario, houseRule] = [make("select"), make("select")];
-  const fits = (name: string): boolean => suits(bench.catalogue, name, scenario.value);
+  const fits = (name: string): boolean => suits(workbench.catalogue, name, scenario.value);
   scenario.onchange = () => {
-    bench.choose({
+    workbench.choose({
       scenario: scenario.value,
       houseRule: fits(houseRule.value) ? houseRule.value : "",
     });
   };
   houseRule.onchange = () => {
-    bench.choose({ houseRule: houseRule.value });
+    workbench.choose({ houseRule: houseRule.value });
   };
   return {
     element: box(
@@ -55,13 +62,14 @@ export function scenarioPicker(bench: Bench): View {
       labelled("House rule", houseRule, "wide"),
     ),
     refresh() {
-      offer(scenario, groupsOf(bench, "scenario"), bench.work.scenario);
-      const isOffered = ([name]: Option): boolean => fits(name) || name === bench.work.houseRule;
-      const variants = groupsOf(bench, "variant").map(([heading, all]): [string, Option[]] => [
+      offer(scenario, groupsOf(workbench, "scenario"), workbench.work.scenario);
+      const isOffered = ([name]: Option): boolean =>
+        fits(name) || name === workbench.work.houseRule;
+      const variants = groupsOf(workbench, "variant").map(([heading, all]): [string, Option[]] => [
         heading,
         all.filter(isOffered),
       ]);
-      offer(houseRule, [["", [["", "None"]]], ...variants], bench.work.houseRule);
+      offer(houseRule, [["", [["", "None"]]], ...variants], workbench.work.houseRule);
     },
   };
 }

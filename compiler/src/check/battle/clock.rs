@@ -3,7 +3,9 @@
 use chrono::{Days, NaiveDate};
 use enfilade_grammar::tree::{self, Arrival, Body, CLOCK, Clock, Moment};
 use enfilade_grammar::{Diagnostic, Span};
-use enfilade_stdlib::{NONE, Op, Rational, Type};
+use enfilade_stdlib::Op;
+use enfilade_stdlib::library::{LibraryType, LibraryValue};
+use enfilade_values::{NONE, Rational, Type};
 
 use crate::check::{Checker, Want};
 use crate::limits;
@@ -11,9 +13,10 @@ use crate::program::Expr;
 
 const DAY: i64 = 24 * 60;
 
-/// There are none if there is no clock, or if it is at fault.
+/// The turns that a scenario's clock gives. There are none if there is no clock, or if it is at
+/// fault.
 #[derive(Clone, Default)]
-pub struct Turns {
+pub struct Timetable {
     first_day: Option<NaiveDate>,
     turns: Vec<Turn>,
     end: i64,
@@ -58,7 +61,7 @@ fn time_of_day(moment: &Moment) -> Read<i64> {
     Ok(minutes)
 }
 
-impl Turns {
+impl Timetable {
     fn time(&self, moment: &Moment) -> Read<i64> {
         let days = match (date_of(moment)?, self.first_day) {
             (None, _) => 0,
@@ -182,16 +185,16 @@ fn dusk_and_dawn([dusk, dawn]: &[Moment; 2]) -> Read<[i64; 2]> {
 }
 
 impl Checker<'_> {
-    pub(super) fn turns(&mut self) -> &Turns {
+    pub(super) fn turns(&mut self) -> &Timetable {
         let turns = self.battle.clock.take().unwrap_or_else(|| self.read_clock());
         self.battle.clock.insert(turns)
     }
 
-    fn read_clock(&mut self) -> Turns {
+    fn read_clock(&mut self) -> Timetable {
         let Some(item) = self.rules.own("clock", CLOCK).map(|item| &self.rules.items[item]) else {
-            return Turns::default();
+            return Timetable::default();
         };
-        let mut turns = Turns { declared: Some(item.name.span), ..Turns::default() };
+        let mut turns = Timetable { declared: Some(item.name.span), ..Timetable::default() };
         turns.assumptions.extend(self.assumed(item.name.span));
         let Body::Clock(clock) = &item.body else { return turns };
         let outcome = match &**clock {
@@ -230,7 +233,7 @@ impl Checker<'_> {
     fn minutes(&mut self, every: &tree::Expr, marks: &mut Vec<Expr>) -> Option<i64> {
         let constant = self.constant(
             every,
-            &Want::Exactly(self.library_type("Duration")),
+            &Want::Exactly(self.library_type(LibraryType::Duration)),
             "The length of a turn",
         )?;
         marks.extend(constant.assumptions);
@@ -246,8 +249,9 @@ impl Checker<'_> {
     }
 
     pub(super) fn set_clock(&mut self) -> Option<Expr> {
-        let Turns { turns, assumptions, declared, .. } = self.turns().clone();
-        let (span, minute) = (declared?, self.one_minute());
+        let Timetable { turns, assumptions, declared, .. } = self.turns().clone();
+        let span = declared?;
+        let minute = self.one_minute();
         let turns = turns.iter().map(|turn| {
             let start = match turn.start {
                 Some(start) => self.number(&(Rational::from(start) * &minute), Type::Number, span),
@@ -257,15 +261,15 @@ impl Checker<'_> {
         });
         let turns = Expr::op(Op::Build, turns.collect::<Vec<_>>(), Type::Int.list(), span);
         let turns = self.evaluate(&turns).ok()?.at(span);
-        Some(self.set_library_value("_turns", turns).after(assumptions))
+        Some(self.set_library_value(LibraryValue::Turns, turns).after(assumptions))
     }
 
     /// The turn that a reinforcement is due on.
     pub(super) fn arrival(&mut self, arrival: &Arrival, marks: &mut Vec<Expr>) -> Option<i64> {
         let due = match arrival {
             Arrival::Turn(written) => {
-                let (turn, clock) =
-                    (self.whole(written, "The turn of an arrival", marks)?, self.turns());
+                let turn = self.whole(written, "The turn of an arrival", marks)?;
+                let clock = self.turns();
                 let last = if clock.turns.is_empty() { limits::TURNS } else { clock.turns.len() };
                 if (1..=last as i64).contains(&turn) {
                     Ok(turn)
@@ -273,6 +277,7 @@ impl Checker<'_> {
                     Err(clock.outside(written.span))
                 }
             }
+            Arrival::WhenCalled => return None,
             Arrival::At(moment) => {
                 let clock = self.turns();
                 if clock.declared.is_some() && clock.turns.is_empty() {

@@ -1,9 +1,10 @@
 //! Where each kind of unit keeps the whole numbers that its `strength` may be counted in.
 
-use enfilade_stdlib::Type;
+use enfilade_grammar::words_in;
+use enfilade_stdlib::library::{LibraryValue, UnitLine};
+use enfilade_values::Type;
 
 use super::Hook;
-use super::lines::Line;
 use crate::check::function::Key;
 use crate::check::{Checker, Global};
 use crate::program::{Counter, Counters, Storage};
@@ -11,9 +12,10 @@ use crate::program::{Counter, Counters, Storage};
 impl Checker<'_> {
     /// `None` if no unit is ever made, or only an expression was checked.
     pub(super) fn counters(&mut self) -> Option<Counters> {
-        let roster = self.globals.get_index_of(&Global::Var(self.library("_roster")))?;
+        let roster = self.globals.get_index_of(&Global::Var(self.library(LibraryValue::Roster)))?;
         let kinds = (0..self.battle.kinds.len()).map(|kind| {
-            let strength = self.keys.get_index_of(&Key::Hook(Hook::Line(kind, Line::Strength)))?;
+            let strength =
+                self.keys.get_index_of(&Key::Hook(Hook::Line(kind, UnitLine::Strength)))?;
             Some((strength, self.counters_of(kind)))
         });
         Some(Counters { roster, kinds: kinds.collect::<Option<_>>()? })
@@ -35,7 +37,7 @@ impl Checker<'_> {
             let name = written.field.name.text.clone();
             counters.extend(storage.map(|storage| Counter { name, storage }));
         }
-        let words = self.files.slice(line.span).split(|c: char| !c.is_alphanumeric() && c != '_');
+        let words = words_in(self.files.slice(line.span));
         let place = |name: &str| words.clone().position(|word| word == name);
         counters.sort_by_cached_key(|counter| place(&counter.name).unwrap_or(usize::MAX));
         counters

@@ -2,19 +2,20 @@
 
 use enfilade_grammar::tree::{self, ExprKind, Member, MemberBody};
 use enfilade_grammar::{Diagnostic, Span};
-use enfilade_stdlib::number::Rounding;
-use enfilade_stdlib::{Edge, ListOp, NONE, Op, Range, Type, UnitOp, Word, in_words};
+use enfilade_stdlib::library::{Fold, LibraryRule, LibraryType, LibraryValue};
+use enfilade_stdlib::{ListOp, Op, UnitOp};
+use enfilade_values::number::Rounding;
+use enfilade_values::{Edge, NONE, Range, Type, Word, in_words};
 use rustc_hash::FxHashSet;
 
 use super::kinds::clause;
 use super::secrets::mark;
-use crate::check::library::Fold;
 use crate::check::{Checker, Want};
-use crate::flatten::Item;
-use crate::program::{Expr, Kind, Secrecy, Weighing};
+use crate::program::{DecisionPart, Expr, Kind, Secrecy, Weighing};
+use crate::rules::Item;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Takes {
+pub(super) enum Takes {
     One,
     OneOrNone,
     Several,
@@ -59,8 +60,13 @@ impl Checker<'_> {
         }
         let (options, takes) = self.options(from, &result.unbounded());
         let how_many = self.how_many(lines, takes, span);
-        let bearings = bearings(&lets, [&options, &how_many]);
-        steps.extend(bearings.into_iter().zip(lets).map(|(on, line)| self.weighed(on, line)));
+        let anywhere = self.anywhere(lines, &options, takes);
+        let found = anywhere.as_ref().map(|line| &line.found);
+        let bearings = bearings(&lets, [&options, &how_many].into_iter().chain(found));
+        steps.extend(bearings.into_iter().zip(lets).map(|(on, line)| match on {
+            Weighing::Advice => self.weighed(on, line).advising(),
+            _ => self.weighed(on, line),
+        }));
         let options = self.hold(self.weighed(Weighing::Options, options), &mut steps);
         let how_many = self.hold(self.weighed(Weighing::Options, how_many), &mut steps);
 
@@ -68,40 +74,69 @@ impl Checker<'_> {
             .iter()
             .map(|(_, value)| value.clone())
             .filter(|value| matches!(value.ty, Type::Unit(_)));
+        let [advice, ranking] = self.advice(lines, &options, &how_many, takes);
+        let question = self.question(item, lines, parameters);
+        let labelled = anywhere.as_ref().map(|line| line.labelled);
+        let labels =
+            self.labels(lines, &labelled.map_or(options.clone(), |it| self.scope.get(it, span)));
         let parts = [
-            self.advice(lines, &options, &how_many, takes),
-            side,
+            advice,
+            side.clone(),
             options.clone(),
             how_many,
-            self.question(item, lines, parameters),
-            self.labels(lines, &options),
             Expr::op(Op::Build, about.collect::<Vec<_>>(), Type::Unit(None).list(), span),
+            Expr::truth(anywhere.is_some(), span),
+            question,
+            labels.clone().after(Vec::from_iter(labelled.map(|it| Expr::set(it, options.clone())))),
+            ranking,
         ];
-        let parts = parts.map(|part| self.weighed(Weighing::Advice, part));
+        let mut parts = parts.map(|part| self.weighed(Weighing::Advice, part));
+        for part in [
+            DecisionPart::Advice,
+            DecisionPart::Question,
+            DecisionPart::Labels,
+            DecisionPart::Ranking,
+        ] {
+            parts[part as usize] = std::mem::take(&mut parts[part as usize]).advising();
+        }
         let places = self.hold(Expr::new(Kind::Decide, parts, Type::Int.list(), span), &mut steps);
+        let found = anywhere.map(|line| {
+            let found = self.found_at_a_point(line, &places, side, labels);
+            self.hold(found, &mut steps)
+        });
         steps.extend(restore_viewer);
-        let chosen = self.chosen(options, places, takes);
+        let list = options.ty.clone();
+        let mut chosen = self.chosen(options, places, takes);
+        if let Some(found) = found {
+            let operands = [found.clone().typed(list), Expr::constant(1, Type::Int, span)];
+            let first = Expr::op(Op::List(ListOp::Item), operands, chosen.ty.clone(), span);
+            chosen = found.is_none().choose(chosen, first);
+        }
         self.convert_for(chosen, result, "The choice").after(steps)
     }
 
     /// Weighing a decision is no part of the game: it is not told, and changes nothing.
-    fn weighed(&self, bears_on: Weighing, line: Expr) -> Expr {
+    pub(super) fn weighed(&self, bears_on: Weighing, line: Expr) -> Expr {
+        self.marked(bears_on, line).pure("A line of a decision").quiet()
+    }
+
+    /// `line`, with the mark by which the pass that follows secrets knows it.
+    pub(super) fn marked(&self, bears_on: Weighing, line: Expr) -> Expr {
         let note = self.has_secrets().then(|| mark(Secrecy::Weighing(bears_on), [], line.span));
-        line.after(Vec::from_iter(note)).pure("A line of a decision").quiet()
+        line.after(Vec::from_iter(note))
     }
 
     /// The side must be known first, since a `let` sees only what that side can.
     fn decider(&mut self, by: &tree::Expr, lines: &[Member]) -> Expr {
         let reported = self.diagnostics.len();
-        let side = self.check(by, &self.library_type("Side"));
+        let side = self.check(by, &self.library_type(LibraryType::Side));
         for error in &mut self.diagnostics[reported..] {
             let name = error.span().map(|span| self.files.slice(span));
             if error.code == "unknown-name"
                 && lines.iter().any(|line| Some(line.name.text.as_str()) == name)
             {
-                error.help = Some(
-                    "`by` comes before every `let`, so it can use only the inputs.".to_owned(),
-                );
+                error.help =
+                    Some("`by` comes before every `let`, so it can use only the inputs.".into());
             }
         }
         side
@@ -114,11 +149,11 @@ impl Checker<'_> {
             return None;
         }
         steps.push(mark(Secrecy::Asked, [side.clone()], side.span));
-        let viewer = self.library_value("_viewer", side.span);
+        let viewer = self.library_value(LibraryValue::Viewer, side.span);
         let before = self.hold(viewer, steps);
-        let look = self.set_library_value("_viewer", side.clone());
+        let look = self.set_library_value(LibraryValue::Viewer, side.clone());
         steps.push(before.clone().is_none().then(look));
-        Some(self.set_library_value("_viewer", before))
+        Some(self.set_library_value(LibraryValue::Viewer, before))
     }
 
     fn options(&mut self, from: &[tree::Expr], result: &Type) -> (Expr, Takes) {
@@ -214,12 +249,12 @@ impl Checker<'_> {
         line: Option<&tree::Expr>,
         options: &Expr,
         want: &Want,
-        usual: impl FnOnce(Expr) -> Expr,
+        usual: impl FnOnce(&mut Self, Expr) -> Expr,
     ) -> Expr {
         let span = line.map_or(options.span, |line| line.span);
         self.fold(options.clone(), Fold::Map, span, |checker, option| {
             let Some(ExprKind::Lambda(binder, body)) = line.map(|line| &line.kind) else {
-                return usual(option);
+                return usual(checker, option);
             };
             checker.sealed(|checker| {
                 let (mut naming, ty) = (Vec::new(), option.ty.clone());
@@ -230,31 +265,45 @@ impl Checker<'_> {
         })
     }
 
-    fn advice(&mut self, lines: &[Member], options: &Expr, how_many: &Expr, takes: Takes) -> Expr {
+    /// The places that the built-in player takes, and then its ranking, which uses the same scores.
+    fn advice(
+        &mut self,
+        lines: &[Member],
+        options: &Expr,
+        how_many: &Expr,
+        takes: Takes,
+    ) -> [Expr; 2] {
         let prefer = clause(lines, "prefer").map(|(_, values)| &values[0]);
-        let scores = self.for_each_option(prefer, options, &Want::Anything, |option| {
+        let scores = self.for_each_option(prefer, options, &Want::Anything, |_, option| {
             Expr::constant(0, Type::Int, option.span)
         });
         let (score, span) =
             (scores.ty.parts().first().cloned().unwrap_or(Type::Error), scores.span);
-        if !self.is_ordered(score.present()) {
+        // Where an option may be left, `false` could be taken to mean that it is not wanted.
+        let is_yes_or_no = score == Type::Bool && takes == Takes::One;
+        if !self.is_ordered(score.present()) && !is_yes_or_no {
             let message = format!("A score must have an order, but this is {}", self.a(&score));
             let help =
                 "Give a number, the higher the better, or `none` for an option that is not wanted.";
-            return self.reject(Diagnostic::error("bad-decision", message).at(span).help(help));
+            let error = Diagnostic::error("bad-decision", message).at(span).help(help);
+            return [self.reject(error), Expr::error(span)];
         }
-        let best = Expr::op(
-            Op::Unit(UnitOp::Advise(score)),
-            [scores, how_many.clone()],
-            Type::Int.list(),
-            options.span,
-        );
+        let kept = self.scope.unnamed(scores.ty.clone());
+        let any_number = Range::between(0, Word::MAX).store(&mut self.heap);
+        let any_number = self.stored(any_number, Type::Int.range(), span);
+        let best = |how_many: Expr| {
+            let advise = Op::Unit(UnitOp::Advise(score.clone()));
+            Expr::op(advise, [self.scope.get(kept, span), how_many], Type::Int.list(), options.span)
+        };
+        let both = [best(how_many.clone()).after([Expr::set(kept, scores)]), best(any_number)];
         if takes != Takes::One {
-            return best;
+            return both;
         }
         let one = || Expr::constant(1, Type::Int, span);
-        Expr::test(Op::Equal, size(options), one())
-            .choose(Expr::op(Op::Build, [one()], Type::Int.list(), span), best)
+        both.map(|places| {
+            Expr::test(Op::Equal, size(options), one())
+                .choose(Expr::op(Op::Build, [one()], Type::Int.list(), span), places)
+        })
     }
 
     fn question(&mut self, item: &Item, lines: &[Member], parameters: &[(String, Expr)]) -> Expr {
@@ -277,11 +326,22 @@ impl Checker<'_> {
 
     fn labels(&mut self, lines: &[Member], options: &Expr) -> Expr {
         let label = clause(lines, "label").map(|(_, values)| &values[0]);
-        let route = self.library_type("Route");
-        let usual = |option: Expr| {
-            if option.ty == route { option.part(0, Type::Hex) } else { option }.title()
-        };
-        self.for_each_option(label, options, &Want::Exactly(Type::Text), usual)
+        self.for_each_option(label, options, &Want::Exactly(Type::Text), Self::usual_label)
+    }
+
+    /// A route is known by its hex, a move by what it does, and anything else by its title.
+    fn usual_label(&mut self, option: Expr) -> Expr {
+        if option.ty == self.library_type(LibraryType::Route) {
+            return option.part(0, Type::Hex).title();
+        }
+        if self.is_offered(LibraryRule::Described) {
+            let (described, span) = (self.library(LibraryRule::Described), option.span);
+            if option.ty == self.signature(described).parameters[0].ty {
+                let step = self.default_of(described, 1, vec![option.clone()], span);
+                return self.call_library(LibraryRule::Described, [option, step], span);
+            }
+        }
+        option.title()
     }
 
     fn chosen(&mut self, options: Expr, places: Expr, takes: Takes) -> Expr {
@@ -306,9 +366,9 @@ impl Checker<'_> {
 }
 
 /// For each of a decision's `lets`, whether any of the lines that give its `options` uses it.
-fn bearings(lets: &[Expr], options: [&Expr; 2]) -> Vec<Weighing> {
+fn bearings<'e>(lets: &[Expr], options: impl Iterator<Item = &'e Expr>) -> Vec<Weighing> {
     let mut used: FxHashSet<_> =
-        options.into_iter().flat_map(Expr::walk).filter_map(Expr::local_read).collect();
+        options.flat_map(Expr::walk).filter_map(Expr::local_read).collect();
     let mut bearings = vec![Weighing::Advice; lets.len()];
     for (line, bearing) in lets.iter().zip(&mut bearings).rev() {
         if line.walk().filter_map(Expr::local_set).any(|it| used.contains(&it)) {
@@ -319,6 +379,6 @@ fn bearings(lets: &[Expr], options: [&Expr; 2]) -> Vec<Weighing> {
     bearings
 }
 
-fn size(list: &Expr) -> Expr {
+pub(super) fn size(list: &Expr) -> Expr {
     Expr::op(Op::List(ListOp::Size), [list.clone()], Type::Int, list.span)
 }

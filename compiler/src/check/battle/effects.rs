@@ -1,11 +1,12 @@
 //! What each function does besides give a value, for the lines that must do nothing else.
 
 use enfilade_grammar::{Diagnostic, Span};
-use enfilade_stdlib::{Op, Type};
+use enfilade_stdlib::Op;
+use enfilade_stdlib::library::{LibraryValue, UnitLine};
+use enfilade_values::Type;
 use indexmap::IndexSet;
 
 use super::Hook;
-use super::lines::Line;
 use crate::check::calls::Calls;
 use crate::check::function::Key;
 use crate::check::{Checker, Global};
@@ -18,13 +19,13 @@ impl Checker<'_> {
         for (function, key) in self.keys.iter().enumerate() {
             if let Key::Hook(Hook::Line(
                 kind,
-                line @ (Line::Size | Line::Strength | Line::Status),
+                line @ (UnitLine::Size | UnitLine::Strength | UnitLine::Status),
             )) = *key
             {
                 errors.extend(self.forbidden_read(calls, function, kind, line));
                 sized.extend(
                     self.reach(calls, function)
-                        .filter(|_| line == Line::Size)
+                        .filter(|_| line == UnitLine::Size)
                         .filter_map(|part| self.global_read(part)),
                 );
             }
@@ -59,9 +60,11 @@ impl Checker<'_> {
         calls: &Calls,
         function: FunctionId,
         kind: usize,
-        line: Line,
+        line: UnitLine,
     ) -> Option<Diagnostic> {
-        let is_secret = |part: &&Expr| matches!(self.global_read(part), Some(Global::Revealed(..)));
+        let is_secret = |part: &&Expr| {
+            matches!(self.global_read(part), Some(Global::Revealed(..) | Global::RevealedVar(_)))
+        };
         let is_foreign = |part: &&Expr| match self.global_read(part) {
             Some(Global::Column(owner, _)) => owner != kind || self.may_hold_a_unit(&part.ty),
             Some(_) => true,
@@ -82,8 +85,10 @@ impl Checker<'_> {
                 (error.help("Leave it out: each side is shown its own secrets anyway."), read)
             }
             None => {
-                let read =
-                    self.reach(calls, function).find(is_foreign).filter(|_| line == Line::Size)?;
+                let read = self
+                    .reach(calls, function)
+                    .find(is_foreign)
+                    .filter(|_| line == UnitLine::Size)?;
                 let error = Diagnostic::error(
                     "bad-footprint",
                     "`footprint` and `solid` can use only the unit's own fields, and settings",
@@ -109,8 +114,8 @@ impl Checker<'_> {
             }
             Kind::Decide => Some("make a decision"),
             Kind::Set(Variable::Global(global)) => {
-                let is_viewer =
-                    *self.globals.get_index(global)?.0 == Global::Var(self.library("_viewer"));
+                let is_viewer = *self.globals.get_index(global)?.0
+                    == Global::Var(self.library(LibraryValue::Viewer));
                 (!is_viewer).then_some("change the game")
             }
             _ => None,

@@ -1,17 +1,33 @@
 //! Reading and changing the fields of a unit, and keeping its secrets.
 
+use enfilade_grammar::suggest::{did_you_mean, guess_or_list};
 use enfilade_grammar::tree::{self, ExprKind, Name};
 use enfilade_grammar::{Diagnostic, Span};
-use enfilade_stdlib::{ListOp, Op, Type, UnitPart};
+use enfilade_stdlib::library::{LibraryRule, LibraryValue};
+use enfilade_stdlib::{ListOp, Op};
+use enfilade_values::{Type, UnitPart};
 
 use super::Hook;
 use super::secrets::mark;
+use crate::check::constant::Constant;
 use crate::check::{Checker, Global, Want};
+use crate::index::BUILT_IN_FIELDS;
 use crate::program::{Expr, Kind, Secrecy, Variable};
-use crate::suggest::{did_you_mean, guess_or_list};
 
-pub const BUILT_IN_FIELDS: [&str; 9] =
-    ["hex", "name", "side", "parent", "position", "facing", "footprint", "in_play", "on_table"];
+/// The library's rule that reads a built-in field. `name` has none, since it is part of the unit.
+fn reader_of(field: &str) -> Option<LibraryRule> {
+    Some(match field {
+        "hex" => LibraryRule::HexOf,
+        "side" => LibraryRule::SideOf,
+        "parent" => LibraryRule::ParentOf,
+        "position" => LibraryRule::PositionOf,
+        "facing" => LibraryRule::FacingOf,
+        "footprint" => LibraryRule::FootprintOf,
+        "in_play" => LibraryRule::InPlayOf,
+        "on_table" => LibraryRule::OnTableOf,
+        _ => return None,
+    })
+}
 
 /// A field that can be assigned. The unit is read several times, so it must have no effects.
 pub enum FieldOf {
@@ -68,9 +84,9 @@ impl Checker<'_> {
             return Some(self.reject(self.mismatch(&unit, present)));
         }
         let Some((kind, field)) = declared else {
-            return Some(match text {
-                "name" => unit.part(UnitPart::Name as usize, Type::Text).at(span),
-                _ => self.call_library(&format!("_{text}_of"), [unit], span),
+            return Some(match reader_of(text) {
+                Some(reader) => self.call_library(reader, [unit], span),
+                None => unit.part(UnitPart::Name as usize, Type::Text).at(span),
             });
         };
         let mut steps = Vec::new();
@@ -109,7 +125,7 @@ impl Checker<'_> {
     /// A secret, as it reads to whoever is weighing a decision.
     fn as_seen(&mut self, unit: &Expr, kind: usize, field: usize, span: Span) -> Expr {
         let value = self.true_value(unit, kind, field, span);
-        let viewer = self.library_value("_viewer", span);
+        let viewer = self.library_value(LibraryValue::Viewer, span);
         let side = unit.clone().part(UnitPart::Side as usize, viewer.ty.clone());
         let may_look = viewer.clone().is_none().or(Expr::test(Op::Equal, viewer, side.clone()));
         let looked_at = value.clone().after([mark(Secrecy::Read(field), [unit.clone()], span)]);
@@ -119,23 +135,31 @@ impl Checker<'_> {
 
     /// What a secret reads as to the other sides.
     pub(super) fn disguise(&mut self, kind: usize, field: usize, span: Span) -> Expr {
+        self.default_of_secret(kind, field).map_or(Expr::error(span), |value| value.at(span))
+    }
+
+    pub(super) fn default_of_secret(&mut self, kind: usize, field: usize) -> Option<Constant> {
         let written = &self.battle.kinds[kind].fields[field].field;
         let Some(default) = &written.default else {
             let error = Diagnostic::error("bad-secret", "A secret field needs a default");
             let help =
                 "It is what the other side supposes, as in `secret var order: Order = hold`.";
-            return self.reject(error.at(written.name.span).help(help));
+            self.report(error.at(written.name.span).help(help));
+            return None;
         };
         let want = Want::Exactly(self.field_type(kind, field));
-        let value = self.constant(default, &want, "The default of a secret field");
-        value.map_or(Expr::error(span), |value| value.at(span))
+        self.constant(default, &want, "The default of a secret field")
     }
 
     /// `reveal(unit.order)`.
     pub(super) fn reveal(&mut self, written: Option<&tree::Expr>, span: Span) -> Expr {
+        if let Some(done) = written.and_then(|written| self.reveal_name(written, span)) {
+            return done;
+        }
         let mut steps = Vec::new();
-        let error =
-            Diagnostic::error("bad-secret", "`reveal` needs a secret field of a unit").at(span);
+        let message =
+            "`reveal` needs a secret field of a unit, a `secret var`, or a name from a `let`";
+        let error = Diagnostic::error("bad-secret", message).at(span);
         let Some(ExprKind::Field(unit, name)) = written.map(|written| &written.unbracketed().kind)
         else {
             return self.reject(error.help("Write it like `reveal(regiment.order)`."));
@@ -230,7 +254,9 @@ impl Checker<'_> {
         span: Span,
     ) -> Expr {
         let (unit, kind, field) = match target {
-            FieldOf::Parent(unit) => return self.call_library("_attach", [unit, value], span),
+            FieldOf::Parent(unit) => {
+                return self.call_library(LibraryRule::Attach, [unit, value], span);
+            }
             FieldOf::Declared(unit, kind, field) => (unit, kind, field),
         };
         let is_secret = self.battle.kinds[kind].fields[field].is_secret;
@@ -255,12 +281,17 @@ impl Checker<'_> {
         let (text, kinds) = (name.text.as_str(), &self.battle.kinds);
         let owner = kinds.iter().position(|kind| kind.field(text).is_some());
         let help = match (unit.ty.present(), owner) {
-            (Type::Unit(None), Some(owner)) => Some(format!(
-                "Find out whether it is one that does: `if let it = {} as {} {{ it.{text} }}`.",
-                self.excerpt(unit.span),
-                self.types.units[owner].name
-            )),
-            _ if ["width", "depth"].contains(&text) => Some(format!("Write `footprint.{text}`.")),
+            (Type::Unit(None), Some(owner)) => Some(
+                format!(
+                    "Find out whether it is one that does: `if let it = {} as {} {{ it.{text} }}`.",
+                    self.excerpt(unit.span),
+                    self.types.units[owner].name
+                )
+                .into(),
+            ),
+            _ if ["width", "depth"].contains(&text) => {
+                Some(format!("Write `footprint.{text}`.").into())
+            }
             (Type::Unit(Some(kind)), _) => {
                 let own =
                     kinds[*kind].fields.iter().map(|written| written.field.name.text.as_str());

@@ -2,13 +2,16 @@
 
 use enfilade_grammar::tree::{self, Arrival, Body, Force, Member, MemberBody, Name};
 use enfilade_grammar::{Diagnostic, Span};
-use enfilade_stdlib::{ListOp, NONE, Op, Type, Word};
+use enfilade_stdlib::library::{LibraryRule, LibraryType, LibraryValue};
+use enfilade_stdlib::{ListOp, Op};
+use enfilade_values::{NONE, Type, Word};
 
-use crate::check::expr::Argument;
+use crate::check::expr::{Argument, Value};
 use crate::check::{Checker, Global};
-use crate::flatten::{ItemId, already_declared};
+use crate::flatten::already_declared;
 use crate::limits::{SCENARIO_SIZE, UNITS};
 use crate::program::{Expr, Function, Kind, Note};
+use crate::rules::ItemId;
 
 const WHAT: &str = "An order of battle";
 
@@ -22,6 +25,7 @@ pub struct Listed<'a> {
     parent: Option<usize>,
     pub facing: Option<&'a tree::Expr>,
     pub arrives: Option<&'a Arrival>,
+    pub is_hidden: bool,
 }
 
 impl<'a> Checker<'a> {
@@ -44,11 +48,20 @@ impl<'a> Checker<'a> {
     fn list_forces(&mut self, members: &'a [Member], army: ItemId, parent: Option<usize>) {
         for member in members {
             let MemberBody::Force(force) = &member.body else { continue };
-            let (place, above) =
-                (self.battle.forces.len(), parent.map(|parent| self.battle.forces[parent]));
+            let place = self.battle.forces.len();
+            let above = parent.map(|parent| self.battle.forces[parent]);
             let facing = force.facing.as_ref().or(above.and_then(|above| above.facing));
             let arrives = force.arrives.as_ref().or(above.and_then(|above| above.arrives));
-            self.battle.forces.push(Listed { member, force, army, parent, facing, arrives });
+            let is_hidden = force.is_hidden || above.is_some_and(|above| above.is_hidden);
+            self.battle.forces.push(Listed {
+                member,
+                force,
+                army,
+                parent,
+                facing,
+                arrives,
+                is_hidden,
+            });
             if let Some(name) = &force.known_as {
                 let unit = self
                     .battle
@@ -84,6 +97,10 @@ impl<'a> Checker<'a> {
         self.battle.names.keys().copied()
     }
 
+    pub(super) fn span_of_unit_name(&self, name: &str) -> Option<Span> {
+        Some(self.battle.forces[*self.battle.names.get(name)?].member.name.span)
+    }
+
     pub(in crate::check) fn named_unit(&mut self, name: &Name) -> Option<Expr> {
         let place = self.place_of_unit(&name.text, name.span)?;
         self.link(name, self.battle.forces[place].member.name.span);
@@ -108,7 +125,7 @@ impl<'a> Checker<'a> {
     pub(super) fn listed_unit(&mut self, place: usize, span: Span) -> Expr {
         let Some(kind) = self.kind_of_listed(place) else { return Expr::error(span) };
         let parts = [
-            self.library_value("_roster", span),
+            self.library_value(LibraryValue::Roster, span),
             Expr::constant(place as Word + 1, Type::Int, span),
         ];
         Expr::op(Op::List(ListOp::Item), parts, Type::Unit(Some(kind)), span)
@@ -118,7 +135,7 @@ impl<'a> Checker<'a> {
     pub(in crate::check) fn is_listed_unit(&self, part: &Expr) -> bool {
         matches!((&part.kind, &part.ty), (Kind::Op(Op::List(ListOp::Item)), Type::Unit(Some(_))))
             && part.parts.first().and_then(|list| self.global_read(list))
-                == Some(Global::Var(self.library("_roster")))
+                == Some(Global::Var(self.library(LibraryValue::Roster)))
     }
 
     /// A function for each line keeps every one small, however long the scenario is.
@@ -143,7 +160,7 @@ impl<'a> Checker<'a> {
     }
 
     fn side_of(&mut self, army: ItemId, span: Span) -> Expr {
-        let sides = self.library_enum("Side");
+        let sides = self.library_enum(LibraryType::Side);
         match &self.rules.items[army].body {
             Body::Forces { side: Some(side), .. } => {
                 self.qualified_case(sides, side, Vec::new(), side.span)
@@ -158,7 +175,7 @@ impl<'a> Checker<'a> {
         for &army in rules.names.values().flatten() {
             self.side_of(army, Span::default());
         }
-        let sides = self.types.enums[self.library_enum("Side")].cases.iter();
+        let sides = self.types.enums[self.library_enum(LibraryType::Side)].cases.iter();
         sides
             .map(|side| {
                 rules.items[rules.own("side", &format!("side {}", side.name))?].about.title.clone()
@@ -170,7 +187,8 @@ impl<'a> Checker<'a> {
         let steps = (0..self.battle.forces.len()).map(|place| {
             self.battle.made_so_far = Some(place);
             self.on_its_own(|checker| {
-                checker.make_listed(place).unwrap_or(Expr::error(Span::default()))
+                let making = checker.make_listed(place).unwrap_or(Expr::error(Span::default()));
+                checker.hidden_if_listed_so(place, making)
             })
         });
         let steps = steps.collect();
@@ -179,18 +197,18 @@ impl<'a> Checker<'a> {
     }
 
     fn make_listed(&mut self, place: usize) -> Option<Expr> {
-        let Listed { member, force, army, parent, facing, arrives } = self.battle.forces[place];
+        let Listed { member, force, army, parent, facing, arrives, .. } = self.battle.forces[place];
         let span = force.span;
         let none = || Expr::constant(NONE, Type::Never.optional(), span);
         let names = [&self.rules.items[army].name, &member.name];
         let mut steps: Vec<Expr> =
             names.iter().filter_map(|name| self.assumed(name.span)).collect();
         let [at, hex] = match &force.at {
-            Some(hex) if self.has_hex_map() => [none(), self.hex(hex)],
-            Some(point) => [self.point(point), none()],
+            Some(hex) if self.has_hex_map() => [none(), self.standing_at(hex)],
+            Some(point) => [self.standing_at(point), none()],
             None => [none(), none()],
         };
-        let angle = self.library_type("Angle");
+        let angle = self.library_type(LibraryType::Angle);
         let facing = facing
             .map_or(Expr::constant(0, angle.clone(), span), |facing| self.check(facing, &angle));
         let due = arrives.and_then(|arrival| self.arrival(arrival, &mut steps));
@@ -200,27 +218,41 @@ impl<'a> Checker<'a> {
             self.unknown_kind(&force.kind);
             return None;
         };
-        let arguments = force.arguments.iter().map(Argument::of).collect();
+        let mut arguments: Vec<_> = force.arguments.iter().map(Argument::of).collect();
+        // An objective that is `at` a place covers the whole of it.
+        let is_objective = Some(self.battle.kinds[kind].item) == self.rules.library_objective();
+        let ground = force.at.as_ref().filter(|_| is_objective).and_then(|at| self.place_at(at));
+        let label = ground.as_ref().map(|it| Name { text: "place".to_owned(), span: it.span });
+        arguments.extend(ground.clone().map(|ground| Argument {
+            label: label.as_ref(),
+            span: ground.span,
+            value: Value::Checked(ground),
+        }));
         let (mut fields, mut values) =
             self.bind_fields(kind, &force.kind, arguments, false, span)?;
         self.mark_first_secrets(kind, &mut fields, &values);
         steps.push(Expr::nothing(span).after(fields).pure(WHAT));
-        let title = member
-            .about
-            .title
-            .clone()
-            .or(force.known_as.as_ref().map(|name| enfilade_stdlib::in_words(&name.text)));
+        let named = force.known_as.as_ref().map(|name| enfilade_values::in_words(&name.text));
+        let title = match (&member.about.title, ground, named) {
+            (Some(title), ..) => self.plain_text(title, span),
+            (None, Some(ground), _) => ground.title(),
+            (None, None, Some(name)) => self.plain_text(&name, span),
+            (None, None, None) => none(),
+        };
         values.push(self.side_of(army, span));
-        values.push(title.map_or_else(none, |title| self.plain_text(&title, span)));
+        values.push(title);
         values.push(parent.map_or_else(none, |parent| self.listed_unit(parent, span)));
         let unit = self.enlist(kind, values, span);
-        Some(
-            self.call_library(
-                "_deploy",
-                [unit, at.pure(WHAT), hex.pure(WHAT), facing.pure(WHAT), due],
-                span,
-            )
-            .after(steps),
-        )
+        let mut values = vec![unit, at.pure(WHAT), hex.pure(WHAT), facing.pure(WHAT)];
+        let rule = match arrives {
+            Some(Arrival::WhenCalled) if self.is_offered(LibraryRule::HoldInReserve) => {
+                LibraryRule::HoldInReserve
+            }
+            _ => {
+                values.push(due);
+                LibraryRule::Deploy
+            }
+        };
+        Some(self.call_library(rule, values, span).after(steps))
     }
 }

@@ -1,7 +1,9 @@
 //! The lines of a hex map, as calls to the library's functions for laying one.
 
 use enfilade_grammar::tree::{self, Feature, Shape};
-use enfilade_stdlib::{Op, Type};
+use enfilade_stdlib::Op;
+use enfilade_stdlib::library::LibraryRule;
+use enfilade_values::Type;
 
 use crate::check::Checker;
 use crate::program::Expr;
@@ -13,13 +15,14 @@ impl Checker<'_> {
         let list = |items: Vec<Expr>| Expr::op(Op::Build, items, Type::Hex.list(), span);
         let pairs = || list(hexes.chunks(2).map(|pair| list(pair.to_vec())).collect());
         let (function, values) = match feature.shape {
-            Shape::In => ("_lay_blocks", vec![terrain, pairs(), title]),
-            Shape::Between => ("_lay_between", vec![terrain, pairs(), title]),
-            Shape::Through => ("_lay_through", vec![terrain, list(hexes), title]),
-            Shape::Beside { on_the_right } => {
-                ("_lay_beside", vec![terrain, list(hexes), Expr::truth(on_the_right, span), title])
-            }
-            _ => ("_lay_elsewhere", vec![terrain]),
+            Shape::In => (LibraryRule::LayBlocks, vec![terrain, pairs(), title]),
+            Shape::Between => (LibraryRule::LayBetween, vec![terrain, pairs(), title]),
+            Shape::Through => (LibraryRule::LayThrough, vec![terrain, list(hexes), title]),
+            Shape::Beside { on_the_right } => (
+                LibraryRule::LayBeside,
+                vec![terrain, list(hexes), Expr::truth(on_the_right, span), title],
+            ),
+            _ => (LibraryRule::LayElsewhere, vec![terrain]),
         };
         self.call_library(function, values, span)
     }

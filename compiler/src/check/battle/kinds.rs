@@ -2,16 +2,19 @@
 
 use enfilade_grammar::tree::{self, Member, MemberBody, Name, UnitField, clause_name};
 use enfilade_grammar::{Diagnostic, Span};
-use enfilade_stdlib::number::Arithmetic;
-use enfilade_stdlib::{ListOp, NONE, Op, Record, Type, UnitPart, Word};
+use enfilade_stdlib::library::{LibraryRule, LibrarySignature, LibraryValue};
+use enfilade_stdlib::{ListOp, Op};
+use enfilade_values::number::Arithmetic;
+use enfilade_values::{NONE, Record, Type, UnitPart, Word};
 
-use super::fields::BUILT_IN_FIELDS;
 use crate::check::expr::Argument;
 use crate::check::function::Key;
 use crate::check::{Checker, Global};
-use crate::flatten::ItemId;
+use crate::index::BUILT_IN_FIELDS;
 use crate::program::{Expr, Function, Kind, Variable};
+use crate::rules::ItemId;
 
+/// The declaration of a kind of unit, with its fields picked out.
 pub struct UnitKind<'a> {
     pub item: ItemId,
     pub members: &'a [Member],
@@ -87,8 +90,10 @@ impl<'a> Checker<'a> {
 
     /// `unit` if it is of this kind, and otherwise `none`.
     pub(in crate::check) fn narrowed(&mut self, unit: Expr, kind: usize) -> Expr {
-        let (mut steps, span) = (Vec::new(), unit.span);
-        let (unit, ty) = (self.hold(unit, &mut steps), Type::Unit(Some(kind)).optional());
+        let mut steps = Vec::new();
+        let span = unit.span;
+        let unit = self.hold(unit, &mut steps);
+        let ty = Type::Unit(Some(kind)).optional();
         let is_one = unit.clone().is_none().negated().and(is_of_kind(unit.clone(), kind));
         is_one.choose(unit.typed(ty.clone()), Expr::constant(NONE, ty, span)).after(steps)
     }
@@ -109,16 +114,24 @@ impl<'a> Checker<'a> {
         let unit = self.enlist(kind, values, span);
         let unit = self.hold(unit, &mut steps);
         if let Ok([at, facing, hex]) = <[Expr; 3]>::try_from(standing) {
-            if self.is_offered("_keep_facing") {
-                let keep = self.call_library("_keep_facing", [unit.clone(), facing.clone()], span);
+            if self.is_offered(LibraryRule::KeepFacing) {
+                let keep = self.call_library(
+                    LibraryRule::KeepFacing,
+                    [unit.clone(), facing.clone()],
+                    span,
+                );
                 steps.push(at.clone().is_none().then(keep));
             }
             let point = at.clone().typed(self.point_type());
-            let place = self.call_library("place", [unit.clone(), point, facing.clone()], span);
+            let place =
+                self.call_library(LibraryRule::Place, [unit.clone(), point, facing.clone()], span);
             steps.push(at.is_none().negated().then(place));
-            let enter =
-                self.call_library("move_to", [unit.clone(), hex.clone().typed(Type::Hex)], span);
-            let turn = self.call_library("turn_to", [unit.clone(), facing], span);
+            let enter = self.call_library(
+                LibraryRule::MoveTo,
+                [unit.clone(), hex.clone().typed(Type::Hex)],
+                span,
+            );
+            let turn = self.call_library(LibraryRule::TurnTo, [unit.clone(), facing], span);
             steps.push(hex.is_none().negated().then(turn.after([enter])));
         }
         unit.after(steps)
@@ -140,9 +153,10 @@ impl<'a> Checker<'a> {
         span: Span,
     ) -> Option<(Vec<Expr>, Vec<Expr>)> {
         self.link_type(name.span, &Type::Unit(Some(kind)));
-        let (item, made) = (self.battle.kinds[kind].item, self.library("_made"));
-        let (mut written, mut fields) =
-            (self.written_parameters(item), self.signature(item).parameters.clone());
+        let item = self.battle.kinds[kind].item;
+        let made = self.library(LibrarySignature::Made);
+        let mut written = self.written_parameters(item);
+        let mut fields = self.signature(item).parameters.clone();
         let own = written.len();
         if let Some(extra) =
             arguments.get(own).filter(|extra| with_built_in && extra.label.is_none())
@@ -177,11 +191,13 @@ impl<'a> Checker<'a> {
         };
         let mut parameters = self.declare_parameters(item, usize::MAX);
         let fields: Vec<Expr> = parameters.iter().map(|(_, value)| value.clone()).collect();
-        parameters.extend(self.declare_parameters(self.library("_made"), ENLISTED_WITH));
+        parameters
+            .extend(self.declare_parameters(self.library(LibrarySignature::Made), ENLISTED_WITH));
         let [side, title, parent] = [0, 1, 2].map(|at| parameters[fields.len() + at].1.clone());
 
         let mut steps = Vec::from_iter(self.assumed(name.span));
-        let (span, roster) = (name.span, self.library_value("_roster", name.span));
+        let span = name.span;
+        let roster = self.library_value(LibraryValue::Roster, name.span);
         let number = next(Expr::op(Op::List(ListOp::Size), [roster], Type::Int, span));
         let rows = Variable::Global(self.globals.insert_full(Global::Rows(kind), 0).0);
         let row = self.hold(next(Expr::new(Kind::Get(rows), [], Type::Int, span)), &mut steps);
@@ -189,7 +205,7 @@ impl<'a> Checker<'a> {
         let kind_name = self.plain_text(&format!("{} ", name.text), span);
         let title =
             title.clone().is_none().choose(Expr::text([kind_name, row.clone()], span), title);
-        let side = self.call_library("_side_under", [side, parent.clone()], span);
+        let side = self.call_library(LibraryRule::SideUnder, [side, parent.clone()], span);
 
         let fixed = self.signature(item).parameters.clone().into_iter().enumerate();
         let fixed = fixed.filter(|(field, _)| self.battle.kinds[kind].part(*field).is_some());
@@ -209,13 +225,14 @@ impl<'a> Checker<'a> {
         }
         let unit = self.hold(Expr::op(Op::Build, parts, Type::Unit(Some(kind)), span), &mut steps);
         steps.extend(self.first_secrets(kind, &unit));
-        steps.push(self.call_library("_enlist", [unit.clone(), parent], span));
+        steps.push(self.call_library(LibraryRule::Enlist, [unit.clone(), parent], span));
         Function { parameters, ..Function::giving(unit.after(steps)) }
     }
 
     fn append(&mut self, column: Global, value: Expr) -> Expr {
         let (variable, all) = self.column(column, value.ty.clone(), value.span);
-        let (ty, span) = (all.ty.clone(), value.span);
+        let ty = all.ty.clone();
+        let span = value.span;
         let one = Expr::op(Op::Build, [value], ty.clone(), span);
         Expr::statement(
             Kind::Set(variable),
@@ -231,6 +248,7 @@ pub fn is_of_kind(unit: Expr, kind: usize) -> Expr {
 }
 
 fn next(count: Expr) -> Expr {
-    let (one, span) = (Expr::constant(1, Type::Int, count.span), count.span);
+    let one = Expr::constant(1, Type::Int, count.span);
+    let span = count.span;
     Expr::op(Op::Whole(Arithmetic::Add), [count, one], Type::Int, span)
 }

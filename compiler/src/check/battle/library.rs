@@ -1,58 +1,43 @@
 //! The library's battle functions: calling them from here, and binding those that have no body.
 
+use enfilade_grammar::suggest::guess_or_list;
 use enfilade_grammar::tree::{Body, Name};
 use enfilade_grammar::{Diagnostic, Span};
-use enfilade_stdlib::hex::HexOp;
-use enfilade_stdlib::plane::PlaneOp;
-use enfilade_stdlib::{NearbyOp, Op, Surface, Type, UnitOp, UnitPart, Whose, Word};
+use enfilade_stdlib::library::{
+    Builtin, Intrinsic, LibraryName, LibraryRule, LibraryType, LibraryValue, UnitFunction,
+};
+use enfilade_stdlib::secrecy::WHEREABOUTS;
+use enfilade_stdlib::{Op, UnitOp, Whose};
+use enfilade_values::{Type, Word};
 
 use super::Hook;
-use super::lines::{Line, fail};
+use super::lines::fail;
+use super::secrets::mark;
 use super::shapes::shapes_checked_by;
 use crate::check::expr::{Argument, Value, places};
 use crate::check::function::Key;
 use crate::check::{Checker, Want};
-use crate::flatten::ItemId;
 use crate::limits;
-use crate::program::{DECLINED, Expr, Kind, NOT_PLACED, Stage};
-use crate::suggest::guess_or_list;
-
-/// Whether this function of the library's takes a kind of unit, a field, a cost or any value at all.
-pub fn is_about_units(name: &str) -> bool {
-    [
-        "units",
-        "enemies",
-        "friends",
-        "subordinates",
-        "only",
-        "roster",
-        "reveal",
-        "title",
-        "reach",
-        "cheapest_path",
-    ]
-    .contains(&name)
-}
-
-fn geometry(name: &str) -> Option<Op> {
-    PlaneOp::named(name).map(Op::Plane).or_else(|| HexOp::named(name).map(Op::Hex))
-}
+use crate::program::{DECLINED, Expr, Kind, NOT_PLACED, Secrecy, Stage};
+use crate::rules::ItemId;
 
 impl Checker<'_> {
-    pub(super) fn library(&self, name: &str) -> ItemId {
-        self.rules.library[name][0]
+    pub(super) fn library(&self, name: impl LibraryName) -> ItemId {
+        self.rules.library[name.name()][0]
     }
 
     /// Whether the library has this. A save brings its own library, which may be an earlier one.
-    pub(super) fn is_offered(&self, name: &str) -> bool {
-        self.rules.library.contains_key(name)
+    pub(super) fn is_offered(&self, name: impl LibraryName) -> bool {
+        self.rules.library.contains_key(name.name())
     }
 
     /// The library's `Side` and `Terrain` give way to the rules' own.
     fn standing_for(&self, item: ItemId) -> ItemId {
         let name = self.rules.items[item].name.text.as_str();
         let own =
-            ["Side", "Terrain"].contains(&name).then(|| self.rules.own("enum", name)).flatten();
+            matches!(LibraryType::named(name), Some(LibraryType::Side | LibraryType::Terrain))
+                .then(|| self.rules.own("enum", name))
+                .flatten();
         let is_plain = |own: &ItemId| matches!(self.declared.by_item.get(own), Some(&Type::Enum(id)) if !self.types.enums[id].has_fields());
         own.filter(is_plain).unwrap_or(item)
     }
@@ -61,7 +46,7 @@ impl Checker<'_> {
         Some(self.standing_for(self.rules.in_library(name)?[0]))
     }
 
-    pub(super) fn library_type(&self, name: &str) -> Type {
+    pub(super) fn library_type(&self, name: LibraryType) -> Type {
         self.declared
             .by_item
             .get(&self.standing_for(self.library(name)))
@@ -69,15 +54,15 @@ impl Checker<'_> {
             .unwrap_or(Type::Error)
     }
 
-    pub(super) fn library_enum(&self, name: &str) -> usize {
+    pub(super) fn library_enum(&self, name: LibraryType) -> usize {
         if let Type::Enum(id) = self.library_type(name) { id } else { 0 }
     }
 
-    pub(super) fn library_value(&mut self, name: &str, span: Span) -> Expr {
+    pub(super) fn library_value(&mut self, name: LibraryValue, span: Span) -> Expr {
         self.read_item(self.library(name), span)
     }
 
-    pub(super) fn set_library_value(&mut self, name: &str, value: Expr) -> Expr {
+    pub(super) fn set_library_value(&mut self, name: LibraryValue, value: Expr) -> Expr {
         let span = value.span;
         match self.library_value(name, span).kind {
             Kind::Get(variable) => Expr::statement(Kind::Set(variable), [value], span),
@@ -88,7 +73,7 @@ impl Checker<'_> {
     /// `values` are all of its inputs, and already of the right types.
     pub(in crate::check) fn call_library(
         &mut self,
-        name: &str,
+        name: LibraryRule,
         values: impl Into<Vec<Expr>>,
         span: Span,
     ) -> Expr {
@@ -103,37 +88,30 @@ impl Checker<'_> {
     }
 
     pub(in crate::check) fn point_type(&self) -> Type {
-        Type::Tuple([self.library_type("Length"), self.library_type("Length")].into())
+        Type::Tuple(
+            [self.library_type(LibraryType::Length), self.library_type(LibraryType::Length)].into(),
+        )
     }
 
     /// Whether `to` is `Footprint`, and `from` a unit or a point.
     pub(in crate::check) fn has_footprint(&self, from: &Type, to: &Type) -> bool {
         matches!(to, Type::Record(_))
-            && *to == self.library_type("Footprint")
+            && *to == self.library_type(LibraryType::Footprint)
             && (matches!(from, Type::Unit(_)) || *from == self.point_type())
     }
 
     pub(in crate::check) fn footprint_of(&mut self, value: Expr) -> Expr {
         let span = value.span;
         if matches!(value.ty, Type::Unit(_)) {
-            return self.call_library("_footprint_of", [value], span);
+            return self.call_library(LibraryRule::FootprintOf, [value], span);
         }
         let nothing = || Expr::constant(0, Type::Number, span);
         Expr::op(
             Op::Build,
             [value, nothing(), nothing(), nothing()],
-            self.library_type("Footprint"),
+            self.library_type(LibraryType::Footprint),
             span,
         )
-    }
-
-    /// Whether this function of the library's has no stand-ins, and so is called as any rule is.
-    pub(in crate::check) fn has_plain_types(&self, item: ItemId) -> bool {
-        let name = &self.rules.items[item].name.text;
-        !self.is_bound_by_name(item)
-            || name.starts_with('_')
-            || name == "decline"
-            || geometry(name).is_some()
     }
 
     pub(in crate::check) fn is_bound_by_name(&self, item: ItemId) -> bool {
@@ -145,45 +123,62 @@ impl Checker<'_> {
     pub(in crate::check) fn primitive(
         &mut self,
         name: &str,
+        values: Vec<Expr>,
+        result: Type,
+        span: Span,
+    ) -> Expr {
+        match Builtin::named(name).next() {
+            Some(Builtin::Op(op)) => Expr::op(op.clone(), values, result, span),
+            Some(&Builtin::Intrinsic(intrinsic)) => self.intrinsic(intrinsic, values, result, span),
+            _ => unreachable!("the library declares `{name}`, and a test sees that it is bound"),
+        }
+    }
+
+    fn intrinsic(
+        &mut self,
+        intrinsic: Intrinsic,
         mut values: Vec<Expr>,
         result: Type,
         span: Span,
     ) -> Expr {
-        if let Some(line) = Line::ALL.into_iter().find(|line| line.name() == name) {
-            return self.call_hook(Hook::Dispatch(line), values, result, span).quiet();
-        }
-        if let Some(shapes) = shapes_checked_by(name) {
-            return self.guard_shape(values.remove(0), shapes, span);
-        }
-        let op = match name {
-            "_fail" => return fail(values.remove(0)).at(span),
-            "_fail_unplaced" => return values.remove(0).stop_with(NOT_PLACED).at(span),
-            "decline" => return values.remove(0).stop_with(DECLINED).at(span),
-            "_turn_begins" => return Expr::stage(Stage::TurnBegins, values, span),
-            "_turn_ends" => return Expr::stage(Stage::TurnEnds, values, span),
-            "_turn_limit" => return Expr::constant(limits::TURNS as Word, result, span),
-            "_setup" => return self.play_sequence("setup").unwrap_or(Expr::nothing(span)),
-            "_sequence_turn" => {
-                let played = self.play_sequence("turn");
-                return played.unwrap_or_else(|| {
-                    fail(self.plain_text("These rules have no `sequence turn`", span))
-                });
+        match intrinsic {
+            Intrinsic::UnitLine(line) => {
+                self.call_hook(Hook::Dispatch(line), values, result, span).quiet()
             }
-            "_victory" => return self.victory(result, span),
-            "_number" => Op::Part(UnitPart::Number as usize),
-            "_side_if_any" => Op::Part(UnitPart::Side as usize),
-            "_merged" => Op::Unit(UnitOp::Merge),
-            "_footprints_of" => Op::Unit(UnitOp::Gather),
-            "_near" => Op::Nearby(NearbyOp::Narrow(Surface::Table)),
-            "_along" => Op::Nearby(NearbyOp::Along),
-            "_has" => Op::Unit(UnitOp::Has),
-            _ => geometry(name).expect("the library's own examples call all that it declares"),
-        };
-        Expr::op(op, values, result, span)
+            Intrinsic::CheckShape(check) => {
+                self.guard_shape(values.remove(0), shapes_checked_by(check), span)
+            }
+            Intrinsic::ChartColumn(column) => {
+                self.call_hook(Hook::Chart(column), values, result, span).quiet()
+            }
+            Intrinsic::ChartInputs(chart_use) => {
+                self.call_hook(Hook::ChartInputs(chart_use), values, result, span).quiet()
+            }
+            Intrinsic::Fail => fail(values.remove(0)).at(span),
+            Intrinsic::FailUnplaced => {
+                self.with_word_of_hiding(values.remove(0)).stop_with(NOT_PLACED).at(span)
+            }
+            Intrinsic::LastSighting => mark(Secrecy::LastSighting, values, span),
+            Intrinsic::Spotting => mark(Secrecy::Reveal(WHEREABOUTS), values, span),
+            Intrinsic::Decline => values.remove(0).stop_with(DECLINED).at(span),
+            Intrinsic::TurnBegins => Expr::stage(Stage::TurnBegins, values, span),
+            Intrinsic::TurnEnds => Expr::stage(Stage::TurnEnds, values, span),
+            Intrinsic::TurnLimit => Expr::constant(limits::TURNS as Word, result, span),
+            Intrinsic::Setup => self.play_sequence("setup").unwrap_or(Expr::nothing(span)),
+            Intrinsic::SequenceTurn => self.play_sequence("turn").unwrap_or_else(|| {
+                fail(self.plain_text("These rules have no `sequence turn`", span))
+            }),
+            Intrinsic::Objectives if self.is_offered(LibraryRule::ListObjectives) => {
+                self.call_library(LibraryRule::ListObjectives, [], span)
+            }
+            Intrinsic::Objectives => Expr::op(Op::Build, [], result, span),
+            Intrinsic::Victory => self.victory(result, span),
+        }
     }
 
     pub(in crate::check) fn call_about_units(
         &mut self,
+        function: UnitFunction,
         overloads: &[ItemId],
         name: &Name,
         arguments: Vec<Argument>,
@@ -200,20 +195,25 @@ impl Checker<'_> {
             Err(error) => return self.reject(*error),
         };
         let mut given: Vec<(usize, Argument)> = places.into_iter().zip(arguments).collect();
-        if let "reach" | "cheapest_path" = name.text.as_str() {
-            return self.find_routes(name, given, span);
+        if let UnitFunction::Reach | UnitFunction::CheapestPath = function {
+            return self.find_routes(function, name, given, span);
         }
         // At most one input of the others is a value, so there is no order of evaluation to keep.
         given.sort_by_key(|given| given.0);
         let mut given = given.into_iter().map(|given| given.1);
         let (Some(first), second) = (given.next(), given.next()) else { return Expr::error(span) };
-        match name.text.as_str() {
-            "reveal" => self.reveal(first.written(), span),
-            "title" => {
+        match function {
+            UnitFunction::Reveal => self.reveal(first.written(), span),
+            UnitFunction::LeadingSide => self.leading_side(name, &first, span),
+            UnitFunction::ContestObjectives => match second {
+                Some(weight) => self.contest_objectives(name, first, &weight, span),
+                None => Expr::error(span),
+            },
+            UnitFunction::Title => {
                 let value = self.argument(first, &Want::Anything);
                 self.summed(value).title().at(span)
             }
-            other => self.find_units(other, first, second, span).unwrap_or(Expr::error(span)),
+            _ => self.find_units(function, first, second, span).unwrap_or(Expr::error(span)),
         }
     }
 
@@ -250,7 +250,7 @@ impl Checker<'_> {
         let help =
             guess_or_list(&name.text, self.types.units.iter().map(|kind| kind.name.as_str()))
                 .unwrap_or_else(|| {
-                    "The rules declare none. Write one like `unit Regiment { ... }`.".to_owned()
+                    "The rules declare none. Write one like `unit Regiment { ... }`.".into()
                 });
         let error =
             Diagnostic::error("unknown-kind", format!("`{}` is not a kind of unit", name.text));
@@ -259,7 +259,7 @@ impl Checker<'_> {
 
     fn find_units(
         &mut self,
-        name: &str,
+        function: UnitFunction,
         first: Argument,
         second: Option<Argument>,
         span: Span,
@@ -267,13 +267,16 @@ impl Checker<'_> {
         let select = |kind, whose, values: Vec<Expr>| {
             Expr::op(Op::Unit(UnitOp::Select(kind, whose)), values, Type::Unit(kind).list(), span)
         };
-        if let "units" | "roster" = name {
+        if let UnitFunction::Units | UnitFunction::Roster = function {
             let (kind, mut steps) = (self.kind_argument(&first)?, Vec::new());
-            let side =
-                second.map(|side| self.argument(side, &Want::Exactly(self.library_type("Side"))));
+            let side = second.map(|side| {
+                self.argument(side, &Want::Exactly(self.library_type(LibraryType::Side)))
+            });
             let side = side.map(|side| self.hold(side, &mut steps));
-            let among =
-                self.library_value(if name == "units" { "_in_play" } else { "_roster" }, span);
+            let among = match function {
+                UnitFunction::Units => self.library_value(LibraryValue::InPlay, span),
+                _ => self.roster_as_seen(span),
+            };
             let whose = if side.is_some() { Whose::Side } else { Whose::Anyone };
             return Some(
                 select(kind, whose, std::iter::once(among).chain(side).collect()).after(steps),
@@ -285,7 +288,7 @@ impl Checker<'_> {
             (None, &Type::Unit(kind)) => kind,
             (None, _) => None,
         };
-        if name == "only" {
+        if function == UnitFunction::Only {
             return Some(select(
                 kind,
                 Whose::Anyone,
@@ -294,12 +297,15 @@ impl Checker<'_> {
         }
         let unit = self.convert(value, &Type::Unit(None));
         let unit = self.hold(unit, &mut steps);
-        let found = if name == "subordinates" {
-            let among = select(kind, Whose::Anyone, vec![self.library_value("_roster", span)]);
-            self.call_library("_subordinates", [unit, among], span).typed(Type::Unit(kind).list())
+        let found = if function == UnitFunction::Subordinates {
+            let among =
+                select(kind, Whose::Anyone, vec![self.library_value(LibraryValue::Roster, span)]);
+            self.call_library(LibraryRule::Subordinates, [unit, among], span)
+                .typed(Type::Unit(kind).list())
         } else {
-            let whose = if name == "friends" { Whose::Friends } else { Whose::Enemies };
-            select(kind, whose, vec![self.library_value("_on_table", span), unit])
+            let whose =
+                if function == UnitFunction::Friends { Whose::Friends } else { Whose::Enemies };
+            select(kind, whose, vec![self.library_value(LibraryValue::OnTable, span), unit])
         };
         Some(found.after(steps))
     }

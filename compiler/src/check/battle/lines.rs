@@ -2,33 +2,15 @@
 
 use enfilade_grammar::tree::{self, MemberBody};
 use enfilade_grammar::{Diagnostic, Span};
-use enfilade_stdlib::{NONE, Op, Type, in_words};
+use enfilade_stdlib::Op;
+use enfilade_stdlib::library::{LibraryRule, LibraryType, UnitLine};
+use enfilade_values::{NONE, Type, in_words};
 
 use super::Hook;
 use super::kinds::is_of_kind;
 use crate::check::function::Key;
 use crate::check::{Checker, Want};
 use crate::program::{Expr, Function, Kind};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Line {
-    /// `footprint` and `solid`.
-    Size,
-    Strength,
-    Status,
-    Secrets,
-    Fields,
-}
-
-impl Line {
-    pub const ALL: [Line; 5] =
-        [Line::Size, Line::Strength, Line::Status, Line::Secrets, Line::Fields];
-
-    /// The library's declaration of it.
-    pub fn name(self) -> &'static str {
-        ["_size", "_strength", "_status", "_secrets", "_fields"][self as usize]
-    }
-}
 
 impl<'a> Checker<'a> {
     pub(super) fn request_unit_lines(&mut self) {
@@ -37,7 +19,8 @@ impl<'a> Checker<'a> {
                 .requirements(kind)
                 .into_iter()
                 .map(|(place, _)| Hook::Requirement(kind, place));
-            for hook in Line::ALL.map(|line| Hook::Line(kind, line)).into_iter().chain(requirements)
+            for hook in
+                UnitLine::ALL.map(|line| Hook::Line(kind, line)).into_iter().chain(requirements)
             {
                 self.request(Key::Hook(hook));
             }
@@ -71,14 +54,15 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn result_of(&mut self, line: Line) -> Type {
-        self.signature(self.library(line.name())).result.clone()
+    fn result_of(&mut self, line: UnitLine) -> Type {
+        self.signature(self.library(line)).result.clone()
     }
 
-    pub(super) fn dispatch(&mut self, line: Line) -> Function {
+    pub(super) fn dispatch(&mut self, line: UnitLine) -> Function {
         let result = self.result_of(line);
         self.of_a_unit(None, |checker, unit| {
-            let (mut parts, span) = (Vec::new(), unit.span);
+            let mut parts = checker.line_of_an_unseen(&unit, line, &result);
+            let span = unit.span;
             for kind in 0..checker.battle.kinds.len() {
                 parts.push(is_of_kind(unit.clone(), kind));
                 parts.push(checker.call_hook(
@@ -93,15 +77,15 @@ impl<'a> Checker<'a> {
         })
     }
 
-    pub(super) fn unit_line(&mut self, kind: usize, line: Line) -> Function {
+    pub(super) fn unit_line(&mut self, kind: usize, line: UnitLine) -> Function {
         let result = self.result_of(line);
         self.of_a_unit(Some(kind), |checker, unit| {
             let body = match line {
-                Line::Size => checker.size(kind, unit.span).pure("A footprint"),
-                Line::Strength => checker.strength(kind, unit.span).pure("A unit's `strength`"),
-                Line::Status => checker.status(kind, &unit).pure("A unit's `status`"),
-                Line::Secrets => checker.secrets(kind, &unit),
-                Line::Fields => checker.open_fields(kind, &unit),
+                UnitLine::Size => checker.size(kind, unit.span).pure("A footprint"),
+                UnitLine::Strength => checker.strength(kind, unit.span).pure("A unit's `strength`"),
+                UnitLine::Status => checker.status(kind, &unit).pure("A unit's `status`"),
+                UnitLine::Secrets => checker.secrets(kind, &unit),
+                UnitLine::Fields => checker.open_fields(kind, &unit),
             };
             body.typed(result)
         })
@@ -115,7 +99,8 @@ impl<'a> Checker<'a> {
     }
 
     fn size(&mut self, kind: usize, span: Span) -> Expr {
-        let (mut marks, length) = (Vec::new(), self.library_type("Length"));
+        let mut marks = Vec::new();
+        let length = self.library_type(LibraryType::Length);
         let footprint = self.marked_clause(kind, "footprint", &mut marks);
         let [width, depth] = [0, 1].map(|at| match footprint.get(at) {
             Some(written) => self.check(written, &length),
@@ -134,7 +119,7 @@ impl<'a> Checker<'a> {
             return Expr::constant(NONE, Type::Number.optional(), span);
         };
         let amount = self.value(written, &Want::Anything);
-        let is_men = self.is_measure(&amount.ty, "Men");
+        let is_men = self.is_measure(&amount.ty, LibraryType::Men);
         if amount.ty != Type::Error {
             self.battle.strengths.push((written.span, is_men));
         }
@@ -176,7 +161,8 @@ impl<'a> Checker<'a> {
     }
 
     fn secrets(&mut self, kind: usize, unit: &Expr) -> Expr {
-        let (mut secrets, span) = (Vec::new(), unit.span);
+        let mut secrets = Vec::new();
+        let span = unit.span;
         for (field, written) in self.battle.kinds[kind].fields.clone().into_iter().enumerate() {
             if written.is_secret {
                 let tree::Parameter { name, about, .. } = &written.field;
@@ -195,7 +181,8 @@ impl<'a> Checker<'a> {
     }
 
     fn open_fields(&mut self, kind: usize, unit: &Expr) -> Expr {
-        let (mut fields, span) = (Vec::new(), unit.span);
+        let mut fields = Vec::new();
+        let span = unit.span;
         for (field, written) in self.battle.kinds[kind].fields.clone().into_iter().enumerate() {
             if !written.is_secret {
                 let value = self.true_value(unit, kind, field, span);
@@ -204,7 +191,7 @@ impl<'a> Checker<'a> {
                     false => Expr::constant(NONE, Type::Never.optional(), span),
                 };
                 let count = only_if(value.ty.unbounded() == Type::Int);
-                let men = only_if(self.is_measure(&value.ty, "Men"));
+                let men = only_if(self.is_measure(&value.ty, LibraryType::Men));
                 let name = self.plain_text(&written.field.name.text, span);
                 fields.push(Expr::op(
                     Op::Build,
@@ -231,9 +218,9 @@ impl<'a> Checker<'a> {
 
     /// It is emptied later, unless the footprint turns out to read the field.
     pub(super) fn after_change(&mut self, kind: usize) -> Function {
-        self.request(Key::Hook(Hook::Line(kind, Line::Size)));
+        self.request(Key::Hook(Hook::Line(kind, UnitLine::Size)));
         self.of_a_unit(Some(kind), |checker, unit| {
-            checker.call_library("_resize", [unit], Span::default())
+            checker.call_library(LibraryRule::Resize, [unit], Span::default())
         })
     }
 }

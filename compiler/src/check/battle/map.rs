@@ -4,11 +4,13 @@ use enfilade_grammar::tree::{
     self, Body, ExprKind, Extent, Feature, MAP, Member, MemberBody, Shape,
 };
 use enfilade_grammar::{Diagnostic, Severity};
-use enfilade_stdlib::{Op, Type};
+use enfilade_stdlib::Op;
+use enfilade_stdlib::library::{LibraryRule, LibraryType};
+use enfilade_values::Type;
 
 use crate::check::{Checker, Want};
-use crate::flatten::Item;
 use crate::program::Expr;
+use crate::rules::Item;
 
 const WHAT: &str = "A map";
 
@@ -17,7 +19,7 @@ fn is_on_a_table(feature: &Feature) -> bool {
 }
 
 impl<'a> Checker<'a> {
-    fn map(&self) -> Option<&'a Item> {
+    pub(super) fn map(&self) -> Option<&'a Item> {
         self.rules.own("map", MAP).map(|item| &self.rules.items[item])
     }
 
@@ -36,20 +38,20 @@ impl<'a> Checker<'a> {
         steps.extend(self.extent_of_map().map(|extent| match extent {
             Extent::Table(size) => {
                 let sides = size.each_ref().map(|side| self.on_the_table(side).pure(WHAT));
-                self.call_library("lay_table", sides, size[0].span.to(size[1].span))
+                self.call_library(LibraryRule::LayTable, sides, size[0].span.to(size[1].span))
             }
             Extent::Hexes { corners: [first, last], odd_columns_down } => {
                 let span = first.span.to(last.span);
                 let values =
                     [self.hex(first), self.hex(last), Expr::truth(*odd_columns_down, span)];
-                self.call_library("lay_hexes", values, span)
+                self.call_library(LibraryRule::LayHexes, values, span)
             }
         }));
         let (elsewhere, others): (Vec<_>, Vec<_>) =
             self.features().into_iter().partition(|(_, feature)| feature.shape == Shape::Elsewhere);
         steps.extend(self.lay_features(&others));
-        if self.has_hex_map() && self.is_offered("_lay_strokes") {
-            steps.push(self.call_library("_lay_strokes", [], map.name.span));
+        if self.has_hex_map() && self.is_offered(LibraryRule::LayStrokes) {
+            steps.push(self.call_library(LibraryRule::LayStrokes, [], map.name.span));
         }
         steps.extend(self.lay_features(&elsewhere));
         if let [(_, first), (_, second), ..] = elsewhere[..] {
@@ -80,7 +82,8 @@ impl<'a> Checker<'a> {
     }
 
     fn lay_feature(&mut self, member: &Member, feature: &Feature) -> Expr {
-        let (span, length) = (feature.terrain.span, self.library_type("Length"));
+        let span = feature.terrain.span;
+        let length = self.library_type(LibraryType::Length);
         if is_on_a_table(feature) == self.has_hex_map() {
             let (message, help) = match self.has_hex_map() {
                 true => (
@@ -95,9 +98,13 @@ impl<'a> Checker<'a> {
             return self.reject(Diagnostic::error("bad-map", message).at(span).help(help));
         }
         self.check_shape(feature);
-        let terrain =
-            self.qualified_case(self.library_enum("Terrain"), &feature.terrain, Vec::new(), span);
-        let title = self.plain_text(&member.name.text, span);
+        let terrain = self.qualified_case(
+            self.library_enum(LibraryType::Terrain),
+            &feature.terrain,
+            Vec::new(),
+            span,
+        );
+        let title = self.plain_text(member.about.title.as_deref().unwrap_or_default(), span);
         if self.has_hex_map() {
             return self.lay_on_hexes(feature, terrain, title);
         }
@@ -109,13 +116,13 @@ impl<'a> Checker<'a> {
                     error.at(width.span).help("For a strip along the points, write `line`."),
                 );
             }
-            return self.call_library("lay_area", [terrain, points, title], span);
+            return self.call_library(LibraryRule::LayArea, [terrain, points, title], span);
         }
         let width = feature
             .width
             .as_ref()
             .map_or(Expr::constant(0, length, span), |width| self.on_the_table(width).pure(WHAT));
-        self.call_library("lay_line", [terrain, points, width, title], span)
+        self.call_library(LibraryRule::LayLine, [terrain, points, width, title], span)
     }
 
     fn points(&mut self, feature: &Feature) -> Expr {
@@ -129,11 +136,12 @@ impl<'a> Checker<'a> {
                 |(_, feature)| {
                     self.on_its_own(|checker| {
                         let points = checker.points(feature);
-                        let (span, mut steps) = (feature.terrain.span, Vec::new());
+                        let span = feature.terrain.span;
+                        let mut steps = Vec::new();
                         let points = checker.hold(points, &mut steps);
                         if feature.shape == Shape::Area {
                             steps.push(checker.ask_library(
-                                "_twisted",
+                                LibraryRule::Twisted,
                                 [points.clone()],
                                 (Severity::Warning, "twisted-area"),
                                 span,
@@ -141,7 +149,7 @@ impl<'a> Checker<'a> {
                         }
                         checker
                             .ask_library(
-                                "_strays",
+                                LibraryRule::Strays,
                                 [points],
                                 (Severity::Warning, "terrain-off-map"),
                                 span,
@@ -155,7 +163,7 @@ impl<'a> Checker<'a> {
             steps.insert(
                 0,
                 self.ask_library(
-                    "_too_small",
+                    LibraryRule::TooSmall,
                     [],
                     (Severity::Error, "bad-map"),
                     width.span.to(depth.span),
@@ -172,8 +180,9 @@ impl<'a> Checker<'a> {
     }
 
     fn as_length(&mut self, value: Expr) -> Expr {
-        let (length, span) = (self.library_type("Length"), value.span);
-        if self.is_measure(&value.ty, "Distance") {
+        let length = self.library_type(LibraryType::Length);
+        let span = value.span;
+        if self.is_measure(&value.ty, LibraryType::Distance) {
             self.by_scale(value, length, span)
         } else {
             self.convert(value, &length)
@@ -181,7 +190,8 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn point(&mut self, written: &tree::Expr) -> Expr {
-        let (mut steps, ty) = (Vec::new(), self.point_type());
+        let mut steps = Vec::new();
+        let ty = self.point_type();
         let parts = match &written.kind {
             ExprKind::Tuple(parts) if parts.len() == 2 => {
                 [0, 1].map(|at| self.on_the_table(&parts[at]))

@@ -4,6 +4,11 @@
 //! language. What it cannot write, since that depends on the rules' own declarations, is a
 //! [`Hook`].
 
+mod anywhere;
+mod briefings;
+mod chart;
+mod chart_cells;
+mod chart_inputs;
 mod clock;
 mod counters;
 mod decision;
@@ -11,31 +16,38 @@ mod effects;
 mod fields;
 mod forces;
 mod hex_map;
+mod hiding;
 mod kinds;
 mod library;
 mod lines;
 mod map;
 mod muster;
 mod objections;
+mod places;
 mod routes;
+mod scoring;
+mod secret_vars;
 mod secrets;
 mod sequence;
 mod shapes;
 
 use enfilade_grammar::Span;
 use enfilade_grammar::tree::{CLOCK, MAP};
-use enfilade_stdlib::Type;
+use enfilade_stdlib::chart::{ChartColumn, ChartUse};
+use enfilade_stdlib::library::{LibraryRule, LibraryType, UnitLine};
+use enfilade_values::Type;
 use indexmap::IndexMap;
 
-pub use fields::{BUILT_IN_FIELDS, FieldOf};
-pub use library::is_about_units;
+pub use fields::FieldOf;
+pub use secret_vars::SecretOf;
 
 use super::calls::Calls;
 use super::function::Key;
 use super::{Checker, Global};
 use crate::program::{Battle, Expr, Function, FunctionId, Kind, Play, Program, Stage};
-use lines::Line;
+use crate::rules::ItemId;
 
+/// What the checker has gathered about kinds of unit and the scenario.
 #[derive(Default)]
 pub struct State<'a> {
     kinds: Vec<kinds::UnitKind<'a>>,
@@ -47,24 +59,35 @@ pub struct State<'a> {
     made_so_far: Option<usize>,
     /// Expressions in the lines of the scenario so far.
     size: usize,
-    clock: Option<clock::Turns>,
+    clock: Option<clock::Timetable>,
     /// Each `strength` line, and whether it counts men.
     strengths: Vec<(Span, bool)>,
+    secret_vars: Vec<ItemId>,
+    /// Whether the rules look as if they hide a unit. That is sure only once they are all checked.
+    may_hide: bool,
 }
 
-/// A function that nobody wrote as one.
+/// A function that the checker writes from the lines of a unit or a scenario.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Hook {
     /// Sets the clock, lays the map and makes the forces.
     Deploy,
     /// What one kind says of a unit.
-    Line(usize, Line),
+    Line(usize, UnitLine),
     /// The same, for a unit of any kind.
-    Dispatch(Line),
+    Dispatch(UnitLine),
     /// A kind's complaint against a unit, by the place of the `require` among its members.
     Requirement(usize, usize),
     /// Follows each change to a field of a kind.
     Changed(usize, usize),
+    /// Reads one column of the terrain chart.
+    Chart(ChartColumn),
+    /// Takes from a unit the inputs that the chart needs for one use.
+    ChartInputs(ChartUse),
+    /// A `secret var` of one keeper's, as it reads to whoever is looking.
+    SecretValue(ItemId),
+    /// The size of one that is a list, which everybody can see.
+    SecretSize(ItemId),
 }
 
 impl Checker<'_> {
@@ -80,6 +103,10 @@ impl Checker<'_> {
             Hook::Dispatch(line) => self.dispatch(line),
             Hook::Requirement(kind, place) => self.requirement(kind, place),
             Hook::Changed(kind, _) => self.after_change(kind),
+            Hook::Chart(column) => self.chart_reader(column),
+            Hook::ChartInputs(chart_use) => self.chart_inputs(chart_use),
+            Hook::SecretValue(item) => self.secret_value(item),
+            Hook::SecretSize(item) => self.secret_size(item),
         }
     }
 
@@ -103,6 +130,8 @@ impl Checker<'_> {
 
     pub(super) fn request_battle(&mut self) -> Battle {
         self.request_unit_lines();
+        self.request_chart();
+        self.request_secret_vars();
         let (armies, turns) = (self.armies(), self.turns().labels());
         let inspect = self.has_scenario().then(|| {
             let objections = self.in_new_scope(|checker| {
@@ -112,36 +141,49 @@ impl Checker<'_> {
             });
             self.add_entry(objections)
         });
-        let (length, muster) = (self.length_measure(), self.request_muster());
-        let (sides, terrain) = (self.library_enum("Side"), self.library_enum("Terrain"));
+        let (length, deployment) = (self.length_measure(), self.request_deployment());
+        let (sides, terrain) =
+            (self.library_enum(LibraryType::Side), self.library_enum(LibraryType::Terrain));
         let play = self.rules.own("sequence", "turn").map(|_| self.request_play());
         let units = self.battle.forces.len();
         Battle {
             sides,
             terrain,
             length,
+            angle: self.library_measure(LibraryType::Angle),
+            route: if let Type::Record(id) = self.library_type(LibraryType::Route) {
+                id
+            } else {
+                0
+            },
             armies,
+            briefings: self.briefings(),
             turns,
             units,
             are_troops: (0..units).map(|place| self.is_troops(place)).collect(),
             inspect,
             play,
-            muster,
+            deployment,
             ..Battle::default()
         }
     }
 
     pub(super) fn length_measure(&self) -> usize {
-        match self.library_type("Length") {
+        self.library_measure(LibraryType::Length)
+    }
+
+    fn library_measure(&self, measure: LibraryType) -> usize {
+        match self.library_type(measure) {
             Type::Measure(dimension) => dimension.kind().unwrap_or_default(),
             _ => 0,
         }
     }
 
-    fn request_muster(&mut self) -> Option<[FunctionId; 4]> {
+    fn request_deployment(&mut self) -> Option<[FunctionId; 4]> {
         self.has_scenario().then(|| {
-            let [scene, strengths, particulars] = ["_scene", "_strengths", "_particulars"]
-                .map(|name| self.request(Key::Item(self.library(name))));
+            let [scene, strengths, particulars] =
+                [LibraryRule::Scene, LibraryRule::Strengths, LibraryRule::Particulars]
+                    .map(|name| self.request(Key::Item(self.library(name))));
             let deploy = self.add_entry(Expr::stage(Stage::Deployed, [], Span::default()));
             [deploy, scene, strengths, particulars]
         })
@@ -151,10 +193,11 @@ impl Checker<'_> {
         self.warn_of_setup_that_is_not_played();
         let span = Span::default();
         let deployed = Expr::stage(Stage::Deployed, [], span);
-        let battle =
-            self.call_library("_battle", [Expr::truth(true, span)], span).after([deployed]);
-        let [scene, strengths] =
-            ["_scene", "_strengths"].map(|name| self.request(Key::Item(self.library(name))));
+        let battle = self
+            .call_library(LibraryRule::Battle, [Expr::truth(true, span)], span)
+            .after([deployed]);
+        let [scene, strengths] = [LibraryRule::Scene, LibraryRule::Strengths]
+            .map(|name| self.request(Key::Item(self.library(name))));
         Play { battle: self.add_entry(battle), scene, strengths, supposed_scenes: None }
     }
 
@@ -173,7 +216,8 @@ impl Checker<'_> {
             return false;
         };
         let reached = calls.reach(turn);
-        let readers = ["_footprint_of", "_hex_of"].map(|name| function(self.library(name)));
+        let readers =
+            [LibraryRule::FootprintOf, LibraryRule::HexOf].map(|name| function(self.library(name)));
         readers.iter().flatten().any(|reader| reached.contains(reader))
     }
 
@@ -184,12 +228,14 @@ impl Checker<'_> {
         program.battle.counts_men = self.counts_men();
         program.battle.needs_places = !self.rules.is_saved && self.needs_places(calls);
         program.battle.counters = self.counters();
+        program.battle.hidden = self.hidden_units();
         let globals: Vec<Global> = self.globals.keys().copied().collect();
         let types = globals.into_iter().map(|global| match global {
             Global::Var(item) => self.value_of(item, Span::default()).ty,
             Global::Rows(_) => Type::Int,
             Global::Column(kind, field) => self.field_type(kind, field).list(),
-            Global::Revealed(..) => Type::Bool.list(),
+            Global::SecretVar(item) => self.value_of(item, Span::default()).ty.list(),
+            Global::Revealed(..) | Global::RevealedVar(_) => Type::Bool.list(),
         });
         program.global_types = types.collect();
     }

@@ -1,13 +1,13 @@
 //! What can be checked of a `muster` without a spreadsheet. The types of its fields are checked in
 //! the units that it makes.
 
+use enfilade_grammar::suggest::guess_or_list;
 use enfilade_grammar::tree::{Member, MemberBody, Name, Recruitment};
-use enfilade_grammar::{Diagnostic, Span};
+use enfilade_grammar::{Diagnostic, Remark, Span};
+use enfilade_spreadsheet::LEVELS;
 
 use crate::check::Checker;
 use crate::muster::ROW_WORDS;
-use crate::spreadsheet::LEVELS;
-use crate::suggest::guess_or_list;
 
 impl Checker<'_> {
     pub(in crate::check) fn check_muster(&mut self, lines: &[Member]) {
@@ -32,14 +32,14 @@ impl Checker<'_> {
         if LEVELS.contains(&name.text.as_str()) && (line.by.is_some() || line.portion.is_some()) {
             let message = format!("A {} is a command, and is not added up or divided", name.text);
             let help = format!("Say that of an arm, as in `infantry by {}: ...`.", name.text);
-            self.wrong_muster(line.span, message, Some(help));
+            self.wrong_muster(line.span, message, Some(help.into()));
         }
         if let Some(level) = &line.by {
             self.expect_among(level, &LEVELS, "a level of command");
         }
         for bound in line.bound.iter().filter(|name| ROW_WORDS.contains(&name.text.as_str())) {
             let message = format!("In a muster, `{}` is always the row's", bound.text);
-            self.wrong_muster(bound.span, message, Some("Use another name.".to_owned()));
+            self.wrong_muster(bound.span, message, Some("Use another name.".into()));
         }
         let Some(kind) = self.kind_called(&line.kind).flatten() else {
             return self.unknown_kind(&line.kind);
@@ -54,7 +54,7 @@ impl Checker<'_> {
                 None => self.wrong_muster(
                     argument.value.span,
                     "A muster gives each field by name".to_owned(),
-                    Some("Write it like `men: men`.".to_owned()),
+                    Some("Write it like `men: men`.".into()),
                 ),
             }
         }
@@ -67,7 +67,7 @@ impl Checker<'_> {
         }
     }
 
-    fn wrong_muster(&mut self, at: Span, message: String, help: Option<String>) {
+    fn wrong_muster(&mut self, at: Span, message: String, help: Option<Remark>) {
         self.report(Diagnostic::error("wrong-muster", message).at(at).maybe_help(help));
     }
 }

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use enfilade_grammar::tree::Arrival;
 use enfilade_grammar::{Diagnostic, Severity, Span};
-use enfilade_stdlib::{Type, Word};
+use enfilade_stdlib::library::LibraryRule;
+use enfilade_values::{Type, Word};
 
 use super::Hook;
 use super::forces::Listed;
@@ -17,7 +19,7 @@ impl Checker<'_> {
     /// Notes what the library's function of this name has against `values`, if anything.
     pub(super) fn ask_library(
         &mut self,
-        name: &str,
+        name: LibraryRule,
         values: impl Into<Vec<Expr>>,
         (severity, code): (Severity, &'static str),
         span: Span,
@@ -28,7 +30,8 @@ impl Checker<'_> {
 
     /// `complaint` is an optional text.
     fn object(&mut self, complaint: Expr, objection: Note) -> Expr {
-        let (mut steps, span) = (Vec::new(), complaint.span);
+        let mut steps = Vec::new();
+        let span = complaint.span;
         let complaint = self.hold(complaint.quiet(), &mut steps);
         let note = Expr::statement(Kind::Note(objection), [complaint.clone()], span);
         complaint.is_none().negated().then(note).after(steps)
@@ -51,12 +54,12 @@ impl Checker<'_> {
                 }
                 steps.push(requirements);
             }
-            if self.has_line(place, "strength") && self.is_offered("_below_nothing") {
+            if self.has_line(place, "strength") && self.is_offered(LibraryRule::BelowNothing) {
                 steps.push(self.inspect_strength(place));
             }
             steps.extend(kind.map(|_| self.on_its_own(|checker| checker.inspect_listed(place))));
         }
-        if self.is_offered("_rehearse") {
+        if self.is_offered(LibraryRule::Rehearse) {
             steps.extend(self.rehearse(&arrivals));
         }
         steps
@@ -70,7 +73,7 @@ impl Checker<'_> {
         for is_alone in [false, true] {
             for (&turn, requirements) in arrivals {
                 let values = [Expr::constant(turn, Type::Int, span), Expr::truth(is_alone, span)];
-                steps.push(self.call_library("_rehearse", values, span));
+                steps.push(self.call_library(LibraryRule::Rehearse, values, span));
                 steps.extend(requirements.iter().cloned());
             }
         }
@@ -79,7 +82,8 @@ impl Checker<'_> {
 
     fn put_requirements(&mut self, place: usize, kind: usize) -> Expr {
         let force = self.battle.forces[place].force;
-        let (mut steps, unit) = (Vec::new(), self.listed_unit(place, force.span));
+        let mut steps = Vec::new();
+        let unit = self.listed_unit(place, force.span);
         for (member, rule) in self.requirements(kind) {
             steps.push(Expr::stage(Stage::Requirement, [], force.span));
             let complaint = self.call_hook(
@@ -98,11 +102,12 @@ impl Checker<'_> {
 
     /// It is the same few expressions for any unit, so it is not counted in the scenario's size.
     fn inspect_strength(&mut self, place: usize) -> Expr {
-        let (size, span) = (self.battle.size, self.battle.forces[place].force.span);
+        let size = self.battle.size;
+        let span = self.battle.forces[place].force.span;
         let line = self.on_its_own(|checker| {
             let unit = checker.listed_unit(place, span);
             checker.ask_library(
-                "_below_nothing",
+                LibraryRule::BelowNothing,
                 [unit],
                 (Severity::Error, "negative-strength"),
                 span,
@@ -116,27 +121,33 @@ impl Checker<'_> {
 
     fn inspect_listed(&mut self, place: usize) -> Expr {
         let Listed { force, facing, .. } = self.battle.forces[place];
-        let (mut steps, unit) = (Vec::new(), self.listed_unit(place, force.span));
+        let mut steps = Vec::new();
+        let unit = self.listed_unit(place, force.span);
         if let Some(at) = force.at.as_ref().filter(|_| self.has_hex_map()) {
-            let hex = self.hex(at);
-            steps.push(self.ask_library("_off_the_hexes", [unit, hex], OFF_THE_MAP, at.span));
-        } else if let Some(at) = &force.at {
-            let point = self.point(at);
+            let hex = self.standing_at(at);
             steps.push(self.ask_library(
-                "_off_the_map",
+                LibraryRule::OffTheHexes,
+                [unit, hex],
+                OFF_THE_MAP,
+                at.span,
+            ));
+        } else if let Some(at) = &force.at {
+            let point = self.standing_at(at);
+            steps.push(self.ask_library(
+                LibraryRule::OffTheMap,
                 [unit.clone(), point],
                 OFF_THE_MAP,
                 at.span,
             ));
             steps.push(self.ask_library(
-                "_on_top",
+                LibraryRule::OnTop,
                 [unit.clone()],
                 (Severity::Error, "on-top"),
                 at.span,
             ));
             if facing.is_none() {
                 steps.push(self.ask_library(
-                    "_faces_away",
+                    LibraryRule::FacesAway,
                     [unit],
                     (Severity::Warning, "faces-away"),
                     force.span,
@@ -156,13 +167,14 @@ impl Checker<'_> {
     }
 
     fn is_never_placed(&self, place: usize) -> bool {
-        let (rules, Listed { force, army, .. }) = (self.rules, self.battle.forces[place]);
+        let (rules, Listed { force, army, arrives, .. }) = (self.rules, self.battle.forces[place]);
         let scenario = rules.layer_of(rules.first_version(army).name.span.file);
         let mut setup =
             rules.own("sequence", "setup").into_iter().flat_map(|item| &rules.items[item].texts);
         self.has_line(place, "footprint")
             && force.at.is_none()
             && force.known_as.is_none()
+            && !matches!(arrives, Some(Arrival::WhenCalled))
             && !setup.any(|text| rules.layer_of(text.file) >= scenario)
     }
 

@@ -3,10 +3,11 @@
 use enfilade_grammar::tree::{ExprKind, Name};
 use enfilade_grammar::{Diagnostic, Span};
 use enfilade_stdlib::hex::HexOp;
-use enfilade_stdlib::{ListOp, NONE, Op, Rational, Type};
+use enfilade_stdlib::library::{Fold, LibraryRule, LibraryType, UnitFunction};
+use enfilade_stdlib::{ListOp, Op};
+use enfilade_values::{NONE, Rational, Type};
 
 use crate::check::expr::Argument;
-use crate::check::library::Fold;
 use crate::check::{Checker, Want};
 use crate::program::{Expr, Kind, LoopKind};
 
@@ -14,11 +15,14 @@ impl Checker<'_> {
     /// `given` are the arguments as they are written, each with the place of its parameter.
     pub(super) fn find_routes(
         &mut self,
+        function: UnitFunction,
         name: &Name,
         given: Vec<(usize, Argument)>,
         span: Span,
     ) -> Expr {
-        let (is_reach, mut steps, mut cost) = (name.text == "reach", Vec::new(), None);
+        let is_reach = function == UnitFunction::Reach;
+        let mut steps = Vec::new();
+        let mut cost = None;
         let none = || Expr::constant(NONE, Type::Never, span);
         let [mut start, mut allowance, mut goal] = [(); 3].map(|()| none());
         for (place, argument) in given {
@@ -37,7 +41,7 @@ impl Checker<'_> {
             let checked = if is_number { self.convert(checked, &Type::Number) } else { checked };
             *value = self.hold(checked, &mut steps);
         }
-        let grid = self.call_library("_grid", [], span);
+        let grid = self.call_library(LibraryRule::Grid, [], span);
         let grid = self.hold(grid, &mut steps);
         let search = self.scope.unnamed(Type::Int);
         let so_far = self.scope.get(search, span);
@@ -61,10 +65,8 @@ impl Checker<'_> {
         );
         let lap = is_over.choose(Expr::statement(Kind::Break, [], span), next);
         steps.push(Expr::statement(Kind::Loop(LoopKind::Open), [lap, Expr::nothing(span)], span));
-        let (unit, route) = (
-            self.number(&self.first_unit(price.present()), Type::Number, span),
-            self.library_type("Route"),
-        );
+        let unit = self.number(&self.first_unit(price.present()), Type::Number, span);
+        let route = self.library_type(LibraryType::Route);
         match is_reach {
             true => op(HexOp::Routes, &[&so_far, &unit], route.list()),
             false => op(HexOp::Route, &[&so_far, &unit, &goal], route.optional()),
@@ -72,7 +74,7 @@ impl Checker<'_> {
         .after(steps)
     }
 
-    fn first_unit(&self, ty: &Type) -> Rational {
+    pub(super) fn first_unit(&self, ty: &Type) -> Rational {
         let kind = if let Type::Measure(dimension) = ty { dimension.kind() } else { None };
         kind.map_or(Rational::ONE, |kind| self.types.measures[kind].units[0].grains.clone())
     }
@@ -91,7 +93,8 @@ impl Checker<'_> {
         };
         self.fold(wave, Fold::Map, cost.span, |checker, step| {
             checker.sealed(|checker| {
-                let (mut naming, ty) = (Vec::new(), step.ty.clone());
+                let mut naming = Vec::new();
+                let ty = step.ty.clone();
                 checker.bind_names(binder, step, &ty, false, &mut naming);
                 let price = checker.value(body, &Want::Anything);
                 let amount = match (allowance, price.ty.present()) {

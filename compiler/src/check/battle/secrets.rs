@@ -2,17 +2,17 @@
 
 use enfilade_grammar::tree::Body;
 use enfilade_grammar::{Diagnostic, Span};
-use enfilade_stdlib::Type;
+use enfilade_stdlib::library::{LibraryType, LibraryValue, UnitLine};
+use enfilade_values::Type;
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
 use super::Hook;
-use super::lines::Line;
 use crate::check::calls::Calls;
 use crate::check::function::Key;
 use crate::check::{Checker, Global};
-use crate::flatten::ItemId;
-use crate::program::{Expr, Kind, Note, Secrecy};
+use crate::program::{Expr, Kind, Note, Secrecy, SecretField};
+use crate::rules::ItemId;
 use crate::secrecy::{Holder, Plan};
 
 pub fn mark(note: Secrecy, parts: impl Into<Vec<Expr>>, span: Span) -> Expr {
@@ -37,6 +37,15 @@ impl Checker<'_> {
 
     pub(in crate::check) fn has_secrets(&self) -> bool {
         self.secret_fields().next().is_some()
+            || !self.battle.secret_vars.is_empty()
+            || self.battle.may_hide
+    }
+
+    pub(in crate::check) fn declare_secrets(&mut self) {
+        let items = self.rules.names.values().flatten().copied();
+        self.battle.secret_vars =
+            items.filter(|&item| self.rules.items[item].about.secret.is_some()).collect();
+        self.look_for_hiding();
     }
 
     /// The marks for a `unit` that has just been made.
@@ -125,19 +134,34 @@ impl Checker<'_> {
         let is_a_decision = |key: &Key| matches!(*key, Key::Item(item) if self.is_a_decision(item));
         if self.has_secrets() && self.keys.iter().any(is_a_decision) {
             self.request_unit_lines();
+            self.library_value(LibraryValue::Roster, Span::default());
             self.check_requested_functions();
+        }
+        if self.hidden_units().is_some() {
+            for name in [LibraryValue::Viewer, LibraryValue::Roster, LibraryValue::Unseen] {
+                self.library_value(name, Span::default());
+            }
         }
     }
 
     pub(in crate::check) fn plan_for_secrets(&mut self, calls: &Calls) -> Option<Plan> {
         let fields: Vec<_> = self.secret_fields().collect();
-        let viewer = self.globals.get_index_of(&Global::Var(self.library("_viewer")))?;
-        let roster = self.globals.get_index_of(&Global::Var(self.library("_roster")))?;
-        fields.first()?;
-        let secret_types: Vec<Type> = fields
+        let viewer = self.globals.get_index_of(&Global::Var(self.library(LibraryValue::Viewer)))?;
+        let roster = self.globals.get_index_of(&Global::Var(self.library(LibraryValue::Roster)))?;
+        let vars = self.secret_vars();
+        let hiding = self.plan_for_hiding();
+        if fields.is_empty() && vars.is_empty() && hiding.is_none() {
+            return None;
+        }
+        let mut secret_types: Vec<Type> = fields
             .iter()
             .map(|&(kind, field)| self.field_type(kind, field).present().unbounded())
             .collect();
+        // One card of a hand gives as much away as a copy of the hand.
+        secret_types.extend(vars.iter().map(|var| match var.ty.present() {
+            Type::List(item) if !item.is_numeric() => item.present().unbounded(),
+            whole => whole.unbounded(),
+        }));
         let can_repeat = |ty: &Type| {
             ty.mentions(&|ty| *ty == Type::Text || secret_types.contains(&ty.unbounded()))
         };
@@ -153,7 +177,8 @@ impl Checker<'_> {
         });
         let makers = makers.collect();
         let on_the_table = self.shown_on_the_table(calls);
-        let guards = self.value_of(self.library("_decisions_are_guarded"), Span::default());
+        let guards =
+            self.value_of(self.library(LibraryValue::DecisionsAreGuarded), Span::default());
         let is_whole = |key: &Key| match *key {
             Key::Item(item) => self.rules.items[item].keyword == "question",
             _ => *key == Key::Hook(Hook::Deploy),
@@ -161,10 +186,16 @@ impl Checker<'_> {
         let mut plan = Plan {
             holders: Default::default(),
             secrets: IndexSet::new(),
+            fields: fields
+                .iter()
+                .filter_map(|&(kind, field)| self.secret_field(kind, field))
+                .collect(),
+            vars,
+            hiding,
             viewer,
             roster,
             makers,
-            sides: self.library_enum("Side"),
+            sides: self.library_enum(LibraryType::Side),
             guards_decisions: guards.word != 0,
             whole: (0..self.keys.len()).filter(|&id| is_whole(&self.keys[id])).collect(),
         };
@@ -177,15 +208,26 @@ impl Checker<'_> {
                     plan.secrets.insert(index);
                     continue;
                 }
+                Global::SecretVar(_) | Global::RevealedVar(_) => {
+                    plan.secrets.insert(index);
+                    continue;
+                }
                 _ if on_the_table.contains(&global) => continue,
                 Global::Var(item) if !self.is_in_library(self.rules.items[item].name.span) => {
                     let name = self.rules.items[item].name.text.clone();
-                    Holder { name, kind: None, can_repeat_a_secret: true }
+                    Holder {
+                        name,
+                        kind: None,
+                        can_repeat_a_secret: true,
+                        can_give_a_unit_away: true,
+                    }
                 }
                 Global::Column(kind, field) => {
                     let name = self.battle.kinds[kind].fields[field].field.name.text.clone();
-                    let can_repeat_a_secret = can_repeat(&self.field_type(kind, field));
-                    Holder { name, kind: Some(kind), can_repeat_a_secret }
+                    let ty = self.field_type(kind, field);
+                    let can_repeat_a_secret = can_repeat(&ty);
+                    let can_give_a_unit_away = self.can_give_a_unit_away(&ty);
+                    Holder { name, kind: Some(kind), can_repeat_a_secret, can_give_a_unit_away }
                 }
                 _ => continue,
             };
@@ -194,10 +236,21 @@ impl Checker<'_> {
         Some(plan)
     }
 
+    /// `None` if no unit of the kind is ever made.
+    fn secret_field(&mut self, kind: usize, field: usize) -> Option<SecretField> {
+        Some(SecretField {
+            kind,
+            values: self.globals.get_index_of(&Global::Column(kind, field))?,
+            revealed: self.globals.get_index_of(&Global::Revealed(kind, field))?,
+            default: self.default_of_secret(kind, field)?.word,
+        })
+    }
+
     /// The fields and `var`s that a footprint or a strength is worked out from.
     fn shown_on_the_table(&self, calls: &Calls) -> IndexSet<Global> {
-        let is_shown =
-            |key: &Key| matches!(key, Key::Hook(Hook::Line(_, Line::Size | Line::Strength)));
+        let is_shown = |key: &Key| {
+            matches!(key, Key::Hook(Hook::Line(_, UnitLine::Size | UnitLine::Strength)))
+        };
         let lines = (0..self.keys.len()).filter(|&id| is_shown(&self.keys[id]));
         lines
             .flat_map(|line| self.reach(calls, line))

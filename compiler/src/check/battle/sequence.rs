@@ -2,7 +2,7 @@
 
 use enfilade_grammar::tree::{self, Member, MemberBody, Repetition};
 use enfilade_grammar::{Diagnostic, Span};
-use enfilade_stdlib::{NONE, Type, in_words};
+use enfilade_values::{NONE, Type, in_words};
 
 use crate::check::scope::Returns;
 use crate::check::{Checker, Want};
@@ -104,7 +104,8 @@ impl Checker<'_> {
         let Some(&item) = self.rules.names.get("victory").and_then(|items| items.last()) else {
             return Expr::constant(NONE, result, span);
         };
-        let (name, signature) = (&self.rules.items[item].name, self.signature(item));
+        let name = &self.rules.items[item].name;
+        let signature = self.signature(item);
         let needs_inputs =
             self.written_parameters(item).iter().any(|input| input.default.is_none());
         if self.rules.items[item].keyword != "rule"

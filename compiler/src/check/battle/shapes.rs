@@ -2,7 +2,9 @@
 
 use enfilade_grammar::tree::{Feature, Member, Shape, TerrainShape};
 use enfilade_grammar::{Diagnostic, Span, join_words};
-use enfilade_stdlib::{Op, Type, Word};
+use enfilade_stdlib::Op;
+use enfilade_stdlib::library::{LibraryType, ShapeCheck};
+use enfilade_values::{Type, Word};
 
 use crate::check::Checker;
 use crate::program::{Expr, Failure, Kind};
@@ -12,17 +14,16 @@ const WRONG_SHAPE: &str = "wrong-shape";
 /// One hexside may be a piece of a creek, or of a road.
 const ON_A_HEXSIDE: &[TerrainShape] = &[TerrainShape::AlongHexsides, TerrainShape::AcrossHexsides];
 
-/// If this is one of the library's checks, the shapes of which the terrain must take one.
-pub fn shapes_checked_by(function: &str) -> Option<&'static [TerrainShape]> {
-    Some(match function {
-        "_check_area" => &[TerrainShape::Area],
-        "_check_strip" => &[TerrainShape::Strip],
-        "_check_line" => &[TerrainShape::Line],
-        "_check_in_hexes" => &[TerrainShape::InHexes],
-        "_check_across" => &[TerrainShape::AcrossHexsides],
-        "_check_between" => ON_A_HEXSIDE,
-        _ => return None,
-    })
+/// The shapes of which a kind of terrain must take one, to pass one of the library's checks.
+pub fn shapes_checked_by(check: ShapeCheck) -> &'static [TerrainShape] {
+    match check {
+        ShapeCheck::Area => &[TerrainShape::Area],
+        ShapeCheck::Strip => &[TerrainShape::Strip],
+        ShapeCheck::Line => &[TerrainShape::Line],
+        ShapeCheck::InHexes => &[TerrainShape::InHexes],
+        ShapeCheck::Across => &[TerrainShape::AcrossHexsides],
+        ShapeCheck::Between => ON_A_HEXSIDE,
+    }
 }
 
 /// A `width` may yet come to nothing, so the library looks again as it lays the line.
@@ -67,7 +68,7 @@ fn complaint(kind: &Member, wanted: &[TerrainShape], is_in_a_rule: bool) -> Opti
 
 impl<'a> Checker<'a> {
     fn kinds_of_terrain(&self) -> &'a [Member] {
-        let item = self.declared.enum_items[self.library_enum("Terrain")];
+        let item = self.declared.enum_items[self.library_enum(LibraryType::Terrain)];
         self.rules.items[item].body.members().map_or(&[], Vec::as_slice)
     }
 
@@ -91,7 +92,8 @@ impl<'a> Checker<'a> {
         let terrain = self.hold(terrain, &mut steps);
         for (case, kind) in self.kinds_of_terrain().iter().enumerate() {
             let Some([message, help]) = complaint(kind, wanted, true) else { continue };
-            let (message, help) = (vec![message], Some(help));
+            let message = vec![message];
+            let help = Some(help);
             let failure = Failure { code: WRONG_SHAPE, message, help, in_decimals: false };
             let case = Expr::constant(case as Word, Type::Int, span);
             let fault = Expr::statement(Kind::Fail(failure), [], span);

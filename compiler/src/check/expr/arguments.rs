@@ -1,19 +1,21 @@
 //! Matching the arguments of a call to its parameters.
 
+use enfilade_grammar::suggest::{guess_or_list, quoted_list};
 use enfilade_grammar::tree::{self, ExprKind, Name, Parameter};
 use enfilade_grammar::{Diagnostic, Span};
-use enfilade_stdlib::{Field, Type};
+use enfilade_values::{Field, Type};
 
 use crate::check::{Checker, Want};
 use crate::program::Expr;
-use crate::suggest::{guess_or_list, quoted_list};
 
+/// One input to a call that is being checked.
 pub struct Argument<'t> {
     pub label: Option<&'t Name>,
     pub value: Value<'t>,
     pub span: Span,
 }
 
+/// The expression of an argument, which may have been checked already.
 pub enum Value<'t> {
     Written(&'t tree::Expr),
     Checked(Expr),
@@ -135,9 +137,9 @@ impl Checker<'_> {
             {
                 let names =
                     quoted_list(parameters.iter().map(|parameter| parameter.name.as_str()), "and");
-                error
-                    .help
-                    .get_or_insert(format!("`{}` takes {names}, in that order.", callee.text));
+                error.help.get_or_insert(
+                    format!("`{}` takes {names}, in that order.", callee.text).into(),
+                );
             }
             given[place] = Some(self.hold(value, &mut steps));
         }

@@ -2,7 +2,7 @@
 
 use enfilade_grammar::tree::{self, Arm, Binary, ExprKind};
 use enfilade_grammar::{Diagnostic, Span};
-use enfilade_stdlib::Type;
+use enfilade_values::Type;
 
 use crate::check::pattern::Pattern;
 use crate::check::{Checker, Want};

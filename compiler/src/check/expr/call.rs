@@ -1,19 +1,20 @@
 //! Calls: to rules, tables and modifiers, and to build records and cases.
 
+use enfilade_grammar::suggest::did_you_mean;
 use enfilade_grammar::tree::{self, Body, Name, Parameter};
 use enfilade_grammar::{Diagnostic, Span};
-use enfilade_stdlib::{Field, Op, Type, Word};
+use enfilade_stdlib::Op;
+use enfilade_stdlib::library::Builtin;
+use enfilade_values::{Field, Type, Word};
 
 use super::name::{CaseId, NO_RULES, special_advice};
 use super::{Argument, Value};
-use crate::check::battle::is_about_units;
 use crate::check::constant::Constant;
 use crate::check::function::Key;
 use crate::check::scope::Scope;
 use crate::check::{Checker, Want};
-use crate::flatten::ItemId;
 use crate::program::{Expr, Kind};
-use crate::suggest::did_you_mean;
+use crate::rules::ItemId;
 
 const CALLED: [&str; 9] =
     ["question", "answer", "rule", "table", "modifiers", "record", "unit", "decision", "sequence"];
@@ -82,11 +83,14 @@ impl Checker<'_> {
                 return self.construct_case(case, name, arguments, span);
             }
             (.., Some(items)) if self.rules.items[items[0]].keyword == "record" => items[0],
-            (.., Some(&[item])) if self.has_plain_types(item) => item,
-            (.., Some(items)) if is_about_units(&name.text) => {
-                return self.call_about_units(items, name, arguments, span);
-            }
-            (.., Some(items)) => return self.library_call(items, name, arguments, want, span),
+            (.., Some(&[item])) if !self.is_bound_by_name(item) => item,
+            (.., Some(items)) => match Builtin::named(&name.text).next() {
+                Some(Builtin::Op(_) | Builtin::Intrinsic(_)) => items[0],
+                Some(&Builtin::Units(function)) => {
+                    return self.call_about_units(function, items, name, arguments, span);
+                }
+                _ => return self.library_call(items, name, arguments, want, span),
+            },
             (_, _, only, None) => {
                 let error =
                     only.err().map_or_else(|| self.unknown_rule(name, declared), |error| *error);
@@ -125,7 +129,7 @@ impl Checker<'_> {
         let error =
             Diagnostic::error("unknown-name", format!("There is no rule or table called `{text}`"));
         self.note_removal(
-            error.at(name.span).maybe_help(help.or(lost.then(|| NO_RULES.to_owned()))),
+            error.at(name.span).maybe_help(help.or(lost.then(|| NO_RULES.into()))),
             text,
         )
     }

@@ -2,8 +2,9 @@
 
 use enfilade_grammar::tree::{self, Die};
 use enfilade_grammar::{Diagnostic, Span};
-use enfilade_stdlib::dice::{self, DieStyle};
-use enfilade_stdlib::{ListOp, Op, Type};
+use enfilade_stdlib::{ListOp, Op};
+use enfilade_values::Type;
+use enfilade_values::dice::{self, DieStyle};
 
 use crate::check::{Checker, Want};
 use crate::program::{DiceOp, Expr, Kind};
@@ -56,7 +57,8 @@ impl Checker<'_> {
                 "A pool cannot be a face. Take its `sum` first.".into()
             }
             Type::List(face) => {
-                let (face, ty) = ((**face).clone(), faces.ty.clone());
+                let face = (**face).clone();
+                let ty = faces.ty.clone();
                 return (Expr::op(Op::Die(face.clone(), style), [faces], ty, span), face);
             }
             Type::Error => return (faces, Type::Error),
@@ -77,7 +79,8 @@ impl Checker<'_> {
     pub(in crate::check) fn listed(&mut self, value: Expr) -> Expr {
         match &value.ty {
             Type::Range(end) if self.is_countable(end) => {
-                let (end, span) = ((**end).clone(), value.span);
+                let end = (**end).clone();
+                let span = value.span;
                 Expr::op(Op::List(ListOp::FromRange(end.clone())), [value], end.list(), span)
             }
             _ => value,

@@ -1,11 +1,13 @@
 //! `expect`.
 
-use crate::check::{Checker, Want};
-use crate::program::{Expr, Failure, Kind};
 use enfilade_grammar::Diagnostic;
 use enfilade_grammar::tree::{self, Binary, ExprKind};
-use enfilade_stdlib::number::Rounding;
-use enfilade_stdlib::{Op, Rational, Type};
+use enfilade_stdlib::Op;
+use enfilade_values::number::Rounding;
+use enfilade_values::{Rational, Type};
+
+use crate::check::{Checker, Want};
+use crate::program::{Expr, Failure, Kind};
 
 impl Checker<'_> {
     pub(super) fn expect(&mut self, claim: &tree::Expr) -> Expr {
@@ -89,7 +91,7 @@ impl Checker<'_> {
             .split_once('.')
             .map_or(0, |(_, rest)| rest.bytes().take_while(u8::is_ascii_digit).count());
         let digit = self.number(
-            &(Rational::ONE / Rational::from(enfilade_stdlib::Natural::from(10u8).pow(decimals))),
+            &(Rational::ONE / Rational::from(enfilade_values::Natural::from(10u8).pow(decimals))),
             Type::Number,
             span,
         );

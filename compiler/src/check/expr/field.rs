@@ -1,15 +1,16 @@
 //! A name after a dot.
 
-use super::{Argument, Value};
-use crate::check::function::Key;
-use crate::check::library::SPECIAL_NAMES;
-use crate::check::{Checker, Want};
-use crate::flatten::ItemId;
-use crate::program::{Expr, Kind};
-use crate::suggest::{did_you_mean, guess_or_list};
+use enfilade_grammar::suggest::{did_you_mean, guess_or_list};
 use enfilade_grammar::tree::{self, ExprKind, Name, TypeKind};
 use enfilade_grammar::{Diagnostic, Span};
-use enfilade_stdlib::Type;
+use enfilade_stdlib::library::Special;
+use enfilade_values::Type;
+
+use super::{Argument, Value};
+use crate::check::function::Key;
+use crate::check::{Checker, Want};
+use crate::program::{Expr, Kind};
+use crate::rules::ItemId;
 
 impl Checker<'_> {
     /// `receiver.name`: a field if there is one, and otherwise `name(receiver)`.
@@ -24,9 +25,12 @@ impl Checker<'_> {
             self.link_type(receiver.span, &Type::Enum(id));
             return self.qualified_case(id, name, Vec::new(), span);
         }
+        let mut steps = Vec::new();
+        if let Some(secret) = self.secret_of_a_side(receiver, name, &mut steps) {
+            return self.read_secret(&secret, span).after(steps);
+        }
         // These need the receiver as it is written, which it no longer is once it has been checked.
-        let is_special =
-            SPECIAL_NAMES.contains(&name.text.as_str()) && !self.is_some_field(&name.text);
+        let is_special = Special::named(&name.text).is_some() && !self.is_some_field(&name.text);
         if self.is_callable(name) && (is_special || self.needs_a_hint(receiver)) {
             return self.written_call(Some(receiver), name, &[], want, span);
         }
@@ -63,10 +67,10 @@ impl Checker<'_> {
             (_, ty) if matches!(ty.present(), Type::Unit(_)) => {
                 return self.no_such_field(&value, name);
             }
-            (_, &Type::Enum(id)) if self.types.enums[id].has_fields() => Some(
-                "Take a case apart with `match` or `is`, as in `order is advance(by)`.".to_owned(),
-            ),
-            (_, Type::Tuple(_)) => Some("Take a tuple apart with `let (a, b) = ...`.".to_owned()),
+            (_, &Type::Enum(id)) if self.types.enums[id].has_fields() => {
+                Some("Take a case apart with `match` or `is`, as in `order is advance(by)`.".into())
+            }
+            (_, Type::Tuple(_)) => Some("Take a tuple apart with `let (a, b) = ...`.".into()),
             _ if fields.is_empty() => did_you_mean(&name.text, self.callable_names()),
             _ => guess_or_list(&name.text, fields.iter().map(|field| field.name.as_str())),
         };

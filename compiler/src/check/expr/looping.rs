@@ -2,8 +2,9 @@
 
 use enfilade_grammar::tree::{self, Binder, ExprKind};
 use enfilade_grammar::{Diagnostic, Span};
-use enfilade_stdlib::number::Arithmetic;
-use enfilade_stdlib::{Edge, ListOp, Op, Type};
+use enfilade_stdlib::{ListOp, Op};
+use enfilade_values::number::Arithmetic;
+use enfilade_values::{Edge, Type};
 
 use crate::check::scope::Returns;
 use crate::check::{Checker, Want};
@@ -90,7 +91,9 @@ impl Checker<'_> {
             _ => {
                 let list = self.hold(items, &mut steps);
                 steps.push(Expr::set(counter, one()));
-                let size = Expr::op(Op::List(ListOp::Size), [list.clone()], Type::Int, span);
+                // To count the laps is not to look at the items, which may be hidden units.
+                let counted = list.clone().typed(Type::Never.list());
+                let size = Expr::op(Op::List(ListOp::Size), [counted], Type::Int, span);
                 (size, Expr::op(Op::List(ListOp::Item), [list, place.clone()], item_type, span))
             }
         };

@@ -16,10 +16,11 @@ pub use arguments::{Argument, Value, places};
 pub use modified_range::Needed;
 pub use operator::negative;
 
+use enfilade_geometry::hex::Hex;
 use enfilade_grammar::tree::{self, ExprKind, Numeral, TextPart};
 use enfilade_grammar::{Diagnostic, Span, with_stack_room};
-use enfilade_stdlib::hex::Hex;
-use enfilade_stdlib::{Fault, Integer, ListOp, NONE, Natural, Op, Rational, Type};
+use enfilade_stdlib::{ListOp, Op};
+use enfilade_values::{Integer, NONE, Natural, Rational, RuntimeError, Type};
 
 use super::{Checker, Want};
 use crate::limits;
@@ -96,7 +97,9 @@ impl Checker<'_> {
             ExprKind::Number(numeral) => self.numeral(numeral, want, span),
             ExprKind::Bool(truth) => Expr::truth(*truth, span),
             ExprKind::None => Expr::constant(NONE, Type::Never.optional(), span),
-            ExprKind::Text(parts) => self.text(parts, span),
+            ExprKind::Text(parts) => {
+                self.titled_place(parts, want, span).unwrap_or_else(|| self.text(parts, span))
+            }
             ExprKind::Name(name) => self.name(name, want, span),
             ExprKind::Bracketed(inner) => {
                 let want = if let Want::Effect = want { &Want::Anything } else { want };
@@ -142,15 +145,16 @@ impl Checker<'_> {
 
     fn numeral(&mut self, numeral: &Numeral, want: &Want, span: Span) -> Expr {
         if numeral.whole && want.value_hint() == Some(&Type::Hex) {
-            return self.stored(Hex::parse(&numeral.top).map(Hex::word), Type::Hex, span);
+            let hex = Hex::parse(&numeral.top).map(Hex::number).map_err(Into::into);
+            return self.stored(hex, Type::Hex, span);
         }
         let Some(number) = numeral_value(numeral) else {
-            return self.fault(*Fault::division_by_zero(), span);
+            return self.fault(*RuntimeError::division_by_zero(), span);
         };
         match i64::try_from(number.numerator()) {
             Ok(whole) if numeral.whole => Expr::constant(whole, Type::Int, span),
             Err(_) if numeral.whole && want.hint() != Some(&Type::Number) => {
-                self.fault(*Fault::overflow(), span)
+                self.fault(*RuntimeError::overflow(), span)
             }
             _ => self.number(&number, Type::Number, span),
         }

@@ -4,13 +4,13 @@
 
 use enfilade_grammar::tree::{self, Binary, ExprKind, Unary};
 use enfilade_grammar::{Diagnostic, Span};
-use enfilade_stdlib::Type;
+use enfilade_values::Type;
 
 use crate::check::{Checker, Want};
 
 const CODE: &str = "modified-range";
 
-/// What the place where it is written calls for, which decides the advice.
+/// What is called for where a range with a modifier is written, which decides the advice.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Needed {
     Range,
@@ -101,7 +101,8 @@ impl Checker<'_> {
     }
 
     fn touching_sum<'e>(&self, written: &'e tree::Expr) -> Option<TouchingSum<'e>> {
-        let (mut target, mut terms) = (written, Vec::new());
+        let mut target = written;
+        let mut terms = Vec::new();
         while let ExprKind::Binary(op @ (Binary::Add | Binary::Subtract), left, right) =
             &target.kind
         {
@@ -139,7 +140,8 @@ impl Checker<'_> {
             });
             each.collect()
         };
-        let (modifier, total) = (terms([" +", " -"]), target.clone() + &terms([" + ", " - "]));
+        let modifier = terms([" +", " -"]);
+        let total = target.clone() + &terms([" + ", " - "]);
         // A penalty to the roll raises the number that is needed.
         let (number, range) = match self.whole_number_needed(sum) {
             Some(number) => (number.to_string(), format!("{number}+")),

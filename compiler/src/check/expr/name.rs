@@ -1,15 +1,16 @@
 //! Bare names, and the cases of enums.
 
+use enfilade_grammar::suggest::{did_you_mean, guess_or_list, quoted_list};
 use enfilade_grammar::tree::{self, Body, Name};
-use enfilade_grammar::{Diagnostic, Span};
-use enfilade_stdlib::Type;
+use enfilade_grammar::{Diagnostic, Remark, Span};
+use enfilade_stdlib::library::{LibraryType, Special};
+use enfilade_values::Type;
 
 use super::Argument;
 use crate::check::{Checker, Global, Want};
-use crate::flatten::ItemId;
 use crate::index::Choice;
 use crate::program::{Expr, Kind, Variable};
-use crate::suggest::{did_you_mean, guess_or_list, quoted_list};
+use crate::rules::ItemId;
 
 /// An enum, and the position of one of its cases.
 pub type CaseId = (usize, usize);
@@ -81,8 +82,10 @@ impl Checker<'_> {
                 self.link_item(name, item);
                 self.read_item(item, span)
             }
-            (Ok(None), Some(items)) => self.not_a_value(items[0], name),
-            (Ok(None), None) => self.unknown_name(name, want),
+            (Ok(None), items) => self.named_place(name).unwrap_or_else(|| match items {
+                Some(items) => self.not_a_value(items[0], name),
+                None => self.unknown_name(name, want),
+            }),
         }
     }
 
@@ -103,6 +106,9 @@ impl Checker<'_> {
             self.scope.read_a_setting = true;
             self.scope.read_original |= self.scope.original == Some(item);
             return constant.at(span);
+        }
+        if self.rules.items[item].about.secret.is_some() {
+            return self.read_secret_var(item, span);
         }
         let global = Variable::Global(self.globals.insert_full(Global::Var(item), constant.word).0);
         Expr::new(Kind::Get(global), [], constant.ty.unbounded(), span).after(constant.assumptions)
@@ -189,7 +195,7 @@ impl Checker<'_> {
             _ if text == "any" => {
                 "`any` stands for every value only in a key cell or a `match`.".to_owned()
             }
-            ("rule", None) if text == "draw" => "A battle is drawn when the clock runs out and `victory` still gives `none`. To draw from a list, write `draw(...)`.".to_owned(),
+            ("rule", None) if Special::named(text) == Some(Special::Draw) => "A battle is drawn when the clock runs out and `victory` still gives `none`. To draw from a list, write `draw(...)`.".to_owned(),
             ("sequence", None) if text == "turn" => "For the number of the turn, write `turn_number()`.".to_owned(),
             (_, Some(owner)) => format!("For the case, write `{owner}.{text}`."),
             ("enum", _) => {
@@ -218,12 +224,16 @@ impl Checker<'_> {
         if hint == Some(&Type::Error) {
             return Expr::error(name.span);
         }
+        if hint.is_some_and(|ty| self.is_place(ty)) {
+            return self.unknown_place(name);
+        }
         let values = self.rules.names.iter().filter(|(_, items)| self.is_value(items[0]));
         let values = self
             .scope
             .names()
             .chain(values.map(|(name, _)| name.as_str()))
-            .chain(self.unit_names());
+            .chain(self.unit_names())
+            .chain(self.place_names().map(|name| name.text.as_str()));
         let (message, help) = match hint {
             Some(&Type::Enum(id)) => {
                 let declared = &self.types.enums[id];
@@ -232,10 +242,10 @@ impl Checker<'_> {
                 let help = cases
                     .clone()
                     .find(is_part)
-                    .map(|case| format!("Did you mean `{case}`?"))
+                    .map(Remark::guess)
                     .or_else(|| did_you_mean(text, cases.clone().chain(values)))
                     .or_else(|| guess_or_list(text, cases))
-                    .or_else(|| how_to_declare(&declared.name, text));
+                    .or_else(|| how_to_declare(&declared.name, text).map(Remark::from));
                 (format!("`{}` has no case called `{text}`", declared.name), help)
             }
             _ => {
@@ -244,10 +254,7 @@ impl Checker<'_> {
                 let help =
                     special_advice(text).or_else(|| did_you_mean(text, values.chain(others)));
                 let lost = self.scope.in_query && self.rules.layers.len() == 1;
-                (
-                    format!("I do not know the name `{text}`"),
-                    help.or(lost.then(|| NO_RULES.to_owned())),
-                )
+                (format!("I do not know the name `{text}`"), help.or(lost.then(|| NO_RULES.into())))
             }
         };
         let error = Diagnostic::error("unknown-name", message).at(name.span).maybe_help(help);
@@ -288,9 +295,13 @@ impl Checker<'_> {
 
 /// The library's `Side` and `Terrain` have no cases, and only stand in for the rules' own.
 fn how_to_declare(owner: &str, case: &str) -> Option<String> {
-    match owner {
-        "Side" => Some(format!("The rules name no sides. Write `sides {case}, ...` in them.")),
-        "Terrain" => Some(format!("The rules name no terrain. Write `enum Terrain {{ {case} }}`.")),
+    match LibraryType::named(owner)? {
+        LibraryType::Side => {
+            Some(format!("The rules name no sides. Write `sides {case}, ...` in them."))
+        }
+        LibraryType::Terrain => {
+            Some(format!("The rules name no terrain. Write `enum Terrain {{ {case} }}`."))
+        }
         _ => None,
     }
 }
@@ -298,29 +309,30 @@ fn how_to_declare(owner: &str, case: &str) -> Option<String> {
 pub const NO_RULES: &str = "No rules are loaded. Name them with `-r`, as in `-r my_game.rules`.";
 
 /// Advice for words from other languages, and for dice run together with what follows.
-pub fn special_advice(name: &str) -> Option<String> {
+pub fn special_advice(name: &str) -> Option<Remark> {
     let sides = name
         .strip_prefix('d')
         .map_or(0, |rest| rest.bytes().take_while(u8::is_ascii_digit).count());
     Some(match name {
-        "original" => "`original` has a meaning only inside a `replace`.".to_owned(),
-        "log" => "Write `log` with no brackets: `log \"text\"`.".to_owned(),
-        "null" | "nil" | "None" => "Did you mean `none`?".to_owned(),
-        "True" | "yes" => "Did you mean `true`?".to_owned(),
-        "False" | "no" => "Did you mean `false`?".to_owned(),
-        "floor" => "Did you mean `round_down`?".to_owned(),
-        "ceil" | "ceiling" => "Did you mean `round_up`?".to_owned(),
-        "len" | "length" => "Did you mean `size`?".to_owned(),
-        "filter" => "Did you mean `where`?".to_owned(),
+        "original" => "`original` has a meaning only inside a `replace`.".into(),
+        "log" => "Write `log` with no brackets: `log \"text\"`.".into(),
+        "null" | "nil" | "None" => Remark::guess("none"),
+        "True" | "yes" => Remark::guess("true"),
+        "False" | "no" => Remark::guess("false"),
+        "floor" => Remark::guess("round_down"),
+        "ceil" | "ceiling" => Remark::guess("round_up"),
+        "len" | "length" => Remark::guess("size"),
+        "filter" => Remark::guess("where"),
         _ if sides > 0 => {
             format!("For a die, leave a space: `{} {}`.", &name[..=sides], &name[sides + 1..])
+                .into()
         }
         _ => {
             let (count, sides) = name.rsplit_once('d')?;
             sides
                 .parse::<u32>()
                 .ok()
-                .map(|_| format!("For that many dice, leave a space: `{count} d{sides}`."))?
+                .map(|_| format!("For that many dice, leave a space: `{count} d{sides}`.").into())?
         }
     })
 }

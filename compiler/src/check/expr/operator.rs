@@ -2,8 +2,9 @@
 
 use enfilade_grammar::tree::{self, Binary, ExprKind, Unary};
 use enfilade_grammar::{Diagnostic, Span};
-use enfilade_stdlib::number::Arithmetic;
-use enfilade_stdlib::{Dimension, Edge, ListOp, Op, Type};
+use enfilade_stdlib::{ListOp, Op};
+use enfilade_values::number::Arithmetic;
+use enfilade_values::{Dimension, Edge, Type};
 
 use crate::check::{Checker, Want};
 use crate::limits;
@@ -163,7 +164,8 @@ impl Checker<'_> {
             );
             return self.reject(error.at(right.span).help(format!("Write `{range}`.")));
         }
-        let (first, second) = (self.check(left, &Type::Bool), self.infer(right));
+        let first = self.check(left, &Type::Bool);
+        let second = self.infer(right);
         match tested.filter(|_| !self.converts(&second.ty, &Type::Bool)) {
             Some((subject, _)) => {
                 let [subject, other] = [subject.span, right.span].map(|span| self.excerpt(span));
@@ -350,7 +352,8 @@ impl Checker<'_> {
     }
 
     fn repeat(&mut self, list: Expr, times: Expr, times_first: bool, span: Span) -> Expr {
-        let (mut steps, ty) = (Vec::new(), list.ty.clone());
+        let mut steps = Vec::new();
+        let ty = list.ty.clone();
         let mut times = self.convert(times, &Type::Int);
         if times_first {
             times = self.hold(times, &mut steps);

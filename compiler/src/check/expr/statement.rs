@@ -1,10 +1,11 @@
 //! `let`, assignment, and values that are thrown away.
 
 use enfilade_grammar::tree::{self, Binary, Binder, Binding, ExprKind, Name};
-use enfilade_grammar::{Diagnostic, Span};
-use enfilade_stdlib::{ListOp, Op, Type};
+use enfilade_grammar::{Diagnostic, Remark, Span, Tip};
+use enfilade_stdlib::{ListOp, Op};
+use enfilade_values::Type;
 
-use crate::check::battle::FieldOf;
+use crate::check::battle::{FieldOf, SecretOf};
 use crate::check::{Checker, Global, Want};
 use crate::program::{Expr, Kind, Variable};
 
@@ -12,6 +13,7 @@ use crate::program::{Expr, Kind, Variable};
 enum Holder {
     Variable(Variable),
     Field(FieldOf),
+    Secret(SecretOf),
 }
 
 impl Checker<'_> {
@@ -118,7 +120,7 @@ impl Checker<'_> {
     /// The variable that `target` names, with its declared type.
     pub(in crate::check) fn variable(&mut self, target: &tree::Expr) -> Option<(Variable, Type)> {
         let text = self.excerpt(target.span);
-        let cannot = |help: String| {
+        let cannot = |help: Remark| {
             Diagnostic::error("cannot-change", format!("`{text}` cannot be changed"))
                 .at(target.span)
                 .help(help)
@@ -145,7 +147,7 @@ impl Checker<'_> {
                 true => "Change its `let` to `var`.".to_owned(),
                 false => format!("Make a copy that can change: `var {name} = {name}`."),
             };
-            self.report(cannot(help).label(local.name.span, "this is not a `var`"));
+            self.report(cannot(help.into()).label(local.name.span, "this is not a `var`"));
             return None;
         }
         let (reported, value) = (self.diagnostics.len(), self.infer(target));
@@ -155,8 +157,8 @@ impl Checker<'_> {
             error.help = error
                 .help
                 .take()
-                .filter(|help| help.starts_with("Did"))
-                .or(Some(format!("To make a new name, write `let {name} = ...`.")));
+                .filter(|help| help.as_guess().is_some())
+                .or(Some(format!("To make a new name, write `let {name} = ...`.").into()));
             self.scope.declare(
                 &Name { text: name.to_owned(), span: target.span },
                 Type::Error,
@@ -172,9 +174,9 @@ impl Checker<'_> {
                 Some((Variable::Global(index), self.value_of(item, target.span).ty))
             }
             _ => {
-                let help = "Only a `var` can change during a game. A setting changes by a variant \
-                            or `--set`.";
-                self.diagnostics.extend((value.ty != Type::Error).then(|| cannot(help.into())));
+                let help = Remark::from("Only a `var` can change during a game. ")
+                    .then(Tip::ChangeSetting);
+                self.diagnostics.extend((value.ty != Type::Error).then(|| cannot(help)));
                 None
             }
         }
@@ -239,6 +241,7 @@ impl Checker<'_> {
         match holder {
             Holder::Variable(variable) => Expr::statement(Kind::Set(variable), [new], span),
             Holder::Field(field) => self.write_field(field, new, span),
+            Holder::Secret(secret) => self.write_secret(&secret, new, span),
         }
         .after(steps)
     }
@@ -249,6 +252,11 @@ impl Checker<'_> {
         target: &tree::Expr,
         steps: &mut Vec<Expr>,
     ) -> Option<(Holder, Expr, Type)> {
+        if let Some(secret) = self.secret_named(target, steps) {
+            let value = self.read_secret(&secret, target.span);
+            let declared = self.type_of_secret(&secret);
+            return Some((Holder::Secret(secret), value, declared));
+        }
         if let ExprKind::Field(receiver, name) = &target.kind
             && self.named_enum(receiver).is_none()
         {

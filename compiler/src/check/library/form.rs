@@ -1,10 +1,11 @@
 //! The types in the library's declarations, which may hold stand-ins.
 
 use enfilade_grammar::tree::{self, TypeKind};
-use enfilade_stdlib::Type;
+use enfilade_values::Type;
 
 use crate::check::Checker;
 
+/// A type in one of the library's declarations, which may hold stand-ins.
 pub enum Form {
     Exact(Type),
     StandIn(StandIn),
@@ -16,7 +17,7 @@ pub enum Form {
     Function(Box<Form>),
 }
 
-/// Each stands for one type throughout a call.
+/// A type parameter of the library's, such as `Item`, which stands for one type throughout a call.
 #[derive(Clone, Copy, PartialEq)]
 pub enum StandIn {
     Item,
@@ -28,6 +29,7 @@ pub enum StandIn {
     Case,
 }
 
+/// The type that each stand-in has come to in one call, so far.
 #[derive(Default)]
 pub struct StandIns([Option<Type>; 7]);
 

@@ -3,28 +3,14 @@
 
 use enfilade_grammar::tree::{Binary, ExprKind, Name};
 use enfilade_grammar::{Diagnostic, Span};
-use enfilade_stdlib::{ListOp, NONE, Op, Type};
+use enfilade_stdlib::library::Fold;
+use enfilade_stdlib::{ListOp, Op};
+use enfilade_values::{NONE, Type};
 
 use super::form::{Form, StandIns};
-
 use crate::check::expr::Argument;
 use crate::check::{Checker, Want};
 use crate::program::{Expr, Kind};
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Fold {
-    Sum,
-    Count,
-    Where,
-    Map,
-    FlatMap,
-    Any,
-    Every,
-    Find,
-    MinBy,
-    MaxBy,
-    SortBy,
-}
 
 impl Checker<'_> {
     pub(super) fn list_loop(
@@ -47,18 +33,8 @@ impl Checker<'_> {
                 error.at(function.span).help("Write it like `x => x > 3`, or `x => some_rule(x)`."),
             );
         };
-        let fold = match name.text.as_str() {
-            "sum" => Fold::Sum,
-            "count" => Fold::Count,
-            "where" => Fold::Where,
-            "map" => Fold::Map,
-            "flat_map" => Fold::FlatMap,
-            "any" => Fold::Any,
-            "every" => Fold::Every,
-            "find" => Fold::Find,
-            "min_by" => Fold::MinBy,
-            "max_by" => Fold::MaxBy,
-            _ => Fold::SortBy,
+        let Some(fold) = Fold::named(&name.text) else {
+            unreachable!("the library declares `{}`, and a test sees that it is bound", name.text)
         };
         let want = match (fold, want) {
             (Fold::Map, Want::Exactly(Type::List(item))) => Want::Exactly(item.unbounded()),
@@ -68,7 +44,8 @@ impl Checker<'_> {
         };
         self.fold(items, fold, span, |checker, item| {
             checker.sealed(|checker| {
-                let (mut naming, ty) = (Vec::new(), item.ty.clone());
+                let mut naming = Vec::new();
+                let ty = item.ty.clone();
                 checker.bind_names(binder, item, &ty, false, &mut naming);
                 let value = checker.value(body, &want);
                 let value = if fold == Fold::FlatMap { checker.listed(value) } else { value };

@@ -1,24 +1,23 @@
 //! Calls to the library. Its functions are declared in `.rules` files, with stand-ins such as
-//! `Item` for types, and are bound here by name.
+//! `Item` for types, and [`Builtin`](enfilade_stdlib::library::Builtin) says what each does.
 
 mod form;
 mod lists;
 mod native;
-
 mod special;
 
 use enfilade_grammar::tree::{self, Name};
 use enfilade_grammar::{Diagnostic, Span};
-use enfilade_stdlib::{Edge, Op, Type};
+use enfilade_stdlib::Op;
+use enfilade_stdlib::library::{Generic, Special};
+use enfilade_values::{Edge, Type};
 
 use super::convert::is_one_die;
 use super::expr::{Argument, Value, places};
 use super::{Checker, Want};
-use crate::flatten::ItemId;
 use crate::program::Expr;
+use crate::rules::ItemId;
 use form::{Form, StandIns};
-pub use lists::Fold;
-pub use special::SPECIAL_NAMES;
 
 impl Checker<'_> {
     pub(super) fn library_call(
@@ -145,7 +144,7 @@ impl Checker<'_> {
         });
         let first = arguments
             .first_mut()
-            .filter(|first| !first.is_function() && !SPECIAL_NAMES.contains(&name.text.as_str()));
+            .filter(|first| !first.is_function() && Special::named(&name.text).is_none());
         if let Some(first) = first {
             let value = match std::mem::replace(&mut first.value, Value::Checked(Expr::default())) {
                 // The result of `min` or `shift` is of the type of its first input.
@@ -183,7 +182,8 @@ impl Checker<'_> {
     /// Where `form` wants it: one die as a pool, a range as a list, pools as their sums, and a case
     /// as a range of one.
     fn adapt(&mut self, value: Expr, form: &Form) -> Expr {
-        let (ty, span) = (self.adapted_type(&value, form), value.span);
+        let ty = self.adapted_type(&value, form);
+        let span = value.span;
         match form {
             _ if ty == value.ty || value.ty == Type::Error => value,
             Form::List(_) if matches!(value.ty, Type::Range(_)) => self.listed(value),
@@ -194,8 +194,11 @@ impl Checker<'_> {
 
     fn unfit(&mut self, name: &Name, form: &Form, value: &Expr, stand_ins: &StandIns) -> Expr {
         let wanted = stand_ins.fill(form);
+        let function = Generic::named(&name.text);
         let help = match (&wanted, form) {
-            (Some(Type::Number), _) if name.text.starts_with("round") && value.ty.is_fraction() => {
+            (Some(Type::Number), _)
+                if matches!(function, Some(Generic::Round(_))) && value.ty.is_fraction() =>
+            {
                 Some(format!(
                     "A measure is rounded to a step, as in `{}(range, to: 1in)`.",
                     name.text
@@ -203,7 +206,7 @@ impl Checker<'_> {
             }
             (Some(wanted), _) => self.remedy(value, wanted),
             (None, Form::List(_))
-                if value.ty.is_pool() && ["min", "max"].contains(&name.text.as_str()) =>
+                if value.ty.is_pool() && matches!(function, Some(Generic::Min | Generic::Max)) =>
             {
                 Some("For a pool, use `highest` or `lowest`.".to_owned())
             }

@@ -3,14 +3,14 @@
 
 use enfilade_grammar::tree;
 use enfilade_grammar::{Diagnostic, Span};
-use enfilade_stdlib::dice::DieStyle;
-use enfilade_stdlib::{ListOp, Op, Type, Word};
+use enfilade_stdlib::library::{Fold, Special};
+use enfilade_stdlib::{ListOp, Op};
+use enfilade_values::dice::DieStyle;
+use enfilade_values::{Type, Word};
 
 use crate::check::expr::{Argument, Value};
 use crate::check::{Checker, Want};
 use crate::program::{DiceOp, Expr, Function, Kind, Statistic};
-
-pub const SPECIAL_NAMES: [&str; 4] = ["all", "draw", "chance", "mean"];
 
 impl Checker<'_> {
     pub(super) fn special_call(
@@ -19,7 +19,8 @@ impl Checker<'_> {
         arguments: &[Argument],
         span: Span,
     ) -> Option<Expr> {
-        let argument = arguments.first().filter(|_| SPECIAL_NAMES.contains(&name))?;
+        let function = Special::named(name)?;
+        let argument = arguments.first()?;
         let written = match &argument.value {
             Value::Written(written) => *written,
             Value::Checked(value) if value.ty == Type::Error => return Some(Expr::error(span)),
@@ -30,11 +31,11 @@ impl Checker<'_> {
                 return Some(self.reject(error.at(span).help(format!("Write `{name}({text})`."))));
             }
         };
-        Some(match name {
-            "all" => self.all_cases(written, span),
-            "draw" => self.draw(written, span),
-            "chance" => self.odds(Statistic::Chance, written, span),
-            _ => self.odds(Statistic::Mean, written, span),
+        Some(match function {
+            Special::All => self.all_cases(written, span),
+            Special::Draw => self.draw(written, span),
+            Special::Chance => self.odds(Statistic::Chance, written, span),
+            Special::Mean => self.odds(Statistic::Mean, written, span),
         })
     }
 
@@ -46,8 +47,9 @@ impl Checker<'_> {
                 "`all` needs the name of an enum whose cases have no fields",
             );
             let names = self.types.enums.iter().map(|declared| declared.name.as_str());
-            let guess =
-                written.as_name().and_then(|name| crate::suggest::did_you_mean(name, names));
+            let guess = written
+                .as_name()
+                .and_then(|name| enfilade_grammar::suggest::did_you_mean(name, names));
             return self.reject(
                 error
                     .at(written.span)
@@ -56,8 +58,8 @@ impl Checker<'_> {
             );
         };
         let cases: Vec<Word> = (0..self.types.enums[id].cases.len() as Word).collect();
-        let (list, item) =
-            (self.heap.list(&cases), &self.rules.items[self.declared.enum_items[id]]);
+        let list = self.heap.list(&cases);
+        let item = &self.rules.items[self.declared.enum_items[id]];
         let members = if let tree::Body::Enum(members) = &item.body { &members[..] } else { &[] };
         let names = members.iter().map(|member| &member.name).chain([&item.name]);
         let marks: Vec<Expr> = names.filter_map(|name| self.assumed(name.span)).collect();
@@ -65,6 +67,16 @@ impl Checker<'_> {
     }
 
     fn draw(&mut self, written: &tree::Expr, span: Span) -> Expr {
+        let mut steps = Vec::new();
+        if let Some(secret) = self.secret_named(written, &mut steps)
+            && matches!(self.type_of_secret(&secret), Type::List(_))
+        {
+            let bag = self.read_secret(&secret, written.span);
+            let bag = self.hold(bag, &mut steps);
+            let (drawn, rest) = self.draw_from(bag, &mut steps, span);
+            steps.push(self.write_secret(&secret, rest, span));
+            return drawn.after(steps);
+        }
         let bag = self.infer(written);
         if written.as_name().is_none() || !matches!(bag.ty, Type::List(_) | Type::Error) {
             let error = Diagnostic::error("wrong-type", "`draw` needs a `var` that holds a list");
@@ -75,14 +87,34 @@ impl Checker<'_> {
             );
         }
         let Some((variable, _)) = self.variable(written) else { return Expr::error(span) };
-        let (die, item) = self.die(bag.clone(), DieStyle::Bag);
-        let (mut steps, list) = (Vec::new(), bag.ty.clone());
-        let drawn = self
-            .hold(Expr::new(Kind::Dice(DiceOp::One, item.clone()), [die], item, span), &mut steps);
-        let gone = Expr::op(Op::Build, [drawn.clone()], list.clone(), span);
-        let rest = Expr::op(Op::List(ListOp::Without), [bag, gone], list, span);
+        let (drawn, rest) = self.draw_from(bag, &mut steps, span);
         steps.push(Expr::statement(Kind::Set(variable), [rest], span));
         drawn.after(steps)
+    }
+
+    /// Draws every item in turn.
+    pub(super) fn shuffled(&mut self, items: Expr, span: Span) -> Expr {
+        let mut steps = Vec::new();
+        let items = self.hold(items, &mut steps);
+        let bag = self.scope.unnamed(items.ty.clone());
+        steps.push(Expr::set(bag, items.clone()));
+        let drawing = |checker: &mut Self, _| {
+            let mut steps = Vec::new();
+            let (drawn, rest) = checker.draw_from(checker.scope.get(bag, span), &mut steps, span);
+            steps.push(Expr::set(bag, rest));
+            drawn.after(steps)
+        };
+        self.fold(items, Fold::Map, span, drawing).after(steps)
+    }
+
+    /// An item at random, and the rest of the `bag`, which is read twice.
+    fn draw_from(&mut self, bag: Expr, steps: &mut Vec<Expr>, span: Span) -> (Expr, Expr) {
+        let (die, item) = self.die(bag.clone(), DieStyle::Bag);
+        let list = bag.ty.clone();
+        let drawn =
+            self.hold(Expr::new(Kind::Dice(DiceOp::One, item.clone()), [die], item, span), steps);
+        let gone = Expr::op(Op::Build, [drawn.clone()], list.clone(), span);
+        (drawn, Expr::op(Op::List(ListOp::Without), [bag, gone], list, span))
     }
 
     /// The inside becomes a function of the variables that it uses, so it works on copies of them.

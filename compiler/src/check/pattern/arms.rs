@@ -2,7 +2,7 @@
 
 use enfilade_grammar::tree::Arm;
 use enfilade_grammar::{Diagnostic, Span};
-use enfilade_stdlib::Type;
+use enfilade_values::Type;
 
 use super::{Basis, Domain, Pattern, overlap_warning};
 use crate::check::Checker;

@@ -7,7 +7,8 @@
 
 use std::ops::Range as Between;
 
-use enfilade_stdlib::{Edge, NONE, Range, Rational, Type};
+use enfilade_stdlib::library::LibraryType;
+use enfilade_values::{Edge, NONE, Range, Rational, Type};
 
 use super::Pattern;
 use crate::check::Checker;
@@ -30,6 +31,7 @@ pub struct Domain {
     pub from_zero: bool,
 }
 
+/// The rows of a table or `match` that can be reached, and the inputs that none covers.
 pub struct Coverage {
     /// For each row, whether it is the first to match some input.
     pub reached: Vec<bool>,
@@ -200,7 +202,7 @@ impl Checker<'_> {
 
     /// Whether `ty` has values between its whole numbers, as far as coverage goes.
     pub(in crate::check) fn is_continuous(&self, ty: &Type) -> bool {
-        ty.is_fraction() && !self.is_measure(ty, "Hexes")
+        ty.is_fraction() && !self.is_measure(ty, LibraryType::Hexes)
     }
 
     pub(in crate::check) fn stretch(&self, range: &Range, ty: &Type) -> Between<Cut> {

@@ -4,8 +4,10 @@ use std::ops::Range as Between;
 
 use enfilade_grammar::tree::{Action, Body, Member, Name};
 use enfilade_grammar::{Diagnostic, Span, join_words};
-use enfilade_stdlib::number::Rounding;
-use enfilade_stdlib::{Edge, NONE, Op, Range, Rational, Type};
+use enfilade_stdlib::Op;
+use enfilade_stdlib::library::LibraryType;
+use enfilade_values::number::Rounding;
+use enfilade_values::{Edge, NONE, Range, Rational, Type};
 
 use super::coverage::{Cut, whole};
 use super::{Coverage, Domain, Pattern};
@@ -16,8 +18,9 @@ impl Checker<'_> {
     /// Lengths begin at zero, unless the patterns for them speak of less.
     pub(in crate::check) fn domain(&self, ty: &Type, patterns: &[&Pattern]) -> Domain {
         let present = ty.present();
-        let is_extent =
-            ["Length", "Distance", "Hexes"].iter().any(|name| self.is_measure(present, name));
+        let is_extent = [LibraryType::Length, LibraryType::Distance, LibraryType::Hexes]
+            .into_iter()
+            .any(|name| self.is_measure(present, name));
         let sign = |word: i64| self.heap.compare_numbers(word, 0);
         let speaks_of_less = |pattern: &Pattern| match pattern {
             Pattern::Value(word) => *word != NONE && sign(*word).is_lt(),
@@ -36,7 +39,8 @@ impl Checker<'_> {
         subject: &Expr,
         patterns: &[&Pattern],
     ) -> Option<Expr> {
-        let (ty, span) = (subject.ty.present().clone(), subject.span);
+        let ty = subject.ty.present().clone();
+        let span = subject.span;
         let present = subject.clone().typed(ty.clone());
         let mut tests = Vec::new();
         if self.domain(&ty, patterns).from_zero {
@@ -46,7 +50,7 @@ impl Checker<'_> {
                 Expr::constant(0, ty.clone(), span),
             ));
         }
-        if self.is_measure(&ty, "Hexes") {
+        if self.is_measure(&ty, LibraryType::Hexes) {
             let one = self.number(&Rational::ONE, ty.clone(), span);
             let rounded =
                 Expr::op(Op::RoundToStep(Rounding::Down), [present.clone(), one], ty, span);
@@ -57,7 +61,7 @@ impl Checker<'_> {
 
     pub(in crate::check) fn outside_domain_help(&self, ty: &Type) -> Option<String> {
         let ty = ty.present();
-        if self.is_measure(ty, "Hexes") {
+        if self.is_measure(ty, LibraryType::Hexes) {
             return Some("Hexes are looked up as whole numbers, from zero.".to_owned());
         }
         self.domain(ty, &[])
@@ -107,7 +111,7 @@ impl Checker<'_> {
             }
             Type::Bool => vec!["false".to_owned(), "true".to_owned()],
             Type::Enum(id) => {
-                let with_fields = |case: &enfilade_stdlib::Case| {
+                let with_fields = |case: &enfilade_values::Case| {
                     let fields: Vec<String> = inner.by_ref().take(case.fields.len()).collect();
                     let matters = fields.iter().any(|field| field != "any");
                     if matters {

@@ -9,15 +9,16 @@ pub use coverage::{Coverage, Cut, Domain};
 pub use gaps::overlap_warning;
 
 use enfilade_grammar::Diagnostic;
+use enfilade_grammar::suggest::guess_or_list;
 use enfilade_grammar::tree::{self, ExprKind, Name};
-use enfilade_stdlib::{NONE, Range, Type, Word};
+use enfilade_values::{NONE, Range, Type, Word};
 
 use super::constant::NotConstant;
 use super::expr::Needed;
 use super::{Checker, Want};
 use crate::program::{Expr, LocalId};
-use crate::suggest::guess_or_list;
 
+/// A checked key of a table, arm of a `match`, or right side of `is`.
 #[derive(Clone, Debug)]
 pub enum Pattern {
     Any,
@@ -175,7 +176,7 @@ impl Checker<'_> {
                     format!(
                         "`{}` has only {}, once each",
                         case.name,
-                        crate::suggest::quoted_list(names.clone(), "and")
+                        enfilade_grammar::suggest::quoted_list(names.clone(), "and")
                     ),
                 );
                 self.report(

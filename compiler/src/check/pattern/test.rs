@@ -1,7 +1,8 @@
 //! The code that tests a value against a pattern.
 
 use enfilade_grammar::tree;
-use enfilade_stdlib::{Edge, Op, Type, Word};
+use enfilade_stdlib::Op;
+use enfilade_values::{Edge, Type, Word};
 
 use super::{Basis, Pattern};
 use crate::check::{Checker, Want};

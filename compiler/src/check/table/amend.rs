@@ -6,8 +6,8 @@ use enfilade_grammar::{Diagnostic, Span};
 use super::{Entry, KeyCell, Layout, Row, Shape};
 use crate::check::Checker;
 use crate::check::pattern::Pattern;
-use crate::flatten::ItemId;
 use crate::limits;
+use crate::rules::ItemId;
 
 impl KeyCell {
     fn same_as(&self, other: &KeyCell) -> bool {
@@ -175,7 +175,7 @@ impl<'a> Checker<'a> {
             "nothing-to-change",
             format!("No key of `{}` has `{}`", table.text, cell.text),
         );
-        let help = crate::suggest::guess_or_list(&cell.text, keys.iter().copied());
+        let help = enfilade_grammar::suggest::guess_or_list(&cell.text, keys.iter().copied());
         self.report(error.at(cell.span).label(table.span, "the table").maybe_help(help));
         None
     }

@@ -1,5 +1,6 @@
 //! Gaps, rows that can never match, and ranges that overlap.
 
+use enfilade_grammar::suggest::quoted_list;
 use enfilade_grammar::tree::Name;
 use enfilade_grammar::{Diagnostic, Span};
 use indexmap::{IndexMap, IndexSet};
@@ -7,8 +8,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::{KeyCell, Layout, Shape};
 use crate::check::Checker;
 use crate::check::pattern::{Domain, Pattern, overlap_warning};
-use crate::flatten::ItemId;
-use crate::suggest::quoted_list;
+use crate::rules::ItemId;
 
 /// The keys that one search is over.
 #[derive(Clone, Copy)]
@@ -31,7 +31,7 @@ impl Checker<'_> {
         let signature = self.signature(item);
         let table = &self.rules.items[item].name;
         let parameters = || layout.keys.iter().map(|&key| &signature.parameters[key]);
-        if parameters().any(|key| key.ty.mentions(&|ty| *ty == enfilade_stdlib::Type::Error)) {
+        if parameters().any(|key| key.ty.mentions(&|ty| *ty == enfilade_values::Type::Error)) {
             return;
         }
         let names: Vec<&str> = parameters().map(|key| key.name.as_str()).collect();
@@ -48,7 +48,8 @@ impl Checker<'_> {
         let unnamed =
             |at: usize| self.unnamed_later_cases(&domains[at].ty, table.span, &layout.patterns(at));
         let later: Vec<Name> = (0..domains.len()).flat_map(unnamed).collect();
-        let (reported, last) = (self.diagnostics.len(), names.len() - 1);
+        let reported = self.diagnostics.len();
+        let last = names.len() - 1;
         let rows: Vec<Candidate> = layout
             .rows
             .iter()
@@ -119,7 +120,8 @@ impl Checker<'_> {
         }
         let gaps = self.gap_keys(keys.domains, &coverage);
         let Some(first) = gaps.first() else { return };
-        let (table, missing) = (&keys.table.text, Self::name_gaps(keys.names, &gaps));
+        let table = &keys.table.text;
+        let missing = Self::name_gaps(keys.names, &gaps);
         let is_missed = |case: &&Name| {
             gaps.iter()
                 .flatten()
@@ -132,7 +134,7 @@ impl Checker<'_> {
             .collect::<Vec<_>>()
             .join(" | ");
         let open_end = first.iter().zip(keys.domains).zip(keys.names).find(|((key, domain), _)| {
-            domain.ty == enfilade_stdlib::Type::Int
+            domain.ty == enfilade_values::Type::Int
                 && (key.starts_with("up to") || key.ends_with('+'))
         });
         let remedy = match open_end {

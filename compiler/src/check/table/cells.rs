@@ -2,21 +2,21 @@
 
 use enfilade_grammar::Diagnostic;
 use enfilade_grammar::tree::{self, Cell, Name};
-use enfilade_stdlib::{NONE, Type};
+use enfilade_values::{NONE, Type};
 
 use super::{KeyCell, Layout};
 use crate::check::expr::{Argument, Needed, Value};
 use crate::check::pattern::{Basis, Pattern};
 use crate::check::scope::Scope;
 use crate::check::{Checker, Want};
-use crate::flatten::ItemId;
 use crate::program::Expr;
+use crate::rules::ItemId;
 
 impl Checker<'_> {
     /// The case of `ty` whose title is `text`.
     fn titled_case(&mut self, text: &str, cell: &Cell, ty: &Type) -> Option<Expr> {
         let &Type::Enum(id) = ty.present() else { return None };
-        let has_title = |case: &enfilade_stdlib::Case| case.title.as_deref() == Some(text);
+        let has_title = |case: &enfilade_values::Case| case.title.as_deref() == Some(text);
         let at = self.types.enums[id].cases.iter().position(has_title)?;
         let name = Name { text: self.types.enums[id].cases[at].name.clone(), span: cell.span };
         if let Some(other) =
@@ -37,14 +37,15 @@ impl Checker<'_> {
     /// one.
     fn numbered_case(&mut self, value: Expr, ty: &Type) -> Expr {
         let &Type::Enum(id) = ty.present() else { return value };
-        let takes_it = |case: &&enfilade_stdlib::Case| match &case.fields[..] {
+        let takes_it = |case: &&enfilade_values::Case| match &case.fields[..] {
             [only] => only.ty.is_numeric() && self.converts(&value.ty, &only.ty),
             _ => false,
         };
         let cases = &self.types.enums[id].cases;
         let takers: Vec<&str> =
             cases.iter().filter(takes_it).map(|case| case.name.as_str()).collect();
-        let (span, text) = (value.span, self.excerpt(value.span));
+        let span = value.span;
+        let text = self.excerpt(value.span);
         match takers[..] {
             _ if matches!(value.ty, Type::Error | Type::Never) => value,
             [] => value,
@@ -92,7 +93,7 @@ impl Checker<'_> {
             self.types.name(ty.present()),
             cell.text
         );
-        let help = crate::suggest::guess_or_list(&cell.text, titles);
+        let help = enfilade_grammar::suggest::guess_or_list(&cell.text, titles);
         self.reject(Diagnostic::error("unknown-name", message).at(cell.span).maybe_help(help))
     }
 

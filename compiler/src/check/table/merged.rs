@@ -2,14 +2,14 @@
 
 use enfilade_grammar::Span;
 use enfilade_grammar::tree::{self, Body};
-use enfilade_stdlib::{Field, Type};
+use enfilade_values::{Field, Type};
 
 use super::{Entry, KeyCell, Layout, Row};
 use crate::check::Checker;
 use crate::check::pattern::Pattern;
 use crate::check::scope::Scope;
 use crate::digest::{self, Cell, Content, Key, Shape, Table};
-use crate::flatten::ItemId;
+use crate::rules::ItemId;
 
 /// What an entry stands under.
 #[derive(Clone, Copy)]
@@ -75,7 +75,8 @@ impl Checker<'_> {
     }
 
     fn set_out(&mut self, item: ItemId, layout: &Layout, written: &tree::Row) -> Table {
-        let (signature, parameters) = (self.signature(item), self.written_parameters(item));
+        let signature = self.signature(item);
+        let parameters = self.written_parameters(item);
         let key = |&key: &usize| {
             let tree::Parameter { name, about, rounding_down, .. } = parameters[key];
             Key {
@@ -85,7 +86,8 @@ impl Checker<'_> {
             }
         };
         let keys: Vec<Key> = layout.keys.iter().map(key).collect();
-        let (results, headings) = (self.results(item), headings(layout, written));
+        let results = self.results(item);
+        let headings = headings(layout, written);
         let last = &keys[keys.len() - 1].ty;
         let across = headings.iter().map(|heading| match heading {
             Heading::Key(cell) => self.merged_key(cell, last, Span::default()),

@@ -13,14 +13,16 @@ use std::rc::Rc;
 
 use enfilade_grammar::tree::{self, Body};
 use enfilade_grammar::{Diagnostic, Span};
-use enfilade_stdlib::{Field, Op, Type};
+use enfilade_stdlib::Op;
+use enfilade_values::{Field, Type};
 
 use super::Checker;
 use super::pattern::{Basis, Pattern};
 use crate::digest::Shape;
-use crate::flatten::ItemId;
 use crate::program::{Expr, Failure, Kind, Note};
+use crate::rules::ItemId;
 
+/// Which cells of a written table are its keys, and which are its results.
 pub struct Layout<'a> {
     shape: Shape,
     /// The parameters that are keys, in the order of their columns.
@@ -178,7 +180,8 @@ impl<'a> Checker<'a> {
     }
 
     fn no_row(&mut self, item: ItemId, layout: &Layout, inputs: &[Expr]) -> Expr {
-        let (name, written) = (&self.rules.items[item].name, self.written_parameters(item));
+        let name = &self.rules.items[item].name;
+        let written = self.written_parameters(item);
         let keys = || layout.keys.iter().map(|&key| written[key]);
         let mut message: Vec<String> =
             keys().map(|key| format!(" with {} ", key.name.text)).chain([String::new()]).collect();

@@ -1,14 +1,14 @@
 //! From the rows on the page to a layout: the headings say which shape it is.
 
+use enfilade_grammar::suggest::guess_or_list;
 use enfilade_grammar::tree::{self, Cell, Chart, Parameter};
 use enfilade_grammar::{Diagnostic, Span};
-use enfilade_stdlib::Field;
+use enfilade_values::Field;
 
 use super::{Entry, Layout, Row, Shape};
 use crate::check::Checker;
-use crate::flatten::ItemId;
 use crate::limits;
-use crate::suggest::guess_or_list;
+use crate::rules::ItemId;
 
 type Read<T> = Result<T, Box<Diagnostic>>;
 
@@ -126,10 +126,10 @@ fn key(heading: &str, cell: &Cell, parameters: &[&Parameter], keys: &[usize]) ->
             );
             let help = match cell.values.as_deref() {
                 _ if heading.contains('/') => {
-                    Some(format!("For a grid, write `{}`.", heading.replace('/', "\\")))
+                    Some(format!("For a grid, write `{}`.", heading.replace('/', "\\")).into())
                 }
                 Ok([first, ..]) if first.as_name().is_none() => {
-                    Some("The first row holds the headings, as in `| roll | result |`.".to_owned())
+                    Some("The first row holds the headings, as in `| roll | result |`.".into())
                 }
                 _ => guess_or_list(heading, names),
             };

@@ -3,12 +3,12 @@
 use std::cmp::Reverse;
 
 use enfilade_grammar::Diagnostic;
-use enfilade_stdlib::{Edge, NONE, Range, Type, Word};
+use enfilade_values::{Edge, NONE, Range, Type, Word};
 
 use super::{KeyCell, Layout, Row, Shape};
 use crate::check::Checker;
 use crate::check::pattern::{Cut, Pattern};
-use crate::flatten::ItemId;
+use crate::rules::ItemId;
 
 /// Where a key begins; `None` for `any`, which takes whatever no other reaches.
 fn threshold(pattern: &Pattern) -> Option<(Edge, Word)> {
@@ -21,7 +21,8 @@ fn threshold(pattern: &Pattern) -> Option<(Edge, Word)> {
 
 impl Checker<'_> {
     pub(super) fn round_keys_down(&mut self, item: ItemId, layout: &mut Layout) {
-        let (signature, written) = (self.signature(item), self.written_parameters(item));
+        let signature = self.signature(item);
+        let written = self.written_parameters(item);
         let rounds = |key: usize| written[layout.keys[key]].rounding_down;
         let mut rounded = Vec::new();
         for key in (0..layout.keys.len()).filter(|&key| rounds(key)) {

@@ -1,11 +1,12 @@
 //! Changes that refer to a member by its title: `remove "Long range"`, `after "74th Ohio"`.
 
+use enfilade_grammar::suggest::{closest, quoted_list};
 use enfilade_grammar::tree::{Action, Member, MemberBody, Name};
-use enfilade_grammar::{Diagnostic, Files};
+use enfilade_grammar::{Diagnostic, Files, Remark};
 
 use super::every;
-use crate::flatten::{Item, Outcome};
-use crate::suggest::{closest, quoted_list};
+use crate::flatten::Outcome;
+use crate::rules::Item;
 
 /// Whether `name` was written as a title, in quotation marks, with or without a kind before it.
 fn is_title(name: &Name, files: &Files) -> bool {
@@ -32,6 +33,15 @@ pub fn resolve(change: &mut Member, owner: &Item, files: &Files) -> Outcome {
         && let Some(original) = every(members).find(|it| it.name.text == force.kind.text)
     {
         force.kind.text.clear();
+        take_the_place_of(change, original);
+    }
+    // Likewise in `replace mill area ...`, for what was taken for a kind of terrain.
+    if let (Action::Replace, MemberBody::Feature(feature)) = (change.action, &mut change.body)
+        && change.name.text.is_empty()
+        && let Some(original) = every(members)
+            .find(|it| it.name.text == feature.terrain.text && !it.is_named_by_title())
+    {
+        feature.terrain.text.clear();
         take_the_place_of(change, original);
     }
     if change.action == Action::Replace && change.is_named_by_title() && change.name.text.is_empty()
@@ -92,8 +102,11 @@ fn take_the_place_of(change: &mut Member, original: &Member) {
                 new.kind.text = old.kind.text.clone();
             }
         }
-        (MemberBody::Feature(new), MemberBody::Feature(old)) if new.terrain.text.is_empty() => {
-            new.terrain.text = old.terrain.text.clone();
+        (MemberBody::Feature(new), MemberBody::Feature(old)) => {
+            new.known_as = old.known_as.as_ref().map(|_| change.name.clone());
+            if new.terrain.text.is_empty() {
+                new.terrain.text = old.terrain.text.clone();
+            }
         }
         _ => {}
     }
@@ -113,7 +126,7 @@ fn needs_more_than_a_title(added: &Member) -> Option<Diagnostic> {
 }
 
 /// What may have been meant by `name`, which is no member's, as it would have to be written.
-pub fn guess(name: &Name, members: &[&Member], files: &Files) -> Option<String> {
+pub fn guess(name: &Name, members: &[&Member], files: &Files) -> Option<Remark> {
     let by_name = |member: &&Member| {
         let name = member.name.text.trim_end_matches(" ...");
         (!member.is_named_by_title()).then(|| (name.to_owned(), name.to_owned()))
@@ -130,11 +143,11 @@ pub fn guess(name: &Name, members: &[&Member], files: &Files) -> Option<String> 
     let texts = || ways.iter().map(|(text, _)| text.as_str());
     let meant = texts().find(|text| *text == name.text).or_else(|| closest(&name.text, texts()));
     match ways.iter().find(|(text, _)| Some(text.as_str()) == meant) {
-        Some((_, written)) => Some(format!("Did you mean `{written}`?")),
+        Some((_, written)) => Some(Remark::guess(written)),
         None if ways.is_empty() => None,
         None => {
             let choices = quoted_list(ways.iter().map(|(_, written)| written.as_str()), "or");
-            Some(format!("It can be {choices}."))
+            Some(format!("It can be {choices}.").into())
         }
     }
 }

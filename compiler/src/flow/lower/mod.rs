@@ -5,17 +5,17 @@ mod recall;
 mod shortcuts;
 
 use enfilade_grammar::{Span, with_stack_room};
-use enfilade_stdlib::{ListOp, Op, Type};
+use enfilade_stdlib::{ListOp, Memoized, Op};
+use enfilade_values::Type;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
 use super::distant::Shortcut;
 use super::purity::Purity;
 use super::{
-    Action, Block, Graph, Instruction, Landmark, Operand, Origin, Purpose, Register, Routine,
+    Action, Block, Flag, Graph, Instruction, Landmark, Operand, Origin, Purpose, Register, Routine,
 };
 use crate::program::{Expr, FunctionId, Kind, LocalId, Note, Program, Role, Variable};
-
 use purposes::keep_expected;
 use recall::Sought;
 
@@ -24,9 +24,11 @@ const NOTHING: Operand = Operand::Const(0);
 /// Without `optimise`, no result is recalled and no shortcut is taken.
 pub fn lower(program: &Program, entries: &[(FunctionId, Purpose)], optimise: bool) -> Graph {
     let purity = optimise.then(|| Purity::new(program, entries.iter().map(|entry| entry.0)));
-    let mut subjects = 0;
+    let mut subjects = Memoized::FIRST_ID;
     let mut wanted: IndexSet<_> = entries.iter().copied().collect();
-    let (mut routines, mut origins, mut landmarks) = (Vec::new(), Vec::new(), IndexMap::new());
+    let mut routines = Vec::new();
+    let mut origins = Vec::new();
+    let mut landmarks = IndexMap::new();
     while let Some(&(function, purpose)) = wanted.get_index(routines.len()) {
         let routine = Routine {
             purpose,
@@ -38,6 +40,7 @@ pub fn lower(program: &Program, entries: &[(FunctionId, Purpose)], optimise: boo
             is_uncertain: false,
             globals: Vec::new(),
             circle: None,
+            aliases: Vec::new(),
         };
         let lowering = Lowering {
             program,
@@ -57,7 +60,7 @@ pub fn lower(program: &Program, entries: &[(FunctionId, Purpose)], optimise: boo
         };
         routines.push(lowering.finish());
     }
-    let globals = program.globals.iter().copied().chain([0]).collect();
+    let globals = program.globals.iter().copied().chain([0, 0]).collect();
     let landmarks = keep_expected(landmarks.into_values(), &mut routines);
     Graph { routines, origins, heap: program.heap.clone(), globals, landmarks }
 }
@@ -197,9 +200,14 @@ impl<'a> Lowering<'a> {
         }
         with_stack_room(|| match &expr.kind {
             Kind::Block if self.is_untold(expr) => NOTHING,
+            Kind::Advising if self.purpose == Purpose::Explain => {
+                self.unless_skipped(&expr.parts[0])
+            }
             Kind::If => self.choice(expr),
             Kind::Quiet => self.quietly(&expr.parts[0], false),
+            Kind::Advising => self.value(&expr.parts[0]),
             Kind::Decide => self.decide(expr),
+            Kind::IfAsked => self.if_asked(&expr.parts[0]),
             Kind::Fold(first_own) => self.fold(expr, *first_own),
 
             Kind::Loop(kind) => {
@@ -284,7 +292,7 @@ impl<'a> Lowering<'a> {
                 self.emit(Action::Store(*global), operands, None, span)
             }
             Kind::AcceptCuts(accept) => {
-                let flag = Action::Store(self.program.globals.len());
+                let flag = Action::Store(Flag::AcceptsCuts.global(self.program));
                 self.emit(flag, vec![Operand::Const((*accept).into())], None, span);
             }
             Kind::Assumed(assumption) => {

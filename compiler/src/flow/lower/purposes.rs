@@ -1,11 +1,11 @@
 //! What depends on the purpose of the code: notes, landmarks and decisions.
 
 use enfilade_grammar::Span;
-use enfilade_stdlib::Type;
+use enfilade_values::{NONE, Type};
 
 use super::Lowering;
-use crate::flow::{Action, Landmark, Operand, Purpose, Routine};
-use crate::program::{DecisionPart, Expr, LineEffect, Note, Secrecy};
+use crate::flow::{Action, Flag, Landmark, Operand, Purpose, Routine};
+use crate::program::{DecisionPart, Expr, Kind, LineEffect, Note, Secrecy};
 
 /// Drops the landmarks that only quiet code has, such as the built-in player's own rules.
 pub fn keep_expected(
@@ -72,6 +72,29 @@ impl Lowering<'_> {
         value
     }
 
+    /// `expr`, or `none` while advice is skipped.
+    pub(super) fn unless_skipped(&mut self, expr: &Expr) -> Operand {
+        let span = expr.span;
+        let result = self.routine.new_register(None);
+        let [wanted, end] = [(); 2].map(|()| self.label());
+        self.emit(Action::Copy, vec![Operand::Const(NONE)], Some(result), span);
+        let skips =
+            self.compute(Action::Load(Flag::SkipsAdvice.global(self.program)), Vec::new(), span);
+        self.leave(Action::Branch([end, wanted]), vec![skips], span);
+        self.begin(wanted, span);
+        let value = self.quietly(expr, true);
+        self.emit(Action::Copy, vec![value], Some(result), span);
+        self.begin(end, span);
+        Operand::Register(result)
+    }
+
+    pub(super) fn if_asked(&mut self, expr: &Expr) -> Operand {
+        match self.purpose {
+            Purpose::Roll | Purpose::Solve | Purpose::Weigh => Operand::Const(NONE),
+            Purpose::Playtest | Purpose::Explain => self.value(expr),
+        }
+    }
+
     pub(super) fn decide(&mut self, expr: &Expr) -> Operand {
         let needed = match self.purpose {
             Purpose::Roll | Purpose::Solve | Purpose::Weigh => {
@@ -82,10 +105,16 @@ impl Lowering<'_> {
         };
         let parts = expr.parts[..needed].iter().enumerate();
         let operands = parts
-            .map(|(at, part)| self.quietly(part, at == DecisionPart::Advice as usize))
+            .map(|(at, part)| match part.kind {
+                Kind::Advising if self.purpose == Purpose::Explain => self.value(part),
+                _ => self.quietly(part, at == DecisionPart::Advice as usize),
+            })
             .collect();
         let result = self.routine.new_register(None);
-        self.emit(Action::Decide, operands, Some(result), expr.span);
+        let options = &expr.parts[DecisionPart::Options as usize].ty;
+        let option = options.parts().first().cloned().unwrap_or_default();
+        let action = Action::Decide { declaration: self.function, option };
+        self.emit(action, operands, Some(result), expr.span);
         Operand::Register(result)
     }
 }

@@ -1,7 +1,8 @@
 //! Code that changes nothing first looks for its result among those that are kept.
 
 use enfilade_grammar::Span;
-use enfilade_stdlib::{ListOp, Op, Subject, Type, UNKNOWN};
+use enfilade_stdlib::{ListOp, Memoized, Op, UNKNOWN};
+use enfilade_values::Type;
 
 use super::Lowering;
 use crate::flow::{Action, Operand};
@@ -12,7 +13,7 @@ const LONG_LIST: i64 = 6;
 
 /// A result that is being worked out, and what it depends on.
 #[derive(Clone)]
-pub struct Sought(Subject, Vec<Operand>);
+pub struct Sought(Memoized, Vec<Operand>);
 
 impl Lowering<'_> {
     /// If the result is known, `leave` is given it, and must leave the block.
@@ -23,7 +24,7 @@ impl Lowering<'_> {
         span: Span,
         leave: impl FnOnce(&mut Self, Operand),
     ) -> Sought {
-        let subject = Subject { id: *self.subjects, state_words: globals.len() };
+        let subject = Memoized { id: *self.subjects, state_words: globals.len() };
         *self.subjects += 1;
         let state = globals.iter().map(|&it| self.compute(Action::Load(it), Vec::new(), span));
         let operands: Vec<Operand> = state.chain(inputs).collect();
@@ -73,7 +74,9 @@ impl Lowering<'_> {
             then(lowering);
             lowering.begin(short, span);
         };
-        let (result, end, mut sought) = (self.routine.new_register(None), self.label(), None);
+        let result = self.routine.new_register(None);
+        let end = self.label();
+        let mut sought = None;
         let finish = |lowering: &mut Self, value| {
             lowering.emit(Action::Copy, vec![value], Some(result), span);
             lowering.leave(Action::Jump(end), Vec::new(), span);

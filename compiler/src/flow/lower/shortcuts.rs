@@ -38,7 +38,8 @@ impl Lowering<'_> {
         shortcut: &Shortcut,
         mut labels: [Label; 2],
     ) {
-        let (far, way) = (self.label(), usize::from(shortcut.far == Some(0)));
+        let far = self.label();
+        let way = usize::from(shortcut.far == Some(0));
         let onwards = std::mem::replace(&mut labels[way], far);
         self.test(site, labels);
         self.skip(far, shortcut, site);

@@ -1,11 +1,13 @@
 //! Terrain as SVG. The style sheet gives each look its colours.
 
+use std::collections::BTreeSet;
+
 use enfilade_runtime::battle::{Feature, Scene};
 use maud::{Markup, html};
 
 use super::{MOST_NAMED, board, pair, path, short, swatch};
 use crate::map::hexes;
-use crate::map::labels::{LEVEL, Room};
+use crate::map::labels::{LEVEL, LabelSpace};
 use crate::map::looks::{Kind, Legend};
 use crate::map::shapes::{Bounds, Frame, Spot, spot};
 use crate::plain;
@@ -100,10 +102,14 @@ fn shape(kind: &Kind, feature: &Feature, outline: &str, width: f64, scene: &Scen
 }
 
 /// The names of places, wherever units have left room for them. What lies on top has first choice.
-pub fn titles(scene: &Scene, frame: &Frame, room: &mut Room) -> Markup {
+pub fn titles(scene: &Scene, frame: &Frame, room: &mut LabelSpace) -> Markup {
     let legend = Legend::of(&scene.features);
-    let titled = legend.features().rev().filter(|(feature, _)| !feature.title.is_empty());
-    let (mut titles, mut above) = (Vec::new(), Vec::new());
+    let objectives: BTreeSet<&str> = scene.objectives().map(|(_, piece, _)| &*piece.name).collect();
+    // An objective is labelled already, and may be named after its place.
+    let needs_a_label = |title: &str| !title.is_empty() && !objectives.contains(title);
+    let titled = legend.features().rev().filter(|(feature, _)| needs_a_label(&feature.title));
+    let mut titles = Vec::new();
+    let mut above = Vec::new();
     for (feature, _) in titled.take(MOST_NAMED) {
         let points: Vec<Spot> = feature.points.iter().map(|&at| frame.place(at)).collect();
         let places = match feature.is_area {
@@ -114,7 +120,8 @@ pub fn titles(scene: &Scene, frame: &Frame, room: &mut Room) -> Markup {
         above.extend(feature.is_area.then_some(points));
     }
     if let Some(map) = &scene.hexes {
-        for place in map.places.iter().take(MOST_NAMED) {
+        for place in map.places.iter().filter(|place| needs_a_label(&place.title)).take(MOST_NAMED)
+        {
             let found = room.among(&place.title, board::places(map, place, frame));
             titles.extend(found.map(|found| (&place.title, found)));
         }
@@ -139,7 +146,8 @@ pub type Places = Vec<(Spot, Spot)>;
 fn places_in(corners: &[Spot], above: &[Vec<Spot>], height: f64) -> Places {
     const SMALL: f64 = 100.0;
     let Some(bounds) = Bounds::around(corners.iter().copied()) else { return Vec::new() };
-    let (middle, size) = (bounds.middle(), bounds.size());
+    let middle = bounds.middle();
+    let size = bounds.size();
     let inside = [0.0, -0.2, 0.2, -0.35, 0.35].map(|share| middle + spot(0.0, size.y * share));
     let inside = inside.into_iter().filter(|at| {
         size.x.max(size.y) > SMALL

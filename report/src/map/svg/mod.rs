@@ -4,13 +4,14 @@ mod board;
 mod forces;
 mod ground;
 
+use enfilade_play::history::Audience;
+use enfilade_play::situation::Situation;
 use enfilade_runtime::battle::{Outline, Scene};
 use maud::{Markup, html};
 
-use super::labels::Room;
+use super::hexes;
+use super::labels::LabelSpace;
 use super::shapes::{Bounds, Frame, Spot, round_length, spot};
-use super::{View, hexes};
-use crate::battle::Audience;
 use crate::layout::figure;
 use crate::plain;
 pub use ground::patterns;
@@ -29,9 +30,9 @@ const FOOT: f64 = 24.0;
 /// On a map more crowded than this, only letters can be read.
 const MOST_NAMED: usize = 150;
 
-/// Draws the maps of one battle, all to the same scale.
+/// The SVG maps of one battle, which are all drawn to the same scale.
 pub struct Atlas<'a> {
-    views: &'a [View],
+    situations: &'a [Situation],
     outline: &'a Outline,
     audience: Audience,
     frame: Frame,
@@ -41,28 +42,41 @@ pub struct Atlas<'a> {
 }
 
 impl<'a> Atlas<'a> {
-    /// `None` if nothing in any of the views has a place.
-    pub fn new(views: &'a [View], outline: &'a Outline, audience: Audience) -> Option<Self> {
-        let bounds = Bounds::of(views.iter().map(|view| &view.scene))?;
-        let is_board = views.iter().any(|view| view.scene.hexes.is_some());
-        let (size, largest) = (bounds.size(), if is_board { LARGEST_BOARD } else { LARGEST });
+    /// `None` if nothing in any of the situations has a place.
+    pub fn new(
+        situations: &'a [Situation],
+        outline: &'a Outline,
+        audience: Audience,
+    ) -> Option<Self> {
+        let bounds = Bounds::of(situations.iter().map(|situation| &situation.scene))?;
+        let is_board = situations.iter().any(|situation| situation.scene.hexes.is_some());
+        let size = bounds.size();
+        let largest = if is_board { LARGEST_BOARD } else { LARGEST };
         let frame = Frame { bounds, size: size * (largest.x / size.x).min(largest.y / size.y) };
-        Some(Self { views, outline, audience, frame, ground: None, grounds: 0 })
+        Some(Self { situations, outline, audience, frame, ground: None, grounds: 0 })
     }
 
     /// A figure, which shows where units have come from since `earlier`. Terrain that has not
     /// changed is taken from the map before, so they must go on the same page.
-    pub fn map(&mut self, view: &'a View, earlier: Option<&View>, description: &str) -> Markup {
-        let scene = &view.scene;
+    pub fn map(
+        &mut self,
+        situation: &'a Situation,
+        earlier: Option<&Situation>,
+        description: &str,
+    ) -> Markup {
+        let scene = &situation.scene;
         let is_same =
             |last: &Scene| (&last.features, &last.hexes) == (&scene.features, &scene.hexes);
         let is_new = !self.ground.replace(scene).is_some_and(is_same);
         self.grounds += usize::from(is_new);
-        let (id, size) = (format!("ground-{}", self.grounds), self.frame.size);
-        let mut room = Room::new(size);
-        let forces = forces::Forces { atlas: self, view, earlier };
-        let (pieces, names) = (forces.pieces(), forces.names(&mut room));
-        let (width, height) = (short(size.x), short(size.y));
+        let id = format!("ground-{}", self.grounds);
+        let size = self.frame.size;
+        let mut room = LabelSpace::new(size);
+        let forces = forces::Forces { atlas: self, situation, earlier };
+        let pieces = forces.pieces();
+        let names = forces.names(&mut room);
+        let width = short(size.x);
+        let height = short(size.y);
         html! {
             figure {
                 svg.map.board[scene.hexes.is_some()]
@@ -83,7 +97,7 @@ impl<'a> Atlas<'a> {
                     (self.scale(scene))
                 }
                 @if is_new {
-                    ul.legend { (ground::legend(scene)) (forces::legend(self.views)) }
+                    ul.legend { (ground::legend(scene)) (forces::legend(self.situations)) }
                 }
             }
         }
@@ -95,7 +109,8 @@ impl<'a> Atlas<'a> {
             if scene.hexes.is_some() { (" hexes", hexes::SPAN) } else { (&**unit, *size) };
         let length = round_length(self.frame.bounds.size().x / size / 5.0);
         let length = if scene.hexes.is_some() { length.max(2.0) } else { length };
-        let (width, line) = (self.frame.across(length * size), page.y + 16.0);
+        let width = self.frame.across(length * size);
+        let line = page.y + 16.0;
         html! {
             path.scale d={ "M1 " (short(line - 5.0)) "v5h" (short(width)) "v-5" } {}
             text.note x=(short(width + 8.0)) y=(short(line + 1.0)) { (figure(length, 4)) (unit) }

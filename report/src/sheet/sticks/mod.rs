@@ -5,19 +5,19 @@ mod page;
 use enfilade_compiler::Item;
 use enfilade_compiler::digest::{Cell, Content, Row, Shape, Table};
 use enfilade_grammar::Diagnostic;
-use enfilade_stdlib::number::to_f64;
-use enfilade_stdlib::{Type, Value, in_words};
+use enfilade_values::number::to_f64;
+use enfilade_values::{Type, Value, in_words};
 
-use super::contents::{Editor, title_of};
-use super::wording::{NOTHING, capital};
-use super::{Marks, Source};
+use super::contents::{SheetBuilder, title_of};
+use super::paraphrase::{NOTHING, capital};
+use super::{FootnoteMarks, Source};
 use crate::paper::limits::{STICK_BANDS, STICK_CASES, STICK_MILLIMETRES};
 
 struct Stick {
     table: String,
     /// The rows that it serves for.
     cases: Vec<String>,
-    marks: Marks,
+    marks: FootnoteMarks,
     bands: Vec<Band>,
     /// What the table gives past its end, if anything.
     beyond: Option<String>,
@@ -40,11 +40,11 @@ struct Path<'a> {
 
 /// A page of sticks, one for each case of each table that goes by range.
 pub fn sticks(source: Source) -> Result<String, Diagnostic> {
-    let editor = Editor::new(source);
+    let builder = SheetBuilder::new(source);
     let mut all: Vec<Stick> = Vec::new();
     for item in source.rules.declarations().filter(|item| item.about.unprinted.is_none()) {
         let Some(table) = source.digest.tables.get(&item.name.text) else { continue };
-        let found = editor.by_key(item, table).or_else(|| editor.by_results(item, table));
+        let found = builder.by_key(item, table).or_else(|| builder.by_results(item, table));
         let first = all.len();
         for stick in found.unwrap_or_default().into_iter().filter(|it| !it.bands.is_empty()) {
             let is_same =
@@ -97,7 +97,8 @@ fn paths(table: &Table) -> Vec<Path<'_>> {
 fn fits(key: &Cell, wanted: f64, place: impl Fn(&Value) -> Option<f64>) -> Option<bool> {
     let one = |value: &Value| {
         let Value::Range(ends, kind) = value else { return Some(place(value)? == wanted) };
-        let (low, high) = (place(ends.first()?)?, place(ends.last()?)?);
+        let low = place(ends.first()?)?;
+        let high = place(ends.last()?)?;
         Some(match kind.trim() {
             "up to" => wanted <= high,
             "under" => wanted < high,
@@ -121,7 +122,7 @@ fn position(value: &Value) -> Option<f64> {
     }
 }
 
-impl Editor<'_> {
+impl SheetBuilder<'_> {
     fn is_length(&self, ty: &Type) -> bool {
         matches!(ty.present(), Type::Measure(it) if it.kind() == Some(self.source.digest.length))
     }
@@ -134,14 +135,15 @@ impl Editor<'_> {
     }
 
     fn blank(&self, item: &Item, cases: Vec<String>) -> Stick {
-        let (table, marks) = (self.heading(item), self.marker.declaration(item));
+        let table = self.heading(item);
+        let marks = self.marker.declaration(item);
         let cases = Some(capital(&cases.join(", "))).filter(|cases| !cases.is_empty());
         Stick { table, cases: cases.into_iter().collect(), marks, bands: Vec::new(), beyond: None }
     }
 
-    fn marks_along<'c>(&self, cells: impl IntoIterator<Item = &'c Cell>) -> Marks {
+    fn marks_along<'c>(&self, cells: impl IntoIterator<Item = &'c Cell>) -> FootnoteMarks {
         let each = cells.into_iter().map(|cell| self.marker.code(cell.span, cell.is_assumed));
-        each.fold(Marks::default(), Marks::and)
+        each.fold(FootnoteMarks::default(), FootnoteMarks::and)
     }
 
     /// Every value of a key, in words and in order, if it has few enough to list.
@@ -151,7 +153,7 @@ impl Editor<'_> {
             Type::Bool => Some(vec![format!("not {name}"), name]),
             Type::Enum(id) if !self.source.digest.types.enums[id].has_fields() => {
                 let count = self.source.digest.types.enums[id].cases.len();
-                Some((0..count).map(|position| self.wording.case(id, position)).collect())
+                Some((0..count).map(|position| self.paraphraser.case(id, position)).collect())
             }
             _ => None,
         }
@@ -221,7 +223,8 @@ impl Editor<'_> {
             stick.marks = stick.marks.and(self.marks_along(path.results.iter().copied()));
             Some(self.results(item, table, path))
         };
-        let (mut bands, mut start) = (Vec::<Band>::new(), 0.0);
+        let mut bands = Vec::<Band>::new();
+        let mut start = 0.0;
         for (end, written) in ends {
             let result = result_at((start + end) / 2.0)?;
             let word = if result_at(end)? == result { "up to" } else { "under" };
@@ -235,7 +238,7 @@ impl Editor<'_> {
     }
 
     fn results(&self, item: &Item, table: &Table, path: &Path) -> String {
-        let words = path.results.iter().map(|cell| self.wording.cell(item, cell));
+        let words = path.results.iter().map(|cell| self.paraphraser.cell(item, cell));
         match path.results.len() {
             1 => words.collect(),
             _ => {
@@ -251,7 +254,7 @@ impl Editor<'_> {
     /// For a table whose results are ranges, such as short and long: a stick for each row.
     fn by_results(&self, item: &Item, table: &Table) -> Option<Vec<Stick>> {
         let stick = |row: &Row| {
-            let cases = row.keys.iter().map(|key| self.wording.cell(item, key)).collect();
+            let cases = row.keys.iter().map(|key| self.paraphraser.cell(item, key)).collect();
             let mut stick = self.blank(item, cases);
             stick.marks = stick.marks.and(self.marks_along(row.cells.iter().flatten()));
             let named = table.results.iter().zip(row.cells.iter().flatten());

@@ -60,7 +60,8 @@ fn strip(stick: &Stick, name: &str, number: usize, strips: usize) -> Markup {
     let starts = std::iter::once(0.0).chain(stick.bands.iter().map(|band| band.end));
     let bands = starts.zip(&stick.bands).enumerate();
     let bands = bands.filter(|(_, (start, band))| band.end > from + SLACK && *start < to - SLACK);
-    let (width, height) = (exact(STRIP + TAB), exact(HEIGHT));
+    let width = exact(STRIP + TAB);
+    let height = exact(HEIGHT);
     html! {
         svg width={ (width) "mm" } height={ (height) "mm" } viewBox={ "0 0 " (width) " " (height) }
             role="img" aria-label=(plain(name)) {

@@ -1,7 +1,7 @@
 //! The kinds of number that ways are counted in. Each count takes the quickest that will hold it.
 
-use enfilade_stdlib::Natural;
-use enfilade_stdlib::number::{near_ratio, shifted_to_whole};
+use enfilade_values::Natural;
+use enfilade_values::number::{near_ratio, shifted_to_whole};
 
 use super::deal::binomial;
 use crate::exact::weight::Weight;
@@ -10,6 +10,7 @@ use crate::exact::weight::Weight;
 /// numbers, they cannot underflow, so no possible outcome is ever lost.
 pub const FLOATING_BITS: usize = 900;
 
+/// A type in which the ways that dice can fall are counted.
 pub trait Count: Clone + Default {
     fn of(ways: &Natural) -> Self;
     fn whole(self) -> Natural;
@@ -56,7 +57,8 @@ impl Count for f64 {
     }
 
     fn choices(n: usize, hit: &Natural) -> Vec<Self> {
-        let (hit, mut ways) = (Self::of(hit), vec![1.0]);
+        let hit = Self::of(hit);
+        let mut ways = vec![1.0];
         (0..n).for_each(|k| ways.push(ways[k] * hit * (n - k) as f64 / (k + 1) as f64));
         ways
     }

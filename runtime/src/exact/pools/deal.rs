@@ -3,8 +3,9 @@
 use std::hash::Hash;
 
 use enfilade_compiler::program::DiceOp;
-use enfilade_stdlib::dice::{Die, PoolOp};
-use enfilade_stdlib::{Natural, Range, Word};
+use enfilade_stdlib::PoolOp;
+use enfilade_values::dice::Die;
+use enfilade_values::{Natural, Range, Word};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
@@ -216,9 +217,11 @@ impl Dealer<'_> {
 
     /// Each die is still independent after a reroll, so only its ways change.
     pub(super) fn reroll(&mut self, pool: Undealt, range: Range) -> Solved<Undealt> {
-        let (is_rerolled, die) = (self.is_in(range, &pool), Die::load(self.heap, pool.die).faces);
+        let is_rerolled = self.is_in(range, &pool);
+        let die = Die::load(self.heap, pool.die).faces;
         self.budget.spend(40 * die.len() * pool.groups.len())?;
-        let (sides, fresh) = (die.len() as u64, Group::fresh(die, 0));
+        let sides = die.len() as u64;
+        let fresh = Group::fresh(die, 0);
         let rerolled = |group: &Group| {
             let again = group
                 .faces
@@ -249,8 +252,8 @@ impl Dealer<'_> {
 
 /// How many different sets of faces a group can show.
 fn rolls_of(group: &Group) -> usize {
-    let (few, many) =
-        (group.count.min(group.faces.len() - 1), group.count.max(group.faces.len() - 1));
+    let few = group.count.min(group.faces.len() - 1);
+    let many = group.count.max(group.faces.len() - 1);
     (1..=few)
         .try_fold(1usize, |rolls, k| Some(rolls.checked_mul(many + k)? / k))
         .unwrap_or(usize::MAX)

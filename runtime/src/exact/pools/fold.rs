@@ -5,9 +5,9 @@
 
 use std::hash::Hash;
 
-use enfilade_stdlib::arithmetic::BitTest;
-use enfilade_stdlib::dice::PoolOp;
-use enfilade_stdlib::{Natural, Word};
+use enfilade_stdlib::PoolOp;
+use enfilade_values::arithmetic::BitTest;
+use enfilade_values::{Natural, Word};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
@@ -97,7 +97,8 @@ impl<F: Fn(Word, [Seen; 2]) -> usize> Observer for Total<F> {
         seen: [Seen; 2],
         ways: &C,
     ) -> usize {
-        let (before, more) = (table.len(), self.0(face, seen));
+        let before = table.len();
+        let more = self.0(face, seen);
         let highest = so_far.last().map_or(0, |last| last.0);
         table.resize(before.max(highest + more + 1), C::default());
         so_far.iter().for_each(|(total, earlier)| table[total + more].add_product(earlier, ways));
@@ -167,7 +168,8 @@ impl Dealer<'_> {
             let observations: usize = states.iter().map(|(_, so_far)| so_far.len()).sum();
             let cache_misses = if observations > 1 << 18 { 2 } else { 1 };
             for (stages, so_far) in &states {
-                let (first, second) = (&first[stages[0]], &second[stages[1]]);
+                let first = &first[stages[0]];
+                let second = &second[stages[1]];
                 let [a, b] = [first, second].map(|deals| deals[deals.len() / 2].ways.size());
                 let earlier = so_far[so_far.len() / 2].1.size();
                 let each = if earlier == 0 { O::STEPS } else { 80 + 2 * earlier * (a + b) };
@@ -240,14 +242,16 @@ impl Dealer<'_> {
             (a.end.saturating_sub(a.start.max(b.end)), b.end.saturating_sub(b.start.max(a.end)))
         };
         // Wins and losses are the two digits of one total.
-        let (base, pools) = (pairs + 1, [first, second]);
+        let base = pairs + 1;
+        let pools = [first, second];
         let total = |seen| score(seen).0 * base + score(seen).1;
         let results = match base * base <= SMALL_TOTAL {
             true => self.fold_total(&pools, |_, seen| total(seen))?,
             false => self.fold(&pools, 0, |so_far, _, seen| so_far + total(seen))?,
         };
         let stored = results.into_iter().map(|(total, ways)| {
-            let (wins, losses) = (total / base, total % base);
+            let wins = total / base;
+            let losses = total % base;
             let counts = [wins, pairs - wins - losses, losses].map(|count| count as Word);
             Ok((self.heap.store(&counts)?, ways))
         });

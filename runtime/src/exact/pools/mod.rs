@@ -11,15 +11,16 @@ mod undealt;
 mod walk;
 
 use enfilade_compiler::program::DiceOp;
-use enfilade_stdlib::dice::{Die, PoolOp, dice_to_roll, explosion_limit};
-use enfilade_stdlib::{Heap, Natural, Range, Turns, Type, Types, Word};
+use enfilade_stdlib::{PoolOp, dice_to_roll, explosion_limit};
+use enfilade_values::dice::Die;
+use enfilade_values::number::common_multiple;
+use enfilade_values::{Heap, MemoryGate, Natural, Range, Type, Types, Word};
 
 use super::tally::total;
-use super::weight::{Weight, common_multiple};
+use super::weight::Weight;
 use super::{Budget, Halt, Solved};
-use crate::dice::{Script, Throw};
+use crate::dice::{ChosenFaces, Throw, roll_again};
 use crate::limits;
-use crate::roll::roll_again;
 use undealt::{Group, Pending, Undealt};
 
 /// Outcomes, with the relative number of ways that each comes about. One may be listed twice.
@@ -29,6 +30,7 @@ fn certainly<T>(outcome: T) -> Ways<T> {
     vec![(outcome, Natural::ONE)]
 }
 
+/// Works out the ways that a pool can fall, or that a reading of it can.
 pub struct Dealer<'a> {
     pub types: &'a Types,
     pub heap: &'a mut Heap,
@@ -46,7 +48,7 @@ impl Dealer<'_> {
         op: DiceOp,
         operands: &[Word],
         kept: [bool; 2],
-        script: &mut Script,
+        script: &mut ChosenFaces,
     ) -> Solved<Ways<Vec<Word>>> {
         let (count, die) = match op {
             DiceOp::One => (1, operands[0]),
@@ -82,7 +84,7 @@ impl Dealer<'_> {
         &mut self,
         op: DiceOp,
         operands: &[Word],
-        script: &mut Script,
+        script: &mut ChosenFaces,
     ) -> Solved<Ways<Vec<Word>>> {
         let throw =
             Throw { types: self.types, face: &self.face, die: self.heap.get(operands[0])[0] };
@@ -152,7 +154,8 @@ impl Dealer<'_> {
                 self.each(dealt, |dealer, pool| dealer.last_use(op, pool, operands))
             }
             DiceOp::Read(op @ (Highest | Lowest | DropHighest | DropLowest)) if !is_exploding => {
-                let (within, start) = (op.window(pool.size(), operands[1])?, pool.window().start);
+                let within = op.window(pool.size(), operands[1])?;
+                let start = pool.window().start;
                 pool.pending = Pending::Window(start + within.start..start + within.end);
                 Ok(certainly(self.store(pool)?))
             }
@@ -199,7 +202,8 @@ impl Dealer<'_> {
         ways: Ways<T>,
         mut then: impl FnMut(&mut Self, T) -> Solved<Ways<U>>,
     ) -> Solved<Ways<U>> {
-        let (mut branches, mut outcomes) = (Vec::new(), 0);
+        let mut branches = Vec::new();
+        let mut outcomes = 0;
         for (outcome, ways) in ways {
             let further = then(self, outcome)?;
             let all = total(further.iter().map(|(_, ways)| ways));
@@ -217,7 +221,7 @@ impl Dealer<'_> {
     }
 
     fn check_size(&self, outcomes: usize, words_each: usize) -> Solved<()> {
-        Turns::hold(outcomes.saturating_mul(words_each));
+        MemoryGate::hold(outcomes.saturating_mul(words_each));
         let fits = outcomes <= limits::STATES
             && outcomes.saturating_mul(words_each) <= limits::STATE_WORDS;
         if fits { Ok(()) } else { Err(Halt::TooLarge) }

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use enfilade_stdlib::arithmetic::{BitTest, Gcd, UnsignedAbs};
-use enfilade_stdlib::dice::Die;
-use enfilade_stdlib::number::{near_ratio, shifted_to_whole};
-use enfilade_stdlib::{Fault, Integer, Natural, Range, Rational, Word};
+use enfilade_values::arithmetic::{BitTest, Gcd, UnsignedAbs};
+use enfilade_values::dice::Die;
+use enfilade_values::number::{common_multiple, near_ratio, shifted_to_whole};
+use enfilade_values::{Integer, Natural, Range, Rational, RuntimeError, Word};
 use rustc_hash::FxHashMap;
 
 use super::count::FLOATING_BITS;
@@ -13,7 +13,7 @@ use super::fold::SMALL_TOTAL;
 use super::undealt::{Group, Pending, Undealt};
 use super::{Dealer, Ways};
 use crate::exact::tally::total;
-use crate::exact::weight::{Weight, common_multiple};
+use crate::exact::weight::Weight;
 use crate::exact::{Halt, Solved};
 
 /// The ways to make each total. Totals are wide, so that only the final one can overflow.
@@ -56,7 +56,9 @@ impl Dealer<'_> {
     ) -> Solved<Ways<Word>> {
         let totals = self.totals(pool, score)?.into_iter();
         totals
-            .map(|(sum, ways)| Ok((Word::try_from(sum).map_err(|_| Fault::overflow())?, ways)))
+            .map(|(sum, ways)| {
+                Ok((Word::try_from(sum).map_err(|_| RuntimeError::overflow())?, ways))
+            })
             .collect()
     }
 
@@ -64,7 +66,8 @@ impl Dealer<'_> {
         if matches!(pool.pending, Pending::Window(_)) {
             return self.totals_of_kept(pool, score);
         }
-        let (mut explodes, mut extra) = (None, one());
+        let mut explodes = None;
+        let mut extra = one();
         if let Pending::Explosion { on, limit } = pool.pending {
             let test = self.is_in(Range::load(self.heap, on), pool);
             let die = Group::fresh(Die::load(self.heap, pool.die).faces, 1);
@@ -91,7 +94,8 @@ impl Dealer<'_> {
     ) -> Solved<Ways<i128>> {
         let score = |face| i128::from(score(face));
         let scores = || pool.groups.iter().flat_map(|group| &group.faces).map(|face| score(face.0));
-        let (lowest, kept) = (scores().min().unwrap_or(0), pool.size() as i128);
+        let lowest = scores().min().unwrap_or(0);
+        let kept = pool.size() as i128;
         if scores().any(|each| (each - lowest) * kept.max(1) > SMALL_TOTAL as i128) {
             return self
                 .fold(&[pool], 0, |sum, face, seen| sum + score(face) * seen[0].now as i128);
@@ -148,7 +152,8 @@ impl Dealer<'_> {
             // The totals are too far apart to go through one by one.
             return (1..n).try_fold(die.clone(), |power, _| self.multiply(&power, &die));
         }
-        let (length, all) = ((degree * n).saturating_add(1), total(die.values()));
+        let length = (degree * n).saturating_add(1);
+        let all = total(die.values());
         let words = all.bit_len() * n / 64 + 1;
         self.check_size(length, words + 6)?;
         let terms: Vec<(usize, &Natural)> = die
@@ -174,7 +179,8 @@ impl Dealer<'_> {
 /// J. C. P. Miller's recurrence finds each coefficient of a power from the few before it. `terms`
 /// are in order of their degrees, from zero.
 fn power_by_recurrence(terms: &[(usize, &Natural)], n: usize) -> Vec<Natural> {
-    let (first, degree) = (terms[0].1, terms[terms.len() - 1].0);
+    let first = terms[0].1;
+    let degree = terms[terms.len() - 1].0;
     let mut power = vec![first.pow(n)];
     for k in 1..=degree * n {
         let mut sum = Integer::ZERO;

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use enfilade_stdlib::dice::{Die, Pool};
-use enfilade_stdlib::{Natural, Word};
+use enfilade_values::dice::{Die, Pool};
+use enfilade_values::{Natural, Word};
 
 use super::Dealer;
 use crate::exact::Solved;
@@ -28,6 +28,7 @@ pub enum Pending {
     },
 }
 
+/// A pool whose faces are not settled, as groups of dice that fall alike.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Undealt {
     pub die: Word,
@@ -151,7 +152,8 @@ impl Dealer<'_> {
             1 => Pending::Window(*a as usize..*b as usize),
             _ => Pending::Explosion { on: *a, limit: *b as usize },
         };
-        let (mut groups, mut rest) = (Vec::new(), rest);
+        let mut groups = Vec::new();
+        let mut rest = rest;
         while let [count, faces, more @ ..] = rest {
             let (faces, more) = more.split_at(2 * *faces as usize);
             groups.push(Group {

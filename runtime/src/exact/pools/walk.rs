@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use enfilade_stdlib::{Natural, Word};
+use enfilade_values::{Natural, Word};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -27,6 +27,7 @@ pub struct Deal<C> {
     pub ways: C,
 }
 
+/// A pass through the faces of a pool in order, with the ways for its dice to show each.
 pub struct Walk<'a> {
     groups: &'a [Group],
     rolled: usize,
@@ -63,7 +64,8 @@ impl<'a> Walk<'a> {
         };
         let here: Vec<Natural> = self.groups.iter().map(ways_here).collect();
         self.later.iter_mut().zip(&here).for_each(|(later, here)| *later -= here);
-        let (mut all, mut size) = (Vec::new(), 0);
+        let mut all = Vec::new();
+        let mut size = 0;
         let mut rest_falling = FxHashMap::<(usize, usize), C>::default();
         for left in std::mem::take(&mut self.stages) {
             let before = self.kept(&left);

@@ -1,8 +1,11 @@
 //! The library's own examples, which check that each name is bound to the right thing.
 
-use super::library::{Case, Feature, Stretch, call};
+use enfilade_geometry::plane::{Footprint, Point};
+use enfilade_values::Heap;
+
+use super::library::{Answer, Argument, Case, Feature, Stretch, call};
 use super::{DEGREE, INCH, inches, line, spot};
-use crate::plane::{Footprint, Point};
+use crate::plane::PlaneOp;
 
 #[test]
 fn two_lines_face_to_face() {
@@ -86,4 +89,27 @@ fn a_wood_with_a_fence_beyond_it() {
         call("_clear_view", &[&from, &inches(5, 11), &vec![woods], &(2 * INCH), &map])
     };
     assert!(sees(inches(5, 6)) && !sees(inches(5, 5)));
+}
+
+#[test]
+fn kinds_with_fields_come_in_the_order_of_the_enum_and_new_terrain_is_noticed() {
+    const WOODS: Case = Case(0);
+    const FENCE: Case = Case(2);
+    let heap = &mut Heap::default();
+    // The second case of three has a field.
+    let [low, high] = [1, 2].map(|height| Case(heap.store(&[1, height]).unwrap()));
+    let mut map = Vec::new();
+    for (laid, expected) in [
+        (FENCE, vec![FENCE]),
+        (high, vec![high, FENCE]),
+        (low, vec![high, low, FENCE]),
+        (WOODS, vec![WOODS, high, low, FENCE]),
+    ] {
+        map.push(Feature::line(laid, &[inches(0, 0), inches(1, 0)], INCH));
+        let args = [inches(0, 0).word(heap), map.word(heap)];
+        for _ in 0..2 {
+            let found = PlaneOp::TerrainAt.apply(heap, &mut Default::default(), &args).unwrap();
+            assert_eq!(Vec::<Case>::read(heap, found), expected);
+        }
+    }
 }

@@ -1,7 +1,11 @@
 //! Calls the library's functions by name, with their arguments in a heap, as a program does.
 
-use crate::plane::{Footprint, PlaneOp, Point};
-use crate::{Fallible, Heap, NONE, Rational, Word};
+use enfilade_geometry::plane::{Footprint, Point};
+use enfilade_values::{Fallible, Heap, NONE, Rational, Word};
+
+use crate::Op;
+use crate::library::Builtin;
+use crate::plane::Stored;
 
 pub fn call<T: Answer>(name: &str, args: &[&dyn Argument]) -> T {
     try_call(name, args).unwrap()
@@ -10,7 +14,8 @@ pub fn call<T: Answer>(name: &str, args: &[&dyn Argument]) -> T {
 pub fn try_call<T: Answer>(name: &str, args: &[&dyn Argument]) -> Fallible<T> {
     let heap = &mut Heap::default();
     let args: Vec<Word> = args.iter().map(|arg| arg.word(heap)).collect();
-    let word = PlaneOp::named(name).unwrap().apply(heap, &args)?;
+    let Some(Builtin::Op(Op::Plane(op))) = Builtin::named(name).next() else { panic!("{name}") };
+    let word = op.apply(heap, &mut Default::default(), &args)?;
     Ok(T::read(heap, word))
 }
 
@@ -103,7 +108,7 @@ pub trait Answer {
 
 impl Answer for i64 {
     fn read(_: &mut Heap, word: Word) -> Self {
-        crate::number::small_whole(word).unwrap()
+        enfilade_values::number::small_whole(word).unwrap()
     }
 }
 

@@ -1,14 +1,15 @@
 //! Limits, faults and extreme values.
 
+use enfilade_geometry::limits::{SEARCH_STEPS, TERRAIN_POINTS};
+use enfilade_geometry::plane::{Footprint, Point};
+use enfilade_values::{Heap, Integer, Rational};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::library::{Argument, Case, Feature, call, try_call};
 use super::{DEGREE, INCH, holds, inches, line, spot};
-use crate::limits::{SEARCH_STEPS, TERRAIN_POINTS};
-use crate::plane::{Footprint, PlaneOp, Point};
-use crate::{Heap, Integer, Rational};
+use crate::plane::{PlaneOp, Stored};
 
 const TEN_KILOMETRES: i64 = 10_000_000_000;
 const NO_TABLE: Option<Point> = None;
@@ -69,7 +70,7 @@ fn solid_block(files: i64, ranks: i64) -> Vec<Footprint> {
 fn a_search_for_room_gets_out_of_a_thousand_units_but_has_a_limit() {
     let heap = &mut Heap::default();
     let args = [line(0, 0, 17).word(heap), solid_block(16, 64).word(heap), NO_TABLE.word(heap)];
-    let found = PlaneOp::NearestClear.apply(heap, &args).unwrap();
+    let found = PlaneOp::NearestClear.apply(heap, &mut Default::default(), &args).unwrap();
     assert!(heap.take_work() < SEARCH_STEPS as u64 / 2);
     let found = Footprint::load(heap, found).unwrap();
     assert!(solid_block(16, 64).iter().all(|other| !other.overlaps(&found)));

@@ -1,0 +1,172 @@
+//! Many battles, added up: who wins, at what cost, and what never happens.
+//!
+//! Nothing here grows with the number of battles. They must be added in the order of their runs,
+//! since a sum in floating point depends on its order.
+
+mod contrast;
+mod fight;
+pub mod statistics;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use enfilade_compiler::Assumption;
+use enfilade_compiler::flow::Landmark;
+use enfilade_grammar::Files;
+use enfilade_runtime::battle::{Fate, Outcome, Outline};
+
+use crate::setup::{BattleSetup, Title};
+pub use contrast::{Contrast, SideContrast};
+pub use fight::{battle_seed, fight};
+use statistics::Mean;
+
+/// A scenario that is put to the test.
+pub struct Subject<'a> {
+    pub title: Title,
+    /// Its seed is the playtest's, from which each battle's is made.
+    pub setup: BattleSetup,
+    pub outline: &'a Outline,
+    pub landmarks: &'a [Landmark],
+    pub files: &'a Files,
+    pub assumptions: Vec<Assumption>,
+}
+
+/// The results of many battles, of one scenario or of several side by side.
+pub struct Playtest<'a> {
+    pub runs: u64,
+    pub tallies: Vec<Tally<'a>>,
+    /// Each scenario after the first, against the first.
+    pub contrasts: Vec<Contrast>,
+}
+
+impl<'a> Playtest<'a> {
+    pub fn new(subjects: Vec<Subject<'a>>) -> Self {
+        let contrasts = subjects.iter().skip(1);
+        let contrasts = contrasts.map(|other| Contrast::new(subjects[0].outline, other.outline));
+        let contrasts = contrasts.collect();
+        Self { runs: 0, tallies: subjects.into_iter().map(Tally::new).collect(), contrasts }
+    }
+
+    /// Adds one battle of each scenario, all from the same seed.
+    pub fn add(&mut self, outcomes: &[Outcome]) {
+        for (tally, outcome) in self.tallies.iter_mut().zip(outcomes) {
+            tally.add(self.runs, outcome);
+        }
+        self.runs += 1;
+        for (contrast, other) in self.contrasts.iter_mut().zip(outcomes.iter().skip(1)) {
+            contrast.add(&outcomes[0], other);
+        }
+    }
+}
+
+/// The results of one scenario's battles, added up.
+pub struct Tally<'a> {
+    pub subject: Subject<'a>,
+    /// By side.
+    pub wins: Vec<u64>,
+    pub draws: u64,
+    /// The seed of the first battle that each side won, and then of the first draw.
+    pub first_seeds: Vec<Option<u64>>,
+    pub turns: Mean,
+    /// How many battles lasted each number of turns.
+    pub lengths: BTreeMap<usize, u64>,
+    pub sides: Vec<Losses>,
+    pub units: Vec<UnitTally>,
+    reached: Vec<bool>,
+    pub assumed: BTreeSet<usize>,
+}
+
+/// The strength of a side or a unit, and its mean loss in a playtest.
+#[derive(Clone, Copy, Default)]
+pub struct Losses {
+    pub strength: f64,
+    pub lost: Mean,
+}
+
+impl Losses {
+    /// `runs` counts this one. Strength is a mean too, since troops may join by chance.
+    fn add(&mut self, strength: f64, lost: f64, runs: u64) {
+        self.strength += (strength - self.strength) / runs as f64;
+        self.lost.add(lost);
+    }
+}
+
+/// What became of one unit, over all the battles of a playtest.
+pub struct UnitTally {
+    pub name: String,
+    pub kind: String,
+    pub side: Option<usize>,
+    pub losses: Option<Losses>,
+    pub removed: u64,
+}
+
+impl UnitTally {
+    fn new(fate: &Fate) -> Self {
+        let losses = fate.strength.map(|(strength, _)| Losses { strength, lost: Mean::default() });
+        Self {
+            name: fate.name.clone(),
+            kind: fate.kind.clone(),
+            side: fate.side,
+            losses,
+            removed: 0,
+        }
+    }
+}
+
+impl<'a> Tally<'a> {
+    fn new(subject: Subject<'a>) -> Self {
+        let sides = subject.outline.sides.len();
+        Self {
+            wins: vec![0; sides],
+            draws: 0,
+            first_seeds: vec![None; sides + 1],
+            turns: Mean::default(),
+            lengths: BTreeMap::new(),
+            sides: vec![Losses::default(); sides],
+            units: Vec::new(),
+            reached: vec![false; subject.landmarks.len()],
+            assumed: BTreeSet::new(),
+            subject,
+        }
+    }
+
+    fn add(&mut self, run: u64, outcome: &Outcome) {
+        *outcome.winner.map_or(&mut self.draws, |side| &mut self.wins[side]) += 1;
+        self.first_seeds[outcome.winner.unwrap_or(self.wins.len())]
+            .get_or_insert_with(|| battle_seed(self.subject.setup.seed, run));
+        self.turns.add(outcome.turns as f64);
+        *self.lengths.entry(outcome.turns).or_default() += 1;
+        let runs = self.lengths.values().sum();
+        for (losses, &(strength, lost)) in self.sides.iter_mut().zip(&outcome.sides) {
+            losses.add(strength, lost, runs);
+        }
+        if self.units.is_empty() {
+            self.units = outcome.units.iter().map(UnitTally::new).collect();
+        }
+        for (unit, fate) in self.units.iter_mut().zip(&outcome.units) {
+            unit.removed += u64::from(fate.is_removed);
+            if let (Some(losses), Some((start, end))) = (&mut unit.losses, fate.strength) {
+                // As in a side's losses, a unit that is removed is lost whole.
+                losses.add(start, if fate.is_removed { start } else { start - end }, runs);
+            }
+        }
+        for (reached, now) in self.reached.iter_mut().zip(&outcome.reached) {
+            *reached |= now;
+        }
+        self.assumed.extend(&outcome.assumed);
+    }
+
+    /// The shortest battle and the longest.
+    pub fn range_of_turns(&self) -> (usize, usize) {
+        let mut lengths = self.lengths.keys().copied();
+        let shortest = lengths.next().unwrap_or(0);
+        (shortest, lengths.next_back().unwrap_or(shortest))
+    }
+
+    /// In the order that they are written.
+    pub fn never_reached(&self) -> impl Iterator<Item = &Landmark> {
+        let landmarks = self.subject.landmarks.iter().zip(&self.reached);
+        let mut never: Vec<_> = landmarks.filter(|(_, reached)| !**reached).collect();
+        never.sort_by_key(|(landmark, _)| landmark.span);
+        never.into_iter().map(|(landmark, _)| landmark)
+    }
+}

@@ -1,0 +1,368 @@
+//! From the control-flow graph to bytecode.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use enfilade_compiler::Program;
+use enfilade_compiler::flow::{self, Action, Graph, Operand, Purpose, Register, live_after_blocks};
+use enfilade_compiler::program::{DiceOp, FunctionId, LoopKind};
+use enfilade_stdlib::Op;
+use enfilade_values::Word;
+use indexmap::IndexSet;
+use rustc_hash::FxHashMap;
+
+use crate::code::{Address, Code, Instruction, Routine, Site, Slot, Task};
+
+pub fn emit(program: &Arc<Program>, entries: &[(FunctionId, Purpose)], graph: Graph) -> Code {
+    let Graph { routines, origins, heap, globals, landmarks } = graph;
+    let mut code = Code {
+        program: program.clone(),
+        result: program.functions[entries[0].0].result.clone(),
+        instructions: Vec::new(),
+        origin_of: Vec::new(),
+        origins,
+        sites: Vec::new(),
+        routines: Vec::new(),
+        globals: globals.len(),
+        slots: globals,
+        heap,
+        landmarks,
+    };
+    // Routines that were inlined everywhere are never asked for.
+    let mut wanted: IndexSet<usize> = (0..entries.len()).collect();
+    let mut constants = FxHashMap::default();
+    while let Some(&id) = wanted.get_index(code.routines.len()) {
+        let routine = &routines[id];
+        let slots =
+            routine.aliases.iter().map(|&(register, global)| (register, global as Slot)).collect();
+        let wanted = &mut wanted;
+        let constants = &mut constants;
+        let all = &routines[..];
+        Emitter { code: &mut code, all, routine, wanted, constants, slots, origin: 0 }.routine();
+    }
+    code
+}
+
+struct Emitter<'a> {
+    code: &'a mut Code,
+    all: &'a [flow::Routine],
+    routine: &'a flow::Routine,
+    wanted: &'a mut IndexSet<usize>,
+    constants: &'a mut FxHashMap<Word, Slot>,
+    slots: FxHashMap<Register, Slot>,
+    origin: usize,
+}
+
+/// The registers that are read after an instruction, not counting its result.
+type Live = BTreeSet<Register>;
+
+impl Emitter<'_> {
+    fn routine(mut self) {
+        let routine = self.routine;
+        let start = self.here();
+        let loops = self.uncertain_loops();
+        let mut addresses = Vec::new();
+        let mut heads = Vec::new();
+        let mut live_at_heads = FxHashMap::default();
+        for (at, live_after) in live_after_blocks(routine).into_iter().enumerate() {
+            let block = &routine.blocks[at];
+            let (lives, live_before) = self.lives(block, live_after.into_iter().collect());
+            addresses.push(self.here());
+            self.origin = block.instructions[0].origin;
+            if let Some(last) = loops[at] {
+                if block.heads_loop == Some(LoopKind::Open) {
+                    heads.push((self.code.sites.len(), last));
+                    self.merge(Task::Loop { end: 0 }, &live_before);
+                } else {
+                    live_at_heads.insert(at, live_before);
+                }
+            }
+            let fused = self.fused_comparison(block, &lives);
+            for (index, (instruction, live)) in block.instructions.iter().zip(&lives).enumerate() {
+                self.origin = instruction.origin;
+                match instruction.action {
+                    Action::Jump(target) if target <= at => {
+                        live_at_heads
+                            .get(&target)
+                            .into_iter()
+                            .for_each(|live| self.merge(Task::Lap, live));
+                        self.push(Instruction::Repeat(target as Address));
+                    }
+                    Action::Jump(target) => self.jump(target, at),
+                    Action::Branch(targets) => self.branch(instruction, fused, targets, at),
+                    _ if fused.is_some() && index + 2 == block.instructions.len() => {}
+                    _ => self.instruction(instruction, live.as_ref().unwrap_or(&Live::new())),
+                }
+            }
+        }
+        addresses.push(self.here());
+        self.link(start, &addresses);
+        for (site, last) in heads {
+            self.code.sites[site].task = Task::Loop { end: addresses[last + 1] };
+        }
+        let parameters = routine.parameters.iter().map(|&register| self.slot(register)).collect();
+        let length = self.here() - start;
+        let globals = self.globals().collect();
+        let is_uncertain = routine.is_uncertain;
+        let is_recursive = routine.circle.is_some();
+        self.code.routines.push(Routine {
+            start,
+            length,
+            parameters,
+            globals,
+            is_uncertain,
+            is_recursive,
+        });
+    }
+
+    /// Whether the exact engine stops at `instruction`.
+    fn is_uncertain(&self, instruction: &flow::Instruction) -> bool {
+        self.routine.purpose == Purpose::Solve
+            && match instruction.action {
+                Action::Dice(..) => true,
+                Action::Call(callee) => self.all[callee].is_uncertain,
+                _ => self.pools_read(instruction).next().is_some(),
+            }
+    }
+
+    fn pools_read(&self, instruction: &flow::Instruction) -> impl Iterator<Item = Register> {
+        instruction.reads().filter(|&register| self.routine.pool_faces[register].is_some())
+    }
+
+    /// For each block that heads a loop with chance in it, the loop's last block.
+    fn uncertain_loops(&self) -> Vec<Option<usize>> {
+        let mut loops = vec![None; self.routine.blocks.len()];
+        let mut last_uncertain = None;
+        for (at, block) in self.routine.blocks.iter().enumerate() {
+            if block.instructions.iter().any(|instruction| self.is_uncertain(instruction)) {
+                last_uncertain = Some(at);
+            }
+            for &head in
+                block.targets().iter().filter(|&&head| head <= at && last_uncertain >= Some(head))
+            {
+                loops[head] = Some(at);
+            }
+        }
+        loops
+    }
+
+    /// What is live after each instruction that needs to know, and before the whole block.
+    fn lives(&self, block: &flow::Block, mut live: Live) -> (Vec<Option<Live>>, Live) {
+        let mut lives = Vec::new();
+        for instruction in block.instructions.iter().rev() {
+            instruction.result.map(|result| live.remove(&result));
+            let is_asked = self.is_uncertain(instruction) || self.is_recursive(instruction);
+            let is_tested_again = matches!(instruction.action, Action::Branch(_))
+                && instruction.reads().any(|r| live.contains(&r));
+            lives.push((is_asked || is_tested_again).then(|| live.clone()));
+            live.extend(instruction.reads());
+        }
+        lives.reverse();
+        (lives, live)
+    }
+
+    fn is_recursive(&self, instruction: &flow::Instruction) -> bool {
+        let Action::Call(callee) = instruction.action else { return false };
+        self.routine.circle.is_some() && self.all[callee].circle == self.routine.circle
+    }
+
+    /// The comparison of words or numbers just before the block's branch, if only the branch reads it.
+    fn fused_comparison<'b>(
+        &self,
+        block: &'b flow::Block,
+        lives: &[Option<Live>],
+    ) -> Option<&'b flow::Instruction> {
+        let ([.., comparison, branch], [.., None, None]) = (&block.instructions[..], lives) else {
+            return None;
+        };
+        let is_simple = match &comparison.action {
+            Action::Op(Op::Less(ty) | Op::LessOrEqual(ty)) => {
+                ty.is_fraction() || self.code.program.types.orders_by_word(ty)
+            }
+            action => *action == Action::Op(Op::Equal),
+        };
+        let is_tested = matches!(branch.action, Action::Branch(_))
+            && branch.operands[0].register() == comparison.result;
+        (is_simple && is_tested).then_some(comparison)
+    }
+
+    fn branch(
+        &mut self,
+        branch: &flow::Instruction,
+        comparison: Option<&flow::Instruction>,
+        [yes, no]: [usize; 2],
+        at: usize,
+    ) {
+        let (op, operands) = match comparison {
+            Some(flow::Instruction { action: Action::Op(op), operands, .. }) => {
+                (op, [operands[0], operands[1]])
+            }
+            _ => (&Op::Equal, [branch.operands[0], Operand::Const(1)]),
+        };
+        let [a, b] = operands.map(|operand| self.operand(operand));
+        let falls_to_yes = yes == at + 1;
+        let target = if falls_to_yes { no } else { yes } as Address;
+        let [if_less, if_at_most] = match op {
+            Op::Less(ty) | Op::LessOrEqual(ty) if ty.is_fraction() => {
+                [Instruction::JumpIfNumberLess, Instruction::JumpIfNumberAtMost]
+            }
+            _ => [Instruction::JumpIfLess, Instruction::JumpIfAtMost],
+        };
+        self.push(match (op, falls_to_yes) {
+            (Op::Less(_), false) => if_less(a, b, target),
+            (Op::Less(_), true) => if_at_most(b, a, target),
+            (Op::LessOrEqual(_), false) => if_at_most(a, b, target),
+            (Op::LessOrEqual(_), true) => if_less(b, a, target),
+            (_, false) => Instruction::JumpIfEqual(a, b, target),
+            (_, true) => Instruction::JumpIfDifferent(a, b, target),
+        });
+        self.jump(if falls_to_yes { yes } else { no }, at);
+    }
+
+    fn jump(&mut self, target: usize, from: usize) {
+        if target != from + 1 {
+            self.push(Instruction::Jump(target as Address));
+        }
+    }
+
+    /// Turns the block numbers in this routine's jumps into addresses.
+    fn link(&mut self, start: Address, addresses: &[Address]) {
+        use Instruction::*;
+        for instruction in &mut self.code.instructions[start as usize..] {
+            if let Jump(target)
+            | Repeat(target)
+            | JumpIfEqual(.., target)
+            | JumpIfDifferent(.., target)
+            | JumpIfLess(.., target)
+            | JumpIfAtMost(.., target)
+            | JumpIfNumberLess(.., target)
+            | JumpIfNumberAtMost(.., target) = instruction
+            {
+                *target = addresses[*target as usize];
+            }
+        }
+    }
+
+    fn instruction(&mut self, instruction: &flow::Instruction, live: &Live) {
+        let before = || live.iter().copied().chain(instruction.reads()).collect::<Live>();
+        let state = if self.is_uncertain(instruction) { self.state(&before()) } else { Vec::new() };
+        self.deal_shared_pools(instruction, live, &state);
+        let operands: Vec<Slot> =
+            instruction.operands.iter().map(|&operand| self.operand(operand)).collect();
+        let result = instruction.result.map_or(0, |result| self.slot(result));
+        let types = &self.code.program.types;
+        match Instruction::short(types, &instruction.action, result, &operands) {
+            Some(Instruction::Copy(to, from)) if to == from => return,
+            Some(short) => return self.push(short),
+            None => {}
+        }
+        let task = match (&instruction.action, &operands[..]) {
+            (Action::Decide { declaration, option }, _) => {
+                Task::Decide { declaration: *declaration, option: option.clone() }
+            }
+            (Action::Op(op), _) => Task::Apply(op.clone()),
+            (Action::Call(callee), _) => Task::Call {
+                routine: self.wanted.insert_full(*callee).0,
+                saved: self
+                    .is_recursive(instruction)
+                    .then(|| live.iter().map(|&register| self.slot(register)).collect()),
+            },
+            (Action::Dice(op, face), _) => {
+                let is_kept = |at: usize| {
+                    instruction
+                        .operands
+                        .get(at)
+                        .and_then(Operand::register)
+                        .is_some_and(|r| live.contains(&r))
+                };
+                Task::Dice { op: *op, face: face.clone(), kept: [0, 1].map(is_kept) }
+            }
+            (Action::Odds { statistic, callee, ty, is_told }, _) => Task::Odds {
+                statistic: *statistic,
+                is_told: *is_told,
+                routine: self.wanted.insert_full(*callee).0,
+                ty: ty.clone(),
+            },
+            (Action::Note(note, types), _) => Task::Note(note.clone(), types.clone()),
+            (Action::Fail(failure, types), _) => Task::Fail(failure.clone(), types.clone()),
+            _ => return self.push(Instruction::Return(operands[0])),
+        };
+        self.site(Site { task, operands, result, state });
+    }
+
+    /// Two copies of a pool whose faces are not yet settled would each settle differently. So a
+    /// pool is dealt before it goes anywhere, unless it is being moved and the old place is
+    /// dead.
+    fn deal_shared_pools(&mut self, instruction: &flow::Instruction, live: &Live, state: &[Slot]) {
+        let is_repeated =
+            |pool: Register| instruction.reads().filter(|&other| other == pool).count() > 1;
+        let is_shared = |&pool: &Register| match instruction.action {
+            Action::Dice(..) => is_repeated(pool),
+            Action::Copy => live.contains(&pool),
+            // What the entry gives is shown, so its faces must be known.
+            Action::Return => self.code.routines.is_empty(),
+            Action::Call(_) => live.contains(&pool) || is_repeated(pool),
+            _ => true,
+        };
+        let shared: Live = self.pools_read(instruction).filter(is_shared).collect();
+        for pool in shared.into_iter().filter(|_| self.routine.purpose == Purpose::Solve) {
+            let face = self.routine.pool_faces[pool].clone().unwrap_or_default();
+            let (pool, task) =
+                (self.slot(pool), Task::Dice { op: DiceOp::Deal, face, kept: [false; 2] });
+            self.site(Site { task, operands: vec![pool], result: pool, state: state.to_vec() });
+        }
+    }
+
+    fn merge(&mut self, task: Task, live: &Live) {
+        let state = self.state(live);
+        self.site(Site { task, operands: Vec::new(), result: 0, state });
+    }
+
+    fn site(&mut self, site: Site) {
+        let index = self.code.sites.len() as u32;
+        self.push(match site.task {
+            Task::Apply(_) => Instruction::Apply(index),
+            Task::Call { .. } => Instruction::Call(index),
+            Task::Lap | Task::Loop { .. } => Instruction::Merge(index),
+            _ => Instruction::Stop(index),
+        });
+        self.code.sites.push(site);
+    }
+
+    fn globals(&self) -> impl Iterator<Item = Slot> {
+        self.routine.globals.iter().map(|&global| global as Slot)
+    }
+
+    fn state(&mut self, live: &Live) -> Vec<Slot> {
+        let mut state: Vec<Slot> = live.iter().map(|&register| self.slot(register)).collect();
+        state.extend(self.globals());
+        state
+    }
+
+    fn slot(&mut self, register: Register) -> Slot {
+        *self.slots.entry(register).or_insert_with(|| new_slot(self.code, 0))
+    }
+
+    fn operand(&mut self, operand: Operand) -> Slot {
+        match operand {
+            Operand::Register(register) => self.slot(register),
+            Operand::Const(word) => {
+                *self.constants.entry(word).or_insert_with(|| new_slot(self.code, word))
+            }
+        }
+    }
+
+    fn here(&self) -> Address {
+        self.code.instructions.len() as Address
+    }
+
+    fn push(&mut self, instruction: Instruction) {
+        self.code.instructions.push(instruction);
+        self.code.origin_of.push(self.origin);
+    }
+}
+
+fn new_slot(code: &mut Code, word: Word) -> Slot {
+    code.slots.push(word);
+    code.slots.len() as Slot - 1
+}

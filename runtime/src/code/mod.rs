@@ -1,0 +1,209 @@
+//! The bytecode.
+//!
+//! Every register of every routine has a slot of its own in one array, as does every constant and
+//! every global. An operand is then just an index, and a call only copies its arguments. A call
+//! that could come round to its own routine first saves the slots that it still needs.
+
+mod emit;
+
+use std::sync::Arc;
+
+use enfilade_compiler::Program;
+use enfilade_compiler::flow::{self, Action, Landmark, Optimisation, Origin, Purpose};
+use enfilade_compiler::program::{DiceOp, Failure, FunctionId, Note, Statistic};
+use enfilade_stdlib::secrecy::SecrecyOp;
+use enfilade_stdlib::{ListOp, Op};
+use enfilade_values::number::{Arithmetic, Rounding};
+use enfilade_values::{Heap, Type, Types, Word};
+
+/// The place of a register, a constant or a global among the machine's words.
+pub(crate) type Slot = u32;
+/// The place of an instruction in the bytecode.
+pub(crate) type Address = u32;
+
+/// The bytecode of an expression, an example or a battle. Threads share it.
+#[derive(Debug)]
+pub struct Code {
+    pub(crate) program: Arc<Program>,
+    pub(crate) result: Type,
+    pub(crate) instructions: Vec<Instruction>,
+    /// For each instruction, its index in `origins`.
+    pub(crate) origin_of: Vec<usize>,
+    pub(crate) origins: Vec<Origin>,
+    pub(crate) sites: Vec<Site>,
+    /// The first are the entries.
+    pub(crate) routines: Vec<Routine>,
+    /// The slots at the start of a run. The globals come first.
+    pub(crate) slots: Vec<Word>,
+    pub(crate) globals: usize,
+    pub(crate) heap: Heap,
+    pub(crate) landmarks: Vec<Landmark>,
+}
+
+impl Code {
+    pub fn new(program: &Arc<Program>, entry: FunctionId, purpose: Purpose) -> Self {
+        Self::with_entries(program, &[(entry, purpose)], Optimisation::Full)
+    }
+
+    pub(crate) fn with_entries(
+        program: &Arc<Program>,
+        entries: &[(FunctionId, Purpose)],
+        level: Optimisation,
+    ) -> Self {
+        emit::emit(program, entries, flow::build(program, entries, level))
+    }
+
+    /// The reference that the optimiser is tested against.
+    pub fn unoptimised(program: &Arc<Program>, entry: FunctionId, purpose: Purpose) -> Self {
+        Self::with_entries(program, &[(entry, purpose)], Optimisation::None)
+    }
+
+    /// The assumptions among `marks`, and the scales.
+    pub(crate) fn split_marks(
+        &self,
+        marks: impl IntoIterator<Item = usize>,
+    ) -> (Vec<usize>, Vec<String>) {
+        let Program { scales, first_scale, .. } = &*self.program;
+        let (assumed, used): (Vec<usize>, Vec<usize>) =
+            marks.into_iter().partition(|mark| mark < first_scale);
+        (assumed, used.iter().map(|mark| scales[mark - first_scale].clone()).collect())
+    }
+
+    /// The site of an instruction that the machine stops at.
+    pub(crate) fn site_at(&self, address: Address) -> Option<&Site> {
+        match self.instructions[address as usize] {
+            Instruction::Call(site) | Instruction::Stop(site) | Instruction::Merge(site) => {
+                Some(&self.sites[site as usize])
+            }
+            _ => None,
+        }
+    }
+}
+
+/// Where one function lies in the bytecode, and the slots that it uses.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Routine {
+    pub start: Address,
+    pub length: u32,
+    pub parameters: Vec<Slot>,
+    pub globals: Vec<Slot>,
+    pub is_uncertain: bool,
+    pub is_recursive: bool,
+}
+
+/// One step of bytecode. The common operations have instructions of their own, which name their
+/// results first.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Instruction {
+    Copy(Slot, Slot),
+    Add(Slot, Slot, Slot),
+    Subtract(Slot, Slot, Slot),
+    Multiply(Slot, Slot, Slot),
+    DivideAndRound(Rounding, Slot, Slot, Slot),
+    Equal(Slot, Slot, Slot),
+    Min(Slot, Slot, Slot),
+    Max(Slot, Slot, Slot),
+    /// On Numbers or measures.
+    Calculate(Arithmetic, Slot, Slot, Slot),
+    /// The last is the place of the part itself, and not a slot.
+    Part(Slot, Slot, u32),
+    Size(Slot, Slot),
+    Item(Slot, Slot, Slot),
+    /// Of two labels.
+    Union(Slot, Slot, Slot),
+    Jump(Address),
+    /// The only way back, and so the place where the steps of a lap are counted.
+    Repeat(Address),
+    JumpIfEqual(Slot, Slot, Address),
+    JumpIfDifferent(Slot, Slot, Address),
+    JumpIfLess(Slot, Slot, Address),
+    JumpIfAtMost(Slot, Slot, Address),
+    JumpIfNumberLess(Slot, Slot, Address),
+    JumpIfNumberAtMost(Slot, Slot, Address),
+    Return(Slot),
+    Assumed(u32),
+    Reached(u32),
+    /// Each of the rest holds the index of its site.
+    Apply(u32),
+    Call(u32),
+    /// Something for the driver to settle.
+    Stop(u32),
+    /// A point where the exact engine gathers its states. A roll runs straight through.
+    Merge(u32),
+}
+
+impl Instruction {
+    /// The instruction for `action`, if it needs no site.
+    pub fn short(types: &Types, action: &Action, result: Slot, operands: &[Slot]) -> Option<Self> {
+        Some(match (action, operands) {
+            (Action::Copy | Action::Op(Op::Same), &[from]) => Self::Copy(result, from),
+            (Action::Load(global), _) => Self::Copy(result, *global as Slot),
+            (Action::Store(global), &[from]) => Self::Copy(*global as Slot, from),
+            (Action::Assumed(assumption), _) => Self::Assumed(*assumption as u32),
+            (Action::Reached(landmark), _) => Self::Reached(*landmark as u32),
+            (Action::Op(Op::Part(part)), &[object]) => Self::Part(result, object, *part as u32),
+            (Action::Op(Op::List(ListOp::Size)), &[list]) => Self::Size(result, list),
+            (Action::Op(op), &[a, b]) => match op {
+                Op::Whole(Arithmetic::Add) => Self::Add(result, a, b),
+                Op::Whole(Arithmetic::Subtract) => Self::Subtract(result, a, b),
+                Op::Whole(Arithmetic::Multiply) => Self::Multiply(result, a, b),
+                Op::DivideAndRound(rounding) => Self::DivideAndRound(*rounding, result, a, b),
+                Op::Fraction(op) => Self::Calculate(*op, result, a, b),
+                Op::Equal => Self::Equal(result, a, b),
+                Op::Min(ty) if types.orders_by_word(ty) => Self::Min(result, a, b),
+                Op::Max(ty) if types.orders_by_word(ty) => Self::Max(result, a, b),
+                Op::List(ListOp::Item) => Self::Item(result, a, b),
+                Op::Secrecy(SecrecyOp::Union) => Self::Union(result, a, b),
+                _ => return None,
+            },
+            _ => return None,
+        })
+    }
+}
+
+/// The details of an instruction that does not fit in a few words.
+#[derive(Clone, Debug)]
+pub(crate) struct Site {
+    pub task: Task,
+    pub operands: Vec<Slot>,
+    pub result: Slot,
+    /// The slots that make up the state just before it, globals included. Empty unless the exact
+    /// engine stops here.
+    pub state: Vec<Slot>,
+}
+
+/// What is to be done at a [`Site`].
+#[derive(Clone, Debug)]
+pub(crate) enum Task {
+    Apply(Op),
+    /// `saved` is `Some` if the call could come round to this routine again.
+    Call {
+        routine: usize,
+        saved: Option<Vec<Slot>>,
+    },
+    /// `kept` says, of the first two operands, whether each is read again later.
+    Dice {
+        op: DiceOp,
+        face: Type,
+        kept: [bool; 2],
+    },
+    Odds {
+        statistic: Statistic,
+        routine: usize,
+        ty: Type,
+        is_told: bool,
+    },
+    Note(Note, Vec<Type>),
+    Fail(Failure, Vec<Type>),
+    /// The operands are in the order of `DecisionPart`. `option` is the type of each option.
+    Decide {
+        declaration: FunctionId,
+        option: Type,
+    },
+    /// The end of a lap of a counted loop.
+    Lap,
+    /// The head of an open loop, and the address just past it.
+    Loop {
+        end: Address,
+    },
+}

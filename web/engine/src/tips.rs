@@ -1,0 +1,55 @@
+//! Each tip in terms of the page's own tabs and boxes.
+
+use enfilade_grammar::{BattleStart, ImportOption, Tip};
+
+pub fn word(tip: &Tip) -> Option<String> {
+    Some(match tip {
+        Tip::FindFile => {
+            "Check the spelling against the list of files. If it is yours, drop it on this page."
+                .into()
+        }
+        Tip::ListScenarios => "The list of files has the bundled ones".into(),
+        Tip::PrintSheet => "For rules, print the reference sheet.".into(),
+        Tip::ChangeSetting => "A setting changes by a variant.".into(),
+        Tip::SampleAgain { seed } => format!("It came up in a sample with `seed {seed}`."),
+        Tip::RollFaces(faces) => {
+            format!("These dice lead here, if you type them in as your own: `{}`", faces.join(","))
+        }
+        Tip::BeginBattle => "To begin a battle, press Deploy.".into(),
+        Tip::FightAgain(start) => {
+            format!("To see this battle again, deploy it in the Battle tab: {}.", begun(start))
+        }
+        Tip::Start(start) => begun(start),
+        Tip::Seed(seed) => format!("seed {seed}"),
+        Tip::SeeAssumptions => "The game's reference sheet, under Print, marks them.".into(),
+        Tip::SeeWholeList => "There are more.".into(),
+        Tip::SeeImportedUnits => "The Import tab shows the units that it makes.".into(),
+        Tip::Import(option) => format!("type `{}` in \"{}\"", option.value(), box_for(option)),
+        Tip::LeaveOutRow => format!("name the row in \"{ROWS_TO_LEAVE_OUT}\""),
+        // The page has no control for these.
+        Tip::AllowEstimates
+        | Tip::VarySettings
+        | Tip::RollAgain { .. }
+        | Tip::ReplaySave(_)
+        | Tip::TryFile { .. } => return None,
+    })
+}
+
+fn begun(BattleStart { scenario, seed, settings, players }: &BattleStart) -> String {
+    let settings = settings.iter().map(|(name, value)| format!(", {name} = {value}"));
+    let players = players.iter().map(|(side, player)| format!(", {side}: {player}"));
+    format!("{scenario}, seed {seed}{}", settings.chain(players).collect::<String>())
+}
+
+const ROWS_TO_LEAVE_OUT: &str = "Rows to leave out";
+
+/// The label of its box in the Import tab.
+fn box_for(option: &ImportOption) -> &'static str {
+    match option {
+        ImportOption::Sheet(_) => "Sheet of the workbook",
+        ImportOption::Column { .. } => "Where to find things",
+        ImportOption::Default { .. } => "What a blank stands for",
+        ImportOption::Synonym { .. } => "Words to take for others",
+        ImportOption::LeaveOut(_) => ROWS_TO_LEAVE_OUT,
+    }
+}
