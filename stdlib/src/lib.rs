@@ -20,4 +20,8 @@ pub use memo::{Memoized, UNKNOWN};
 pub use nearby::{NearbyOp, Surface};
 pub use op::{
     ListOp, Op, PoolOp, UnitOp, Whose, dice_to_roll, explosion_limit, how_many, no_such_item,
+    push_item,
 };
+
+/// The items of a list that is being made, which as a rule are too few to need an allocation.
+type Few = smallvec::SmallVec<[enfilade_values::Word; 32]>;

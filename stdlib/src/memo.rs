@@ -25,7 +25,9 @@ impl Memoized {
     pub(crate) const SELECTION: Self = Self { id: 0, state_words: 0 };
     pub(crate) const SNAPSHOT: Self = Self { id: 1, state_words: 0 };
     pub(crate) const NEUTRALS: Self = Self { id: 2, state_words: 0 };
-    pub const FIRST_ID: usize = 3;
+    pub(crate) const VIEWS: Self = Self { id: 3, state_words: 1 };
+    pub(crate) const SEARCHES: Self = Self { id: 4, state_words: 0 };
+    pub const FIRST_ID: usize = 5;
 }
 
 /// The results that have been kept for memoized code, by their operands.

@@ -6,7 +6,7 @@ use enfilade_compiler::{Assumption, Inputs, Rules};
 use enfilade_grammar::tree::FileKind;
 use enfilade_grammar::{Diagnostic, Remark, Tip};
 use enfilade_play::player::{Player, PlayerKind};
-use enfilade_play::playtest::{Playtest, Subject, battle_seed, fight};
+use enfilade_play::playtest::{Playtest, Series, Subject, battle_seed};
 use enfilade_play::setup::{BattleSetup, Seating, Title};
 use enfilade_runtime::TracedError;
 use enfilade_runtime::battle::{Game, Outcome};
@@ -92,14 +92,14 @@ impl<'a> Entrant<'a> {
         Ok(Self { scenario, game, setup, own_player: None })
     }
 
-    fn fight(&self, run: u64) -> Result<Outcome, Diagnostics> {
+    fn fight(&self, series: &Series, run: u64) -> Result<Outcome, Diagnostics> {
         let _gate = MemoryGate::begin();
         let seed = battle_seed(self.setup.seed, run);
         let mut players: Vec<_> = self.setup.players.iter().map(|kind| kind.player()).collect();
         if let Some((side, make)) = self.own_player {
             players[side] = make();
         }
-        fight(&self.game, seed, &mut players).map_err(|error| {
+        series.fight(seed, &mut players).map_err(|error| {
             let start = BattleSetup { seed, ..self.setup.clone() }.start(&self.game.outline);
             self.scenario.fault(&self.game, error, Tip::FightAgain(start))
         })
@@ -123,8 +123,10 @@ pub fn playtest<'a>(
     after_each_run: impl Fn() + Sync,
 ) -> Result<Playtest<'a>, Diagnostics> {
     let mut playtest = Playtest::new(entrants.iter().map(Entrant::subject).collect());
+    let each = Vec::from_iter(entrants.iter().map(|one| (one, Series::new(&one.game))));
     let fight = |run| {
-        let outcomes: Result<Vec<_>, _> = entrants.iter().map(|one| one.fight(run)).collect();
+        let outcomes: Result<Vec<_>, _> =
+            each.iter().map(|(one, series)| one.fight(series, run)).collect();
         after_each_run();
         outcomes
     };

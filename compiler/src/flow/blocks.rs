@@ -1,6 +1,8 @@
 //! Tidies the shape of the graph: no empty detours, no dead blocks, no needless breaks.
 
-use super::{Action, Block, Routine};
+use enfilade_stdlib::Op;
+
+use super::{Action, Block, Instruction, Operand, Routine};
 
 pub fn tidy(routine: &mut Routine) {
     skip_detours(&mut routine.blocks);
@@ -67,5 +69,46 @@ fn skip_detours(blocks: &mut [Block]) {
             _ => {}
         }
         blocks[at].instructions.push(end);
+    }
+}
+
+/// Puts a block that only tests a value in place of each jump to it that has just given the value. The
+/// test of a constant can then be folded away, and a comparison joined to its branch.
+pub fn test_early(routine: &mut Routine) {
+    let uses = routine.uses();
+    for at in (0..routine.blocks.len()).rev() {
+        let [.., last, Instruction { action: Action::Jump(target), .. }] =
+            &routine.blocks[at].instructions[..]
+        else {
+            continue;
+        };
+        let next = &routine.blocks[*target];
+        let Some((first, end)) = next.instructions.first().zip(next.instructions.last()) else {
+            continue;
+        };
+        let is_private = |test: &Instruction| {
+            let result = test.result.map(Operand::Register);
+            end.operands.first() == result.as_ref()
+                && test.result.is_some_and(|it| uses.get(it).is_none_or(|&uses| uses == 1))
+        };
+        let only_tests = match &next.instructions[..] {
+            [_] => true,
+            [test, _] => test.action == Action::Op(Op::Equal) && is_private(test),
+            _ => false,
+        };
+        let goes_on = matches!(end.action, Action::Branch([a, b]) if a.min(b) > *target);
+        let is_given = first.reads().any(|read| last.result == Some(read));
+        if !(only_tests && goes_on && is_given && *target > at && next.heads_loop.is_none()) {
+            continue;
+        }
+        let mut copied = next.instructions.clone();
+        if let [test, branch] = &mut copied[..] {
+            let own = routine.new_register(None);
+            test.result = Some(own);
+            branch.operands = vec![Operand::Register(own)];
+        }
+        let instructions = &mut routine.blocks[at].instructions;
+        instructions.pop();
+        instructions.extend(copied);
     }
 }

@@ -53,6 +53,7 @@ fn fused(
     let mut operands = first.operands.clone();
     let action = match (&first.action, &second.action) {
         (action, Action::Copy) if between.is_empty() => action.clone(),
+        (Action::Op(Op::Not), &Action::Branch([yes, no])) => Action::Branch([no, yes]),
         (Action::Op(Op::ToNumber), Action::Op(Op::Round(_))) => Action::Copy,
         (Action::Op(Op::Whole(Arithmetic::Divide)), Action::Op(Op::Round(rounding))) => {
             Action::Op(Op::DivideAndRound(*rounding))

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Action, Block, Graph, Instruction, Operand, Origin, Purpose, Routine};
+use crate::program::Failure;
 
 /// The largest routine that is inlined, and the size past which a caller takes in no more.
 const CALLEE_INSTRUCTIONS: usize = 250;
@@ -31,6 +32,14 @@ pub fn inline_calls(graph: &mut Graph, id: usize) {
                     size += callee.instructions().count();
                     splice(&mut caller, callee, instruction, &mut graph.origins);
                 }
+                None if callee.is_some_and(always_fails) => {
+                    let action = Action::Fail(never_returns(), Vec::new());
+                    let end =
+                        Instruction { action, operands: Vec::new(), result: None, ..instruction };
+                    push(&mut caller, instruction);
+                    push(&mut caller, end);
+                    caller.blocks.push(Block::default());
+                }
                 None => push(&mut caller, instruction),
             }
         }
@@ -42,6 +51,18 @@ pub fn inline_calls(graph: &mut Graph, id: usize) {
     }
     graph.routines[id] = caller;
     super::blocks::tidy(&mut graph.routines[id]);
+}
+
+/// Such a routine only words a fault, which is best kept out of the way of the code that runs.
+fn always_fails(callee: &Routine) -> bool {
+    let mut ends = callee.blocks.iter().rev().filter_map(|block| block.instructions.last());
+    callee.circle.is_none() && !callee.is_a_line && ends.all(|end| end.action != Action::Return)
+}
+
+/// What ends a block after a call to such a routine. Only a driver that gives the call up comes to it.
+fn never_returns() -> Failure {
+    let message = vec!["This rule cannot give a result".to_owned()];
+    Failure { code: "battle-fault", message, help: None, in_decimals: false }
 }
 
 fn is_worth_inlining(callee: &Routine) -> bool {
@@ -59,6 +80,7 @@ fn is_worth_inlining(callee: &Routine) -> bool {
     let is_reusable =
         callee.purpose == Purpose::Solve && callee.is_uncertain && size > TRIVIAL_INSTRUCTIONS;
     callee.circle.is_none()
+        && !always_fails(callee)
         && !callee.is_a_line
         && size <= CALLEE_INSTRUCTIONS
         && (!is_reusable || passes_pools())

@@ -14,6 +14,7 @@ mod liveness;
 mod lower;
 mod propagate;
 mod purity;
+mod repeats;
 mod tail_calls;
 
 use enfilade_grammar::Span;
@@ -244,7 +245,7 @@ impl Routine {
         )
     }
 
-    fn uses(&self) -> Vec<usize> {
+    pub fn uses(&self) -> Vec<usize> {
         self.tally(self.instructions().flat_map(Instruction::reads))
     }
 
@@ -297,6 +298,18 @@ pub fn build(program: &Program, entries: &[(FunctionId, Purpose)], level: Optimi
         in_place::change_lists_in_place(&mut graph);
     }
     if optimise {
+        let is_run = |it: &&mut Routine| it.purpose != Purpose::Solve && !it.is_a_line;
+        for routine in graph.routines.iter_mut().filter(is_run) {
+            repeats::drop_repeats(routine);
+            let mut folder = propagate::Folder {
+                types: &program.types,
+                heap: &mut graph.heap,
+                work: &mut folding_work,
+            };
+            propagate::propagate(routine, &mut folder);
+            blocks::tidy(routine);
+            propagate::drop_unused(routine);
+        }
         aliases::find_aliases(&mut graph, groups.iter());
     }
     graph
@@ -308,6 +321,7 @@ fn simplify(routine: &mut Routine, folder: &mut propagate::Folder) {
     for _ in 0..ROUNDS {
         let size = routine.instructions().count();
         propagate::propagate(routine, folder);
+        blocks::test_early(routine);
         blocks::tidy(routine);
         propagate::drop_unused(routine);
         fuse::fuse(routine, folder);

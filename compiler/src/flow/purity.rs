@@ -62,7 +62,9 @@ impl<'p> Purity<'p> {
             if let Some(callee) = part.used().and_then(|callee| self.functions.get(&callee)) {
                 // Whatever is done inside `chance` is undone.
                 conduct.acts |= callee.acts && part.callee().is_some();
-                conduct.cost = conduct.cost.saturating_add(callee.cost);
+                // A rule whose own results are kept costs only as much as looking one up.
+                let is_kept = part.used().is_some_and(|it| self.of_function(it).is_some());
+                conduct.cost = conduct.cost.saturating_add(if is_kept { 1 } else { callee.cost });
                 conduct.globals.extend(&callee.globals);
             }
             match &part.kind {

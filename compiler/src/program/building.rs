@@ -1,7 +1,7 @@
 //! Putting expressions together, and walking through them.
 
 use enfilade_grammar::Span;
-use enfilade_stdlib::Op;
+use enfilade_stdlib::{ListOp, Op};
 use enfilade_values::{Type, Word};
 
 use super::{Expr, Failure, FunctionId, Kind, LocalId, Note, Secrecy, Stage, Variable};
@@ -75,6 +75,12 @@ impl Expr {
             Failure { code, message: vec![String::new(); 2], help: None, in_decimals: true };
         let span = self.span;
         Self::statement(Kind::Fail(failure), [self], span)
+    }
+
+    /// The number of items in this list.
+    pub fn size(self) -> Self {
+        let span = self.span;
+        Self::op(Op::List(ListOp::Size), [self], Type::Int, span)
     }
 
     /// This value, in words for a player.

@@ -133,7 +133,7 @@ impl Follower<'_, '_> {
     pub fn refuse_a_false_finding(&mut self, judged: &Expr) -> Option<Expr> {
         let [found, point, side] = [JudgedPart::Found, JudgedPart::Point, JudgedPart::Side]
             .map(|part| judged.parts[part as usize].clone());
-        let size = Expr::op(Op::List(ListOp::Size), [found.clone()], Type::Int, found.span);
+        let size = found.clone().size();
         let test =
             self.refuse_unless_true(found, Rewrite::TrueFinding(self.id), Some(point), &side);
         Some(Expr::test(Op::Equal, size, word(0)).negated().then(test?))

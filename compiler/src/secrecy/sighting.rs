@@ -16,10 +16,6 @@ use super::writing::*;
 use super::{Pass, Rewrite};
 use crate::program::{Expr, Function, FunctionId, HidingSlots, Kind, LoopKind};
 
-fn size_of(list: Expr) -> Expr {
-    Expr::op(Op::List(ListOp::Size), [list], Type::Int, word(0).span)
-}
-
 impl Pass<'_> {
     pub(super) fn is_the_librarys(&self, function: FunctionId) -> bool {
         self.originals[function].body.span.file.0 < self.program.library_files
@@ -35,7 +31,7 @@ impl Pass<'_> {
 
     pub(super) fn nothing_is_hidden(&self) -> Expr {
         match self.plan.hiding {
-            Some(_) => is_zero(size_of(self.hidden())),
+            Some(_) => is_zero(self.hidden().size()),
             None => Expr::truth(true, word(0).span),
         }
     }
@@ -137,7 +133,7 @@ impl Pass<'_> {
         let witness = on_hidden(HidingOp::Witness((**item).clone()), [self.hidden(), list.clone()]);
         let witness = witness.typed(list.ty.clone());
         let mut parts = test.parts.clone();
-        parts[place] = if is_counted { size_of(witness) } else { witness };
+        parts[place] = if is_counted { witness.size() } else { witness };
         Some(with_parts(test, parts))
     }
 
@@ -214,7 +210,7 @@ impl Pass<'_> {
         let unit = local(one).typed(Type::Unit(None));
         let alone = Expr::op(Op::Build, [unit.clone()], Type::Int, span);
         let lap = steps([
-            Expr::test(Op::Equal, local(place), size_of(self.hidden())).then(Expr::statement(
+            Expr::test(Op::Equal, local(place), self.hidden().size()).then(Expr::statement(
                 Kind::Break,
                 [],
                 span,

@@ -65,7 +65,7 @@ impl Pass<'_> {
         let covered = self.globals.covered;
         let covers = self.globals.covers[&holder];
         let count = |op| {
-            let size = Expr::op(Op::List(ListOp::Size), [global(covers)], Type::Int, new.span);
+            let size = global(covers).size();
             store(covered, Expr::op(Op::Whole(op), [global(covered), size], Type::Int, new.span))
         };
         vec![count(Arithmetic::Subtract), store(covers, new.clone()), count(Arithmetic::Add)]
@@ -104,7 +104,7 @@ impl Pass<'_> {
         let ([list, label, place, unit], roster) = ([0, 1, 2, 3], global(self.plan.roster));
         let kind = self.plan.holders[&fields[0]].kind.unwrap_or_default();
         let span = roster.span;
-        let size = Expr::op(Op::List(ListOp::Size), [roster.clone()], Type::Int, span);
+        let size = roster.clone().size();
         let next = Expr::op(Op::Whole(Arithmetic::Add), [local(place), word(1)], Type::Int, span);
         let own_kind = local(unit).part(UnitPart::Kind as usize, Type::Int);
         let own_label = apply(SecrecyOp::OfItem, [label, list, unit].map(local));

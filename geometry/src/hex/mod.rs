@@ -125,11 +125,6 @@ impl Grid {
         Hex { column: column + step.0, row: (south + step.1).div_euclid(2) }
     }
 
-    fn direction(&self, from: Hex, to: Hex) -> Option<usize> {
-        let offset = self.offset(from, to);
-        STEPS.iter().position(|&step| step == offset)
-    }
-
     #[inline]
     pub fn neighbours(&self, hex: Hex) -> impl Iterator<Item = Hex> {
         (0..6).map(move |direction| self.step(hex, direction)).filter(|&next| self.contains(next))
@@ -163,13 +158,20 @@ impl Grid {
     /// Its place in [`Grid::hexes`].
     #[inline]
     pub fn cell(&self, hex: Hex) -> Result<usize> {
-        if !self.contains(hex) {
-            let message =
-                format!("{hex} is off the map: the hexes run from {} to {}", self.first, self.last);
-            return Err(Error::invalid("off-the-map", message, None));
-        }
+        if self.contains(hex) { Ok(self.place(hex)) } else { Err(self.off_the_map(hex)) }
+    }
+
+    #[inline]
+    fn place(&self, hex: Hex) -> usize {
         let rows = self.last.row - self.first.row + 1;
-        Ok(((hex.column - self.first.column) * rows + hex.row - self.first.row) as usize)
+        ((hex.column - self.first.column) * rows + hex.row - self.first.row) as usize
+    }
+
+    #[cold]
+    fn off_the_map(&self, hex: Hex) -> Box<Error> {
+        let message =
+            format!("{hex} is off the map: the hexes run from {} to {}", self.first, self.last);
+        Error::invalid("off-the-map", message, None)
     }
 
     /// Three for each hex. Those on the edge of the map are listed too, and never have terrain.
@@ -178,11 +180,21 @@ impl Grid {
             .flat_map(move |hex| OWN_SIDES.map(move |direction| [hex, self.step(hex, direction)]))
     }
 
+    /// As [`Grid::side`], where there is no need to say why they share none.
+    #[inline]
+    pub fn side_between(&self, a: Hex, b: Hex) -> Option<usize> {
+        let (first, other) = if a < b { (a, b) } else { (b, a) };
+        let offset = self.offset(first, other);
+        let own = STEPS[OWN_SIDES].iter().position(|&step| step == offset)?;
+        (self.contains(first) && self.contains(other)).then(|| 3 * self.place(first) + own)
+    }
+
     /// The place in [`Grid::sides`] of the one that two hexes share.
     pub fn side(&self, a: Hex, b: Hex) -> Result<usize> {
-        let cell = self.cell(a)?.min(self.cell(b)?);
-        match self.direction(a.min(b), a.max(b)) {
-            Some(direction) => Ok(3 * cell + direction - OWN_SIDES.start()),
+        self.cell(a)?;
+        self.cell(b)?;
+        match self.side_between(a, b) {
+            Some(side) => Ok(side),
             None => {
                 let neighbours: Vec<String> =
                     self.neighbours(a).map(|hex| hex.to_string()).collect();

@@ -33,6 +33,15 @@ struct Way {
     rival: Option<usize>,
 }
 
+/// What the search knows of one hex.
+#[derive(Default)]
+struct Visits {
+    last_kept: Option<usize>,
+    /// The cost and the steps of the best way so far that meets no hazard and can go on. It outdoes any
+    /// that is no better.
+    best_free: Option<(i64, usize)>,
+}
+
 /// A route that is worth offering: no other to its hex is as cheap and meets no hazard that it avoids.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Route {
@@ -69,13 +78,19 @@ impl Grid {
             hazards,
             rival: None,
         }];
-        let order =
-            |way: &Way, at: usize| Reverse((way.cost, way.steps, way.to, way.hazards.len(), at));
+        // Small keys make the queue much the quicker.
+        let order = |way: &Way, at: usize| {
+            let rest = [way.steps, way.to.number() as usize, way.hazards.len(), at];
+            Reverse((way.cost, rest.into_iter().fold(0, |key, part| key << 32 | part as u128)))
+        };
         let mut waiting = BinaryHeap::from([order(&ways[0], 0)]);
-        let mut last_kept: FxHashMap<Hex, usize> = FxHashMap::default();
+        let mut visits = FxHashMap::<i64, Visits>::default();
+        visits.reserve(128);
         let (mut routes, mut detours) = (Vec::new(), 0);
-        while let Some(Reverse((.., at))) = waiting.pop() {
-            let rival = last_kept.get(&ways[at].to).copied();
+        while let Some(Reverse((_, key))) = waiting.pop() {
+            let at = key as u32 as usize;
+            let last_kept = &mut visits.entry(ways[at].to.number()).or_default().last_kept;
+            let rival = *last_kept;
             if is_outdone(&ways, rival, &ways[at].hazards, !ways[at].has_stopped) {
                 continue;
             }
@@ -88,10 +103,11 @@ impl Grid {
                 return Err(Error::too_large("This choice among hazards", HAZARD_ROUTES, "routes"));
             }
             ways[at].rival = rival;
-            last_kept.insert(ways[at].to, at);
+            *last_kept = Some(at);
             let here = ways[at].clone();
             for to in self.neighbours(here.to).filter(|_| !here.has_stopped) {
-                if is_outdone(&ways, last_kept.get(&to).copied(), &here.hazards, true) {
+                let Visits { last_kept, best_free } = visits.entry(to.number()).or_default();
+                if is_outdone(&ways, *last_kept, &here.hazards, true) {
                     continue;
                 }
                 let Some(step) = price(here.to, to) else { continue };
@@ -100,10 +116,16 @@ impl Grid {
                 if is_spent && !(allowance.one_step_at_least && here.steps == 0) {
                     continue;
                 }
+                let (steps, has_stopped) = (here.steps + 1, step.stops || is_spent);
+                if best_free.is_some_and(|best| best <= (cost, steps)) {
+                    continue;
+                }
                 let mut hazards = here.hazards.clone();
                 hazards
                     .extend(step.hazards.iter().flatten().filter(|it| !here.hazards.contains(it)));
-                let (steps, has_stopped) = (here.steps + 1, step.stops || is_spent);
+                if hazards.is_empty() && !has_stopped {
+                    *best_free = Some((cost, steps));
+                }
                 let way =
                     Way { to, cost, steps, before: Some(at), has_stopped, hazards, rival: None };
                 waiting.push(order(&way, ways.len()));

@@ -39,7 +39,13 @@ pub fn heading(angle: i64) -> Vector {
             (sine, cosine)
         }
     };
-    (0..angle / QUARTER_TURN).fold(Vector::new(sine, cosine), |heading, _| heading.right())
+    let heading = Vector::new(sine, cosine);
+    match angle / QUARTER_TURN {
+        0 => heading,
+        1 => heading.right(),
+        2 => -heading,
+        _ => -heading.right(),
+    }
 }
 
 /// The compass direction of a vector, unrounded, and negative if it is west of north.

@@ -1,10 +1,10 @@
 //! The terrain along a straight line.
 
-use super::Point;
 use super::bounds::Bounds;
 use super::effort::Effort;
 use super::line::{Line, Span};
 use super::terrain::{Feature, Form, Map, Terrain, TerrainId};
+use super::{Few, Point};
 use crate::{Error, Result};
 
 /// Part of the line that is in some terrain, or on a fence of it.
@@ -30,7 +30,7 @@ fn changes(
     map: &Map,
     mut matters: impl FnMut(TerrainId) -> bool,
     effort: &mut Effort,
-) -> Vec<(i64, Change, Terrain)> {
+) -> Few<(i64, Change, Terrain)> {
     let features = (map.features_near(Bounds::at(from).including(to)))
         .filter(|feature| matters(feature.terrain.id))
         .map(|feature| (feature, feature.terrain, feature.form));
@@ -42,8 +42,8 @@ pub(super) fn changes_among<'a, T: Copy + Ord>(
     line: &Line,
     features: impl IntoIterator<Item = (&'a Feature, T, Form)>,
     effort: &mut Effort,
-) -> Vec<(i64, Change, T)> {
-    let (mut runs, mut crossings) = (Vec::new(), Vec::new());
+) -> Few<(i64, Change, T)> {
+    let (mut runs, mut crossings) = (Few::new(), Few::new());
     for (feature, terrain, form) in features {
         effort.steps += feature.effort();
         let points = &feature.points;
@@ -63,8 +63,8 @@ pub(super) fn changes_among<'a, T: Copy + Ord>(
     effort.steps += Effort::COMPARISON * runs.len();
     merge(&mut runs);
 
-    let mut changes = Vec::with_capacity(2 * runs.len());
-    for Run { terrain, is_fence, span: Span { first, last } } in runs {
+    let mut changes = Few::new();
+    for &Run { terrain, is_fence, span: Span { first, last } } in &runs {
         if !is_fence {
             changes.extend([(first, Change::Enter, terrain), (last, Change::Leave, terrain)]);
         } else if last < line.length {
@@ -78,7 +78,7 @@ pub(super) fn changes_among<'a, T: Copy + Ord>(
 }
 
 /// Joins runs of one kind that meet.
-fn merge<T: Copy + Ord>(runs: &mut Vec<Run<T>>) {
+fn merge<T: Copy + Ord>(runs: &mut Few<Run<T>>) {
     runs.sort_unstable();
     runs.dedup_by(|next, kept| {
         let is_alike = (next.terrain, next.is_fence) == (kept.terrain, kept.is_fence);
@@ -109,17 +109,17 @@ pub(super) fn stretches<E: From<Box<Error>>>(
     mut visit: impl FnMut(i64, &[Terrain]) -> std::result::Result<(), E>,
 ) -> std::result::Result<(), E> {
     let mut start = 0;
-    let mut underfoot = Vec::new();
+    let mut underfoot = Few::new();
     let changes = changes((from, to), map, matters, effort);
     effort.spend(0)?;
-    for (at, change, terrain) in changes {
+    for (at, change, terrain) in changes.iter().copied() {
         effort.spend(underfoot.len())?;
         if at > start {
             visit(at - start, &underfoot)?;
             start = at;
         }
         match change {
-            Change::Leave => underfoot.retain(|&other| other != terrain),
+            Change::Leave => underfoot.retain(|other| *other != terrain),
             Change::Cross => visit(0, &[terrain])?,
             Change::Enter => {
                 underfoot.insert(underfoot.partition_point(|&it| it < terrain), terrain)

@@ -3,10 +3,10 @@
 //! A point that was put on a border has been rounded to one side of it. So that it does not matter
 //! which, whatever is within `ON_LINE` of a border is taken to be exactly on it.
 
-use super::Point;
 use super::rectangle::Rectangle;
 use super::tolerance::ON_LINE;
 use super::vector::{Vector, whole};
+use super::{Few, Point};
 
 /// Part of a line, as two distances from its start. It may go past either end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -94,7 +94,7 @@ impl Line {
     pub fn in_polygon(
         &self,
         border: &[Vector],
-        crossings: &mut Vec<i64>,
+        crossings: &mut Few<i64>,
         mut found: impl FnMut(Span),
     ) {
         crossings.clear();
@@ -113,7 +113,7 @@ impl Line {
         &self,
         path: &[Vector],
         half_width: f64,
-        crossings: &mut Vec<i64>,
+        crossings: &mut Few<i64>,
         mut found: impl FnMut(Span),
     ) {
         for leg in path.windows(2) {

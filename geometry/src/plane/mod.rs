@@ -56,3 +56,6 @@ pub struct Footprint {
     pub width: i64,
     pub depth: i64,
 }
+
+/// A list that as a rule is too short to need an allocation.
+type Few<T> = smallvec::SmallVec<[T; 8]>;

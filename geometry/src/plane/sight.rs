@@ -33,6 +33,9 @@ pub struct Landscape<'a> {
     pub looks: &'a [Look],
 }
 
+/// The viewer and its eye, and then the target and the point of it that is looked at.
+type Ends<'a> = [(&'a Footprint, Point); 2];
+
 /// A line of sight, as its level at each distance from the eye.
 struct Ray {
     start: f64,
@@ -76,27 +79,35 @@ impl Landscape<'_> {
         self.height_of(underfoot.map(|feature| feature.terrain.id))
     }
 
-    /// Whether `mark`, a point of `target`, is seen from `eye`, a point of `viewer`. A unit that is partly
-    /// on a hill sees, and is seen, from the higher of that point and its centre.
-    pub fn sees(
-        &self,
-        [(viewer, eye), (target, mark)]: [(&Footprint, Point); 2],
-        screens: &[Footprint],
-        effort: &mut Effort,
-    ) -> Result<bool> {
-        let [start, end] = [(viewer, eye), (target, mark)].map(|(place, point)| {
+    /// A unit that is partly on a hill sees, and is seen, from the higher of its point and its centre.
+    fn ray(&self, ends: Ends, effort: &mut Effort) -> Ray {
+        let [start, end] = ends.map(|(place, point)| {
             self.height_at(point, effort).max(self.height_at(place.centre(), effort)) + EYE
         });
-        let ray = Ray { start, rise: end - start, length: eye.distance(mark).max(1) as f64 };
-        let along = (mark - eye).vector().unit();
-        for screen in crossed(eye, mark, screens).into_iter().map(|at| screens[at].centre()) {
-            let distance = (screen - eye).vector().dot(along).clamp(0.0, ray.length);
-            if ray.level(distance) < self.height_at(screen, effort) + SCREEN {
-                return Ok(false);
-            }
+        Ray { start, rise: end - start, length: ends[0].1.distance(ends[1].1).max(1) as f64 }
+    }
+
+    /// Whether any of the `screens` stands in the way.
+    pub fn is_screened(&self, ends: Ends, screens: &[Footprint], effort: &mut Effort) -> bool {
+        let [(_, eye), (_, mark)] = ends;
+        let crossed = crossed(eye, mark, screens);
+        if crossed.is_empty() {
+            return false;
         }
+        let ray = self.ray(ends, effort);
+        let along = (mark - eye).vector().unit();
+        crossed.into_iter().map(|at| screens[at].centre()).any(|screen| {
+            let distance = (screen - eye).vector().dot(along).clamp(0.0, ray.length);
+            ray.level(distance) < self.height_at(screen, effort) + SCREEN
+        })
+    }
+
+    /// Whether the ground lets one end be seen from the other.
+    pub fn is_clear(&self, ends: Ends, effort: &mut Effort) -> Result<bool> {
+        let [(_, eye), (_, mark)] = ends;
+        let ray = self.ray(ends, effort);
         let matters = |kind| self.look(kind).depth.is_some() || self.look(kind).height != 0.0;
-        let (mut at, mut underfoot, mut used, mut is_clear) = (0.0, start - EYE, 0.0, true);
+        let (mut at, mut underfoot, mut used, mut is_clear) = (0.0, ray.start - EYE, 0.0, true);
         stretches((eye, mark), self.map, matters, effort, |length, terrain| {
             let depth = terrain.iter().filter_map(|kind| self.look(kind.id).depth).reduce(f64::min);
             if length == 0 {

@@ -16,7 +16,7 @@ use enfilade_runtime::battle::{Fate, Outcome, Outline};
 
 use crate::setup::{BattleSetup, Title};
 pub use contrast::{Contrast, SideContrast};
-pub use fight::{battle_seed, fight};
+pub use fight::{Series, battle_seed, fight};
 use statistics::Mean;
 
 /// A scenario that is put to the test.

@@ -37,6 +37,7 @@ pub use scene::{
 };
 
 use crate::TracedError;
+use crate::machine::Machine;
 use crate::roll::Roller;
 use crate::suspended::Suspended;
 use driver::{Bookkeeping, Driver};
@@ -75,6 +76,23 @@ impl Battle {
         let mut books = Bookkeeping::default();
         books.collector.renew_limits(&mut roller);
         Self { game: game.clone(), run: roller.suspend(), books }
+    }
+
+    /// Begins the battle afresh, and says whether it could. It keeps the odds and the measurements that it
+    /// has worked out, which saves time, and so it keeps the rules and assumptions that it has come to.
+    pub fn begin_again(&mut self) -> bool {
+        /// A heap that is larger, in words, is not worth its memory.
+        const WORTH_KEEPING: usize = 1 << 21;
+        if self.game.is_told || self.run.heap.size() > WORTH_KEEPING {
+            return false;
+        }
+        let collector = std::mem::take(&mut self.books.collector);
+        self.books = Bookkeeping { collector, ..Bookkeeping::default() };
+        self.drive(|Driver { roller, books }| {
+            roller.machine = Machine::new(roller.context.code);
+            books.collector.renew_limits(roller);
+        });
+        true
     }
 
     pub fn game(&self) -> &Arc<Game> {

@@ -31,7 +31,7 @@ pub struct Fate {
 
 impl Battle {
     /// How it has gone so far. One that has not ended has no winner.
-    pub fn into_outcome(mut self) -> Result<Outcome, TracedError> {
+    pub fn outcome(&mut self) -> Result<Outcome, TracedError> {
         let units = self.drive(|driver| driver.fates())?;
         let sides = 0..self.game.outline.sides.len();
         Ok(Outcome {
@@ -40,7 +40,7 @@ impl Battle {
             units,
             sides: sides.map(|side| self.books.ledger.of_side(side)).collect(),
             assumed: self.assumptions(),
-            reached: self.run.coverage.reached,
+            reached: self.run.coverage.reached.clone(),
         })
     }
 }

@@ -22,6 +22,8 @@ pub fn emit(program: &Arc<Program>, entries: &[(FunctionId, Purpose)], graph: Gr
         origin_of: Vec::new(),
         origins,
         sites: Vec::new(),
+        ops: Vec::new(),
+        operands: Vec::new(),
         routines: Vec::new(),
         globals: globals.len(),
         slots: globals,
@@ -38,7 +40,10 @@ pub fn emit(program: &Arc<Program>, entries: &[(FunctionId, Purpose)], graph: Gr
         let wanted = &mut wanted;
         let constants = &mut constants;
         let all = &routines[..];
-        Emitter { code: &mut code, all, routine, wanted, constants, slots, origin: 0 }.routine();
+        let uses = routine.uses();
+        let code = &mut code;
+        Emitter { code, all, routine, wanted, constants, slots, uses, block_start: 0, origin: 0 }
+            .routine();
     }
     code
 }
@@ -50,6 +55,9 @@ struct Emitter<'a> {
     wanted: &'a mut IndexSet<usize>,
     constants: &'a mut FxHashMap<Word, Slot>,
     slots: FxHashMap<Register, Slot>,
+    /// For each register, how many times it is read.
+    uses: Vec<usize>,
+    block_start: Address,
     origin: usize,
 }
 
@@ -67,6 +75,7 @@ impl Emitter<'_> {
         for (at, live_after) in live_after_blocks(routine).into_iter().enumerate() {
             let block = &routine.blocks[at];
             let (lives, live_before) = self.lives(block, live_after.into_iter().collect());
+            self.block_start = self.here();
             addresses.push(self.here());
             self.origin = block.instructions[0].origin;
             if let Some(last) = loops[at] {
@@ -86,7 +95,7 @@ impl Emitter<'_> {
                             .get(&target)
                             .into_iter()
                             .for_each(|live| self.merge(Task::Lap, live));
-                        self.push(Instruction::Repeat(target as Address));
+                        self.repeat(target as Address);
                     }
                     Action::Jump(target) => self.jump(target, at),
                     Action::Branch(targets) => self.branch(instruction, fused, targets, at),
@@ -225,12 +234,58 @@ impl Emitter<'_> {
         }
     }
 
+    /// The instruction that was emitted last, if it belongs to this block.
+    fn last_of_block(&self) -> Option<Instruction> {
+        self.code.instructions[self.block_start as usize..].last().copied()
+    }
+
+    fn replace_last(&mut self, instruction: Instruction) {
+        self.code.instructions.pop();
+        self.code.origin_of.pop();
+        self.push(instruction);
+    }
+
+    fn repeat(&mut self, target: Address) {
+        match self.last_of_block() {
+            Some(Instruction::Add(sum, count, step))
+                if sum == count && self.constants.get(&1) == Some(&step) =>
+            {
+                // Any fault is the addition's.
+                self.origin = self.code.origin_of[self.here() as usize - 1];
+                self.replace_last(Instruction::CountAndRepeat(count, target));
+            }
+            _ => self.push(Instruction::Repeat(target)),
+        }
+    }
+
+    /// Joins an `Item` to the `Part` just before it, if nothing else reads that.
+    fn item(&mut self, result: Slot, list: Slot, place: Slot, is_only_use: bool) {
+        if let Some(Instruction::Part(found, object, part)) = self.last_of_block()
+            && let Ok(part) = u8::try_from(part)
+            && found == place
+            && is_only_use
+        {
+            return self.replace_last(Instruction::ItemAtPart { result, list, object, part });
+        }
+        self.push(Instruction::Item(result, list, place));
+    }
+
+    fn apply(&mut self, op: &Op, result: Slot, operands: &[Slot]) {
+        let at = |length: usize| length as u32;
+        let (op_at, operands_at) = (at(self.code.ops.len()), at(self.code.operands.len()));
+        self.push(Instruction::Apply { result, op: op_at, operands: operands_at });
+        self.code.ops.push(op.clone());
+        self.code.operands.push(at(operands.len()));
+        self.code.operands.extend(operands);
+    }
+
     /// Turns the block numbers in this routine's jumps into addresses.
     fn link(&mut self, start: Address, addresses: &[Address]) {
         use Instruction::*;
         for instruction in &mut self.code.instructions[start as usize..] {
             if let Jump(target)
             | Repeat(target)
+            | CountAndRepeat(_, target)
             | JumpIfEqual(.., target)
             | JumpIfDifferent(.., target)
             | JumpIfLess(.., target)
@@ -253,6 +308,10 @@ impl Emitter<'_> {
         let types = &self.code.program.types;
         match Instruction::short(types, &instruction.action, result, &operands) {
             Some(Instruction::Copy(to, from)) if to == from => return,
+            Some(Instruction::Item(result, list, place)) => {
+                let is_only_use = instruction.operands[1].register().map(|it| self.uses[it]);
+                return self.item(result, list, place, is_only_use == Some(1));
+            }
             Some(short) => return self.push(short),
             None => {}
         }
@@ -260,7 +319,7 @@ impl Emitter<'_> {
             (Action::Decide { declaration, option }, _) => {
                 Task::Decide { declaration: *declaration, option: option.clone() }
             }
-            (Action::Op(op), _) => Task::Apply(op.clone()),
+            (Action::Op(op), _) => return self.apply(op, result, &operands),
             (Action::Call(callee), _) => Task::Call {
                 routine: self.wanted.insert_full(*callee).0,
                 saved: self
@@ -321,7 +380,6 @@ impl Emitter<'_> {
     fn site(&mut self, site: Site) {
         let index = self.code.sites.len() as u32;
         self.push(match site.task {
-            Task::Apply(_) => Instruction::Apply(index),
             Task::Call { .. } => Instruction::Call(index),
             Task::Lap | Task::Loop { .. } => Instruction::Merge(index),
             _ => Instruction::Stop(index),

@@ -31,6 +31,9 @@ pub struct Code {
     pub(crate) origin_of: Vec<usize>,
     pub(crate) origins: Vec<Origin>,
     pub(crate) sites: Vec<Site>,
+    /// What each `Apply` does, and all of their operands, end to end.
+    pub(crate) ops: Vec<Op>,
+    pub(crate) operands: Vec<Slot>,
     /// The first are the entries.
     pub(crate) routines: Vec<Routine>,
     /// The slots at the start of a run. The globals come first.
@@ -109,11 +112,23 @@ pub(crate) enum Instruction {
     Part(Slot, Slot, u32),
     Size(Slot, Slot),
     Item(Slot, Slot, Slot),
+    /// The item of a list whose place is a part of an object, as a unit's field is found.
+    ItemAtPart {
+        result: Slot,
+        list: Slot,
+        object: Slot,
+        part: u8,
+    },
+    Not(Slot, Slot),
+    /// Of a list that a loop is making, and an item.
+    Push(Slot, Slot, Slot),
     /// Of two labels.
     Union(Slot, Slot, Slot),
     Jump(Address),
     /// The only way back, and so the place where the steps of a lap are counted.
     Repeat(Address),
+    /// Adds one to the count of a loop, and then does as `Repeat` does.
+    CountAndRepeat(Slot, Address),
     JumpIfEqual(Slot, Slot, Address),
     JumpIfDifferent(Slot, Slot, Address),
     JumpIfLess(Slot, Slot, Address),
@@ -123,8 +138,13 @@ pub(crate) enum Instruction {
     Return(Slot),
     Assumed(u32),
     Reached(u32),
+    /// `op` is a place in [`Code::ops`], and `operands` one in [`Code::operands`], where their count comes first.
+    Apply {
+        result: Slot,
+        op: u32,
+        operands: u32,
+    },
     /// Each of the rest holds the index of its site.
-    Apply(u32),
     Call(u32),
     /// Something for the driver to settle.
     Stop(u32),
@@ -143,7 +163,9 @@ impl Instruction {
             (Action::Reached(landmark), _) => Self::Reached(*landmark as u32),
             (Action::Op(Op::Part(part)), &[object]) => Self::Part(result, object, *part as u32),
             (Action::Op(Op::List(ListOp::Size)), &[list]) => Self::Size(result, list),
+            (Action::Op(Op::Not), &[truth]) => Self::Not(result, truth),
             (Action::Op(op), &[a, b]) => match op {
+                Op::List(ListOp::Push) => Self::Push(result, a, b),
                 Op::Whole(Arithmetic::Add) => Self::Add(result, a, b),
                 Op::Whole(Arithmetic::Subtract) => Self::Subtract(result, a, b),
                 Op::Whole(Arithmetic::Multiply) => Self::Multiply(result, a, b),
@@ -175,7 +197,6 @@ pub(crate) struct Site {
 /// What is to be done at a [`Site`].
 #[derive(Clone, Debug)]
 pub(crate) enum Task {
-    Apply(Op),
     /// `saved` is `Some` if the call could come round to this routine again.
     Call {
         routine: usize,

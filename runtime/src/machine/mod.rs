@@ -129,10 +129,17 @@ impl Machine {
         }
         let routine = &context.code.routines[*routine];
         *steps -= 4 + i64::from(routine.length);
-        self.saved.extend(saved.iter().flatten().map(|&slot| self.slots[slot as usize]));
-        context.scratch.clear();
-        context.scratch.extend(self.read(&site.operands));
-        self.write(&routine.parameters, &context.scratch);
+        if let Some(saved) = saved {
+            self.saved.extend(saved.iter().map(|&slot| self.slots[slot as usize]));
+            // A routine that calls itself may give one of its parameters in another's place.
+            context.scratch.clear();
+            context.scratch.extend(self.read(&site.operands));
+            self.write(&routine.parameters, &context.scratch);
+        } else {
+            for (&parameter, &operand) in routine.parameters.iter().zip(&site.operands) {
+                self.set(parameter, self.get(operand));
+            }
+        }
         self.calls.push(self.next);
         Ok(routine.start)
     }

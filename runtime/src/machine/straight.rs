@@ -1,9 +1,9 @@
 //! The inner loop: every instruction but calls, returns and stops.
 
-use enfilade_stdlib::{no_such_item, secrecy};
+use enfilade_stdlib::{no_such_item, push_item, secrecy};
 use enfilade_values::{Fallible, RuntimeError, Word};
 
-use crate::code::{Address, Instruction, Site, Slot, Task};
+use crate::code::{Address, Instruction, Slot};
 use crate::context::Context;
 
 /// Where the inner loop got to, and why it stopped.
@@ -49,11 +49,14 @@ pub fn run_straight<const SOLVING: bool>(
             Max(result, a, b) => (result, Ok(get(a).max(get(b)))),
             Part(result, object, part) => (result, Ok(heap.get(get(object))[part as usize])),
             Size(result, list) => (result, Ok(heap.get(get(list)).len() as Word)),
-            Item(result, list, place) => {
-                let items = heap.get(get(list));
-                let place = get(place);
-                let item = usize::try_from(place.wrapping_sub(1)).ok().and_then(|at| items.get(at));
-                (result, item.copied().ok_or_else(|| no_such_item(items.len(), place)))
+            Item(result, list, place) => (result, item(heap.get(get(list)), get(place))),
+            ItemAtPart { result, list, object, part } => {
+                (result, item(heap.get(get(list)), heap.get(get(object))[usize::from(part)]))
+            }
+            Not(result, truth) => (result, Ok((get(truth) == 0).into())),
+            Push(result, list, item) => {
+                steps -= 4;
+                (result, push_item(heap, get(list), get(item)))
             }
             Union(result, a, b) => (result, secrecy::union(heap, get(a), get(b))),
             Calculate(op, result, a, b) if steps >= 0 => {
@@ -61,11 +64,10 @@ pub fn run_straight<const SOLVING: bool>(
                 steps -= heap.take_work() as i64;
                 (result, word)
             }
-            Apply(site) if steps >= 0 => {
-                let site = &code.sites[site as usize];
-                let word = apply(context, site, slots);
+            Apply { result, op, operands } if steps >= 0 => {
+                let word = apply(context, op, operands, slots);
                 steps -= 4 + context.heap.take_work() as i64;
-                (site.result, word)
+                (result, word)
             }
             Jump(target) => {
                 next = target;
@@ -99,6 +101,14 @@ pub fn run_straight<const SOLVING: bool>(
                 (steps, next) = (steps - i64::from(here + 1 - target), target);
                 continue;
             }
+            CountAndRepeat(count, target) if steps >= 0 => {
+                let Some(more) = get(count).checked_add(1) else {
+                    return Run { next, steps, stop: Err(RuntimeError::overflow()) };
+                };
+                slots[count as usize] = more;
+                (steps, next) = (steps - i64::from(here + 2 - target), target);
+                continue;
+            }
             Assumed(assumption) => {
                 context.coverage.note_assumption(assumption);
                 next += 1;
@@ -124,20 +134,21 @@ pub fn run_straight<const SOLVING: bool>(
     }
 }
 
+#[inline(always)]
+fn item(items: &[Word], place: Word) -> Fallible<Word> {
+    let item = usize::try_from(place.wrapping_sub(1)).ok().and_then(|at| items.get(at));
+    item.copied().ok_or_else(|| no_such_item(items.len(), place))
+}
+
 #[inline(never)]
-fn apply(context: &mut Context, site: &Site, slots: &[Word]) -> Fallible<Word> {
-    const FEW: usize = 8;
-    let Task::Apply(op) = &site.task else { unreachable!("`Apply` has a site of its own kind") };
+fn apply(context: &mut Context, op: u32, operands: u32, slots: &[Word]) -> Fallible<Word> {
     let Context { code, heap, caches, scratch, .. } = context;
-    let words = site.operands.iter().map(|&slot| slots[slot as usize]);
-    let mut few = [0; FEW];
-    let operands = if site.operands.len() <= FEW {
-        few.iter_mut().zip(words).for_each(|(place, word)| *place = word);
-        &few[..site.operands.len()]
-    } else {
-        scratch.clear();
-        scratch.extend(words);
-        scratch
-    };
-    op.apply(&code.program.types, heap, caches, operands)
+    let first = operands as usize + 1;
+    let operands = &code.operands[first..first + code.operands[first - 1] as usize];
+    if scratch.len() < operands.len() {
+        scratch.resize(operands.len(), 0);
+    }
+    let words = &mut scratch[..operands.len()];
+    words.iter_mut().zip(operands).for_each(|(word, &slot)| *word = slots[slot as usize]);
+    code.ops[op as usize].apply(&code.program.types, heap, caches, words)
 }

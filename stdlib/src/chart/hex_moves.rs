@@ -5,6 +5,7 @@ use enfilade_values::{Fallible, Heap, NONE, RuntimeError, Word};
 use rustc_hash::FxHashMap;
 
 use super::priced::{PricedMap, in_parts, in_points, parts_for};
+use crate::Few;
 use crate::plane::words::fields;
 
 /// The work of pricing the steps out of one hex, and of storing a route to it.
@@ -19,7 +20,7 @@ pub fn step(heap: &mut Heap, map: &mut PricedMap, args: &[Word]) -> Fallible<Wor
 pub fn zones(heap: &mut Heap, map: &mut PricedMap, args: &[Word]) -> Fallible<Word> {
     let (grid, from) = (map.grid, Hex::from_number(args[0]));
     let open = grid.neighbours(from).filter(|&to| map.step(heap, from, to).is_some());
-    let open = Vec::from_iter(open.map(Hex::number));
+    let open = Few::from_iter(open.map(Hex::number));
     heap.charge(WORK_FOR_A_HEX);
     heap.list(&open)
 }

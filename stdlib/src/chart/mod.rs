@@ -2,13 +2,11 @@
 
 mod hex_moves;
 mod priced;
+mod sight;
 
-use enfilade_geometry::plane::{Effort, Footprint, Landscape, Look, Point};
-use enfilade_values::number::{small_whole, to_f64};
-use enfilade_values::{Fallible, Heap, NONE, Word};
+use enfilade_values::{Fallible, Heap, Word};
 
-use crate::plane::LastMap;
-use crate::plane::words::Stored;
+use crate::Caches;
 pub(crate) use priced::PricedMaps;
 
 /// A column of the terrain chart, which the library reads from whichever of a game's tables has it.
@@ -73,41 +71,17 @@ impl ChartOp {
     pub(crate) fn apply(
         self,
         heap: &mut Heap,
-        maps: &mut LastMap,
-        priced: &mut PricedMaps,
+        caches: &mut Caches,
         args: &[Word],
     ) -> Fallible<Word> {
         let on_hexes = match self {
-            Self::Sees => return sees(heap, maps, args),
+            Self::Sees => return sight::sees(heap, caches, args),
             Self::HexStep => hex_moves::step,
             Self::Zones => hex_moves::zones,
             Self::HexRoutes => hex_moves::routes,
             Self::MarchCost => hex_moves::march_cost,
         };
-        let map = priced.of(heap, args[0])?;
+        let map = caches.steps.of(heap, args[0])?;
         on_hexes(heap, map, &args[1..])
     }
-}
-
-fn sees(heap: &mut Heap, maps: &mut LastMap, args: &[Word]) -> Fallible<Word> {
-    let (viewer, eye) = (Footprint::load(heap, args[0])?, Point::load(heap, args[1])?);
-    let (target, mark) = (Footprint::load(heap, args[2])?, Point::load(heap, args[3])?);
-    let [near, places, ignored, looks, features] = [4, 5, 6, 7, 8].map(|at| args[at]);
-    let mut screens = Vec::new();
-    for at in 0..heap.get(near).len() {
-        if !heap.get(ignored).contains(&heap.get(near)[at]) {
-            screens.push(Footprint::load(heap, heap.get(places)[at])?);
-        }
-    }
-    let float = |word| small_whole(word).map_or_else(|| to_f64(&heap.number(word)), |it| it as f64);
-    let looks = heap.get(looks).iter().map(|&look| heap.get(look));
-    let looks: Vec<Look> = looks
-        .map(|it| Look { depth: (it[0] != NONE).then(|| float(it[0])), height: float(it[1]) })
-        .collect();
-    let compared = heap.get(near).len() * (Effort::COMPARISON + heap.get(ignored).len() / 8);
-    let mut effort = Effort { steps: compared + looks.len() };
-    let landscape = Landscape { map: maps.of(heap, features)?, looks: &looks };
-    let is_seen = landscape.sees([(&viewer, eye), (&target, mark)], &screens, &mut effort);
-    heap.charge(effort.steps);
-    Ok(is_seen?.into())
 }

@@ -6,7 +6,8 @@ use enfilade_geometry::hex::{CostsTo, Grid, Hex, Step};
 use enfilade_geometry::limits::COST_PARTS;
 use enfilade_values::number::{Arithmetic, Rounding, common_multiple, small_whole};
 use enfilade_values::{Fallible, Heap, NONE, RuntimeError, Word};
-use rustc_hash::FxHashMap;
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::hex::load_grid;
 use crate::plane::words::fields;
@@ -34,7 +35,9 @@ pub struct PricedMap {
     /// The lists of the terrain in each hex, along each hexside and across each.
     terrain: [Word; 3],
     /// The step for each mixture of those that has been met.
-    steps: FxHashMap<[Word; 3], Option<Step>>,
+    prices: IndexMap<[Word; 3], Option<Step>, FxBuildHasher>,
+    /// For each hexside, and each way over it, the place of its price, from one; or zero until it is asked for.
+    steps: Vec<[u32; 2]>,
     goals: FxHashMap<Hex, CostsTo>,
 }
 
@@ -97,18 +100,24 @@ impl PricedMap {
             parts,
             goings,
             terrain,
-            steps: Default::default(),
+            prices: Default::default(),
+            steps: vec![[0; 2]; heap.get(along).len()],
             goals: Default::default(),
         })
     }
 
     /// The step between two neighbours on the map, unless it is barred.
     pub fn step(&mut self, heap: &Heap, from: Hex, to: Hex) -> Option<Step> {
-        let (cell, side) = (self.grid.cell(to).ok()?, self.grid.side(from, to).ok()?);
-        let [hexes, along, across] = self.terrain.map(|all| heap.get(all));
-        let met = [hexes[cell], along[side], across[side]];
-        let price = || price(&self.goings, self.parts, met.map(|kinds| heap.get(kinds)));
-        *self.steps.entry(met).or_insert_with(price)
+        let side = self.grid.side_between(from, to)?;
+        let place = &mut self.steps[side][usize::from(from < to)];
+        if *place == 0 {
+            let [hexes, along, across] = self.terrain.map(|all| heap.get(all));
+            let met = [hexes[self.grid.cell(to).ok()?], along[side], across[side]];
+            let entry = self.prices.entry(met);
+            *place = entry.index() as u32 + 1;
+            entry.or_insert_with(|| price(&self.goings, self.parts, met.map(|it| heap.get(it))));
+        }
+        self.prices[*place as usize - 1]
     }
 
     /// The cost of the cheapest route, by the chart alone.

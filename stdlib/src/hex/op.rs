@@ -80,8 +80,9 @@ impl HexOp {
                     Question::new(heap, Surface::Hexes, &[args[0], args[1], args[2], 0])?
                         .narrowed(heap, index)?;
                 let hexes = heap.get(args[1]);
-                stack
-                    .retain(|&unit| hexes[UnitPart::Number.of(heap, unit) as usize - 1] == args[2]);
+                stack.retain(|&mut unit| {
+                    hexes[UnitPart::Number.of(heap, unit) as usize - 1] == args[2]
+                });
                 heap.list(&stack)
             }
             Self::OnGrid(op) => op.apply(load_grid(heap, args[args.len() - 1]), heap, last, args),

@@ -14,6 +14,7 @@ use enfilade_geometry::plane::{CONTACT, Footprint, Point};
 use enfilade_values::number::{Rounding, small_whole};
 use enfilade_values::{Fallible, Heap, NONE, UnitPart, Word};
 
+use crate::Few;
 use crate::memo::{Memo, Memoized};
 use crate::plane::Stored;
 use layout::{Layout, Spot};
@@ -76,7 +77,10 @@ impl NearbyOp {
     ) -> Fallible<Word> {
         let units = match self {
             Self::Narrow(surface) => Question::new(heap, surface, args)?.narrowed(heap, index)?,
-            Self::Along => along(heap, index, args)?,
+            Self::Along => {
+                let ends = (Point::load(heap, args[2])?, Point::load(heap, args[3])?);
+                along(heap, index, [args[0], args[1]], ends)?
+            }
             Self::Skip { asks_sides: true, .. } if has_neutrals(heap, memo, args[0]) => {
                 return Ok(args[4]);
             }
@@ -96,16 +100,20 @@ fn has_neutrals(heap: &Heap, memo: &mut Memo, list: Word) -> bool {
     memo.recall_or(Memoized::NEUTRALS, &[list], find) == Ok(1)
 }
 
-fn along(heap: &mut Heap, index: &mut Index, args: &[Word]) -> Fallible<Vec<Word>> {
-    let (start, end) = (Point::load(heap, args[2])?, Point::load(heap, args[3])?);
+/// Those of the `units` that a line may pass through. `all` is the footprints of all units.
+pub(crate) fn along(
+    heap: &mut Heap,
+    index: &mut Index,
+    [units, all]: [Word; 2],
+    (start, end): (Point, Point),
+) -> Fallible<Few> {
     let (east, north) = ((end.x - start.x) as f64, (end.y - start.y) as f64);
     let length = (east * east + north * north).sqrt();
     let (x, y, radius) = ((start.x + end.x) / 2, (start.y + end.y) / 2, (length / 2.0) as i64);
     let across = (length > 0.0).then(|| [north / length, -east / length]);
     let surface = Surface::Table;
     let from = Spot { x, y, radius };
-    Question { surface, units: args[0], all: args[1], from, distance: Some(0), across }
-        .narrowed(heap, index)
+    Question { surface, units, all, from, distance: Some(0), across }.narrowed(heap, index)
 }
 
 impl Question {
@@ -147,9 +155,10 @@ impl Question {
         is_on_line & (east * east + north * north <= reach * reach)
     }
 
-    pub fn narrowed(self, heap: &mut Heap, index: &mut Index) -> Fallible<Vec<Word>> {
+    pub fn narrowed(self, heap: &mut Heap, index: &mut Index) -> Fallible<Few> {
         let left = self.answer(heap, index)?;
-        Ok(left.iter().map(|&place| heap.get(self.units)[place as usize]).collect())
+        let units = heap.get(self.units);
+        Ok(left.iter().map(|&place| units[place as usize]).collect())
     }
 
     /// The places, from zero and in order, of the units that are left.

@@ -6,6 +6,7 @@ use enfilade_values::{
 };
 use rustc_hash::FxHashMap;
 
+use crate::Few;
 use crate::memo::{Memo, Memoized};
 
 /// A primitive operation on lists.
@@ -64,11 +65,8 @@ impl ListOp {
                 return Ok(Word::from(found));
             }
             ListOp::Link => return heap.store(args),
-            ListOp::Push => {
-                let place = heap.push(args[1])?;
-                return Ok(if args[0] == NONE { place as Word } else { args[0] });
-            }
-            ListOp::FromPushed if args[0] == NONE => Vec::new(),
+            ListOp::Push => return push_item(heap, args[0], args[1]),
+            ListOp::FromPushed if args[0] == NONE => return heap.list(&[]),
             ListOp::FromPushed => return heap.list_of_pushed(args[0] as usize),
             ListOp::Extend if Heap::is_changing(args[0]) => {
                 let more = list(1).to_vec();
@@ -83,13 +81,28 @@ impl ListOp {
             ListOp::Join | ListOp::Extend | ListOp::Without if list(1).is_empty() => {
                 return Ok(args[0]);
             }
+            ListOp::Join if list(0).is_empty() => return Ok(args[1]),
             ListOp::FromRange(ty) => Range::load(heap, args[0]).items(types, ty)?,
             ListOp::Stepped => stepped(heap, args[0], args[1], args[2])?,
             // A short list is quicker to copy.
             ListOp::Join | ListOp::Extend if list(0).len() >= 64 && list(1).len() == 1 => {
                 return heap.appended(args[0], list(1)[0]);
             }
-            ListOp::Join | ListOp::Extend => [list(0), list(1)].concat(),
+            ListOp::Join | ListOp::Extend => {
+                let mut items = Few::from_slice(list(0));
+                items.extend_from_slice(list(1));
+                return heap.list(&items);
+            }
+            // Taking one unit out of a list is a large part of moving it.
+            ListOp::Without if list(1).len() == 1 => {
+                let place = list(0).iter().position(|&item| item == list(1)[0]);
+                let work = list(0).len();
+                heap.charge(4 * work);
+                let Some(place) = place else { return Ok(args[0]) };
+                let mut items = Few::from_slice(heap.get(args[0]));
+                items.remove(place);
+                return heap.list(&items);
+            }
             ListOp::Without => {
                 let items = without(list(0), list(1));
                 let work = list(0).len() + list(1).len();
@@ -147,6 +160,13 @@ impl ListOp {
     }
 }
 
+/// What [`ListOp::Push`] does.
+#[inline]
+pub fn push_item(heap: &mut Heap, so_far: Word, item: Word) -> Fallible<Word> {
+    let place = heap.push(item)?;
+    Ok(if so_far == NONE { place as Word } else { so_far })
+}
+
 fn stepped(heap: &mut Heap, first: Word, last: Word, step: Word) -> Fallible<Vec<Word>> {
     if heap.compare_numbers(step, 0).is_le() {
         return Err(RuntimeError::new("bad-step", "A step must be more than zero"));
@@ -186,11 +206,6 @@ fn count(word: Word, action: &str, things: &str) -> Fallible<usize> {
 }
 
 fn without(items: &[Word], unwanted: &[Word]) -> Vec<Word> {
-    // Taking one unit out of a list is a large part of moving it.
-    if let [only] = unwanted {
-        let at = items.iter().position(|item| item == only);
-        return at.map_or_else(|| items.to_vec(), |at| [&items[..at], &items[at + 1..]].concat());
-    }
     if let [only] = items {
         return if unwanted.contains(only) { Vec::new() } else { vec![*only] };
     }

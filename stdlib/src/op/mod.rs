@@ -5,7 +5,7 @@ mod list;
 mod pool;
 mod unit;
 
-pub use list::{ListOp, no_such_item};
+pub use list::{ListOp, no_such_item, push_item};
 pub use pool::{PoolOp, dice_to_roll, explosion_limit};
 pub use unit::{UnitOp, Whose, how_many};
 
@@ -106,6 +106,7 @@ impl Op {
             Op::Remember(subject) => place < subject.state_words,
             Op::List(ListOp::Item | ListOp::Size | ListOp::Contains) => place == 0,
             Op::Unit(UnitOp::Gather) | Op::Nearby(_) | Op::Hex(HexOp::Stacked) => place == 1,
+            Op::Chart(ChartOp::Sees) => place == 1,
             _ => false,
         }
     }
@@ -129,10 +130,15 @@ impl Op {
     ) -> Fallible<Word> {
         match self {
             Op::Recall(memoized) => Ok(caches.memo.recall(*memoized, args)),
+            Op::Remember(memoized) => {
+                let last = args.len() - 1;
+                caches.memo.remember(*memoized, &args[..last], args[last]);
+                Ok(args[last])
+            }
             Op::Build => heap.store(args),
             Op::Not => Ok(Word::from(args[0] == 0)),
             Op::CasePosition => Ok(heap.case(args[0]).0 as Word),
-            Op::Plane(op) => op.apply(heap, &mut caches.map, args),
+            Op::Plane(op) => op.apply(heap, caches, args),
             Op::Hex(op) => op.apply(heap, &mut caches.nearby, &mut caches.search, args),
             Op::Nearby(op) => op.apply(heap, &mut caches.nearby, &mut caches.memo, args),
             Op::List(op) => op.apply(types, heap, &mut caches.memo, args),
@@ -226,9 +232,10 @@ impl Op {
             }
             Op::CheckBounds(ty, what) => bounds::check(types, heap, ty, what, args[0])?,
             Op::Secrecy(op) => op.apply(heap, args)?,
-            Op::Chart(op) => op.apply(heap, &mut caches.map, &mut caches.steps, args)?,
+            Op::Chart(op) => op.apply(heap, caches, args)?,
             Op::Hiding(op) => op.apply(types, heap, args)?,
             Op::Recall(_)
+            | Op::Remember(_)
             | Op::Build
             | Op::Not
             | Op::CasePosition
@@ -237,11 +244,6 @@ impl Op {
             | Op::Nearby(_)
             | Op::List(_)
             | Op::Unit(_) => unreachable!("`apply` settles these"),
-            Op::Remember(subject) => {
-                let last = args.len() - 1;
-                caches.memo.remember(*subject, &args[..last], args[last]);
-                args[last]
-            }
         })
     }
 }

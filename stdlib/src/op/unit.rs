@@ -2,8 +2,8 @@
 
 use enfilade_values::{Fallible, Heap, NONE, Range, RuntimeError, Type, Types, UnitPart, Word};
 
-use crate::Caches;
 use crate::memo::{Memoized, UNKNOWN};
+use crate::{Caches, Few};
 
 /// The sides whose units are selected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,13 +42,13 @@ impl UnitOp {
         let number = |unit: &Word| UnitPart::Number.of(heap, *unit);
         let list = heap.get(args[0]);
         let work = list.len();
-        let items = match self {
+        let items: Few = match self {
             UnitOp::Select(kind, whose) => return select(heap, caches, args, *kind, *whose),
             UnitOp::Has | UnitOp::Merge => match (find(list, number(&args[1]), number), self) {
                 (found, UnitOp::Has) => return Ok(found.is_ok().into()),
                 (Ok(_), _) => return Ok(args[0]),
                 (Err(at), _) if at == list.len() => return heap.appended(args[0], args[1]),
-                (Err(at), _) => [&list[..at], &args[1..], &list[at..]].concat(),
+                (Err(at), _) => [&list[..at], &args[1..], &list[at..]].concat().into(),
             },
             UnitOp::Gather => {
                 let items = list.iter().map(|unit| heap.get(args[1])[number(unit) as usize - 1]);
@@ -63,10 +63,11 @@ impl UnitOp {
             }
             UnitOp::Advise(score) => {
                 let (fewest, most) = how_many(Range::load(heap, args[1]), list.len())?;
-                let mut places: Vec<usize> = (0..list.len()).collect();
-                places.sort_by(|&a, &b| types.compare(heap, score, list[b], list[a]));
+                let mut places: Few = (0..list.len() as Word).collect();
+                let score_at = |place: Word| list[place as usize];
+                places.sort_by(|&a, &b| types.compare(heap, score, score_at(b), score_at(a)));
                 let wanted = list.iter().filter(|&&score| score != NONE).count();
-                places[..wanted.clamp(fewest, most)].iter().map(|&at| at as Word + 1).collect()
+                places[..wanted.clamp(fewest, most)].iter().map(|&at| at + 1).collect()
             }
         };
         heap.charge(2 * work);

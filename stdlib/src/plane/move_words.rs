@@ -2,10 +2,11 @@
 
 use enfilade_geometry::plane::moves::{Going, Handling, Move, Neighbour, Pivot, Presence};
 use enfilade_geometry::plane::{Footprint, HALF_TURN, Point};
-use enfilade_values::number::{small_whole, to_f64};
+use enfilade_values::number::small_whole;
 use enfilade_values::{Fallible, Heap, NONE, RuntimeError, UnitPart, Word};
 
-use super::words::{self, Stored, fields};
+use super::words::{self, Stored, fields, float};
+use crate::Few;
 
 /// The fields of a `Move` that are read back.
 pub(super) struct Planned {
@@ -23,14 +24,10 @@ pub(super) struct Situation {
     pub handling: Handling,
     pub chart: Vec<Going>,
     /// The unit that each of the `neighbours` is.
-    near: Vec<Word>,
+    near: Few,
     pub neighbours: Vec<Neighbour>,
     pub features: Word,
     pub table: Option<Point>,
-}
-
-fn float(heap: &Heap, number: Word) -> f64 {
-    small_whole(number).map_or_else(|| to_f64(&heap.number(number)), |whole| whole as f64)
 }
 
 pub(super) fn optional<T>(
@@ -118,7 +115,7 @@ impl Situation {
             fields(heap, word);
         let (handling, through) = handling(heap, drill)?;
         let places = words::footprints(heap, places)?;
-        let (side, near) = (UnitPart::Side.of(heap, unit), heap.get(near).to_vec());
+        let (side, near) = (UnitPart::Side.of(heap, unit), Few::from_slice(heap.get(near)));
         heap.charge(heap.get(goings).len() + near.len() * heap.get(through).len() / 8);
         let neighbour = |(&other, place): (&Word, Footprint)| {
             let its_side = UnitPart::Side.of(heap, other);
@@ -153,7 +150,7 @@ impl Situation {
 
     /// Makes the library's `Move`.
     pub fn store(&self, heap: &mut Heap, way: &Move, contact: Word) -> Fallible<Word> {
-        let mut words = Vec::with_capacity(2 * way.stages().len());
+        let mut words = Few::new();
         for stage in way.stages() {
             words.push(stage.place.store(heap)?);
         }
@@ -161,7 +158,7 @@ impl Situation {
             words.push(heap.whole_number(stage.cost)?);
         }
         let (path, spent) = words.split_at(way.stages().len());
-        let passed = Vec::from_iter(way.passed.iter().map(|&at| self.near[at]));
+        let passed = Few::from_iter(way.passed.iter().map(|&at| self.near[at]));
         let record = [
             self.unit,
             path[path.len() - 1],

@@ -5,7 +5,7 @@ use enfilade_geometry::plane::{
     Effort, FULL_TURN, Feature, Footprint, HALF_TURN, Map, Point, Terrain, compass, turn_between,
 };
 use enfilade_values::arithmetic::RemEuclid;
-use enfilade_values::number::{Rounding, small_whole};
+use enfilade_values::number::{Rounding, small_whole, to_f64};
 use enfilade_values::{Fallible, Heap, Integer, NONE, RuntimeError, Word};
 use rustc_hash::FxHashMap;
 
@@ -22,6 +22,11 @@ fn rounded(heap: &mut Heap, word: Word) -> i64 {
     heap.round(Rounding::Nearest, word).unwrap_or_else(|_| {
         if heap.compare_numbers(word, 0).is_lt() { -i64::MAX } else { i64::MAX }
     })
+}
+
+#[inline]
+pub fn float(heap: &Heap, number: Word) -> f64 {
+    small_whole(number).map_or_else(|| to_f64(&heap.number(number)), |whole| whole as f64)
 }
 
 #[inline]
@@ -178,17 +183,20 @@ pub fn footprints(heap: &mut Heap, list: Word) -> Fallible<Vec<Footprint>> {
 /// The list of features that was last asked about, and its map. A battle asks about one list
 /// thousands of times, and loading it takes far longer than answering.
 #[derive(Debug, Default)]
-pub struct LastMap(Option<(Word, Map)>);
+pub struct LastMap {
+    list: Option<Word>,
+    map: Map,
+}
 
 impl LastMap {
     /// The map of a list of features.
     pub fn of(&mut self, heap: &mut Heap, list: Word) -> Fallible<&Map> {
-        let known = match self.0.take() {
-            Some(known) if known.0 == list => known,
-            _ => (list, load_map(heap, list)?),
-        };
-        heap.charge(known.1.features().len());
-        Ok(&self.0.insert(known).1)
+        if self.list != Some(list) {
+            self.map = load_map(heap, list)?;
+            self.list = Some(list);
+        }
+        heap.charge(self.map.features().len());
+        Ok(&self.map)
     }
 }
 

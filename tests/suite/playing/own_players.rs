@@ -133,7 +133,7 @@ fn play_out(mut battle: BattleState, seed: u64) -> Outcome {
     while !matches!(battle.advance(dice).unwrap(), Status::Ended { .. }) {
         battle.advice().into_iter().for_each(|advice| battle.choose(advice).unwrap());
     }
-    battle.into_outcome().unwrap()
+    battle.outcome().unwrap()
 }
 
 #[test]

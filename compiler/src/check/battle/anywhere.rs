@@ -5,7 +5,7 @@ use enfilade_grammar::tree::{ExprKind, Member};
 use enfilade_stdlib::Op;
 use enfilade_values::{NONE, Type};
 
-use super::decision::{Takes, size};
+use super::decision::Takes;
 use super::kinds::clause;
 use crate::check::Checker;
 use crate::program::{Expr, Kind, LocalId, Stage, Weighing};
@@ -68,7 +68,8 @@ impl Checker<'_> {
         let labels = self.marked(Weighing::Advice, labels).quiet().advising();
         let parts = [found.clone(), self.scope.get(point, span), side, labels];
         steps.push(Expr::stage(Stage::PointJudged, parts, span));
-        let is_a_point = Expr::test(Op::Equal, size(answer), Expr::constant(2, Type::Int, span));
+        let is_a_point =
+            Expr::test(Op::Equal, answer.clone().size(), Expr::constant(2, Type::Int, span));
         let none = Expr::constant(NONE, ty.clone(), span);
         let found = is_a_point.choose(found.typed(ty.clone()).after(steps), none);
         Expr::new(Kind::IfAsked, [found], ty, span)

@@ -301,7 +301,7 @@ impl Checker<'_> {
         }
         let one = || Expr::constant(1, Type::Int, span);
         both.map(|places| {
-            Expr::test(Op::Equal, size(options), one())
+            Expr::test(Op::Equal, options.clone().size(), one())
                 .choose(Expr::op(Op::Build, [one()], Type::Int.list(), span), places)
         })
     }
@@ -360,7 +360,7 @@ impl Checker<'_> {
         }
         let optional = option.optional();
         let first = self.convert(first, &optional);
-        Expr::test(Op::Equal, size(&places), int(0))
+        Expr::test(Op::Equal, places.clone().size(), int(0))
             .choose(Expr::constant(NONE, optional, span), first)
     }
 }
@@ -377,8 +377,4 @@ fn bearings<'e>(lets: &[Expr], options: impl Iterator<Item = &'e Expr>) -> Vec<W
         }
     }
     bearings
-}
-
-pub(super) fn size(list: &Expr) -> Expr {
-    Expr::op(Op::List(ListOp::Size), [list.clone()], Type::Int, list.span)
 }

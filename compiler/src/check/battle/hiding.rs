@@ -85,7 +85,7 @@ impl Checker<'_> {
         }
         let span = message.span;
         let unseen = self.library_value(LibraryValue::Unseen, span);
-        let count = Expr::op(Op::List(ListOp::Size), [unseen], Type::Int, span);
+        let count = unseen.size();
         let is_none = Expr::test(Op::Equal, count, Expr::constant(0, Type::Int, span));
         let reason = ". To the other side, a hidden unit that it has never seen has no place";
         let reason = is_none.choose(self.plain_text("", span), self.plain_text(reason, span));

@@ -198,7 +198,7 @@ impl<'a> Checker<'a> {
         let mut steps = Vec::from_iter(self.assumed(name.span));
         let span = name.span;
         let roster = self.library_value(LibraryValue::Roster, name.span);
-        let number = next(Expr::op(Op::List(ListOp::Size), [roster], Type::Int, span));
+        let number = next(roster.size());
         let rows = Variable::Global(self.globals.insert_full(Global::Rows(kind), 0).0);
         let row = self.hold(next(Expr::new(Kind::Get(rows), [], Type::Int, span)), &mut steps);
         steps.push(Expr::statement(Kind::Set(rows), [row.clone()], span));

@@ -57,7 +57,7 @@ impl Checker<'_> {
             search,
             op(HexOp::BEGIN_SEARCH, &[&allowance, &goal, &start, &grid], Type::Int),
         ));
-        let size = Expr::op(Op::List(ListOp::Size), [wave], Type::Int, span);
+        let size = wave.size();
         let is_over = Expr::test(Op::Equal, size, Expr::constant(0, Type::Int, span));
         let next = Expr::set(
             search,

@@ -214,7 +214,7 @@ impl Checker<'_> {
     pub(super) fn secret_size(&mut self, item: ItemId) -> Function {
         self.of_a_keeper(item, |_, _, value| {
             let span = value.span;
-            Expr::op(Op::List(ListOp::Size), [value], Type::Int, span)
+            value.size()
         })
     }
 

@@ -93,7 +93,7 @@ impl Checker<'_> {
                 steps.push(Expr::set(counter, one()));
                 // To count the laps is not to look at the items, which may be hidden units.
                 let counted = list.clone().typed(Type::Never.list());
-                let size = Expr::op(Op::List(ListOp::Size), [counted], Type::Int, span);
+                let size = counted.size();
                 (size, Expr::op(Op::List(ListOp::Item), [list, place.clone()], item_type, span))
             }
         };

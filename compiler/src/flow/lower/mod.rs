@@ -189,7 +189,7 @@ impl<'a> Lowering<'a> {
             self.note(Note::Leave, vec![function.result.clone()], vec![value], span);
         }
         if let Some(sought) = self.sought.clone() {
-            self.remember(sought, value, span);
+            self.remember(&sought, value, span);
         }
         self.leave(Action::Return, vec![value], span);
     }

@@ -13,7 +13,11 @@ const LONG_LIST: i64 = 6;
 
 /// A result that is being worked out, and what it depends on.
 #[derive(Clone)]
-pub struct Sought(Memoized, Vec<Operand>);
+pub struct Sought {
+    subject: Memoized,
+    globals: Vec<usize>,
+    inputs: Vec<Operand>,
+}
 
 impl Lowering<'_> {
     /// If the result is known, `leave` is given it, and must leave the block.
@@ -26,9 +30,9 @@ impl Lowering<'_> {
     ) -> Sought {
         let subject = Memoized { id: *self.subjects, state_words: globals.len() };
         *self.subjects += 1;
-        let state = globals.iter().map(|&it| self.compute(Action::Load(it), Vec::new(), span));
-        let operands: Vec<Operand> = state.chain(inputs).collect();
-        let known = self.compute(Action::Op(Op::Recall(subject)), operands.clone(), span);
+        let sought = Sought { subject, globals: globals.to_vec(), inputs };
+        let operands = self.key(&sought, span);
+        let known = self.compute(Action::Op(Op::Recall(subject)), operands, span);
         let is_new =
             self.compute(Action::Op(Op::Equal), vec![known, Operand::Const(UNKNOWN)], span);
         let [new, old] = [(); 2].map(|()| self.label());
@@ -36,17 +40,19 @@ impl Lowering<'_> {
         self.begin(old, span);
         leave(self, known);
         self.begin(new, span);
-        Sought(subject, operands)
+        sought
     }
 
-    pub(super) fn remember(
-        &mut self,
-        Sought(subject, mut operands): Sought,
-        value: Operand,
-        span: Span,
-    ) {
+    /// The state is read afresh each time, so that nothing need hold a copy of it in between.
+    fn key(&mut self, sought: &Sought, span: Span) -> Vec<Operand> {
+        let load = |&global: &usize| self.compute(Action::Load(global), Vec::new(), span);
+        sought.globals.iter().map(load).chain(sought.inputs.iter().copied()).collect()
+    }
+
+    pub(super) fn remember(&mut self, sought: &Sought, value: Operand, span: Span) {
+        let mut operands = self.key(sought, span);
         operands.push(value);
-        self.compute(Action::Op(Op::Remember(subject)), operands, span);
+        self.compute(Action::Op(Op::Remember(sought.subject)), operands, span);
     }
 
     /// At the start of a function.
@@ -63,6 +69,13 @@ impl Lowering<'_> {
         let Some(needs) = self.purity().and_then(|purity| purity.of_fold(fold, first_own)) else {
             return self.value(body);
         };
+        let inputs = needs.locals.iter().map(|&local| Operand::Register(self.local(local).0));
+        let inputs = Vec::from_iter(inputs);
+        // It would be found again only when the whole function's result is, or hardly more often.
+        let is_covered = |sought: &Sought| sought.inputs.iter().all(|it| inputs.contains(it));
+        if self.loops.is_empty() && self.sought.as_ref().is_some_and(is_covered) {
+            return self.value(body);
+        }
         let list = self.value(list);
         let size = self.compute(Action::Op(Op::List(ListOp::Size)), vec![list], span);
         let if_long = |lowering: &mut Self, then: &mut dyn FnMut(&mut Self)| {
@@ -81,22 +94,12 @@ impl Lowering<'_> {
             lowering.emit(Action::Copy, vec![value], Some(result), span);
             lowering.leave(Action::Jump(end), Vec::new(), span);
         };
-        let inputs = |lowering: &mut Self| -> Vec<Operand> {
-            needs.locals.iter().map(|&local| Operand::Register(lowering.local(local).0)).collect()
-        };
         if_long(self, &mut |lowering| {
-            let inputs = inputs(lowering);
-            sought = Some(lowering.seek(&needs.globals, inputs, span, finish).0);
+            sought = Some(lowering.seek(&needs.globals, inputs.clone(), span, finish));
         });
         let value = self.value(body);
         if_long(self, &mut |lowering| {
-            // The state is read afresh, so that no register is live on a path that never wrote it.
-            let load = |&global: &usize| lowering.compute(Action::Load(global), Vec::new(), span);
-            let state: Vec<Operand> = needs.globals.iter().map(load).collect();
-            let operands = [state, inputs(lowering)].concat();
-            sought
-                .into_iter()
-                .for_each(|it| lowering.remember(Sought(it, operands.clone()), value, span));
+            sought.iter().for_each(|sought| lowering.remember(sought, value, span));
         });
         finish(self, value);
         self.begin(end, span);

@@ -7,7 +7,7 @@ use crate::plane::ground::{Change, changes_among};
 use crate::plane::line::Line;
 use crate::plane::terrain::Form;
 use crate::plane::vector::Vector;
-use crate::plane::{Effort, Feature, Map, Point, Terrain, TerrainId};
+use crate::plane::{Effort, Feature, Few, Map, Point, Terrain, TerrainId};
 
 /// A line with no width that cancels other ground, such as a bridge, counts this far to either side.
 pub(super) const LINE_REACH: i64 = INCH / 2;
@@ -78,8 +78,8 @@ struct Piece {
 #[derive(Debug, Default)]
 pub(super) struct Profile {
     /// Before the first of these the ground is open.
-    pieces: Vec<Piece>,
-    met: Vec<(i64, TerrainId)>,
+    pieces: Few<Piece>,
+    met: Few<(i64, TerrainId)>,
 }
 
 impl<'a> Ground<'a> {
@@ -108,7 +108,7 @@ impl<'a> Ground<'a> {
     }
 
     fn counts_at(&self, terrain: Terrain, point: Vector, effort: &mut Effort) -> bool {
-        let mut underfoot = Vec::new();
+        let mut underfoot = Few::new();
         for feature in self.map.features_near(Bounds::at(point.rounded()).grown(LINE_REACH + 1)) {
             effort.steps += feature.effort();
             let is_line = self.form_of(feature) != feature.form;
@@ -167,7 +167,7 @@ impl<'a> Ground<'a> {
         let changes = changes_among(&Line::new(from, to), features, effort);
         effort.spend(Effort::COMPARISON)?;
 
-        let (mut underfoot, mut counted) = (Vec::new(), Vec::new());
+        let (mut underfoot, mut counted) = (Few::new(), Few::new());
         for changes in changes.chunk_by(|a, b| a.0 == b.0) {
             let at = changes[0].0;
             let layers = |kind| changes.iter().filter(move |it| it.1 == kind).map(|it| it.2);
@@ -183,7 +183,7 @@ impl<'a> Ground<'a> {
             }
             underfoot.retain(|layer| !layers(Change::Leave).any(|left| left == *layer));
 
-            counted.retain(|&terrain| {
+            counted.retain(|&mut terrain| {
                 underfoot.iter().any(|layer: &Layer| layer.terrain == terrain)
                     && !self.is_cancelled(terrain, &underfoot)
             });
