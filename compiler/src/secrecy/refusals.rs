@@ -1,8 +1,8 @@
 //! Where a secret can be neither kept nor supposed away, the battle stops, and does not go on wrongly.
 
 use enfilade_grammar::Span;
+use enfilade_stdlib::Op;
 use enfilade_stdlib::secrecy::{Concealment, SecrecyOp};
-use enfilade_stdlib::{ListOp, Op};
 use enfilade_values::{NONE, Type};
 
 use super::state::Supposition;

@@ -125,6 +125,11 @@ impl Grid {
         Hex { column: column + step.0, row: (south + step.1).div_euclid(2) }
     }
 
+    fn direction(&self, from: Hex, to: Hex) -> Option<usize> {
+        let offset = self.offset(from, to);
+        STEPS.iter().position(|&step| step == offset)
+    }
+
     #[inline]
     pub fn neighbours(&self, hex: Hex) -> impl Iterator<Item = Hex> {
         (0..6).map(move |direction| self.step(hex, direction)).filter(|&next| self.contains(next))

@@ -1,12 +1,14 @@
 //! Loops over many units. Code that passes over distant ones and recalls its results must do just
 //! what code that takes every step does, down to its faults, assumptions and landmarks.
 
+use std::collections::BTreeSet;
+
 use enfilade_compiler::flow::Purpose;
 use enfilade_compiler::{Inputs, Job};
 use enfilade_play::player::PlayerKind;
-use enfilade_play::playtest::fight;
+use enfilade_play::playtest::{Series, fight};
 use enfilade_runtime::Code;
-use enfilade_runtime::battle::Game;
+use enfilade_runtime::battle::{Game, Outcome};
 use enfilade_runtime::roll::Roller;
 use enfilade_values::dice::Generator;
 use proptest::prelude::*;
@@ -169,11 +171,20 @@ fn bundled_battles_go_the_same_way_without_the_optimiser() {
         let job = Job { inputs: &Inputs::default(), query: None, everything: true };
         let program = enfilade_compiler::check(&rules, job).program.unwrap();
         let games = [Game::silent(&program).unwrap(), Game::unoptimised(&program).unwrap()];
+        let series = Series::new(&games[0]);
+        let (mut reached, mut assumed) = (vec![false; games[0].landmarks().len()], BTreeSet::new());
         for (seed, player) in (0..).zip([PlayerKind::Builtin, PlayerKind::Random]) {
-            let [quick, plain] = games
-                .each_ref()
-                .map(|game| fight(game, seed, &mut [player; 2].map(PlayerKind::player)).unwrap());
+            let players = || [player; 2].map(PlayerKind::player);
+            let [quick, plain] =
+                games.each_ref().map(|game| fight(game, seed, &mut players()).unwrap());
             assert_eq!(quick, plain, "{name}");
+
+            // A battle that follows another is the same battle, and has come to what either has.
+            reached.iter_mut().zip(&plain.reached).for_each(|(so_far, now)| *so_far |= now);
+            assumed.extend(plain.assumed.iter().copied());
+            let so_far = Vec::from_iter(assumed.iter().copied());
+            let expected = Outcome { reached: reached.clone(), assumed: so_far, ..plain };
+            assert_eq!(series.fight(seed, &mut players()).unwrap(), expected, "{name}");
         }
     }
 }

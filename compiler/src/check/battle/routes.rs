@@ -2,9 +2,9 @@
 
 use enfilade_grammar::tree::{ExprKind, Name};
 use enfilade_grammar::{Diagnostic, Span};
+use enfilade_stdlib::Op;
 use enfilade_stdlib::hex::HexOp;
 use enfilade_stdlib::library::{Fold, LibraryRule, LibraryType, UnitFunction};
-use enfilade_stdlib::{ListOp, Op};
 use enfilade_values::{NONE, Rational, Type};
 
 use crate::check::expr::Argument;

@@ -212,10 +212,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn secret_size(&mut self, item: ItemId) -> Function {
-        self.of_a_keeper(item, |_, _, value| {
-            let span = value.span;
-            value.size()
-        })
+        self.of_a_keeper(item, |_, _, value| value.size())
     }
 
     /// What the other sides suppose it to be; or for a list, the items that stand in for its own.
