@@ -26,7 +26,7 @@ impl Memoized {
     pub(crate) const SNAPSHOT: Self = Self { id: 1, state_words: 0 };
     pub(crate) const NEUTRALS: Self = Self { id: 2, state_words: 0 };
     pub(crate) const VIEWS: Self = Self { id: 3, state_words: 1 };
-    pub(crate) const SEARCHES: Self = Self { id: 4, state_words: 0 };
+    pub(crate) const FAMILIES: Self = Self { id: 4, state_words: 1 };
     pub const FIRST_ID: usize = 5;
 }
 

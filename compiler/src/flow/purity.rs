@@ -19,6 +19,8 @@ const OPERANDS: usize = 32;
 struct Conduct {
     /// It rolls, decides, changes the state, or looks at a pool, whose faces may not be settled.
     acts: bool,
+    /// It logs, or adds up modifiers, which an account of a battle shows.
+    is_heard: bool,
     cost: usize,
     /// The globals that it touches, in order; or more than [`OPERANDS`] of them.
     globals: Vec<usize>,
@@ -62,6 +64,7 @@ impl<'p> Purity<'p> {
             if let Some(callee) = part.used().and_then(|callee| self.functions.get(&callee)) {
                 // Whatever is done inside `chance` is undone.
                 conduct.acts |= callee.acts && part.callee().is_some();
+                conduct.is_heard |= callee.is_heard && part.callee().is_some();
                 // A rule whose own results are kept costs only as much as looking one up.
                 let is_kept = part.used().is_some_and(|it| self.of_function(it).is_some());
                 conduct.cost = conduct.cost.saturating_add(if is_kept { 1 } else { callee.cost });
@@ -76,6 +79,7 @@ impl<'p> Purity<'p> {
                 Kind::Odds(..) => conduct.globals.push(Flag::AcceptsCuts.global(self.program)),
                 Kind::Dice(..) | Kind::Decide | Kind::AcceptCuts(_) => conduct.acts = true,
                 Kind::Note(Note::Stage(_) | Note::Objection(..)) => conduct.acts = true,
+                Kind::Note(Note::Log | Note::Line(..)) => conduct.is_heard = true,
                 Kind::Loop(_) => conduct.cost = conduct.cost.saturating_add(LOOP_COST),
                 Kind::Op(Op::Plane(_) | Op::Chart(_)) => {
                     conduct.cost = conduct.cost.saturating_add(1)
@@ -93,9 +97,14 @@ impl<'p> Purity<'p> {
         self.functions.get(&function).is_some_and(|conduct| !conduct.acts)
     }
 
+    /// Whether it changes nothing, and has nothing in it that an account of a battle shows.
+    pub fn is_silent(&self, function: FunctionId) -> bool {
+        self.functions.get(&function).is_some_and(|conduct| !conduct.acts && !conduct.is_heard)
+    }
+
     /// The globals that the result of `function` depends on, if it is worth keeping.
     pub fn of_function(&self, function: FunctionId) -> Option<&[usize]> {
-        let Conduct { acts, cost, globals } = self.functions.get(&function)?;
+        let Conduct { acts, cost, globals, .. } = self.functions.get(&function)?;
         let parameters = &self.program.functions[function].parameters;
         let takes_pools = parameters.iter().any(|(_, it)| it.ty.mentions(&|ty| ty.is_pool()));
         let is_small = globals.len() + parameters.len() <= OPERANDS;

@@ -11,6 +11,7 @@
 //!
 //! A hidden unit is a secret that is found in values, and not read from a field (`sighting`, `laps`).
 
+mod assigning;
 mod branches;
 mod decisions;
 mod facts;
@@ -18,6 +19,7 @@ mod gathering;
 mod imagining;
 mod laps;
 mod refusals;
+mod revealing;
 mod sighting;
 mod state;
 mod steps;

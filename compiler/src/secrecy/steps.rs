@@ -3,13 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use enfilade_grammar::with_stack_room;
-use enfilade_stdlib::secrecy::{Concealment, PUBLIC, SecrecyOp};
-use enfilade_stdlib::{ListOp, Op};
+use enfilade_stdlib::secrecy::{PUBLIC, SecrecyOp};
 use enfilade_values::Type;
 use rustc_hash::FxHashMap;
 
 use super::branches::Repetition;
-use super::laps::item_linked;
 use super::writing::*;
 use super::{Pass, Rewrite};
 use crate::program::SecretSlots;
@@ -213,7 +211,7 @@ impl Follower<'_, '_> {
             .collect()
     }
 
-    fn operation(&mut self, expr: &Expr) -> (Expr, Label) {
+    pub fn operation(&mut self, expr: &Expr) -> (Expr, Label) {
         if let Some(witnessed) = self.pass.with_a_witness(expr) {
             return self.operation(&witnessed);
         }
@@ -259,162 +257,9 @@ impl Follower<'_, '_> {
         }
     }
 
-    fn sequence(&mut self, block: &Expr, parts: &[Expr]) -> (Expr, Label) {
+    pub fn sequence(&mut self, block: &Expr, parts: &[Expr]) -> (Expr, Label) {
         let (done, mut labels): (Vec<_>, Vec<_>) = parts.iter().map(|it| self.value(it)).unzip();
         (with_parts(block, done), labels.pop().unwrap_or_default())
-    }
-
-    fn secret(&self, field: usize, unit: &Expr) -> Expr {
-        apply(SecrecyOp::Read(field), [global(self.pass.globals.events), unit.clone()])
-    }
-
-    fn event(&self, op: SecrecyOp, unit: &Expr) -> Expr {
-        let events = self.pass.globals.events;
-        store(events, apply(op, [global(events), unit.clone()]))
-    }
-
-    fn note(&mut self, note: Secrecy, expr: &Expr) -> Expr {
-        let mut done = Vec::new();
-        match note {
-            Secrecy::Reveal(field) => {
-                done.push(self.event(SecrecyOp::Reveal(field), &expr.parts[0]))
-            }
-            Secrecy::Begin(field) => {
-                let label = self.name(self.secret(field, &expr.parts[0]), &mut done);
-                done.extend(self.touch(&[label]));
-            }
-            Secrecy::Show => done = self.show(&expr.parts[0]),
-            Secrecy::LastSighting => done.push(self.note_last_sighting(&expr.parts[0])),
-            Secrecy::Asked => done = self.refuse_what_cannot_be_supposed(&expr.parts[0]),
-            _ => {}
-        }
-        steps(done)
-    }
-
-    /// Everybody sees the value of a local, and so sees that the rule has come this far.
-    fn show(&self, value: &Expr) -> Vec<Expr> {
-        let Some(&shown) = value.local_read().and_then(|it| self.labels.get(&it)) else {
-            return Vec::new();
-        };
-        let reasons = self.control.iter().copied().chain(self.loops.iter().map(|it| it.ever));
-        let cleared =
-            reasons.map(|it| Expr::set(it, apply(SecrecyOp::Without, [it, shown].map(local))));
-        cleared.chain([Expr::set(shown, word(PUBLIC))]).collect()
-    }
-
-    /// The steps by which the keeper of a `secret var` comes to know the named values that are put in it, such as a
-    /// card from a deck that is nobody's.
-    fn deal(&self, value: &Expr, secret: LocalId) -> Vec<Expr> {
-        let dealt = match (&value.kind, &value.parts[..]) {
-            (Kind::Op(Op::List(ListOp::Join)), [_, more])
-                if matches!(more.kind, Kind::Op(Op::Build)) =>
-            {
-                &more.parts[..]
-            }
-            (Kind::Op(Op::List(ListOp::Join)), [_, more]) => std::slice::from_ref(more),
-            _ => std::slice::from_ref(value),
-        };
-        let labels = dealt.iter().filter_map(|it| self.labels.get(&it.local_read()?));
-        labels.map(|&it| Expr::set(it, apply(SecrecyOp::Dealt, [it, secret].map(local)))).collect()
-    }
-
-    /// Whatever settles a secret is as secret as it is: a roll, a draw, or a name that it is copied from.
-    fn hide(&mut self, field: usize, unit: &Expr, block: &Expr) -> Expr {
-        let mut done = vec![self.event(SecrecyOp::Hide(field), unit)];
-        let secret = self.name(self.secret(field, unit), &mut done);
-        done.extend(self.touch(&[secret]));
-        let copied = block.parts[1..].iter().find_map(|step| {
-            let value = step.parts.first()?;
-            let value = field_at(value, ListOp::WithItem).map_or(value, |_| &value.parts[2]);
-            Some(value.local_read())
-        });
-        let copied = copied.flatten().and_then(|local| self.labels.get(&local));
-        done.extend(copied.map(|&held| raise(held, local(secret))));
-        if !matches!(unit.ty, Type::Unit(_)) {
-            done.extend(self.deal(&block.parts[1].parts[0], secret));
-        }
-        self.control.push(secret);
-        done.push(self.sequence(block, &block.parts[1..]).0);
-        self.control.pop();
-        steps(done)
-    }
-
-    fn set_local(&mut self, target: LocalId, expr: &Expr) -> Expr {
-        let (mut value, mut label) = self.value(&expr.parts[0]);
-        let has_a_value = self.depths.get(&target).is_some_and(Option::is_some);
-        if let Some(depth) = self.depths.get_mut(&target) {
-            label.extend(self.control.iter().skip(*depth.get_or_insert(self.control.len())));
-        }
-        self.always_set.extend(self.kinds.contains_key(&target).then_some(target));
-        let held = *self.labels.entry(target).or_insert_with(|| self.spare.next());
-        self.held.push(held);
-        let (ty, mut done) = (&expr.parts[0].ty, Vec::new());
-        let is_watched = self.pass.is_watched(ty);
-        let label = match item_linked(&expr.parts[0]) {
-            Some(item) if self.pass.plan.hiding.is_some() => {
-                self.of_longer_list(&label, held, item)
-            }
-            _ if is_watched && has_a_value && is_list_of_units(ty) => {
-                value = self.spare.hold(value, &mut done);
-                let label = self.of_changed_units(
-                    joined(&label),
-                    local(held),
-                    local(target),
-                    value.clone(),
-                );
-                local(self.name(label, &mut done))
-            }
-            _ => joined(&label),
-        };
-        done.extend([with_parts(expr, vec![value]), Expr::set(held, label)]);
-        // A side that imagines the battle cannot go on with a rule that has picked out a hidden unit.
-        if is_watched && !matches!(ty, Type::List(_)) {
-            self.name(self.pass.look(&local(target).typed(ty.clone())), &mut done);
-        }
-        steps(done)
-    }
-
-    fn set_global(&mut self, target: usize, expr: &Expr) -> Expr {
-        let new = &expr.parts[0];
-        let holder = self.pass.plan.holders.get(&target);
-        let field = field_at(new, ListOp::WithItem).filter(|(field, _)| *field == target);
-        let mut done = Vec::new();
-        let (step, row, label) = match (holder, field) {
-            (Some(holder), _) if holder.kind.is_none() => {
-                let (value, label) = self.value(new);
-                let value = self.spare.hold(value, &mut done);
-                let label = joined(&[&label, &self.control[..]].concat());
-                let label = match self.pass.plan.concealment(target) {
-                    Some(Concealment::Units) => {
-                        let before = self.pass.covering(target, word(0));
-                        self.of_changed_units(label, before, global(target), value.clone())
-                    }
-                    _ => union(label, self.pass.look(&value)),
-                };
-                (with_parts(expr, vec![value]), word(0), label)
-            }
-            // The unit and the value have been worked out already.
-            (Some(holder), Some((_, unit))) => {
-                let value = self.labels_read(&new.parts[2]);
-                let all = joined(&[&self.labels_read(new), &self.control[..]].concat());
-                let mut repeated = joined(if holder.can_repeat_a_secret { &value } else { &[] });
-                if self.pass.plan.hiding.is_some() {
-                    repeated = apply(SecrecyOp::Hidden(false), [repeated]);
-                    if holder.can_give_a_unit_away {
-                        let hidden = apply(SecrecyOp::Hidden(true), [joined(&value)]);
-                        repeated = union_of(vec![repeated, hidden, self.pass.look(&new.parts[2])]);
-                    }
-                }
-                let label = union(apply(SecrecyOp::OfOwner, [all, unit.clone()]), repeated);
-                (expr.clone(), row_of(unit.clone()), label)
-            }
-            _ => return self.operation(expr).0,
-        };
-        let label = self.name(label, &mut done);
-        let cover =
-            call(self.pass.request(Rewrite::Cover(target)), [row, local(label)], Type::Nothing);
-        done.push(is_zero(local(label)).and(self.pass.nothing_is_covered()).negated().then(cover));
-        step.after(done)
     }
 
     fn call(&mut self, expr: &Expr) -> (Expr, Label) {

@@ -14,7 +14,7 @@ use crate::plane::words::fields;
 
 /// The maps that may be kept, and the cells that each may keep for its goals. Past them, it starts afresh.
 const MAPS: usize = 16;
-const CELLS: usize = 1 << 18;
+const CELLS: usize = 1 << 20;
 
 /// One row of the terrain chart. Costs are in parts of a point.
 #[derive(Debug)]

@@ -116,6 +116,7 @@ pub(super) const BUILTINS: &[(&str, Builtin)] = &[
     ("_number", Builtin::Op(Op::Part(UnitPart::Number as usize))),
     ("_side_if_any", Builtin::Op(Op::Part(UnitPart::Side as usize))),
     ("_has", Builtin::Op(Op::Unit(UnitOp::Has))),
+    ("_under", Builtin::Op(Op::Unit(UnitOp::Under))),
     ("_merged", Builtin::Op(Op::Unit(UnitOp::Merge))),
     ("_near", Builtin::Op(Op::Nearby(NearbyOp::Narrow(Surface::Table)))),
     ("_along", Builtin::Op(Op::Nearby(NearbyOp::Along))),

@@ -105,7 +105,9 @@ impl Op {
             Op::Recall(_) => true,
             Op::Remember(subject) => place < subject.state_words,
             Op::List(ListOp::Item | ListOp::Size | ListOp::Contains) => place == 0,
-            Op::Unit(UnitOp::Gather) | Op::Nearby(_) | Op::Hex(HexOp::Stacked) => place == 1,
+            Op::Unit(UnitOp::Gather | UnitOp::Under) | Op::Nearby(_) | Op::Hex(HexOp::Stacked) => {
+                place == 1
+            }
             Op::Chart(ChartOp::Sees) => place == 1,
             _ => false,
         }
@@ -138,7 +140,7 @@ impl Op {
             Op::Build => heap.store(args),
             Op::Not => Ok(Word::from(args[0] == 0)),
             Op::CasePosition => Ok(heap.case(args[0]).0 as Word),
-            Op::Plane(op) => op.apply(heap, caches, args),
+            Op::Plane(op) => op.apply(heap, &mut caches.map, args),
             Op::Hex(op) => op.apply(heap, &mut caches.nearby, &mut caches.search, args),
             Op::Nearby(op) => op.apply(heap, &mut caches.nearby, &mut caches.memo, args),
             Op::List(op) => op.apply(types, heap, &mut caches.memo, args),

@@ -27,6 +27,8 @@ pub enum UnitOp {
     Merge,
     /// For each unit in a list, its item in a list that has one for every unit.
     Gather,
+    /// From a list of units, the parents of all units, and a unit, those in the list whose parent it is.
+    Under,
     /// From each option's score and the range of how many to take, the places of the best.
     Advise(Type),
 }
@@ -44,6 +46,7 @@ impl UnitOp {
         let work = list.len();
         let items: Few = match self {
             UnitOp::Select(kind, whose) => return select(heap, caches, args, *kind, *whose),
+            UnitOp::Under => return under(heap, caches, args),
             UnitOp::Has | UnitOp::Merge => match (find(list, number(&args[1]), number), self) {
                 (found, UnitOp::Has) => return Ok(found.is_ok().into()),
                 (Ok(_), _) => return Ok(args[0]),
@@ -73,6 +76,25 @@ impl UnitOp {
         heap.charge(2 * work);
         heap.list(&items)
     }
+}
+
+/// The list is sorted by parent once, so that asking of every commander takes no longer than asking of one.
+fn under(heap: &mut Heap, caches: &mut Caches, args: &[Word]) -> Fallible<Word> {
+    let (units, parents) = (args[0], args[1]);
+    let place = |heap: &Heap, unit: Word| UnitPart::Number.of(heap, unit) as usize - 1;
+    let families = caches.memo.recall_or(Memoized::FAMILIES, &[parents, units], || {
+        let mut families = vec![Vec::new(); heap.get(parents).len()];
+        for &unit in heap.get(units) {
+            let parent = heap.get(parents).get(place(heap, unit)).filter(|&&it| it != NONE);
+            if let Some(family) = parent.and_then(|&it| families.get_mut(place(heap, it))) {
+                family.push(unit);
+            }
+        }
+        let lists = families.iter().map(|family| heap.list(family));
+        let lists = lists.collect::<Fallible<Vec<Word>>>()?;
+        heap.list(&lists)
+    })?;
+    heap.get(families).get(place(heap, args[2])).copied().map_or_else(|| heap.list(&[]), Ok)
 }
 
 /// Who is on the table changes seldom, and is asked all the time, so the result is kept.

@@ -8,7 +8,7 @@ use enfilade_values::{Fallible, Heap, NONE, Word};
 
 use super::MoveOp;
 use super::words::{self, LastMap, Stored};
-use crate::{Caches, Few, Memoized};
+use crate::Few;
 
 /// A primitive operation of geometry on the tabletop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,31 +49,13 @@ impl PlaneOp {
     pub(crate) fn apply(
         self,
         heap: &mut Heap,
-        caches: &mut Caches,
+        maps: &mut LastMap,
         args: &[Word],
     ) -> Fallible<Word> {
-        let Caches { memo, map, .. } = caches;
-        let mut work_out = || {
-            let mut effort = Effort { steps: Effort::COMPARISON };
-            let result = self.run(heap, map, args, &mut effort);
-            heap.charge(effort.steps);
-            result
-        };
-        let Some(search) = self.search() else { return work_out() };
-        let mut asked = [search, 0, 0, 0, 0];
-        asked[1..=args.len()].copy_from_slice(args);
-        memo.recall_or(Memoized::SEARCHES, &asked, work_out)
-    }
-
-    /// A number for each operation that takes long enough for its results to be worth keeping. A move
-    /// is often found once to be weighed, and again to be made.
-    fn search(self) -> Option<Word> {
-        match self {
-            Self::Move(MoveOp::Range) => None,
-            Self::Move(op) => Some(op as Word),
-            Self::GroundAlong => Some(-1),
-            _ => None,
-        }
+        let mut effort = Effort { steps: Effort::COMPARISON };
+        let result = self.run(heap, maps, args, &mut effort);
+        heap.charge(effort.steps);
+        result
     }
 
     fn run(

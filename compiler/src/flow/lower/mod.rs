@@ -24,6 +24,7 @@ const NOTHING: Operand = Operand::Const(0);
 /// Without `optimise`, no result is recalled and no shortcut is taken.
 pub fn lower(program: &Program, entries: &[(FunctionId, Purpose)], optimise: bool) -> Graph {
     let purity = optimise.then(|| Purity::new(program, entries.iter().map(|entry| entry.0)));
+    let is_a_battle = program.battle.play.is_some_and(|play| play.battle == entries[0].0);
     let mut subjects = Memoized::FIRST_ID;
     let mut wanted: IndexSet<_> = entries.iter().copied().collect();
     let mut routines = Vec::new();
@@ -49,6 +50,7 @@ pub fn lower(program: &Program, entries: &[(FunctionId, Purpose)], optimise: boo
             origins: &mut origins,
             landmarks: &mut landmarks,
             purpose,
+            is_a_battle,
             routine,
             labels: Vec::new(),
             locals: FxHashMap::default(),
@@ -81,6 +83,8 @@ struct Lowering<'a> {
     landmarks: &'a mut IndexMap<Span, (Landmark, bool)>,
     /// The routine's own, except in a quiet part of it.
     purpose: Purpose,
+    /// Whether the whole of the code is a battle, and not one roll.
+    is_a_battle: bool,
     routine: Routine,
     /// The block of each label.
     labels: Vec<usize>,
@@ -260,7 +264,8 @@ impl<'a> Lowering<'a> {
             Kind::Op(op) => Action::Op(op.clone()),
             Kind::Dice(op, face) => Action::Dice(*op, face.clone()),
             Kind::Call(function) => {
-                Action::Call(self.wanted.insert_full((*function, self.purpose)).0)
+                let purpose = self.purpose_of(*function);
+                Action::Call(self.wanted.insert_full((*function, purpose)).0)
             }
             Kind::Odds(statistic, function) => {
                 let callee = self.wanted.insert_full((*function, Purpose::Solve)).0;

@@ -5,7 +5,9 @@ use enfilade_values::{NONE, Type};
 
 use super::Lowering;
 use crate::flow::{Action, Flag, Landmark, Operand, Purpose, Routine};
-use crate::program::{DecisionPart, Expr, Kind, LineEffect, Note, Secrecy};
+use crate::program::{
+    DecisionPart, Expr, Function, FunctionId, Kind, LineEffect, Note, Role, Secrecy,
+};
 
 /// Drops the landmarks that only quiet code has, such as the built-in player's own rules.
 pub fn keep_expected(
@@ -52,6 +54,24 @@ impl Lowering<'_> {
         entry.or_insert((Landmark { span, owner, part }, false)).1 |=
             self.purpose == Purpose::Playtest;
         self.emit(Action::Reached(landmark), Vec::new(), None, span);
+    }
+
+    /// A call that will not be read out is made as quickly as in a roll. A battle's workings leave out each
+    /// rule that has no dice or modifiers in it. And nobody is told of every row of the terrain chart that the
+    /// library reads as it lists moves.
+    pub(super) fn purpose_of(&self, callee: FunctionId) -> Purpose {
+        let Function { role, result, body, .. } = &self.program.functions[callee];
+        let is_the_librarys = body.span.file.0 < self.program.library_files;
+        let is_left_out = match role {
+            Role::Rule => self.is_a_battle,
+            Role::Unnamed => is_the_librarys && matches!(result, Type::List(_)),
+            _ => false,
+        };
+        let is_silent = self.purity.is_some_and(|purity| purity.is_silent(callee));
+        match self.purpose {
+            Purpose::Explain if is_left_out && is_silent => Purpose::Roll,
+            own => own,
+        }
     }
 
     /// Whether `block` only follows secrets for an account that this code does not give.
