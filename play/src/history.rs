@@ -25,23 +25,28 @@ impl Audience {
         self == Self::Umpire || sides.iter().all(|&side| self == Self::Side(side))
     }
 
-    pub fn status(self, piece: &Piece) -> &str {
-        let supposed = match self {
+    /// Its own of some values, one as each side supposes and then one as an onlooker does; or else the `truth`.
+    fn supposed<'a, T>(self, supposed: &'a [T], truth: &'a T) -> &'a T {
+        let own = match self {
             Self::Umpire => None,
-            Self::Side(side) => piece.supposed_statuses.get(side),
-            Self::Public => piece.supposed_statuses.last(),
+            Self::Side(side) => supposed.get(side),
+            Self::Public => supposed.last(),
         };
-        supposed.unwrap_or(&piece.status)
+        own.unwrap_or(truth)
+    }
+
+    pub fn status(self, piece: &Piece) -> &str {
+        self.supposed(&piece.supposed_statuses, &piece.status).as_str()
     }
 
     /// The side that holds an objective, as far as this audience knows.
     pub fn holder(self, objective: &Objective) -> Option<usize> {
-        let supposed = match self {
-            Self::Umpire => None,
-            Self::Side(side) => objective.supposed_holders.get(side),
-            Self::Public => objective.supposed_holders.last(),
-        };
-        *supposed.unwrap_or(&objective.holder)
+        *self.supposed(&objective.supposed_holders, &objective.holder)
+    }
+
+    /// How many units have left by an exit, as far as this audience knows.
+    pub fn exited(self, objective: &Objective) -> usize {
+        *self.supposed(&objective.supposed_exits, &objective.exited)
     }
 
     /// The side whose colour a piece is drawn in. An objective has that of its holder.

@@ -365,6 +365,7 @@ impl Checker<'_> {
             {
                 format!("Put a comma or an operator before `{text}`.").into()
             }
+            None if text == "hidden" => "`hidden` goes before the kind of unit.".into(),
             // A near miss of a short unit could as well be another, and give a wrong number.
             None => {
                 did_you_mean(text, units().filter(|unit| unit.len() > 3)).unwrap_or_else(|| {

@@ -14,9 +14,10 @@ pub fn standing(report: &Report, side: usize) -> Option<String> {
     scene.objectives().next()?;
     let (mut held, mut parts, mut points) = (Vec::new(), Vec::new(), 0.0);
     for (_, piece, objective) in scene.objectives() {
-        if objective.exit_for == Some(side) && objective.exited > 0 {
-            parts.push(format!("has {} off by {}", counted(objective.exited, "unit"), piece.name));
-            points += objective.points as f64 * objective.exited as f64;
+        let exited = audience.exited(objective);
+        if objective.exit_for == Some(side) && exited > 0 {
+            parts.push(format!("has {} off by {}", counted(exited, "unit"), piece.name));
+            points += objective.points as f64 * exited as f64;
         } else if objective.exit_for.is_none()
             && piece.presence == Presence::InPlay
             && audience.holder(objective) == Some(side)
@@ -48,7 +49,7 @@ pub fn json(report: &Report, places: &[usize]) -> Vec<Json> {
             "points": objective.points,
             "holder": name(audience.holder(objective)),
             "exit_for": name(objective.exit_for),
-            "exited": objective.exited,
+            "exited": audience.exited(objective),
         })
     });
     each.collect()

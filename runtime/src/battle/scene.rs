@@ -159,6 +159,8 @@ pub struct Objective {
     pub exit_for: Option<usize>,
     /// How many units have left by it.
     pub exited: usize,
+    /// That number as each side supposes, as `supposed_holders` has the holder.
+    pub supposed_exits: Vec<usize>,
     /// The title of the lines of the map that it covers, if it is more than a point or a hex.
     pub place: Option<String>,
     /// How near a unit must be to count on a table, in thousandths of a millimetre.

@@ -188,6 +188,7 @@ fn objective(heap: &Heap, word: Word) -> (usize, Objective) {
         supposed_holders: Vec::new(),
         exit_for: side(exit_for),
         exited: exited as usize,
+        supposed_exits: Vec::new(),
         place: present(place).map(|title| heap.text(title)),
         radius: whole(radius),
         hex_radius: whole(hex_radius),
@@ -241,6 +242,7 @@ impl Driver<'_> {
                     piece.supposed_statuses.push(seen.status);
                     if let Some((objective, seen)) = piece.objective.as_mut().zip(seen.objective) {
                         objective.supposed_holders.push(seen.holder);
+                        objective.supposed_exits.push(seen.exited);
                     }
                 }
             }

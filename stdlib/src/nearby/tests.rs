@@ -39,7 +39,10 @@ fn a_line_loses_none_of_the_units_that_it_passes_through() {
     for _ in 0..2_000 {
         let ends = [(); 2].map(|()| anywhere(heap, Surface::Table, dice));
         let [start, end] = ends.map(|footprint| heap.get(footprint)[0]);
-        let found = along(heap, index, &[list, footprints, start, end]).unwrap();
+        let found = {
+            let ends = [start, end].map(|point| Point::load(heap, point).unwrap());
+            along(heap, index, [list, footprints], ends.into()).unwrap()
+        };
         let places = PlaneOp::Crossed
             .apply(heap, &mut Default::default(), &[start, end, footprints])
             .unwrap();

@@ -25,6 +25,8 @@ pub struct Roster {
     pub armies: Vec<Army>,
     /// The side that it is printed for, with that side's briefing. `None` if all may read it.
     pub reader: Option<usize>,
+    /// Where each hidden piece stands or comes on, which only its own side may read.
+    hiding_places: BTreeMap<usize, Position>,
 }
 
 /// The units of one side in a roster, or those of no side.
@@ -116,7 +118,13 @@ impl Roster {
         // Both sides read a roster.
         deployed.scene.pieces.iter_mut().for_each(|piece| piece.secrets.clear());
         deployed.scene.secrets.clear();
-        for piece in deployed.scene.pieces.iter_mut().filter(|piece| piece.is_hidden) {
+        let arrivals: BTreeMap<_, _> = deployed.arrivals.iter().map(|it| (it.piece, it)).collect();
+        let mut hiding_places = BTreeMap::new();
+        for (place, piece) in
+            deployed.scene.pieces.iter_mut().enumerate().filter(|it| it.1.is_hidden)
+        {
+            let position = position(piece, arrivals.get(&place).copied());
+            hiding_places.extend(position.map(|position| (place, position)));
             (piece.footprint, piece.hex) = (None, None);
         }
         for arrival in
@@ -137,12 +145,18 @@ impl Roster {
             situation,
             armies,
             reader: None,
+            hiding_places,
         }
     }
 
-    /// Makes it one side's own: with its briefing, and with no other side's forces in its lists.
+    /// Makes it one side's own: with its briefing and the places of its hidden units, and with no other
+    /// side's forces in its lists.
     pub fn keep_to(&mut self, side: usize) {
         self.armies.retain(|army| army.side.is_none_or(|own| own == side));
+        let own = self.armies.iter_mut().filter(|army| army.side.is_some());
+        for row in own.flat_map(|army| &mut army.rows) {
+            row.position = row.position.or(self.hiding_places.get(&row.place).copied());
+        }
         self.reader = Some(side);
     }
 

@@ -218,7 +218,7 @@ fn a_decision_that_needs_a_hidden_enemy_stops_the_battle() {
     for (steps, words) in [
         ("watch(mine, rangers)", "The input `foe` of `watch` has a unit that is hidden from blue"),
         ("let gap = room(mine, 9in); aim(mine, gap)", "`range` of `aim` depends on a secret"),
-        ("aim(mine, distance(mine, rangers))", "a hidden unit that it has never seen has no place"),
+        ("aim(mine, distance(mine, rangers))", "no place for a side that has never seen it"),
     ] {
         for line in ["play field", "simulate field --runs 2"] {
             refused(with_steps(steps).shell(line), 1, words);
@@ -270,4 +270,33 @@ fn people_who_share_a_screen_see_a_hidden_unit_only_in_its_own_sides_turn() {
         [false, true, false],
         "{screen}"
     );
+}
+
+#[test]
+fn only_its_own_sides_roster_says_where_a_hidden_unit_stands() {
+    let folder = with_steps("");
+    let differs = |side: &str, format: &str| {
+        let [near, far] = ["5in", "9in"].map(|ahead| {
+            let asked = format!("roster field --side {side} --set ahead={ahead} --format {format}");
+            passes(folder.shell(&asked)).replace(&format!("ahead = {ahead}"), "")
+        });
+        near != far
+    };
+    for format in ["csv", "markdown", "html"] {
+        assert_eq!([differs("red", format), differs("blue", format)], [true, false], "{format}");
+    }
+}
+
+#[test]
+fn a_unit_that_leaves_by_an_exit_unseen_is_in_no_report_of_the_other_sides() {
+    let folder = with_steps("take_objectives(units(Foot))");
+    let gap =
+        r#"neutral { Objective "Gap" (exit_for: red, radius: 1in, points: 7) at (10in, 7in) }"#;
+    folder.write("gap.rules", format!("variant gap of field\n{gap}"));
+    passes(folder.converse("play gap --seed 1 --player blue=human", "quit\n"));
+    for (side, exited) in [("blue", 0), ("red", 1)] {
+        let asked = format!("replay gap.battle --side {side}");
+        assert_eq!(json(&folder, &asked)["objectives"][0]["exited"], exited);
+        assert_eq!(passes(folder.shell(&asked)).contains("off by Gap"), exited == 1, "{side}");
+    }
 }

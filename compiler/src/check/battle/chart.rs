@@ -26,6 +26,17 @@ fn column_names() -> impl Iterator<Item = &'static str> + Clone {
     ChartColumn::ALL.into_iter().map(ChartColumn::name)
 }
 
+/// The column that a heading from a printed chart most likely stands for.
+fn usual_name(heading: &str) -> Option<&'static str> {
+    let column = match heading {
+        "speed" | "rate" | "move" | "movement" | "move_cost" | "going" => ChartColumn::Cost,
+        "elevation" | "level" | "levels" => ChartColumn::Height,
+        "visibility" | "line_of_sight" | "los" | "blocks_sight" => ChartColumn::Sight,
+        _ => return None,
+    };
+    Some(column.name())
+}
+
 impl<'a> Checker<'a> {
     /// Each declaration that is marked `@terrain`, with that note.
     fn parts_of_chart(&self) -> impl Iterator<Item = (ItemId, &'a Name)> + use<'a> {
@@ -102,10 +113,13 @@ impl<'a> Checker<'a> {
         } else {
             // A misspelt column would otherwise leave the ground quietly open.
             for (result, _) in results.iter().filter(|(result, _)| !is_read(result)) {
-                if let Some(meant) = closest(result, absent.iter().map(|column| column.name())) {
+                let lacking = || absent.iter().map(|column| column.name());
+                let by_sense = || usual_name(result).filter(|&name| lacking().any(|it| it == name));
+                if let Some(meant) = closest(result, lacking()).or_else(by_sense) {
                     let message = format!("Moves and sight do not read a column called `{result}`");
                     let warning = Diagnostic::warning(BAD_CHART, message).at(name.span);
-                    self.report(warning.help(format!("Did you mean `{meant}`?")));
+                    let scale = if result == "speed" { " A cost of 2 is half speed." } else { "" };
+                    self.report(warning.help(format!("Did you mean `{meant}`?{scale}")));
                 }
             }
         }

@@ -87,7 +87,7 @@ impl Checker<'_> {
         let unseen = self.library_value(LibraryValue::Unseen, span);
         let count = unseen.size();
         let is_none = Expr::test(Op::Equal, count, Expr::constant(0, Type::Int, span));
-        let reason = ". To the other side, a hidden unit that it has never seen has no place";
+        let reason = ". If it is hidden, it has no place for a side that has never seen it";
         let reason = is_none.choose(self.plain_text("", span), self.plain_text(reason, span));
         Expr::text([message, reason], span)
     }

@@ -95,7 +95,11 @@ impl<'a> Checker<'a> {
         for entry in layout.rows.iter().flat_map(|row| &row.entries) {
             if let Some(missing) = entry.results.iter().position(Option::is_none) {
                 let message = format!("This row has no `{}`", results[missing].name);
-                let help = "Give the table a column for each of its results.";
+                let help = if declared.amendments.is_empty() {
+                    "Give the table a column for each of its results."
+                } else {
+                    "A row needs every result, unless an old row has just the same keys."
+                };
                 self.report(
                     Diagnostic::error("bad-table", message).at(entry.written_in).help(help),
                 );

@@ -6,7 +6,7 @@ use super::{DEGREE, HAIR, Handling, INCH, Move, Neighbour, Pivot, Presence, Stag
 use crate::Result;
 use crate::plane::angle::{QUARTER_TURN, compass, heading};
 use crate::plane::vector::{Vector, whole};
-use crate::plane::{Effort, Footprint, Point, Room, slide, swing};
+use crate::plane::{Effort, Footprint, Point, Room, TerrainId, slide, swing};
 
 /// The path of a wheel is priced in straight pieces of at most this angle.
 const ARC_PIECE: i64 = 30 * DEGREE;
@@ -255,15 +255,20 @@ impl<'a> Mover<'a> {
         if self.handling.pivot == Pivot::FrontCorner {
             return self.sweep(way, angle, start.wheel_distance(angle), |part| start.wheeled(part));
         }
-        // Turning on the spot costs nothing for the ground, but cannot carry its front over a barrier.
+        // Turning on the spot costs nothing for the ground, but is no way round a barrier, a toll or a stop.
         let length = start.position.distance(end.position);
         let along = (end.position - start.position).vector().unit();
-        if length > 0 && self.survey(start.position, along, length, true)?.unbarred(length) < length
-        {
+        let profile = match length {
+            0 => Profile::default(),
+            _ => self.survey(start.position, along, length, true)?,
+        };
+        if profile.unbarred(length) < length {
             return Ok(false);
         }
-        let cost = self.price_of_turn(angle).unwrap_or(0.0);
-        Ok(self.end_turn(way, end, angle, cost, false))
+        let (tolls, stops) = (profile.tolls(length), profile.stop(length).is_some());
+        let kinds = profile.kinds(if tolls > 0.0 || stops { length } else { 0 });
+        let cost = self.price_of_turn(angle).unwrap_or(0.0) + tolls;
+        Ok(self.end_turn(way, end, angle, cost, stops, kinds))
     }
 
     fn price_of_turn(&self, angle: i64) -> Option<f64> {
@@ -301,13 +306,7 @@ impl<'a> Mover<'a> {
         }
         let cost =
             self.price_of_turn(angle).unwrap_or(outer as f64 * rates / pieces as f64) + tolls;
-        let crossed = way.crossed.len();
-        way.note_ground(kinds.into_iter());
-        let is_made = self.end_turn(way, place, angle, cost, is_stopped);
-        if !is_made {
-            way.crossed.truncate(crossed);
-        }
-        Ok(is_made)
+        Ok(self.end_turn(way, place, angle, cost, is_stopped, kinds.into_iter()))
     }
 
     fn end_turn(
@@ -317,11 +316,13 @@ impl<'a> Mover<'a> {
         angle: i64,
         cost: f64,
         stops: bool,
+        crossed: impl Iterator<Item = TerrainId>,
     ) -> bool {
         let last = way.end();
         let cost = last.cost.saturating_add(whole(cost));
         if cost <= self.allowance {
             let (turn, turns) = (last.turn + angle, last.turns + 1);
+            way.note_ground(crossed);
             way.push(Stage { place, cost, turn, turns, is_stopped: stops, ..last });
         }
         cost <= self.allowance
