@@ -6,7 +6,9 @@ mod sight;
 
 use enfilade_values::{Fallible, Heap, Word};
 
-use crate::Caches;
+use crate::memo::Memo;
+use crate::nearby::Index;
+use crate::plane::LastMap;
 pub(crate) use priced::PricedMaps;
 
 /// A column of the terrain chart, which the library reads from whichever of a game's tables has it.
@@ -71,17 +73,18 @@ impl ChartOp {
     pub(crate) fn apply(
         self,
         heap: &mut Heap,
-        caches: &mut Caches,
+        (memo, nearby, map): (&mut Memo, &mut Index, &mut LastMap),
+        priced: &mut PricedMaps,
         args: &[Word],
     ) -> Fallible<Word> {
         let on_hexes = match self {
-            Self::Sees => return sight::sees(heap, caches, args),
+            Self::Sees => return sight::sees(heap, memo, nearby, map, args),
             Self::HexStep => hex_moves::step,
             Self::Zones => hex_moves::zones,
             Self::HexRoutes => hex_moves::routes,
             Self::MarchCost => hex_moves::march_cost,
         };
-        let map = caches.steps.of(heap, args[0])?;
+        let map = priced.of(heap, args[0])?;
         on_hexes(heap, map, &args[1..])
     }
 }

@@ -4,16 +4,22 @@ use enfilade_geometry::plane::{Effort, Footprint, Landscape, Look, Point};
 use enfilade_values::{Fallible, Heap, NONE, UnitPart, Word};
 use smallvec::SmallVec;
 
-use crate::memo::Memoized;
+use crate::memo::{Memo, Memoized};
+use crate::nearby::{self, Index};
+use crate::plane::LastMap;
 use crate::plane::words::{Stored, fields, float};
-use crate::{Caches, nearby};
 
 /// Whether the nearest point of a target, or else its centre, is seen over the ground and past the troops.
-pub fn sees(heap: &mut Heap, caches: &mut Caches, args: &[Word]) -> Fallible<Word> {
+pub fn sees(
+    heap: &mut Heap,
+    memo: &mut Memo,
+    nearby: &mut Index,
+    map: &mut LastMap,
+    args: &[Word],
+) -> Fallible<Word> {
     let [obstacles, all, viewer, from, eye, target, to, ignoring, looks, features] = *args else {
         unreachable!("it has ten operands")
     };
-    let Caches { memo, nearby, map, .. } = caches;
     let (own, other) = (Footprint::load(heap, from)?, Footprint::load(heap, to)?);
     let start = Point::load(heap, eye)?;
     let mut effort = Effort { steps: Effort::COMPARISON };

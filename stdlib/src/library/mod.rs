@@ -11,7 +11,10 @@ mod tests;
 pub use builtins::{
     Builtin, Fold, Generic, Intrinsic, PoolFunction, ShapeCheck, Special, UnitFunction, UnitLine,
 };
-pub use names::{LibraryName, LibraryRule, LibrarySignature, LibraryType, LibraryValue, OBJECTIVE};
+pub use names::{
+    LibraryName, LibraryRule, LibrarySignature, LibraryType, LibraryValue, OBJECTIVE, POINTS_HELD,
+    RULES_OF_CONTROL,
+};
 
 /// The library's declarations, as file names and texts, in the order that the manual gives them.
 pub const LIBRARY: [(&str, &str); 21] = [

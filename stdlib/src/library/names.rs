@@ -13,6 +13,10 @@ pub trait LibraryName: Copy {
 /// The library's one kind of unit. It, and the rest of its file, is offered only to rules that use it.
 pub const OBJECTIVE: &str = "Objective";
 
+/// The rule of that file which scores objectives, and those by which their points are won.
+pub const POINTS_HELD: &str = "points_held";
+pub const RULES_OF_CONTROL: [&str; 3] = ["take_objectives", "contest_objectives", "leave_by"];
+
 macro_rules! names {
     ($(#[$doc:meta])* $type:ident { $($case:ident = $name:literal,)* }) => {
         $(#[$doc])*

@@ -234,7 +234,10 @@ impl Op {
             }
             Op::CheckBounds(ty, what) => bounds::check(types, heap, ty, what, args[0])?,
             Op::Secrecy(op) => op.apply(heap, args)?,
-            Op::Chart(op) => op.apply(heap, caches, args)?,
+            Op::Chart(op) => {
+                let Caches { memo, nearby, map, steps, .. } = caches;
+                op.apply(heap, (memo, nearby, map), steps, args)?
+            }
             Op::Hiding(op) => op.apply(types, heap, args)?,
             Op::Recall(_)
             | Op::Remember(_)

@@ -282,7 +282,7 @@ fn only_its_own_sides_roster_says_where_a_hidden_unit_stands() {
         });
         near != far
     };
-    for format in ["csv", "markdown", "html"] {
+    for format in ["csv", "md", "html"] {
         assert_eq!([differs("red", format), differs("blue", format)], [true, false], "{format}");
     }
 }

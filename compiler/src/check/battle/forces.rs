@@ -36,6 +36,7 @@ impl<'a> Checker<'a> {
                 self.list_forces(forces, army, None);
             }
         }
+        self.warn_of_idle_objectives();
         if let Some(extra) = self.battle.forces.get(UNITS) {
             let message =
                 format!("This is one unit too many: the limit is {UNITS}, over all sides");

@@ -10,6 +10,7 @@ mod chart;
 mod chart_cells;
 mod chart_inputs;
 mod clock;
+mod control;
 mod counters;
 mod decision;
 mod effects;

@@ -81,7 +81,7 @@ impl Checker<'_> {
             Generic::Sorted => Op::List(ListOp::Sort(item)),
             Generic::First | Generic::Last => {
                 let list = self.hold(values.remove(0), &mut steps);
-                let size = list.clone().size();
+                let size = Expr { span, ..list.clone().size() };
                 let place = if function == Generic::First { int(1) } else { size.clone() };
                 let found = self
                     .convert(Expr::op(Op::List(ListOp::Item), [list, place], item, span), &result);

@@ -1,6 +1,7 @@
 //! The instructions that end a block.
 
 use enfilade_compiler::flow::{self, Action, Operand};
+use enfilade_compiler::program::LoopKind;
 use enfilade_stdlib::Op;
 
 use super::{Emitter, Live};
@@ -66,13 +67,13 @@ impl Emitter<'_> {
         }
     }
 
-    pub(super) fn repeat(&mut self, target: Address) {
+    pub(super) fn repeat(&mut self, head: usize) {
+        let is_counted = self.routine.blocks[head].heads_loop != Some(LoopKind::Open);
+        let target = head as Address;
         match self.last_of_block() {
             Some(Instruction::Add(sum, count, step))
-                if sum == count && self.constants.get(&1) == Some(&step) =>
+                if is_counted && sum == count && self.constants.get(&1) == Some(&step) =>
             {
-                // Any fault is the addition's.
-                self.origin = self.code.origin_of[self.here() as usize - 1];
                 self.replace_last(Instruction::CountAndRepeat(count, target));
             }
             _ => self.push(Instruction::Repeat(target)),

@@ -97,7 +97,7 @@ impl Emitter<'_> {
                             .get(&target)
                             .into_iter()
                             .for_each(|live| self.merge(Task::Lap, live));
-                        self.repeat(target as Address);
+                        self.repeat(target);
                     }
                     Action::Jump(target) => self.jump(target, at),
                     Action::Branch(targets) => self.branch(instruction, fused, targets, at),
