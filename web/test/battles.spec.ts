@@ -189,3 +189,23 @@ test("a playtest shows its progress, can be cancelled, and agrees with the comma
   expect(figures(told)).toEqual(figures(command("simulate", "cowpens", "--runs=12", "--seed=1")));
   expect(told).not.toMatch(/--[a-z]|enfilade /);
 });
+
+test("a person names a point of their own, and one that is out of reach is refused", async ({
+  page,
+}) => {
+  await deploy(page, "cowpens", "1");
+  await panel(page).getByLabel("Crown").selectOption("human");
+  while (!(await asking(page).innerText()).includes("Which way, for Ogilvie's troop")) {
+    await press(page, "Take the advice");
+  }
+  const north = asking(page).getByLabel("North");
+  await north.fill("39in");
+  await press(page, "Go there");
+  await expect(panel(page).locator(".problem")).toBeVisible();
+  await north.fill("10in");
+  await press(page, "Go there");
+  await expect(panel(page).locator(".problem")).toHaveCount(0);
+  // It stands 9in east, and a save counts micrometres.
+  const moves = movesIn(await downloaded(page, "Download the save"));
+  expect(moves.filter((move) => move.endsWith("at: 228600 254000"))).toHaveLength(1);
+});
