@@ -83,12 +83,17 @@ impl Battle {
     pub fn begin_again(&mut self) -> bool {
         /// A heap that is larger, in words, is not worth its memory.
         const WORTH_KEEPING: usize = 1 << 21;
+        /// Nor are more answers of `chance` and `mean`, which a long playtest could add to without end.
+        const ANSWERS_WORTH_KEEPING: usize = 1 << 14;
         if self.game.is_told || self.run.heap.size() > WORTH_KEEPING {
             return false;
         }
         let collector = std::mem::take(&mut self.books.collector);
         self.books = Bookkeeping { collector, ..Bookkeeping::default() };
         self.drive(|Driver { roller, books }| {
+            if roller.oracle.answered() > ANSWERS_WORTH_KEEPING {
+                roller.oracle.forget_answers();
+            }
             roller.machine = Machine::new(roller.context.code);
             books.collector.renew_limits(roller);
         });

@@ -41,6 +41,11 @@ impl Oracle {
         self.answers.iter().flat_map(|(asked, answer)| asked.iter().chain([answer])).copied()
     }
 
+    /// How many questions it holds the answers to.
+    pub fn answered(&self) -> usize {
+        self.answers.len()
+    }
+
     pub fn forget_answers(&mut self) {
         self.answers = FxHashMap::default();
     }
