@@ -243,6 +243,12 @@ impl Rules {
         library.chain(self.names.values().flatten()).copied()
     }
 
+    /// The text of each file that is not the library's.
+    pub(crate) fn own_texts(&self) -> impl Iterator<Item = &str> {
+        let own = self.layers[0].files.len()..self.files.names().count();
+        own.map(|file| self.files.text(FileId(file)))
+    }
+
     /// The library's `unit Objective`, if these rules use it. It is then among their own names too.
     pub(crate) fn library_objective(&self) -> Option<ItemId> {
         Some(self.library.get(OBJECTIVE)?[0])

@@ -97,16 +97,15 @@ fn particular(heap: &mut Heap, word: Word) -> Fallible<Particular> {
 
 fn arrival(heap: &mut Heap, word: Word) -> Fallible<Arrival> {
     let [unit, turn, at, hex] = parts(heap, word);
-    Ok(Arrival {
-        piece: UnitPart::Number.of(heap, unit) as usize - 1,
-        turn: Some(turn as usize),
-        at: present(at).map(|at| Point::load(heap, at)).transpose()?,
-        hex: present(hex).map(Hex::from_number),
-    })
+    Ok(Arrival { turn: Some(turn as usize), ..awaited(heap, [unit, at, hex])? })
 }
 
 fn reserve(heap: &mut Heap, word: Word) -> Fallible<Arrival> {
-    let [unit, at, hex] = parts(heap, word);
+    awaited(heap, parts(heap, word))
+}
+
+/// A unit and where it would come on, with no turn.
+fn awaited(heap: &mut Heap, [unit, at, hex]: [Word; 3]) -> Fallible<Arrival> {
     Ok(Arrival {
         piece: UnitPart::Number.of(heap, unit) as usize - 1,
         turn: None,

@@ -1,7 +1,7 @@
 //! Sight on a table, by the terrain chart.
 
 use enfilade_geometry::plane::{Effort, Footprint, Landscape, Look, Point};
-use enfilade_values::{Fallible, Heap, NONE, UnitPart, Word};
+use enfilade_values::{Fallible, Heap, NONE, Word};
 use smallvec::SmallVec;
 
 use crate::memo::{Memo, Memoized};
@@ -38,7 +38,7 @@ pub fn sees(
         for unit in nearby::along(heap, nearby, [obstacles, all], (start, mark))? {
             effort.steps += Effort::COMPARISON + heap.get(ignoring).len() / 8;
             if unit != viewer && unit != target && !heap.get(ignoring).contains(&unit) {
-                let place = heap.get(all)[UnitPart::Number.of(heap, unit) as usize - 1];
+                let place = heap.get(all)[nearby::number(heap, unit)];
                 screens.extend((place != NONE).then(|| Footprint::load(heap, place)).transpose()?);
             }
         }

@@ -170,7 +170,8 @@ impl Question {
     }
 }
 
-fn number(heap: &Heap, unit: Word) -> usize {
+/// Its place, from zero, in a list that has an item for every unit.
+pub(crate) fn number(heap: &Heap, unit: Word) -> usize {
     UnitPart::Number.of(heap, unit) as usize - 1
 }
 

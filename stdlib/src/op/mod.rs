@@ -105,10 +105,10 @@ impl Op {
             Op::Recall(_) => true,
             Op::Remember(subject) => place < subject.state_words,
             Op::List(ListOp::Item | ListOp::Size | ListOp::Contains) => place == 0,
-            Op::Unit(UnitOp::Gather | UnitOp::Under) | Op::Nearby(_) | Op::Hex(HexOp::Stacked) => {
-                place == 1
-            }
-            Op::Chart(ChartOp::Sees) => place == 1,
+            Op::Unit(UnitOp::Gather | UnitOp::Under)
+            | Op::Nearby(_)
+            | Op::Hex(HexOp::Stacked)
+            | Op::Chart(ChartOp::Sees) => place == 1,
             _ => false,
         }
     }

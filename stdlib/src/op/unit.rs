@@ -3,7 +3,7 @@
 use enfilade_values::{Fallible, Heap, NONE, Range, RuntimeError, Type, Types, UnitPart, Word};
 
 use crate::memo::{Memoized, UNKNOWN};
-use crate::{Caches, Few};
+use crate::{Caches, Few, nearby};
 
 /// The sides whose units are selected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,12 +81,13 @@ impl UnitOp {
 /// The list is sorted by parent once, so that asking of every commander takes no longer than asking of one.
 fn under(heap: &mut Heap, caches: &mut Caches, args: &[Word]) -> Fallible<Word> {
     let (units, parents) = (args[0], args[1]);
-    let place = |heap: &Heap, unit: Word| UnitPart::Number.of(heap, unit) as usize - 1;
     let families = caches.memo.recall_or(Memoized::FAMILIES, &[parents, units], || {
         let mut families = vec![Vec::new(); heap.get(parents).len()];
         for &unit in heap.get(units) {
-            let parent = heap.get(parents).get(place(heap, unit)).filter(|&&it| it != NONE);
-            if let Some(family) = parent.and_then(|&it| families.get_mut(place(heap, it))) {
+            let parent =
+                heap.get(parents).get(nearby::number(heap, unit)).filter(|&&it| it != NONE);
+            if let Some(family) = parent.and_then(|&it| families.get_mut(nearby::number(heap, it)))
+            {
                 family.push(unit);
             }
         }
@@ -94,7 +95,10 @@ fn under(heap: &mut Heap, caches: &mut Caches, args: &[Word]) -> Fallible<Word> 
         let lists = lists.collect::<Fallible<Vec<Word>>>()?;
         heap.list(&lists)
     })?;
-    heap.get(families).get(place(heap, args[2])).copied().map_or_else(|| heap.list(&[]), Ok)
+    heap.get(families)
+        .get(nearby::number(heap, args[2]))
+        .copied()
+        .map_or_else(|| heap.list(&[]), Ok)
 }
 
 /// Who is on the table changes seldom, and is asked all the time, so the result is kept.

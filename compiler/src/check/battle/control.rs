@@ -1,6 +1,6 @@
 //! Objectives that are scored, and that no rule ever takes.
 
-use enfilade_grammar::{Diagnostic, FileId, uses_any};
+use enfilade_grammar::{Diagnostic, uses_any};
 use enfilade_stdlib::library::{OBJECTIVE, POINTS_HELD, RULES_OF_CONTROL};
 
 use crate::check::Checker;
@@ -10,12 +10,12 @@ impl Checker<'_> {
     pub(super) fn warn_of_idle_objectives(&mut self) {
         let mut listed = self.battle.forces.iter().map(|listed| listed.force);
         let Some(first) = listed.find(|force| force.kind.text == OBJECTIVE) else { return };
-        let files = &self.rules.files;
-        let own = self.rules.layers[0].files.len()..files.names().count();
-        let mut texts = own.map(|file| files.text(FileId(file)));
-        let is_scored = texts.clone().any(|text| uses_any(text, &[POINTS_HELD]));
+        let is_scored = self.rules.own_texts().any(|text| uses_any(text, &[POINTS_HELD]));
         let takes = |text: &str| uses_any(text, &RULES_OF_CONTROL) || text.contains("holder =");
-        if self.rules.library_objective().is_some() && is_scored && !texts.any(takes) {
+        if self.rules.library_objective().is_some()
+            && is_scored
+            && !self.rules.own_texts().any(takes)
+        {
             let warning = Diagnostic::warning("idle-objectives", "No rule ever takes an objective");
             let help = "Call `take_objectives` or `contest_objectives` in a phase of the turn.";
             self.report(warning.at(first.span).help(help));

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use enfilade_grammar::{FileId, Span};
+use enfilade_grammar::Span;
 use enfilade_stdlib::library::{LibraryRule, LibraryType, LibraryValue, UnitLine};
 use enfilade_stdlib::secrecy::Concealment;
 use enfilade_stdlib::{ListOp, Op, UnitOp};
@@ -28,10 +28,7 @@ impl Checker<'_> {
     pub(super) fn look_for_hiding(&mut self) {
         let is_listed = self.battle.forces.iter().any(|listed| listed.is_hidden);
         self.battle.may_hide = is_listed && self.is_offered(LibraryRule::Hide);
-        let files = &self.rules.files;
-        for file in self.rules.layers[0].files.len()..files.names().count() {
-            self.look_for_hiding_in(files.text(FileId(file)));
-        }
+        self.rules.own_texts().for_each(|text| self.look_for_hiding_in(text));
     }
 
     pub(in crate::check) fn look_for_hiding_in(&mut self, text: &str) {
