@@ -24,7 +24,7 @@ use std::fmt;
 use enfilade_compiler::Inputs;
 use enfilade_grammar::{Tip, join_words, plain};
 use enfilade_play::history::{Audience, Ending};
-use enfilade_play::player::{Player, PlayerKind};
+use enfilade_play::player::{Player, PlayerKind, Skill};
 use enfilade_play::session::{Session, Wait};
 use enfilade_play::setup::Seating;
 use enfilade_report::battle::{Form, Report};
@@ -32,7 +32,8 @@ use enfilade_report::diagnostics::{self, Manner};
 use enfilade_report::{Ink, odds::assumed_names, roll::account};
 use enfilade_runtime::battle::Outline;
 use enfilade_runtime::odds::Method;
-use enfilade_tasks::scenario::{self, Entrant, MakePlayer, Scenario};
+use enfilade_tasks::playtest::{Entrant, MakePlayer, playtest};
+use enfilade_tasks::scenario::Scenario;
 use enfilade_tasks::{progress, solve, work};
 
 #[doc(hidden)]
@@ -111,7 +112,9 @@ impl Rules {
     fn fight(&self, seed: u64, own: Option<(&str, &mut dyn Player)>) -> Result<Battle, Error> {
         let scenario = Scenario::new(&self.name, &self.rules, &Inputs::default())?;
         let game = scenario.told()?;
-        let setup = scenario.setup(seed, Seating::default().players(&game.outline, &[]));
+        let sides = game.outline.sides.len();
+        let setup =
+            scenario.setup(seed, vec![PlayerKind::default(); sides], vec![Skill::default(); sides]);
         let mut session = Session::new(&game, setup, false, false);
         if let Some((side, player)) = own {
             session.seat(find_side(&game.outline, side)?, player);
@@ -163,14 +166,14 @@ impl Rules {
         own: Option<(&str, MakePlayer)>,
     ) -> Result<Simulation, Error> {
         let scenario = Scenario::new(&self.name, &self.rules, &Inputs::default())?;
-        let mut entrant = Entrant::new(&scenario, seed, &Seating::default())?;
+        let mut entrant = Entrant::new(&scenario, seed, &Seating::default(), &Seating::default())?;
         if let Some((side, make_player)) = own {
             let side = find_side(&entrant.game.outline, side)?;
             entrant.setup.players[side] = PlayerKind::Own;
             entrant.own_player = Some((side, make_player));
         }
         let entrants = [entrant];
-        let tally = &scenario::playtest(&entrants, runs, || ())?.tallies[0];
+        let tally = &playtest(&entrants, runs, &())?.tallies[0];
         let names = tally.subject.outline.sides.iter().map(|side| side.name.clone());
         Ok(Simulation { wins: names.zip(tally.wins.iter().copied()).collect(), draws: tally.draws })
     }

@@ -59,6 +59,8 @@ pub struct BattleStart {
     pub settings: Vec<(String, String)>,
     /// The name of each side that the built-in player does not have, and the name of its player.
     pub players: Vec<(String, String)>,
+    /// Likewise for each side whose skill is not the usual one.
+    pub skills: Vec<(String, u8)>,
 }
 
 /// One instruction on how to read a spreadsheet.

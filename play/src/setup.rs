@@ -1,12 +1,14 @@
 //! What a battle is called, and what must be agreed before it begins.
 
+use std::sync::Arc;
+
 use enfilade_compiler::Rules;
 use enfilade_grammar::BattleStart;
 use enfilade_grammar::tree::{FileKind, Header};
 use enfilade_runtime::battle::Outline;
 use enfilade_values::dice::Generator;
 
-use crate::player::PlayerKind;
+use crate::player::{Opponents, Player, PlayerKind, Skill};
 
 /// All that must be agreed before a battle begins, besides its rules.
 #[derive(Clone, Debug, PartialEq)]
@@ -17,6 +19,8 @@ pub struct BattleSetup {
     pub seed: u64,
     /// One for each side.
     pub players: Vec<PlayerKind>,
+    /// Likewise. That of a person's side is the skill of the advice that they are given.
+    pub skills: Vec<Skill>,
 }
 
 impl BattleSetup {
@@ -31,7 +35,10 @@ impl BattleSetup {
         let players = seats
             .filter(|(_, player)| **player != PlayerKind::Builtin)
             .map(|(side, &player)| (side.name.clone(), player.name().to_owned()));
+        let skills =
+            outline.sides.iter().zip(&self.skills).filter(|(_, it)| **it != Skill::default());
         BattleStart {
+            skills: skills.map(|(side, skill)| (side.name.clone(), skill.level())).collect(),
             scenario: self.scenario.clone(),
             seed: self.seed,
             settings: self.settings.clone(),
@@ -39,26 +46,46 @@ impl BattleSetup {
         }
     }
 
+    pub fn seat_players(
+        &self,
+        opponents: &Arc<Opponents>,
+    ) -> impl Iterator<Item = Box<dyn Player>> {
+        self.players.iter().zip(&self.skills).map(|(kind, &skill)| kind.player(skill, opponents))
+    }
+
+    /// The skill of a side's player, if it is one that searches.
+    pub fn skill_of(&self, side: usize) -> Option<Skill> {
+        self.players[side].searches().then(|| self.skills[side])
+    }
+
+    /// The same battle with each searching player two skills lower, or as low as can be. `None` if that changes
+    /// nothing.
+    pub fn at_lower_skill(&self) -> Option<Self> {
+        let lowered = |side| self.skill_of(side).map_or(self.skills[side], Skill::lowered);
+        let skills = Vec::from_iter((0..self.players.len()).map(lowered));
+        (skills != self.skills).then(|| Self { skills, ..self.clone() })
+    }
+
     pub fn human_sides(&self) -> Vec<usize> {
         (0..self.players.len()).filter(|&side| self.players[side] == PlayerKind::Human).collect()
     }
 }
 
-/// Players as somebody has asked for them: each for a side by its name, or with no name for every side.
+/// Players or skills as somebody has asked for them: each for a side by its name, or with no name for every side.
 #[derive(Clone, Debug, Default)]
-pub struct Seating(pub Vec<(Option<String>, PlayerKind)>);
+pub struct Seating<T>(pub Vec<(Option<String>, T)>);
 
 /// Why a [`Seating`] cannot be followed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum SeatingError {
-    /// This side is given a player twice. With no name, every side is.
+    /// This side is given one twice. With no name, every side is.
     Twice(Option<String>),
     NoSuchSide(String),
 }
 
-impl Seating {
-    /// A player for each side. One that is not named keeps its `earlier` player, if it had one.
-    pub fn players(&self, outline: &Outline, earlier: &[PlayerKind]) -> Vec<PlayerKind> {
+impl<T: Copy + Default> Seating<T> {
+    /// A side that is not named keeps its `earlier` one, if it had one.
+    pub fn for_each_side(&self, outline: &Outline, earlier: &[T]) -> Vec<T> {
         let given = |side: Option<usize>| {
             let is_for_it = |name: &Option<String>| match name {
                 Some(name) => side.is_some() && outline.find_side(name) == side,

@@ -192,6 +192,15 @@ fn tell(event: &Event) -> (&'static str, String, Json) {
             )
         }
         Event::Log(text) => ("log", text.clone(), json!({})),
+        Event::Choice { taken, has_script } => {
+            let all = if taken.is_empty() { "none".to_owned() } else { taken.join(", ") };
+            let why = if *has_script { "as `prefer` advises" } else { "for want of a `prefer`" };
+            (
+                "choice",
+                format!("takes {all}, {why}"),
+                json!({ "taken": taken, "scripted": has_script }),
+            )
+        }
     }
 }
 

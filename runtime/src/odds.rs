@@ -18,6 +18,8 @@ pub struct Odds {
     pub assumed: Vec<usize>,
     /// The scales that were used, such as `1in = 50yd`.
     pub scales: Vec<String>,
+    /// The decisions at which there was a choice, which their scripts made.
+    pub decisions: Vec<String>,
 }
 
 /// A probability, with its exact fraction if that was asked for.

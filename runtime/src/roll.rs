@@ -5,6 +5,7 @@ use enfilade_stdlib::{Caches, PoolOp, dice_to_roll};
 use enfilade_values::dice::Pool;
 use enfilade_values::{Fallible, Range, RuntimeError, Type, Value, Word};
 
+use crate::battle::Parts;
 use crate::code::{Code, Site, Task};
 use crate::context::Context;
 use crate::dice::{Dice, Given, Throw, roll_again};
@@ -58,7 +59,7 @@ impl<'c> Roller<'c> {
 
     /// The assumptions that the rolls so far have used.
     pub fn assumptions(&self) -> Vec<usize> {
-        self.context.code.split_marks(self.context.coverage.used()).0
+        self.context.code.split_marks(self.context.coverage.used()).assumed
     }
 
     /// The steps that the last roll took.
@@ -134,12 +135,17 @@ impl<'c> Roller<'c> {
             (Task::Note(note, types), Some(trace)) => {
                 trace.note(&mut self.context, note, types, &operands.collect::<Vec<_>>())
             }
-            (Task::Decide { .. }, _) => {
+            (Task::Decide { declaration, .. }, trace) => {
                 drop(operands);
-                self.machine.set(
-                    site.result,
-                    self.machine.get(site.operands[DecisionPart::Advice as usize]),
-                );
+                let parts = Parts { site, machine: &self.machine, heap: &self.context.heap };
+                let advice = self.machine.get(site.operands[DecisionPart::Advice as usize]);
+                if let Some(trace) = trace
+                    && let Some(taken) = parts.advice_in_words()
+                {
+                    let has_script = self.context.code.program.decisions[*declaration].has_script;
+                    trace.chose(&mut self.context, taken, has_script);
+                }
+                self.machine.set(site.result, advice);
             }
             (Task::Odds { statistic, ty, is_told, .. }, trace) => {
                 drop(operands);

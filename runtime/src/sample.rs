@@ -9,6 +9,7 @@ use enfilade_values::{MemoryGate, RuntimeError, Value, Word};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
+use crate::code::Marks;
 use crate::odds::{Chance, Method, Odds};
 use crate::roll::Roller;
 use crate::{Code, TracedError, limits};
@@ -111,8 +112,8 @@ impl Counts {
         let mut outcomes: Vec<_> =
             self.results.into_iter().map(|(value, count)| (value, chance(count))).collect();
         code.program.types.choose_units(outcomes.iter_mut().map(|(value, _)| value));
-        let (method, (assumed, scales)) =
-            (Method::Sampled { rolls, seed, forced }, code.split_marks(self.marks));
-        Odds { outcomes, endless: None, cut: None, method, assumed, scales }
+        let method = Method::Sampled { rolls, seed, forced };
+        let Marks { assumed, scales, decisions } = code.split_marks(self.marks);
+        Odds { outcomes, endless: None, cut: None, method, assumed, scales, decisions }
     }
 }

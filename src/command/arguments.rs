@@ -386,10 +386,10 @@ pub struct Simulate {
     #[arg(required = true, value_name = "SCENARIO")]
     pub scenarios: Vec<String>,
 
-    /// How many battles of each to fight
-    #[arg(long, value_name = "N", default_value_t = 1000)]
+    /// How many battles of each to fight [default: 100 to 1,000, the fewer the more work each is]
+    #[arg(long, value_name = "N")]
     #[arg(value_parser = value_parser!(u64).range(1..=RUNS))]
-    pub runs: u64,
+    pub runs: Option<u64>,
 
     #[command(flatten)]
     pub players: Players,

@@ -33,13 +33,16 @@ pub fn word(tip: &Tip) -> Option<String> {
     })
 }
 
-fn play_command(BattleStart { scenario, seed, settings, players }: &BattleStart) -> String {
+fn play_command(BattleStart { scenario, seed, settings, players, skills }: &BattleStart) -> String {
     let mut command = format!("enfilade play {} --seed {seed}", quoted(scenario));
     for (name, value) in settings {
         command += &format!(" --set {}", quoted(&format!("{name}={value}")));
     }
     for (side, player) in players {
         command += &format!(" --player {side}={player}");
+    }
+    for (side, skill) in skills {
+        command += &format!(" --skill {side}={skill}");
     }
     command
 }

@@ -1,9 +1,11 @@
-//! The bar that a person watches while long odds are worked out.
+//! The bars that a person watches while long work is done.
 
 use std::io::IsTerminal;
 use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
+use enfilade_play::player::{Opponents, Thinking};
 use enfilade_tasks::progress::Progress;
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -15,6 +17,19 @@ const REDRAW: Duration = Duration::from_millis(100);
 pub fn bar(length: u64, words: &str) -> ProgressBar {
     let style = ProgressStyle::with_template(&format!("{{bar:24.blue}} {words}"));
     ProgressBar::new(length).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+}
+
+/// Has a bar shown while the searching players study their scenario, which they do before their first choice.
+pub fn show_studies(opponents: &Opponents) {
+    let shown = Mutex::new(None);
+    opponents.show_to(Arc::new(move |thinking| {
+        let Thinking::Studying(done) = thinking else { return };
+        let mut shown = shown.lock().unwrap_or_else(PoisonError::into_inner);
+        let bar =
+            shown.get_or_insert_with(|| bar(100, "The built-in player is studying the scenario."));
+        bar.set_position((100.0 * done) as u64);
+        shown.take_if(|_| done >= 1.0).into_iter().for_each(|bar| bar.finish_and_clear());
+    }));
 }
 
 pub fn showing<T>(progress: &Progress, work: impl FnOnce() -> T) -> T {

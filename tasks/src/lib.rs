@@ -10,6 +10,7 @@ pub mod draft;
 pub mod import;
 pub mod limits;
 mod parallel;
+pub mod playtest;
 pub mod progress;
 pub mod restate;
 pub mod roster;

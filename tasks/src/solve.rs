@@ -37,7 +37,22 @@ pub fn odds(
             "End with the value to ask about. A rule gives one only if it says so, with `->`.",
         )));
     }
-    odds_of(compiled, compiled.query(), options, progress).map_err(|error| compiled.problem(*error))
+    let odds = odds_of(compiled, compiled.query(), options, progress);
+    let odds = odds.map_err(|error| compiled.problem(*error))?;
+    let mut declared = compiled.program.decisions.iter();
+    match declared.find(|it| !it.has_script && odds.decisions.contains(&it.name)) {
+        None => Ok(odds),
+        Some(decision) => {
+            let message = format!(
+                "These odds depend on the decision `{}`, which has no `prefer` to make it",
+                decision.name
+            );
+            let help =
+                "Give it a `prefer` line, or ask about what follows from one of its options.";
+            Err(compiled
+                .problem(Diagnostic::error("no-script", message).at(decision.span).help(help)))
+        }
+    }
 }
 
 fn odds_of(

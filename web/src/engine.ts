@@ -1,7 +1,7 @@
 // The page's side of the engine. Work cannot be interrupted from within, so to cancel it is to stop
 // its worker, and each kind of work has a worker of its own.
 
-import type { FromWorker, ToWorker } from "./messages";
+import type { FromWorker, Progress, ToWorker } from "./messages";
 import type { Reply, Requests, UserFiles } from "./protocol";
 
 /** Something that the user can mend, in the words that the command would use. */
@@ -25,6 +25,7 @@ const module = fetch(`engine.wasm?${BUILD}`)
 
 /** A copy of the engine in a worker of its own, where each request cancels the one before. */
 export class Engine {
+  onProgress: ((progress: Progress) => void) | null = null;
   private worker: Worker | null = null;
   private running: { ended: Promise<unknown>; abandon: () => void } | null = null;
   private tickets = 0;
@@ -35,7 +36,6 @@ export class Engine {
     kind: Kind,
     request: Requests[Kind][0],
     { rules, sheets }: UserFiles = NO_FILES,
-    onProgress?: (done: number) => void,
   ): Promise<Requests[Kind][1]> {
     const ticket = ++this.tickets;
     const texts = { request: JSON.stringify(request), files: JSON.stringify({ rules, sheets }) };
@@ -45,7 +45,7 @@ export class Engine {
     }
     if (ticket !== this.tickets) throw new Cancelled();
     if (this.running) this.retire();
-    const reply = await this.send(message, onProgress);
+    const reply = await this.send(message);
     if (ticket !== this.tickets) throw new Cancelled();
     const outcome = JSON.parse(reply) as Reply<Requests[Kind][1]>;
     if ("problem" in outcome) throw new Problem(outcome.problem);
@@ -68,7 +68,7 @@ export class Engine {
     this.worker = this.running = null;
   }
 
-  private send(message: ToWorker, onProgress?: (done: number) => void): Promise<string> {
+  private send(message: ToWorker): Promise<string> {
     const worker = (this.worker ??= new Worker(`worker.js?${BUILD}`, { type: "module" }));
     const began = performance.now();
     let abandon = (): void => undefined;
@@ -85,7 +85,7 @@ export class Engine {
         crash("Its worker could not run.");
       };
       worker.onmessage = ({ data }: MessageEvent<FromWorker>) => {
-        if ("done" in data) onProgress?.(data.done);
+        if ("done" in data) this.onProgress?.(data);
         else if ("crash" in data) crash(data.crash);
         else {
           this.running = null;

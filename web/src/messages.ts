@@ -9,4 +9,10 @@ export interface ToWorker {
 }
 
 /** What a worker says: how many jobs are done, the engine's reply in JSON, or why it crashed. */
-export type FromWorker = { done: number } | { reply: string } | { crash: string };
+export type FromWorker = Progress | { reply: string } | { crash: string };
+
+/** How some long work is going. `done` is the share of a study, or the number of battles fought. */
+export interface Progress {
+  stage: "studying" | "choosing" | "fighting";
+  done: number;
+}

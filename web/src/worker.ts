@@ -1,7 +1,7 @@
 // Runs the engine, off the page's own thread.
 
 import { ask, initSync } from "../generated/engine.js";
-import type { FromWorker, ToWorker } from "./messages";
+import type { FromWorker, Progress, ToWorker } from "./messages";
 
 const PROGRESS_EVERY_MS = 100;
 let lastReport = 0;
@@ -10,10 +10,10 @@ function post(message: FromWorker): void {
   postMessage(message);
 }
 
-function reportProgress(done: number): void {
+function reportProgress(stage: Progress["stage"], done: number): void {
   if (performance.now() - lastReport < PROGRESS_EVERY_MS) return;
   lastReport = performance.now();
-  post({ done });
+  post({ stage, done });
 }
 Object.assign(globalThis, { reportProgress });
 

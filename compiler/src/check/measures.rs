@@ -274,7 +274,7 @@ impl Checker<'_> {
 
     fn mark_of_scale(&self, span: Span) -> Option<Expr> {
         let place = self.rules.scales().position(|scale| scale.name.span == span)?;
-        Some(Expr::statement(Kind::Assumed(self.rules.assumptions.len() + place), [], span))
+        Some(Expr::statement(Kind::Assumed(self.first_scale() + place), [], span))
     }
 
     pub(super) fn has_scale(&self, from: &Type, to: &Type) -> bool {

@@ -40,7 +40,7 @@ pub use sweep::sweep_values;
 
 use crate::digest::Meaning;
 use crate::index::Index;
-use crate::program::{Example, Expr, Function, FunctionId, Kind, Program};
+use crate::program::{DeclaredDecision, Example, Expr, Function, FunctionId, Kind, Program};
 use crate::rules::{ItemId, Rules};
 use crate::{limits, secrecy};
 use constant::Constant;
@@ -113,7 +113,8 @@ fn check_program(
         checker.secrecy = checker.plan_for_secrets(&calls);
         program.scales = checker.scales_by_value();
         program.library_files = rules.layers[0].files.len();
-        program.first_scale = rules.assumptions.len();
+        program.first_scale = checker.first_scale();
+        program.decisions = checker.decisions.clone();
     }
     program
 }
@@ -208,6 +209,7 @@ struct Checker<'a> {
     constant_defaults: FxHashMap<(ItemId, usize), Option<Constant>>,
     globals: IndexMap<Global, Word>,
     battle: battle::State<'a>,
+    decisions: Vec<DeclaredDecision>,
     signatures: IndexMap<ItemId, Rc<signature::Signature>>,
     layouts: FxHashMap<ItemId, Option<Rc<table::Layout<'a>>>>,
     /// What each of `functions` is. Those from `checked` on are still empty.
@@ -241,6 +243,7 @@ impl<'a> Checker<'a> {
             constant_defaults: FxHashMap::default(),
             globals: IndexMap::new(),
             battle: battle::State::default(),
+            decisions: battle::declared_decisions(rules),
             signatures: IndexMap::new(),
             layouts: FxHashMap::default(),
             keys: IndexSet::new(),
@@ -329,6 +332,11 @@ impl<'a> Checker<'a> {
     fn assumed(&self, name: Span) -> Option<Expr> {
         let index = self.rules.assumptions.get_index_of(&name)?;
         Some(Expr::statement(Kind::Assumed(index), [], name))
+    }
+
+    /// The marks of the scales come after those of the assumptions and the decisions.
+    fn first_scale(&self) -> usize {
+        self.rules.assumptions.len() + self.decisions.len()
     }
 
     /// Runs `attempt`, and gives its result only if it raised no errors. It reports nothing.

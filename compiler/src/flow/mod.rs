@@ -46,13 +46,15 @@ pub enum Purpose {
     Solve,
 }
 
-/// A global of the machine's own, which is 0 or 1.
+/// A global of the machine's own, which is 0 until it is set.
 #[derive(Clone, Copy)]
 pub enum Flag {
     /// Whether `chance` and `mean` may answer from a loop that was cut off.
     AcceptsCuts,
     /// Whether decisions go without their advice and their words.
     SkipsAdvice,
+    /// In a playtest, the unit that the next roll seems to be for.
+    Subject,
 }
 
 impl Flag {

@@ -19,6 +19,7 @@ const OPERANDS: usize = 32;
 struct Conduct {
     /// It rolls, decides, changes the state, or looks at a pool, whose faces may not be settled.
     acts: bool,
+    rolls: bool,
     /// It logs, or adds up modifiers, which an account of a battle shows.
     is_heard: bool,
     cost: usize,
@@ -61,9 +62,11 @@ impl<'p> Purity<'p> {
         let mut conduct = Conduct::default();
         for part in parts {
             conduct.acts |= part.ty.mentions(&|ty| ty.is_pool());
+            conduct.rolls |= matches!(part.kind, Kind::Dice(..));
             if let Some(callee) = part.used().and_then(|callee| self.functions.get(&callee)) {
                 // Whatever is done inside `chance` is undone.
                 conduct.acts |= callee.acts && part.callee().is_some();
+                conduct.rolls |= callee.rolls && part.callee().is_some();
                 conduct.is_heard |= callee.is_heard && part.callee().is_some();
                 // A rule whose own results are kept costs only as much as looking one up.
                 let is_kept = part.used().is_some_and(|it| self.of_function(it).is_some());
@@ -100,6 +103,10 @@ impl<'p> Purity<'p> {
     /// Whether it changes nothing, and has nothing in it that an account of a battle shows.
     pub fn is_silent(&self, function: FunctionId) -> bool {
         self.functions.get(&function).is_some_and(|conduct| !conduct.acts && !conduct.is_heard)
+    }
+
+    pub fn rolls(&self, function: FunctionId) -> bool {
+        self.functions.get(&function).is_some_and(|conduct| conduct.rolls)
     }
 
     /// The globals that the result of `function` depends on, if it is worth keeping.

@@ -4,6 +4,7 @@
 //! loops and primitive operations by now, so later stages have little to know.
 
 mod building;
+mod layout;
 
 use std::collections::BTreeMap;
 
@@ -11,6 +12,8 @@ use enfilade_grammar::{Severity, Span};
 use enfilade_stdlib::secrecy::Concealment;
 use enfilade_stdlib::{Op, PoolOp};
 use enfilade_values::{Heap, Type, Types, Word};
+
+pub use layout::{FieldLayout, Layout};
 
 /// The place of a function in [`Program::functions`].
 pub type FunctionId = usize;
@@ -30,6 +33,8 @@ pub struct Program {
     /// The two sides of each `scale`. Using one is marked as an assumption is, from `first_scale` on.
     pub scales: Vec<String>,
     pub first_scale: usize,
+    /// Taking the advice of one where there is a choice is marked likewise, just before `first_scale`.
+    pub decisions: Vec<DeclaredDecision>,
     /// How many of the files are the library's. They are the first.
     pub library_files: usize,
     pub examples: Vec<Example>,
@@ -37,6 +42,15 @@ pub struct Program {
     pub query: Option<FunctionId>,
     /// Filled in only if everything was checked.
     pub battle: Battle,
+}
+
+/// A `decision` of the rules.
+#[derive(Clone, Debug)]
+pub struct DeclaredDecision {
+    pub name: String,
+    pub span: Span,
+    /// Whether it has a `prefer` line.
+    pub has_script: bool,
 }
 
 /// What a driver needs to check and play a scenario.
@@ -57,6 +71,7 @@ pub struct Battle {
     pub briefings: Vec<Vec<String>>,
     /// For a roster's casualty boxes.
     pub counters: Option<Counters>,
+    pub layout: Layout,
     /// The time of each turn, in words.
     pub turns: Vec<String>,
     pub counts_men: bool,
@@ -86,6 +101,8 @@ pub struct Play {
     /// The library's `_scene` and `_strengths`.
     pub scene: FunctionId,
     pub strengths: FunctionId,
+    /// The rules' `victory`.
+    pub victory: FunctionId,
     /// In a game with secrets, it gives the scene as each side supposes it to be, and then as an
     /// onlooker does; or no scenes, if those are all true.
     pub supposed_scenes: Option<FunctionId>,
@@ -267,8 +284,8 @@ pub enum Kind {
     Decide,
     /// Gives its part in code that stops at decisions, and `none` in code that just takes their advice.
     IfAsked,
-    /// Gives its part, which only a decision's advice or words depend on. Code that is explained can be told to
-    /// skip it, and must then be given the answer.
+    /// Gives its part, which only a decision's advice or words depend on. Code that stops at decisions can be told
+    /// to skip it, and must then be given the answer.
     Advising,
     /// Gives its part, of which an umpire says nothing.
     Quiet,
@@ -279,7 +296,7 @@ pub enum Kind {
 /// An operand of a decision, in the order that they are given.
 #[derive(Clone, Copy)]
 pub enum DecisionPart {
-    /// The places that the built-in player takes.
+    /// The places that the script takes.
     Advice,
     Side,
     Options,
@@ -287,12 +304,14 @@ pub enum DecisionPart {
     HowMany,
     /// The units among its inputs.
     About,
+    /// Those of its inputs that are yes or no, or plain cases of an enum.
+    Cases,
     /// Whether it has an `anywhere` line.
     TakesAPoint,
     /// From here on, the parts are only for a person.
     Question,
     Labels,
-    /// The places of all the options that the built-in player wants, best first.
+    /// The places of all the options that the script wants, best first.
     Ranking,
 }
 
@@ -410,7 +429,7 @@ pub enum Weighing {
     Options,
     /// What a point that the player names comes to.
     Anywhere,
-    /// Only what the built-in player takes, or how a person is asked.
+    /// Only what the script takes, or how a person is asked.
     Advice,
 }
 

@@ -7,7 +7,7 @@ use enfilade_compiler::program::FunctionId;
 use enfilade_compiler::{Checked, Inputs, Job, Program, Rules, check, digest};
 use enfilade_grammar::{Diagnostic, Files};
 use enfilade_play::history::{Audience, Ending};
-use enfilade_play::player::PlayerKind;
+use enfilade_play::player::{Opponents, PlayerKind, Skill};
 use enfilade_play::playtest;
 use enfilade_play::session::{Session, Wait};
 use enfilade_play::setup::{BattleSetup, Title};
@@ -133,12 +133,15 @@ fn fight(rules: &Rules, files: &Files, program: &Arc<Program>) {
     let (Some(told), Some(silent)) = (Game::told(program), Game::silent(program)) else { return };
     let players = [PlayerKind::Builtin, PlayerKind::Random].into_iter().cycle();
     let players = players.take(told.outline.sides.len()).collect();
-    let setup = BattleSetup { scenario: "game".into(), settings: Vec::new(), seed: 1, players };
+    // The lowest skill that searches.
+    let skills = vec![Skill::new(2).unwrap(); told.outline.sides.len()];
+    let setup =
+        BattleSetup { scenario: "game".into(), settings: Vec::new(), seed: 1, players, skills };
     let mut session = Session::new(&told, setup.clone(), false, true);
     if !watch(&mut session, rules, files) {
         return;
     }
-    let mut players: Vec<_> = setup.players.iter().map(|kind| kind.player()).collect();
+    let mut players: Vec<_> = setup.seat_players(&Opponents::of(&silent)).collect();
     match playtest::fight(&silent, setup.seed, &mut players) {
         Ok(outcome) => {
             let ending = outcome.winner.map_or(Ending::Drawn, Ending::Won);

@@ -1,13 +1,22 @@
 //! The players that come with Enfilade.
 
-use super::{Player, View};
+use std::sync::Arc;
 
-/// The player that takes the options which the rules' `prefer` scores highest.
+use enfilade_opponent::Skill;
+
+use super::{Opponents, Player, Searcher, View};
+
+/// The player that takes the options which the rules' `prefer` scores highest. A battle stops with an error if it
+/// is given a real choice that has no `prefer`.
 pub struct Script;
 
 impl Player for Script {
     fn choose(&mut self, view: &mut View) -> Option<Vec<usize>> {
         Some(view.advice())
+    }
+
+    fn needs_a_script(&self) -> bool {
+        true
     }
 }
 
@@ -44,8 +53,12 @@ impl Player for Human {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum PlayerKind {
     Human,
+    /// It searches, and takes `prefer` as advice.
     #[default]
     Builtin,
+    /// It searches, and ignores `prefer`.
+    Unaided,
+    Script,
     Random,
     /// One that a program brings to the library. It cannot be asked for by name.
     Own,
@@ -53,12 +66,15 @@ pub enum PlayerKind {
 
 impl PlayerKind {
     /// The kinds that can be asked for by name.
-    pub const NAMED: [Self; 3] = [Self::Human, Self::Builtin, Self::Random];
+    pub const NAMED: [Self; 5] =
+        [Self::Human, Self::Builtin, Self::Unaided, Self::Script, Self::Random];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Human => "human",
             Self::Builtin => "builtin",
+            Self::Unaided => "unaided",
+            Self::Script => "script",
             Self::Random => "random",
             Self::Own => "own",
         }
@@ -68,11 +84,19 @@ impl PlayerKind {
         Self::NAMED.into_iter().find(|kind| kind.name() == name)
     }
 
+    /// Whether skill makes any difference to it.
+    pub fn searches(self) -> bool {
+        matches!(self, Self::Builtin | Self::Unaided)
+    }
+
     /// A player of this kind. The seat of a program's own waits until that is put in it.
-    pub fn player(self) -> Box<dyn Player> {
+    pub fn player(self, skill: Skill, opponents: &Arc<Opponents>) -> Box<dyn Player> {
         match self {
             Self::Human | Self::Own => Box::new(Human),
-            Self::Builtin => Box::new(Script),
+            Self::Builtin | Self::Unaided => {
+                Box::new(Searcher::new(opponents, skill, self == Self::Builtin))
+            }
+            Self::Script => Box::new(Script),
             Self::Random => Box::new(Random),
         }
     }

@@ -1,14 +1,20 @@
 //! Whoever settles a side's decisions.
 
 mod built_in;
+mod searcher;
 mod view;
 
 use enfilade_geometry::plane::Point;
 use enfilade_runtime::TracedError;
-use enfilade_runtime::battle::{Battle, WrongAnswer};
+use enfilade_runtime::battle::{Battle, Offer, WrongAnswer};
 use enfilade_values::RuntimeError;
 
+use crate::moves::Move;
+
 pub use built_in::{Human, PlayerKind, Random, Script};
+pub use enfilade_opponent::{Forecast, Prospect, Skill};
+pub use searcher::{Opponents, Searcher, Thinking, Watcher};
+pub(crate) use view::Past;
 pub use view::View;
 
 /// Whoever makes one side's decisions. It is shown only what that side knows.
@@ -26,6 +32,11 @@ pub trait Player {
     /// Hears of a decision that a saved move has answered in its place. A player that draws random numbers
     /// draws them here too, so that a battle which is taken up again goes on as an unbroken one would.
     fn keep_in_step(&mut self, _view: &mut View) {}
+
+    /// Whether the battle should stop with an error, and not ask, at a real choice that has no `prefer`.
+    fn needs_a_script(&self) -> bool {
+        false
+    }
 }
 
 impl<P: Player + ?Sized> Player for &mut P {
@@ -40,6 +51,10 @@ impl<P: Player + ?Sized> Player for &mut P {
     fn keep_in_step(&mut self, view: &mut View) {
         (**self).keep_in_step(view);
     }
+
+    fn needs_a_script(&self) -> bool {
+        (**self).needs_a_script()
+    }
 }
 
 /// What a player gives for a decision or, from a replay, for a roll.
@@ -49,10 +64,36 @@ pub(crate) enum Reply {
     Point(Point),
 }
 
+impl Reply {
+    /// Answers the decision that `battle` waits for, which makes this `offer`.
+    pub fn give(
+        self,
+        battle: &mut Battle,
+        offer: Offer,
+        by_hand: bool,
+    ) -> Result<Move, WrongAnswer> {
+        let Offer { side, options, .. } = offer;
+        match self {
+            Self::Point(point) => {
+                battle.choose_point(point).map(|_| Move::Point { side, point, by_hand })
+            }
+            Self::Places(chosen) => battle.choose(chosen.clone()).map(|()| Move::Choice {
+                side,
+                options,
+                chosen,
+                by_hand,
+            }),
+        }
+    }
+}
+
 /// Asks `player` for a point, if the decision takes one, and then for options.
-pub(crate) fn ask(player: &mut dyn Player, view: &mut View) -> Option<Reply> {
+pub(crate) fn ask(player: &mut dyn Player, view: &mut View) -> Result<Option<Reply>, TracedError> {
+    if let Some(error) = player.needs_a_script().then(|| view.lack_of_script()).flatten() {
+        return Err(error);
+    }
     let point = if view.offer().takes_a_point { player.choose_point(view) } else { None };
-    point.map(Reply::Point).or_else(|| player.choose(view).map(Reply::Places))
+    Ok(point.map(Reply::Point).or_else(|| player.choose(view).map(Reply::Places)))
 }
 
 /// The error for a player whose answer to the decision that `battle` waits for is `wrong`.

@@ -1,8 +1,23 @@
 //! What a player is shown.
 
 use enfilade_geometry::plane::Point;
+use enfilade_runtime::TracedError;
 use enfilade_runtime::battle::{Battle, Decision, DecisionOption, Offer, Scene, Side, Status};
 use enfilade_values::dice::Generator;
+
+use crate::moves::Move;
+
+/// How a battle came to be as it is, which lets a searching player keep a battle of its own in step with it.
+#[derive(Clone, Copy)]
+pub(crate) struct Past<'a> {
+    pub seed: u64,
+    pub moves: &'a [Move],
+    /// How many times moves have been taken back.
+    pub undoings: usize,
+    /// Whether it was begun by a release whose script took the first option where there was no `prefer`. A save is
+    /// never refused for what was allowed then.
+    pub excuses_no_script: bool,
+}
 
 /// A battle that is waiting for a side's decision, as that side knows it. Nothing here tells of another
 /// side's secrets, or of the dice to come.
@@ -10,13 +25,22 @@ pub struct View<'a> {
     battle: &'a Battle,
     offer: Offer,
     player_rng: &'a mut Generator,
+    pub(super) past: Past<'a>,
 }
 
 impl<'a> View<'a> {
     /// `None` unless the battle is waiting for a decision.
-    pub(crate) fn of(battle: &'a Battle, player_rng: &'a mut Generator) -> Option<Self> {
+    pub(crate) fn of(
+        battle: &'a Battle,
+        player_rng: &'a mut Generator,
+        past: Past<'a>,
+    ) -> Option<Self> {
         let Status::Decision(offer) = battle.status() else { return None };
-        Some(Self { battle, offer, player_rng })
+        Some(Self { battle, offer, player_rng, past })
+    }
+
+    pub(super) fn lack_of_script(&self) -> Option<TracedError> {
+        self.battle.lack_of_script().filter(|_| !self.past.excuses_no_script)
     }
 
     /// Who must choose, and how many of how many options. It costs nothing to ask.

@@ -3,10 +3,11 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use enfilade_runtime::TracedError;
-use enfilade_runtime::battle::{Battle, Game, Outcome, Status};
+use enfilade_runtime::battle::{Battle, DiceSource, Game, Outcome, Roll, Status};
 use enfilade_values::dice::Generator;
 
-use crate::player::{Player, Reply, View, ask, wrong_choice};
+use crate::moves::Move;
+use crate::player::{Human, Past, Player, Reply, View, ask, wrong_choice};
 use crate::setup::BattleSetup;
 
 /// The seed of one run of a playtest. Those of one playtest are all different, and short enough to
@@ -57,20 +58,43 @@ pub fn fight(
     fight_out(&mut Battle::new(game), seed, players)
 }
 
+/// The work of one battle in which the rules' advice is always taken, as far as it gets.
+pub fn work_of_a_battle(game: &Arc<Game>) -> f32 {
+    let mut battle = Battle::new(game);
+    let advised = |_| Box::new(Human) as Box<dyn Player>;
+    fight_out(&mut battle, 0, &mut Vec::from_iter(game.outline.sides.iter().map(advised))).ok();
+    battle.steps_taken() as f32
+}
+
+/// A battle's dice, and all the moves that have been made in it.
+struct Record {
+    dice: Generator,
+    moves: Vec<Move>,
+}
+
+impl DiceSource for Record {
+    fn roll(&mut self, roll: Roll) -> Option<Vec<usize>> {
+        let faces = self.dice.roll(roll)?;
+        self.moves.push(Move::Roll { sides: roll.sides, faces: faces.clone(), by_hand: false });
+        Some(faces)
+    }
+}
+
 fn fight_out(
     battle: &mut Battle,
     seed: u64,
     players: &mut [Box<dyn Player + '_>],
 ) -> Result<Outcome, TracedError> {
-    let [mut dice, mut player_rng] = BattleSetup::generators(seed);
-    while !matches!(battle.advance(&mut dice)?, Status::Ended { .. }) {
-        if let Some(mut view) = View::of(battle, &mut player_rng) {
-            let reply = ask(&mut *players[view.offer().side], &mut view);
-            let taken = match reply.unwrap_or_else(|| Reply::Places(view.advice())) {
-                Reply::Places(places) => battle.choose(places),
-                Reply::Point(point) => battle.choose_point(point).map(drop),
-            };
-            taken.map_err(|wrong| wrong_choice(battle, &wrong))?;
+    let [dice, mut player_rng] = BattleSetup::generators(seed);
+    let mut record = Record { dice, moves: Vec::new() };
+    while !matches!(battle.advance(&mut record)?, Status::Ended { .. }) {
+        let past = Past { seed, moves: &record.moves, undoings: 0, excuses_no_script: false };
+        if let Some(mut view) = View::of(battle, &mut player_rng, past) {
+            let offer = view.offer();
+            let reply = ask(&mut *players[offer.side], &mut view)?;
+            let reply = reply.unwrap_or_else(|| Reply::Places(view.advice()));
+            let made = reply.give(battle, offer, false);
+            record.moves.push(made.map_err(|wrong| wrong_choice(battle, &wrong))?);
         }
     }
     battle.outcome()

@@ -5,6 +5,7 @@
 
 mod contrast;
 mod fight;
+mod lower_skill;
 pub mod statistics;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -16,7 +17,8 @@ use enfilade_runtime::battle::{Fate, Outcome, Outline};
 
 use crate::setup::{BattleSetup, Title};
 pub use contrast::{Contrast, SideContrast};
-pub use fight::{Series, battle_seed, fight};
+pub use fight::{Series, battle_seed, fight, work_of_a_battle};
+pub use lower_skill::{LowerSkill, Steadiness};
 use statistics::Mean;
 
 /// A scenario that is put to the test.
@@ -24,6 +26,8 @@ pub struct Subject<'a> {
     pub title: Title,
     /// Its seed is the playtest's, from which each battle's is made.
     pub setup: BattleSetup,
+    /// The same at a lower skill, if that is to be fought too.
+    pub lower_setup: Option<BattleSetup>,
     pub outline: &'a Outline,
     pub landmarks: &'a [Landmark],
     pub files: &'a Files,
@@ -33,27 +37,36 @@ pub struct Subject<'a> {
 /// The results of many battles, of one scenario or of several side by side.
 pub struct Playtest<'a> {
     pub runs: u64,
+    /// How many were to be fought, which is more if it was stopped.
+    pub planned: u64,
     pub tallies: Vec<Tally<'a>>,
     /// Each scenario after the first, against the first.
     pub contrasts: Vec<Contrast>,
 }
 
 impl<'a> Playtest<'a> {
-    pub fn new(subjects: Vec<Subject<'a>>) -> Self {
+    pub fn new(subjects: Vec<Subject<'a>>, planned: u64) -> Self {
         let contrasts = subjects.iter().skip(1);
         let contrasts = contrasts.map(|other| Contrast::new(subjects[0].outline, other.outline));
         let contrasts = contrasts.collect();
-        Self { runs: 0, tallies: subjects.into_iter().map(Tally::new).collect(), contrasts }
+        Self {
+            runs: 0,
+            planned,
+            tallies: subjects.into_iter().map(Tally::new).collect(),
+            contrasts,
+        }
     }
 
-    /// Adds one battle of each scenario, all from the same seed.
-    pub fn add(&mut self, outcomes: &[Outcome]) {
-        for (tally, outcome) in self.tallies.iter_mut().zip(outcomes) {
+    /// Adds one battle of each scenario, all from the same seed. Each comes with that battle at a lower skill, if
+    /// its tally has one.
+    pub fn add(&mut self, outcomes: &[(Outcome, Option<Outcome>)]) {
+        for (tally, (outcome, lower)) in self.tallies.iter_mut().zip(outcomes) {
             tally.add(self.runs, outcome);
+            tally.lower_skill.iter_mut().zip(lower).for_each(|(it, lower)| it.add(outcome, lower));
         }
         self.runs += 1;
         for (contrast, other) in self.contrasts.iter_mut().zip(outcomes.iter().skip(1)) {
-            contrast.add(&outcomes[0], other);
+            contrast.add(&outcomes[0].0, &other.0);
         }
     }
 }
@@ -73,6 +86,7 @@ pub struct Tally<'a> {
     pub units: Vec<UnitTally>,
     reached: Vec<bool>,
     pub assumed: BTreeSet<usize>,
+    pub lower_skill: Option<LowerSkill>,
 }
 
 /// The strength of a side or a unit, and its mean loss in a playtest.
@@ -125,6 +139,7 @@ impl<'a> Tally<'a> {
             units: Vec::new(),
             reached: vec![false; subject.landmarks.len()],
             assumed: BTreeSet::new(),
+            lower_skill: subject.lower_setup.clone().map(|it| LowerSkill::new(it, subject.outline)),
             subject,
         }
     }

@@ -15,13 +15,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::limits::SAVE_BYTES;
 use crate::moves::Move;
-use crate::player::PlayerKind;
+use crate::player::{PlayerKind, Skill};
 use crate::setup::BattleSetup;
 pub use texts::Texts;
 
 const FORMAT: &str = "enfilade-battle";
-/// Version 3 is version 2 with one more kind of move: a point in place of an option.
-const VERSION: u64 = 3;
+/// Version 3 is version 2 with one more kind of move: a point in place of an option. Version 4 adds skills,
+/// and the players `unaided` and `script`.
+const VERSION: u64 = 4;
 const SETTING_BYTES: usize = 1_000_000;
 
 /// A battle as a file keeps it: its rules, its setup and its moves.
@@ -61,6 +62,9 @@ struct Contents<T> {
     /// As text, since many readers of JSON round a large number.
     seed: String,
     players: Vec<String>,
+    /// Empty if every side has the usual skill.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    skills: Vec<u8>,
     real_dice: bool,
     texts: T,
     moves: Vec<String>,
@@ -92,7 +96,12 @@ impl<T: Serialize + DeserializeOwned> Contents<T> {
 impl Contents<Texts> {
     fn into_save(self) -> Option<Save> {
         let player = |name: &String| PlayerKind::named(name);
+        let skills = match self.skills.len() {
+            0 => vec![Skill::default(); self.players.len()],
+            _ => self.skills.into_iter().map(Skill::new).collect::<Option<_>>()?,
+        };
         let setup = BattleSetup {
+            skills: Some(skills).filter(|skills| skills.len() == self.players.len())?,
             scenario: self.scenario,
             settings: self.settings,
             seed: self.seed.parse().ok()?,
@@ -118,6 +127,11 @@ impl Save {
         Self { texts, setup, has_final_settings: false, has_real_dice, moves: Vec::new() }
     }
 
+    /// Only the migration from that version makes settings final.
+    pub fn was_of_version_1(&self) -> bool {
+        self.has_final_settings
+    }
+
     /// What its rules are compiled with.
     pub fn inputs(&self) -> Inputs {
         let settings = self.setup.settings.clone();
@@ -129,7 +143,16 @@ impl Save {
 
     /// The earliest version that can hold it and that is still written.
     fn version(&self) -> u64 {
-        if self.moves.iter().any(|made| matches!(made, Move::Point { .. })) { VERSION } else { 2 }
+        let is_new = |kind: &PlayerKind| matches!(kind, PlayerKind::Unaided | PlayerKind::Script);
+        match self.moves.iter().any(|made| matches!(made, Move::Point { .. })) {
+            _ if self.has_skills() || self.setup.players.iter().any(is_new) => 4,
+            true => 3,
+            false => 2,
+        }
+    }
+
+    fn has_skills(&self) -> bool {
+        self.setup.skills.iter().any(|&skill| skill != Skill::default())
     }
 
     pub fn write(&self) -> String {
@@ -139,6 +162,13 @@ impl Save {
             final_settings: self.has_final_settings,
             seed: self.setup.seed.to_string(),
             players: self.setup.players.iter().map(|player| player.name().into()).collect(),
+            skills: self
+                .setup
+                .skills
+                .iter()
+                .filter(|_| self.has_skills())
+                .map(|it| it.level())
+                .collect(),
             real_dice: self.has_real_dice,
             texts: self.texts.clone(),
             moves: self.moves.iter().map(moves::write).collect(),

@@ -1,5 +1,6 @@
 //! A battle under way: who sits where, what they may see, what has happened, and how to take it back.
 
+mod advice;
 mod dice;
 mod saving;
 mod seats;
@@ -16,7 +17,7 @@ use enfilade_values::dice::Generator;
 
 use crate::history::{Ending, History};
 use crate::moves::{Move, Replay};
-use crate::player::{Player, Reply, View, ask, wrong_choice};
+use crate::player::{Opponents, Past, Player, Reply, Searcher, View, ask, wrong_choice};
 use crate::setup::BattleSetup;
 use dice::SessionDice;
 use undo::Snapshots;
@@ -39,6 +40,10 @@ pub struct Session<'p> {
     setup: BattleSetup,
     has_real_dice: bool,
     players: Vec<Box<dyn Player + 'p>>,
+    opponents: Arc<Opponents>,
+    /// For each side, the built-in player that a person may ask for advice.
+    advisers: Vec<Searcher>,
+    lineage: Lineage,
     now: Position,
     /// The moves that have been made.
     moves: Vec<Move>,
@@ -46,7 +51,7 @@ pub struct Session<'p> {
     /// Whether replayed decisions go without their advice.
     is_skimming: bool,
     snapshots: Snapshots,
-    /// The phase that a side has left to the rules' advice, and that side.
+    /// The phase that a side has left to its adviser, and that side.
     delegated: Option<(usize, usize)>,
 }
 
@@ -61,7 +66,25 @@ struct Position {
     seeded_faces: Vec<usize>,
 }
 
+/// The parts of a [`Past`] that a session keeps for no other reason.
+#[derive(Clone, Copy, Default)]
+struct Lineage {
+    undoings: usize,
+    excuses_no_script: bool,
+}
+
 impl Position {
+    fn view<'a>(
+        &'a mut self,
+        setup: &BattleSetup,
+        moves: &'a [Move],
+        lineage: Lineage,
+    ) -> Option<View<'a>> {
+        let Lineage { undoings, excuses_no_script } = lineage;
+        let past = Past { seed: setup.seed, moves, undoings, excuses_no_script };
+        View::of(&self.battle, &mut self.player_rng, past)
+    }
+
     fn first(game: &Arc<Game>, setup: &BattleSetup) -> Self {
         let [dice, player_rng] = BattleSetup::generators(setup.seed);
         Self { battle: Battle::new(game), dice, player_rng, seeded_faces: Vec::new() }
@@ -72,15 +95,24 @@ impl<'p> Session<'p> {
     /// A battle in which nobody has moved. Only one that `explains`, or that a person attends, can say how a
     /// line of its history came about.
     pub fn new(game: &Arc<Game>, setup: BattleSetup, has_real_dice: bool, explains: bool) -> Self {
+        Self::among(Opponents::of(game), game, setup, has_real_dice, explains)
+    }
+
+    fn among(
+        opponents: Arc<Opponents>,
+        game: &Arc<Game>,
+        setup: BattleSetup,
+        has_real_dice: bool,
+        explains: bool,
+    ) -> Self {
         let is_attended = has_real_dice || !setup.human_sides().is_empty();
         Self {
             history: History::new(game.outline.clone(), explains || is_attended),
             has_real_dice,
-            players: setup
-                .players
-                .iter()
-                .map(|kind| -> Box<dyn Player> { kind.player() })
-                .collect(),
+            players: setup.seat_players(&opponents).map(|it| -> Box<dyn Player> { it }).collect(),
+            advisers: setup.skills.iter().map(|&it| Searcher::new(&opponents, it, true)).collect(),
+            opponents,
+            lineage: Lineage::default(),
             now: Position::first(game, &setup),
             moves: Vec::new(),
             replay: Replay::default(),
@@ -93,6 +125,10 @@ impl<'p> Session<'p> {
 
     pub fn game(&self) -> &Arc<Game> {
         self.now.battle.game()
+    }
+
+    pub fn opponents(&self) -> &Opponents {
+        &self.opponents
     }
 
     pub fn setup(&self) -> &BattleSetup {
@@ -170,11 +206,12 @@ impl<'p> Session<'p> {
     /// Says whether the side's player has answered.
     fn ask_a_player(&mut self, side: usize) -> Result<bool, TracedError> {
         let is_delegated = self.delegated == Some((self.history.phases_begun(), side));
-        let Position { battle, player_rng, .. } = &mut self.now;
-        let Some(mut view) = View::of(battle, player_rng) else { return Ok(false) };
+        let Some(mut view) = self.now.view(&self.setup, &self.moves, self.lineage) else {
+            return Ok(false);
+        };
         let reply = match is_delegated {
-            true => Some(Reply::Places(view.advice())),
-            false => ask(&mut *self.players[side], &mut view),
+            true => ask(&mut self.advisers[side], &mut view)?,
+            false => ask(&mut *self.players[side], &mut view)?,
         };
         let Some(reply) = reply else { return Ok(false) };
         self.answer(reply, is_delegated).map_err(|wrong| wrong_choice(&self.now.battle, &wrong))?;
@@ -185,14 +222,7 @@ impl<'p> Session<'p> {
     fn answer(&mut self, reply: Reply, by_hand: bool) -> Result<(), WrongAnswer> {
         let battle = &mut self.now.battle;
         let made = match (battle.status(), reply) {
-            (Status::Decision(offer), Reply::Point(point)) => {
-                battle.choose_point(point)?;
-                Move::Point { side: offer.side, point, by_hand }
-            }
-            (Status::Decision(offer), Reply::Places(places)) => {
-                battle.choose(places.clone())?;
-                Move::Choice { side: offer.side, options: offer.options, chosen: places, by_hand }
-            }
+            (Status::Decision(offer), reply) => reply.give(battle, offer, by_hand)?,
             (Status::Roll(roll), Reply::Places(places)) => {
                 battle.give_faces(places.clone())?;
                 Move::Roll { sides: roll.sides, faces: places, by_hand }
@@ -223,14 +253,5 @@ impl<'p> Session<'p> {
         let option = self.now.battle.option_at(point)?;
         self.take_snapshot();
         self.answer(Reply::Point(point), true).map(|()| option)
-    }
-
-    /// Answers [`Wait::Decision`] with the rules' advice, and that side's other decisions in this phase too.
-    pub fn take_advice_for_the_phase(&mut self) -> Result<(), WrongAnswer> {
-        let Status::Decision(offer) = self.now.battle.status() else {
-            return Err(WrongAnswer::NotAsked);
-        };
-        self.delegated = Some((self.history.phases_begun(), offer.side));
-        self.choose(&self.now.battle.advice().unwrap_or_default())
     }
 }

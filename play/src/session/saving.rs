@@ -7,9 +7,9 @@ use enfilade_runtime::TracedError;
 use enfilade_runtime::battle::{Game, NoDice, Status};
 use enfilade_values::RuntimeError;
 
-use super::{Position, Session, Wait};
+use super::{Session, Wait};
 use crate::moves::{Move, Replay};
-use crate::player::{Reply, View, ask};
+use crate::player::{Reply, ask};
 use crate::save::{Save, damaged};
 
 /// The code of the error for a saved move that does not fit the battle.
@@ -29,6 +29,7 @@ impl Session<'_> {
         }
         let mut session = Self::new(game, save.setup.clone(), save.has_real_dice, explains);
         session.replay = Replay::new(save.moves.iter().cloned());
+        session.lineage.excuses_no_script = save.was_of_version_1();
         Ok(session)
     }
 
@@ -87,15 +88,16 @@ impl Session<'_> {
         if by_hand {
             self.take_snapshot();
         }
-        let Position { battle, player_rng, .. } = &mut self.now;
-        let answer = match (battle.status(), View::of(battle, player_rng)) {
-            (Status::Roll(roll), _) => self.replay.roll(roll).map(Reply::Places),
-            (_, Some(mut view)) => {
-                self.players[view.offer().side].keep_in_step(&mut view);
-                ask(&mut self.replay, &mut view)
-            }
-            _ => None,
-        };
+        let answer =
+            match (self.now.battle.status(), self.now.view(&self.setup, &self.moves, self.lineage))
+            {
+                (Status::Roll(roll), _) => self.replay.roll(roll).map(Reply::Places),
+                (_, Some(mut view)) => {
+                    self.players[view.offer().side].keep_in_step(&mut view);
+                    ask(&mut self.replay, &mut view)?
+                }
+                _ => None,
+            };
         answer.and_then(|reply| self.answer(reply, by_hand).ok()).ok_or_else(|| {
             let number = self.moves.len() + 1;
             TracedError::new(RuntimeError::new(

@@ -5,7 +5,7 @@ use enfilade_runtime::battle::Status;
 use super::Session;
 use crate::history::Audience;
 use crate::moves::Replay;
-use crate::player::{Player, PlayerKind};
+use crate::player::{Player, PlayerKind, Skill};
 use crate::setup::BattleSetup;
 
 impl<'p> Session<'p> {
@@ -17,12 +17,12 @@ impl<'p> Session<'p> {
 
     /// Gives the seats to other `players`. The moves so far will be made again, so that the newcomers are in
     /// step, just as they would be if the battle were saved now and taken up later.
-    pub fn change_seats(&mut self, players: Vec<PlayerKind>) {
-        let setup = BattleSetup { players, ..self.setup.clone() };
+    pub fn change_seats(&mut self, players: Vec<PlayerKind>, skills: Vec<Skill>) {
+        let setup = BattleSetup { players, skills, ..self.setup.clone() };
         let replay = Replay::new(self.moves().cloned());
-        let fresh =
-            Self::new(self.game(), setup, self.has_real_dice, self.history.keeps_workings());
-        *self = Self { replay, is_skimming: self.is_skimming, ..fresh };
+        let (opponents, explains) = (self.opponents.clone(), self.history.keeps_workings());
+        let fresh = Self::among(opponents, self.game(), setup, self.has_real_dice, explains);
+        *self = Self { replay, is_skimming: self.is_skimming, lineage: self.lineage, ..fresh };
         self.plan_next_decision();
     }
 

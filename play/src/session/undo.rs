@@ -75,6 +75,7 @@ impl Session<'_> {
         self.history.go_back(&snapshot.history);
         *hand_moves = snapshot.hand_moves;
         self.delegated = None;
+        self.lineage.undoings += 1;
         self.now.battle.skip_advice(false);
         taken_back
     }

@@ -31,6 +31,7 @@ pub fn json(report: &Report) -> String {
         "seed": setup.seed,
         "settings": setup.settings.iter().cloned().collect::<Json>(),
         "players": words::players_as_json(setup, outline),
+        "skills": words::skills_as_json(setup, outline),
         "finished": history.ending.is_some(),
         "winner": winner,
         "turns": history.turn(),

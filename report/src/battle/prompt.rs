@@ -1,6 +1,7 @@
 //! What a person is asked, and what their answers mean.
 
 mod answer;
+mod hint;
 mod menu;
 mod point;
 
@@ -13,6 +14,7 @@ use crate::layout::{FAINT, STRONG};
 use crate::map::{self};
 use crate::{Ink, plain};
 pub use answer::Answer;
+pub use hint::{hint, reason};
 pub use menu::Menu;
 pub use point::{coordinates, read_point};
 
@@ -20,7 +22,7 @@ pub const HELP: &str = "\
 Answer with the number of your choice, or with one of these words or its first letter:
   map      show the table; `map B` looks closely at unit B
   list     show more of the options, where there are too many for the screen
-  hint     say what the built-in player would do
+  hint     show the best few options, and what the built-in player expects of each
   advice   do what the built-in player would do
   finish   do that for the rest of this phase
   why      show the dice, tables and modifiers behind the latest news

@@ -1,7 +1,7 @@
 //! The words for a battle's setup and history that every form of report shares.
 
 use enfilade_play::history::{Audience, Ending, History, Log};
-use enfilade_play::player::PlayerKind;
+use enfilade_play::player::{PlayerKind, Skill};
 use enfilade_play::setup::{BattleSetup, Title};
 use enfilade_runtime::battle::Outline;
 
@@ -15,13 +15,23 @@ pub fn title_line(title: &Title, ink: Ink) -> String {
     format!("{}{}\n", ink.paint(STRONG, &title.name), plain(&rules))
 }
 
-pub fn player(setup: &BattleSetup, side: usize) -> &'static str {
-    match setup.players[side] {
+pub fn player(setup: &BattleSetup, side: usize) -> String {
+    let who = match setup.players[side] {
         PlayerKind::Human => "a person",
         PlayerKind::Builtin => "the built-in player",
+        PlayerKind::Unaided => "the unaided player",
+        PlayerKind::Script => "the script",
         PlayerKind::Random => "a random player",
         PlayerKind::Own => "a player of your own",
-    }
+    };
+    let skill = setup.skill_of(side).filter(|&skill| skill != Skill::default());
+    skill.map_or(who.to_owned(), |skill| format!("{who} at skill {}", skill.level()))
+}
+
+/// That of each side whose player searches.
+pub fn skills_as_json(setup: &BattleSetup, outline: &Outline) -> serde_json::Value {
+    let sides = outline.sides.iter().enumerate();
+    sides.filter_map(|(at, side)| Some((side.name.clone(), setup.skill_of(at)?.level()))).collect()
 }
 
 pub fn players_as_json(setup: &BattleSetup, outline: &Outline) -> serde_json::Value {

@@ -81,6 +81,7 @@ pub fn of(all: &Comparison, ruleset: &RulesetAnswers) -> Vec<Note> {
             remarks(all, ruleset, |answer| answer.as_ref().err().cloned().into_iter().collect()),
         ),
         ("Method", true, of_odds(&method)),
+        ("Choices", false, of_odds(&|odds| Vec::from_iter(crate::odds::scripted(odds)))),
         ("Scale", false, of_odds(&|odds| odds.scales.clone())),
         (ASSUMED, true, of_odds(&assumed)),
     ];

@@ -174,6 +174,7 @@ mod tests {
             method: Method::Exact,
             assumed: Vec::new(),
             scales: Vec::new(),
+            decisions: Vec::new(),
         }
     }
 

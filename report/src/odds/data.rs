@@ -28,6 +28,8 @@ pub struct Document<'a> {
     assumed: Vec<&'a str>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     scales: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    decisions: Vec<String>,
 }
 
 /// The rules and varied values that one set of odds is for, as JSON gives them.
@@ -100,6 +102,7 @@ impl<'a> Document<'a> {
             unresolved: odds.unresolved(),
             assumed: assumed_names(assumptions, &odds.assumed),
             scales: odds.scales.clone(),
+            decisions: odds.decisions.clone(),
         }
     }
 }

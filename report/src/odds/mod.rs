@@ -13,6 +13,7 @@ use enfilade_tasks::sweep::StoredAnswers;
 
 use crate::Format;
 pub use bars::Bars;
+pub(crate) use text::scripted;
 
 /// What was asked, and the answer for each combination of the varied values.
 pub struct Answers<'a> {

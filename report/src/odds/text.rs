@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use enfilade_compiler::Assumption;
+use enfilade_grammar::join_words;
 use enfilade_runtime::odds::{Chance, Method, Odds};
 use enfilade_values::Value;
 
@@ -46,8 +47,18 @@ pub fn assumptions(all: &[Assumption], used: impl IntoIterator<Item = usize>, in
     }
 }
 
+/// What to say of the decisions that the odds pass through, if there are any.
+pub fn scripted(odds: &Odds) -> Option<String> {
+    let names = join_words(odds.decisions.iter().map(|name| format!("`{}`", plain(name))), "and");
+    match odds.decisions.len() {
+        0 => None,
+        1 => Some(format!("The decision {names} was made by its script, as `prefer` says.")),
+        _ => Some(format!("The decisions {names} were made by their scripts, as `prefer` says.")),
+    }
+}
+
 pub fn method(odds: &Odds) -> String {
-    match odds.method {
+    let method = match odds.method {
         Method::Exact if odds.cut.is_some() => {
             "Exact, but open-ended: it was cut off where less than 1e-12 was left.".to_owned()
         }
@@ -56,7 +67,8 @@ pub fn method(odds: &Odds) -> String {
             let why = if forced { "Too large to solve exactly, so estimated" } else { "Estimated" };
             format!("{why} from {rolls} rolls, with seed {seed}.")
         }
-    }
+    };
+    scripted(odds).into_iter().fold(method, |method, scripted| format!("{method} {scripted}"))
 }
 
 /// Never rounds a chance to a certainty, either way.
@@ -89,6 +101,7 @@ pub fn mean_of_parts(odds: &Odds) -> Option<String> {
             method: odds.method,
             assumed: Vec::new(),
             scales: Vec::new(),
+            decisions: Vec::new(),
         })
     };
     Some(format!("({})", (0..first.len()).map(part).collect::<Option<Vec<_>>>()?.join(", ")))

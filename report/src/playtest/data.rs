@@ -1,14 +1,16 @@
 //! A playtest for programs and spreadsheets.
 
 use enfilade_play::playtest::statistics::{Estimate, chance};
-use enfilade_play::playtest::{Contrast, Losses, Playtest, SideContrast, Tally, UnitTally};
+use enfilade_play::playtest::{
+    Contrast, Losses, LowerSkill, Playtest, SideContrast, Steadiness, Tally, UnitTally,
+};
 use serde_json::{Value as Json, json};
 
 use crate::battle::words;
 use crate::data;
 
 pub fn json(playtest: &Playtest) -> String {
-    let Playtest { runs, tallies, contrasts } = playtest;
+    let Playtest { runs, tallies, contrasts, .. } = playtest;
     let results: Vec<Json> = tallies.iter().map(|tally| result(tally, *runs)).collect();
     let [first, others @ ..] = &tallies[..] else { return data::json(&results) };
     if others.is_empty() {
@@ -64,12 +66,14 @@ fn result(tally: &Tally, runs: u64) -> Json {
         "seed": subject.setup.seed,
         "settings": subject.setup.settings.iter().cloned().collect::<Json>(),
         "players": words::players_as_json(&subject.setup, outline),
+        "skills": words::skills_as_json(&subject.setup, outline),
         "wins": names().zip(tally.wins.iter().copied()).collect::<Json>(),
         "draws": tally.draws,
         "win_seeds": names().zip(tally.first_seeds.iter().copied()).collect::<Json>(),
         "draw_seed": tally.first_seeds[outline.sides.len()],
         "win_chances": names().zip(chances).collect::<Json>(),
         "draw_chance": estimate("probability", chance(tally.draws, runs)),
+        "lower_skill": tally.lower_skill.as_ref().map(|lower| lower_skill(tally, lower, runs)),
         "turns": {
             "mean": turns.value,
             "interval": turns.interval,
@@ -82,6 +86,24 @@ fn result(tally: &Tally, runs: u64) -> Json {
         "units": tally.units.iter().map(unit).collect::<Json>(),
         "never_reached": never.collect::<Json>(),
         "assumed": super::assumed_names(tally),
+    })
+}
+
+fn lower_skill(tally: &Tally, lower: &LowerSkill, runs: u64) -> Json {
+    let outline = tally.subject.outline;
+    let wins =
+        || outline.sides.iter().map(|side| side.name.clone()).zip(lower.wins.iter().copied());
+    let chances = wins().map(|(name, wins)| (name, estimate("probability", chance(wins, runs))));
+    json!({
+        "skills": words::skills_as_json(&lower.setup, outline),
+        "wins": wins().collect::<Json>(),
+        "draws": lower.draws,
+        "win_chances": chances.collect::<Json>(),
+        "verdict": match lower.steadiness(&tally.wins, runs) {
+            Steadiness::SameFavourite(_) => "holds",
+            Steadiness::Changes => "changes",
+            Steadiness::Unclear => "unclear",
+        },
     })
 }
 
@@ -162,8 +184,19 @@ impl Sheet<'_> {
         }
         for (index, side) in sides.iter().enumerate() {
             self.fact("player", &side.name, "", setup.players[index].name());
+            if let Some(skill) = setup.skill_of(index) {
+                self.fact("skill", &side.name, "", skill.level());
+            }
             self.fact("wins", &side.name, "", tally.wins[index]);
             self.estimate("win_chance", &side.name, "", chance(tally.wins[index], runs));
+            if let Some(lower) = &tally.lower_skill {
+                self.estimate(
+                    "lower_skill_win_chance",
+                    &side.name,
+                    "",
+                    chance(lower.wins[index], runs),
+                );
+            }
             self.losses(&side.name, "", &tally.sides[index]);
         }
         self.fact("draws", "", "", tally.draws);

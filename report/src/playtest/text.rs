@@ -2,7 +2,9 @@
 
 use enfilade_grammar::{Tip, Wording, join_words};
 use enfilade_play::playtest::statistics::{Estimate, FEWEST_FOR_A_MEAN, are_alike, chance};
-use enfilade_play::playtest::{Contrast, Losses, Playtest, SideContrast, Tally, UnitTally};
+use enfilade_play::playtest::{
+    Contrast, Losses, Playtest, SideContrast, Steadiness, Tally, UnitTally,
+};
 
 use crate::battle::{assumed_note, words};
 use crate::layout::{Align, Column, FAINT, STRONG, amount, figure, fixed, table, wrapped};
@@ -17,11 +19,15 @@ const UNTESTED: &str = "?";
 
 /// With `has_bars`, each side's wins are drawn beside their figures.
 pub fn write(playtest: &Playtest, ink: Ink, has_bars: bool, wording: Wording) -> String {
-    let Playtest { runs, tallies, contrasts } = playtest;
+    let Playtest { runs, planned, tallies, contrasts } = playtest;
     let mut parts: Vec<String> =
         tallies.iter().map(|tally| result(tally, *runs, ink, has_bars, wording)).collect();
     for (other, contrast) in tallies.iter().skip(1).zip(contrasts) {
         parts.push(comparison(&tallies[0], other, contrast, *runs, ink));
+    }
+    if runs < planned {
+        let [runs, planned] = [runs, planned].map(|&count| figure(count as f64, 0));
+        parts.push(format!("This was stopped after {runs} of {planned} battles.\n"));
     }
     parts.join("\n")
 }
@@ -46,6 +52,7 @@ fn result(tally: &Tally, runs: u64, ink: Ink, has_bars: bool, wording: Wording) 
         words::title_line(&tally.subject.title, ink),
         plain(&format!("{battles} from seed {}{settings}. {players}", setup.seed)) + "\n\n",
         wins(tally, runs, ink, has_bars, wording),
+        lower_skill(tally, runs),
         format!("\n{length}\n"),
         losses(tally, runs, ink),
         never_reached(tally, ink, wording),
@@ -101,6 +108,28 @@ fn wins(tally: &Tally, runs: u64, ink: Ink, has_bars: bool, wording: Wording) ->
         columns.push(Column::bars(&counts.iter().map(|&count| count as f64).collect::<Vec<_>>()));
     }
     table(&columns, ink)
+}
+
+fn lower_skill(tally: &Tally, runs: u64) -> String {
+    let Some(lower) = &tally.lower_skill else { return String::new() };
+    let sides = &tally.subject.outline.sides;
+    let mut skills = Vec::from_iter((0..sides.len()).filter_map(|side| lower.setup.skill_of(side)));
+    skills.dedup();
+    let skills = join_words(skills.iter().map(|skill| skill.level().to_string()), "and");
+    let wins = sides.iter().zip(&lower.wins);
+    let wins =
+        wins.map(|(side, &wins)| format!("{} {}", side.title, percent(wins as f64 / runs as f64)));
+    let verdict = match lower.steadiness(&tally.wins, runs) {
+        Steadiness::SameFavourite(side) => {
+            format!("The verdict holds: it favours {} at both.", sides[side].title)
+        }
+        Steadiness::Changes => {
+            "The verdict does not hold: the balance depends on skill.".to_owned()
+        }
+        Steadiness::Unclear => "No change in the verdict can be told from luck.".to_owned(),
+    };
+    let wins = format!("At skill {skills}, from the same seeds: {}.", join_words(wins, "and"));
+    format!("\n{}\n{}\n", plain(&wins), plain(&verdict))
 }
 
 fn losses(tally: &Tally, runs: u64, ink: Ink) -> String {

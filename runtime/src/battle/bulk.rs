@@ -27,6 +27,7 @@ pub fn of_step(step: &Step) -> usize {
         Event::Modifier { title, value, .. } => of_text(title) + of_values([value]),
         Event::Odds(_, value) => of_values([value]),
         Event::Log(text) => of_text(text),
+        Event::Choice { taken, .. } => taken.iter().map(String::len).sum(),
     };
     LINE + step.depth + own
 }

@@ -1,5 +1,7 @@
 //! Runs the machine in short stretches, and collects the heap's garbage between them.
 
+use enfilade_values::Word;
+
 use crate::TracedError;
 use crate::machine::{Stop, out_of_steps};
 use crate::roll::Roller;
@@ -22,13 +24,25 @@ pub struct Collector {
     in_use: usize,
     /// How many collections there have been. A handle means the same only until the next.
     pub collections: usize,
+    /// The words of the machines that the run may go back to.
+    pub pinned: Vec<Word>,
+    /// The steps that it was last given, and those that it had taken before then.
+    granted: i64,
+    spent: u64,
 }
 
 impl Collector {
     pub fn renew_limits(&mut self, roller: &mut Roller) {
+        self.spent = self.steps_taken(roller);
         roller.renew_limits();
+        self.granted = roller.steps;
         self.steps_held_back = 0;
         self.begin_stretch(roller);
+    }
+
+    /// Since the run began.
+    pub fn steps_taken(&self, roller: &Roller) -> u64 {
+        self.spent + (self.granted - roller.steps - self.steps_held_back).max(0) as u64
     }
 
     pub fn collect(&mut self, roller: &mut Roller) {
@@ -37,7 +51,7 @@ impl Collector {
         if self.in_use > MOST_GARBAGE {
             oracle.forget_answers();
         }
-        let roots = machine.words().chain(oracle.words());
+        let roots = machine.words().chain(oracle.words()).chain(self.pinned.iter().copied());
         let roots = roots.chain(trace.iter().flat_map(Trace::unread_words));
         context.heap.collect_garbage(context.code.heap.objects(), roots);
         self.in_use = context.heap.size();

@@ -3,13 +3,14 @@
 use std::fmt;
 
 use enfilade_compiler::flow::Flag;
-use enfilade_compiler::program::DecisionPart;
+use enfilade_compiler::program::{DecisionPart, DeclaredDecision};
 use enfilade_stdlib::how_many;
-use enfilade_values::{Fallible, Heap, NONE, Range, UnitPart, Word};
+use enfilade_values::{Fallible, Heap, NONE, Range, RuntimeError, UnitPart, Word};
 
 use super::driver::{Driver, count_move};
 use super::option_value::{OptionValue, read_options};
 use super::{Battle, Status};
+use crate::TracedError;
 use crate::code::{Site, Task};
 use crate::machine::Machine;
 
@@ -124,10 +125,10 @@ impl Offer {
 }
 
 /// The decision that a machine has stopped at.
-struct Parts<'a> {
-    site: &'a Site,
-    machine: &'a Machine,
-    heap: &'a Heap,
+pub(crate) struct Parts<'a> {
+    pub site: &'a Site,
+    pub machine: &'a Machine,
+    pub heap: &'a Heap,
 }
 
 impl<'a> Parts<'a> {
@@ -144,7 +145,7 @@ impl<'a> Parts<'a> {
         self.get(part).unwrap_or_default()
     }
 
-    fn items(&self, part: DecisionPart) -> &'a [Word] {
+    pub fn items(&self, part: DecisionPart) -> &'a [Word] {
         self.get(part).map_or(&[], |list| self.heap.get(list))
     }
 
@@ -157,7 +158,15 @@ impl<'a> Parts<'a> {
         Ok(Offer { side, options, fewest, most, takes_a_point })
     }
 
-    fn places(&self, part: DecisionPart) -> Vec<usize> {
+    /// The labels of the options that are advised, unless there is only one answer.
+    pub fn advice_in_words(&self) -> Option<Vec<String>> {
+        let labels = self.items(DecisionPart::Labels);
+        let advised = self.places(DecisionPart::Advice).into_iter();
+        let advised = advised.filter_map(|place| Some(self.heap.text(*labels.get(place)?)));
+        self.offer().is_ok_and(|offer| !offer.has_one_answer()).then(|| advised.collect())
+    }
+
+    pub fn places(&self, part: DecisionPart) -> Vec<usize> {
         self.items(part).iter().map(|&place| place as usize - 1).collect()
     }
 }
@@ -180,7 +189,10 @@ impl Driver<'_> {
             }
         };
         books.answers.clear();
+        let parts = Parts { site, machine: &roller.machine, heap: &roller.context.heap };
+        let subject = parts.items(DecisionPart::About).first().copied();
         roller.machine.resume(site, chosen);
+        *self.subject() = subject.unwrap_or(0);
         Ok(Status::Running)
     }
 }
@@ -197,6 +209,19 @@ impl Battle {
         self.parts().map(|(_, parts)| parts.places(DecisionPart::Advice))
     }
 
+    /// The error for a player that can only follow the script, if the decision that is waiting is a real choice
+    /// and has no `prefer`.
+    pub fn lack_of_script(&self) -> Option<TracedError> {
+        let (offer, parts) = self.parts()?;
+        let Task::Decide { declaration, .. } = parts.site.task else { return None };
+        let DeclaredDecision { name, has_script, .. } = &self.game.decisions()[declaration];
+        (!has_script && !Offer { takes_a_point: false, ..offer }.has_one_answer()).then(|| {
+            let message = format!("The script cannot make the decision `{name}`, which has no `prefer`");
+            let help = "Give it a `prefer` line, or leave this side to the built-in player, which needs none.";
+            TracedError::new(RuntimeError::new("no-script", message).help(help)).at(&self.run.machine)
+        })
+    }
+
     /// The decision that is waiting, if one is.
     pub fn decision(&self) -> Option<Decision> {
         let (offer, parts) = self.parts()?;
@@ -208,7 +233,7 @@ impl Battle {
         let labelled = |value| DecisionOption { label: labels.next().unwrap_or_default(), value };
         let units = parts.items(DecisionPart::About).iter();
         Some(Decision {
-            name: program.functions[*declaration].name.clone(),
+            name: program.decisions[*declaration].name.clone(),
             offer,
             units: units.map(|&unit| UnitPart::Number.of(heap, unit) as usize - 1).collect(),
             question: parts.get(DecisionPart::Question).map(|it| heap.text(it)).unwrap_or_default(),
@@ -218,7 +243,7 @@ impl Battle {
         })
     }
 
-    /// Whether the decisions of a told battle go without their advice, questions and labels from now on, as they can
+    /// Whether the decisions go without their advice, questions and labels from now on, as they can
     /// where the answers are known. The assumptions that only those would have used are then not noted.
     pub fn skip_advice(&mut self, skips: bool) {
         self.run.machine.slots[Flag::SkipsAdvice.global(&self.game.code.program)] = skips.into();

@@ -1,7 +1,8 @@
 //! The driver that plays: it settles the machine's stops, until a turn ends or something is needed.
 
+use enfilade_compiler::flow::Flag;
 use enfilade_compiler::program::{NOT_PLACED, Note, Stage};
-use enfilade_values::{Fallible, NONE, RuntimeError, Word};
+use enfilade_values::{Fallible, NONE, RuntimeError, UnitPart, Word};
 
 use super::account::Account;
 use super::collector::Collector;
@@ -30,6 +31,8 @@ pub struct Bookkeeping {
     pub die: Word,
     /// Dice rolled and options taken.
     pub moves: usize,
+    /// Whether the battle is only being imagined, and so counts no losses.
+    pub is_imagined: bool,
 }
 
 /// A battle while its rules are running.
@@ -68,6 +71,10 @@ impl Driver<'_> {
         };
         match &site.task {
             Task::Dice { op, face, .. } => {
+                let unit = Some(*self.subject()).filter(|&unit| unit != 0);
+                let unit =
+                    unit.map_or(0, |unit| UnitPart::Number.of(&self.roller.context.heap, unit));
+                dice.prepare([self.books.turn as u32, unit as u32, self.roller.machine.next]);
                 self.roll(site, *op, face, dice).map_err(TracedError::new)
             }
             Task::Decide { .. } => self.decide(site).map_err(TracedError::new),
@@ -88,8 +95,15 @@ impl Driver<'_> {
         }
     }
 
+    /// The unit that this phase last decided or rolled for, or else zero.
+    pub fn subject(&mut self) -> &mut Word {
+        &mut self.roller.machine.slots[Flag::Subject.global(&self.roller.context.code.program)]
+    }
+
     fn reach(&mut self, stage: Stage, words: &[Word]) -> Fallible<Status> {
+        *self.subject() = 0;
         match stage {
+            Stage::Deployed | Stage::PhaseEnds if self.books.is_imagined => {}
             Stage::Deployed | Stage::PhaseEnds => self.count_losses(),
             Stage::Requirement | Stage::Rehearsal | Stage::PointJudged => {}
             Stage::TurnBegins => {

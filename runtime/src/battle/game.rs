@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use enfilade_compiler::Program;
 use enfilade_compiler::flow::{Landmark, Optimisation, Purpose};
+use enfilade_compiler::program::DeclaredDecision;
 use enfilade_grammar::Diagnostic;
 
 use super::{Outline, survey};
@@ -37,7 +38,8 @@ impl Game {
 
     fn new(program: &Arc<Program>, purpose: Purpose, level: Optimisation) -> Option<Arc<Self>> {
         let play = program.battle.play?;
-        let looks = [play.scene, play.strengths].into_iter().chain(play.supposed_scenes);
+        let looks =
+            [play.scene, play.strengths, play.victory].into_iter().chain(play.supposed_scenes);
         let looks = looks.map(|entry| (entry, Purpose::Roll));
         let entries: Vec<_> = [(play.battle, purpose)].into_iter().chain(looks).collect();
         Some(Arc::new(Self {
@@ -50,6 +52,24 @@ impl Game {
     /// The rules, rows and lines that a silent battle could come to, outside its decisions.
     pub fn landmarks(&self) -> &[Landmark] {
         &self.code.landmarks
+    }
+
+    /// The same game for playtests, which is this one if it is silent.
+    pub fn silenced(self: &Arc<Self>) -> Arc<Self> {
+        let silent = self.is_told.then(|| Self::silent(self.program())).flatten();
+        silent.unwrap_or_else(|| self.clone())
+    }
+
+    pub fn program(&self) -> &Arc<Program> {
+        &self.code.program
+    }
+
+    pub fn has_secrets(&self) -> bool {
+        self.code.program.battle.secrets.is_some()
+    }
+
+    pub fn decisions(&self) -> &[DeclaredDecision] {
+        &self.code.program.decisions
     }
 
     pub fn diagnostic(&self, error: &TracedError) -> Diagnostic {

@@ -40,7 +40,7 @@ impl Battle {
 }
 
 impl Driver<'_> {
-    fn forget_secrets(&mut self, slots: &SecretSlots, viewer: Word) -> Fallible<()> {
+    pub(super) fn forget_secrets(&mut self, slots: &SecretSlots, viewer: Word) -> Fallible<()> {
         let heap = &mut self.roller.context.heap;
         let globals = &mut self.roller.machine.slots;
         // Even whether one of the viewer's own fields is covered can depend on another side's secret.

@@ -10,6 +10,7 @@ mod decision;
 mod deployment;
 mod driver;
 mod game;
+pub mod imagined;
 mod inspect;
 mod known;
 mod losses;
@@ -25,6 +26,7 @@ use std::sync::Arc;
 
 pub use account::Entry;
 pub use boxes::Boxes;
+pub(crate) use decision::Parts;
 pub use decision::{Decision, DecisionOption, Offer, WrongAnswer};
 pub use deployment::{Arrival, Deployment, Particular, deploy};
 pub use game::Game;
@@ -135,7 +137,12 @@ impl Battle {
 
     /// The assumptions that the battle has used so far, by their places among the rules'.
     pub fn assumptions(&self) -> Vec<usize> {
-        self.game.code.split_marks(self.run.coverage.used()).0
+        self.game.code.split_marks(self.run.coverage.used()).assumed
+    }
+
+    /// The steps that its rules have taken, which depend on what it had worked out before.
+    pub fn steps_taken(&mut self) -> u64 {
+        self.drive(|driver| driver.books.collector.steps_taken(&driver.roller))
     }
 
     /// A clone that shares nothing and holds no garbage, and so is small enough to keep.

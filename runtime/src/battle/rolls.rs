@@ -39,6 +39,10 @@ pub struct RollRequest {
 pub trait DiceSource {
     /// The faces that come up, or `None` to have the battle wait for them.
     fn roll(&mut self, roll: Roll) -> Option<Vec<usize>>;
+
+    /// Hears of the occasion of the next roll: numbers for the turn, for the unit that it seems to be for, and
+    /// for the place in the rules. Two lines of play that are compared can then be given the same luck.
+    fn prepare(&mut self, _occasion: [u32; 3]) {}
 }
 
 impl DiceSource for Generator {

@@ -18,8 +18,9 @@ use crate::TracedError;
 
 /// The entries of a game's code, after the battle itself.
 const SCENE: usize = 1;
-const STRENGTHS: usize = 2;
-const SUPPOSED_SCENES: usize = 3;
+pub(super) const STRENGTHS: usize = 2;
+pub(super) const VICTORY: usize = 3;
+const SUPPOSED_SCENES: usize = 4;
 
 /// What counting one unit's strength costs a battle, so that an endless loop of phases still ends.
 const STEPS_TO_COUNT: usize = 20;

@@ -43,6 +43,14 @@ pub struct Code {
     pub(crate) landmarks: Vec<Landmark>,
 }
 
+/// What a run has rested on: assumptions by their places, scales, and the advice of decisions.
+#[derive(Default)]
+pub(crate) struct Marks {
+    pub assumed: Vec<usize>,
+    pub scales: Vec<String>,
+    pub decisions: Vec<String>,
+}
+
 impl Code {
     pub fn new(program: &Arc<Program>, entry: FunctionId, purpose: Purpose) -> Self {
         Self::with_entries(program, &[(entry, purpose)], Optimisation::Full)
@@ -61,15 +69,20 @@ impl Code {
         Self::with_entries(program, &[(entry, purpose)], Optimisation::None)
     }
 
-    /// The assumptions among `marks`, and the scales.
-    pub(crate) fn split_marks(
-        &self,
-        marks: impl IntoIterator<Item = usize>,
-    ) -> (Vec<usize>, Vec<String>) {
-        let Program { scales, first_scale, .. } = &*self.program;
-        let (assumed, used): (Vec<usize>, Vec<usize>) =
-            marks.into_iter().partition(|mark| mark < first_scale);
-        (assumed, used.iter().map(|mark| scales[mark - first_scale].clone()).collect())
+    pub(crate) fn split_marks(&self, marks: impl IntoIterator<Item = usize>) -> Marks {
+        let Program { scales, first_scale, decisions, .. } = &*self.program;
+        let first_decision = first_scale - decisions.len();
+        let mut split = Marks::default();
+        for mark in marks {
+            match mark {
+                _ if mark < first_decision => split.assumed.push(mark),
+                _ if mark < *first_scale => {
+                    split.decisions.push(decisions[mark - first_decision].name.clone());
+                }
+                _ => split.scales.push(scales[mark - first_scale].clone()),
+            }
+        }
+        split
     }
 
     /// The site of an instruction that the machine stops at.
@@ -218,7 +231,8 @@ pub(crate) enum Task {
     Fail(Failure, Vec<Type>),
     /// The operands are in the order of `DecisionPart`. `option` is the type of each option.
     Decide {
-        declaration: FunctionId,
+        /// Its place among the program's decisions.
+        declaration: usize,
         option: Type,
     },
     /// The end of a lap of a counted loop.

@@ -23,6 +23,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use budget::Meter;
 pub(crate) use oracle::{Oracle, consult};
 
+use crate::code::Marks;
 use crate::code::{Address, Code};
 use crate::context::Context;
 use crate::dice::ChosenFaces;
@@ -121,8 +122,8 @@ fn solve_in<W: Weight>(code: &Code, meter: &Meter) -> Result<Odds, Halt> {
     let mut outcomes: Vec<_> =
         results.into_iter().map(|(value, weight)| (value, chance(&weight))).collect();
     code.program.types.choose_units(outcomes.iter_mut().map(|(value, _)| value));
-    let (assumed, scales) = code.split_marks(context.coverage.used());
-    Ok(Odds { outcomes, endless, cut, method: Method::Exact, assumed, scales })
+    let Marks { assumed, scales, decisions } = code.split_marks(context.coverage.used());
+    Ok(Odds { outcomes, endless, cut, method: Method::Exact, assumed, scales, decisions })
 }
 
 /// Why the solver stopped short of a distribution.

@@ -61,6 +61,10 @@ impl Machine {
         self.slots.iter().chain(&self.saved).copied()
     }
 
+    pub fn words_mut(&mut self) -> impl Iterator<Item = &mut Word> {
+        self.slots.iter_mut().chain(&mut self.saved)
+    }
+
     #[inline]
     pub fn get(&self, slot: Slot) -> Word {
         self.slots[slot as usize]

@@ -55,6 +55,11 @@ pub enum Event {
     },
     Odds(Statistic, Value),
     Log(String),
+    /// The labels of the options that a decision took: by its script, or for want of one.
+    Choice {
+        taken: Vec<String>,
+        has_script: bool,
+    },
 }
 
 /// One use of a rule, a table, some modifiers or a phase.
@@ -132,6 +137,10 @@ impl Trace {
         }
         self.steps.push(Step { depth: self.open.len(), event: event(context) });
         Some(self.steps.len() - 1)
+    }
+
+    pub(crate) fn chose(&mut self, context: &mut Context, taken: Vec<String>, has_script: bool) {
+        self.record(context, |_| Event::Choice { taken, has_script });
     }
 
     fn current_call(&mut self) -> Option<&mut Call> {

@@ -233,13 +233,17 @@ impl<'a> Dialogue<'a> {
             (Request::List, Wanted::Choice(decision)) => self.list(&session.history, decision),
             (Request::List, Wanted::Dice(_)) => self.screen.say("Dice have no options to list."),
             (Request::Hint, Wanted::Choice(decision)) => {
-                let advice = prompt::chosen(decision, &decision.advice);
-                self.screen.say(&format!("The built-in player would take {advice}."));
+                let (prospects, columns) = (session.hint(), self.screen.columns());
+                self.screen.show(&prompt::hint(
+                    &session.history.outline,
+                    decision,
+                    &prospects,
+                    columns,
+                ));
             }
-            (Request::Advice, Wanted::Choice(decision)) => match session.choose(&decision.advice) {
-                Ok(()) => {
-                    self.screen
-                        .say(&format!("You take {}.", prompt::chosen(decision, &decision.advice)));
+            (Request::Advice, Wanted::Choice(decision)) => match session.take_advice() {
+                Ok(places) => {
+                    self.screen.say(&format!("You take {}.", prompt::chosen(decision, &places)));
                     return Break(Step::Moved);
                 }
                 Err(wrong) => self.screen.say(&wrong.to_string()),

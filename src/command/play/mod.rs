@@ -17,6 +17,7 @@ use enfilade_tasks::work::Diagnostics;
 use super::arguments::{Play, Replay};
 use super::output::Output;
 use super::players::no_such_side;
+use super::waiting::show_studies;
 use super::{inputs, seed};
 use crate::disk::Disk;
 use autosave::Autosave;
@@ -32,8 +33,10 @@ pub fn play(arguments: &Play, output: &Output) -> Result<(), Diagnostics> {
     output.diagnostics(&scenario.compiled.files, &scenario.compiled.warnings);
     let game = scenario.told()?;
     manner.players.check(&[&game.outline]);
-    let players = manner.players.seating().players(&game.outline, &[]);
-    let save = Save::new(texts, scenario.setup(seed(arguments.seed), players), manner.real_dice);
+    let players = manner.players.seating().for_each_side(&game.outline, &[]);
+    let skills = manner.players.skills().for_each_side(&game.outline, &[]);
+    let setup = scenario.setup(seed(arguments.seed), players, skills);
+    let save = Save::new(texts, setup, manner.real_dice);
     let session = Session::resume(&game, &save, name, manner.explain)?;
     let autosave = match &manner.save {
         Some(path) => Some(Autosave::create(path, &save)?),
@@ -68,15 +71,20 @@ pub fn replay(arguments: &Replay, output: &Output) -> Result<(), Diagnostics> {
     let saved_setup = save.setup.clone();
     save.has_real_dice |= manner.real_dice;
     let mut session = Session::resume(&game, &save, &name, manner.explain)?;
-    session.change_seats(manner.players.seating().players(outline, &saved_setup.players));
+    session.change_seats(
+        manner.players.seating().for_each_side(outline, &saved_setup.players),
+        manner.players.skills().for_each_side(outline, &saved_setup.skills),
+    );
     // Every move is tried before anything is shown or written.
     let error = session.catch_up().err();
     if let Some(refusal) = error.as_ref().and_then(|error| Session::refusal(&name, error)) {
         return Err(refusal.into());
     }
     let reporter = Reporter { scenario: &scenario, explains: manner.explain, output };
-    let is_told_to_go_on =
-        !manner.players.given.is_empty() || manner.real_dice || manner.save.is_some();
+    let is_told_to_go_on = !manner.players.given.is_empty()
+        || !manner.players.skills.is_empty()
+        || manner.real_dice
+        || manner.save.is_some();
     let only_shows =
         arguments.show || viewer.is_some() || (output.wants_a_document() && !is_told_to_go_on);
     if only_shows || error.is_some() || session.history.ending.is_some() {
@@ -101,6 +109,7 @@ fn fight(
     again: Option<Tip>,
 ) -> Result<(), Diagnostics> {
     let is_attended = session.is_attended();
+    show_studies(session.opponents());
     let fought = match autosave.as_mut().filter(|_| is_attended) {
         Some(autosave) => Dialogue::new(reporter, &session, autosave, Screen::new(reporter.output))
             .hold(&mut session),

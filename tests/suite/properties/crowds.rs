@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use enfilade_compiler::flow::Purpose;
 use enfilade_compiler::{Inputs, Job};
-use enfilade_play::player::PlayerKind;
+use enfilade_play::player::{Opponents, PlayerKind, Skill};
 use enfilade_play::playtest::{Series, fight};
 use enfilade_runtime::Code;
 use enfilade_runtime::battle::{Game, Outcome};
@@ -173,8 +173,10 @@ fn bundled_battles_go_the_same_way_without_the_optimiser() {
         let games = [Game::silent(&program).unwrap(), Game::unoptimised(&program).unwrap()];
         let series = Series::new(&games[0]);
         let (mut reached, mut assumed) = (vec![false; games[0].landmarks().len()], BTreeSet::new());
-        for (seed, player) in (0..).zip([PlayerKind::Builtin, PlayerKind::Random]) {
-            let players = || [player; 2].map(PlayerKind::player);
+        // With no person to ask, the rules' advice is taken.
+        for (seed, player) in (0..).zip([PlayerKind::Human, PlayerKind::Random]) {
+            let players =
+                || [player; 2].map(|it| it.player(Skill::default(), &Opponents::of(&games[0])));
             let [quick, plain] =
                 games.each_ref().map(|game| fight(game, seed, &mut players()).unwrap());
             assert_eq!(quick, plain, "{name}");

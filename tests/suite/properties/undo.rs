@@ -42,8 +42,13 @@ fn taking_moves_back_leaves_the_battle_as_if_they_had_never_been_made() {
     let acts = prop::collection::vec(0..12usize, 1..60);
     holds(60, (acts, any::<u64>(), any::<bool>()), |(acts, seed, has_real_dice)| {
         let players = vec![PlayerKind::Human, PlayerKind::Random];
-        let setup =
-            BattleSetup { scenario: "mill_lane".into(), settings: Vec::new(), seed, players };
+        let setup = BattleSetup {
+            scenario: "mill_lane".into(),
+            settings: Vec::new(),
+            seed,
+            players,
+            skills: vec![Default::default(); 2],
+        };
         let start = Save::new(texts.clone(), setup, has_real_dice);
         let mut session = Session::resume(&game, &start, "", true).unwrap();
         for act in acts {

@@ -17,6 +17,11 @@ impl Heap {
         list & VERSIONS != 0
     }
 
+    /// A handle of a changing `list` by which it is copied before any change, and so stays as it is now.
+    pub fn frozen(list: Word) -> Word {
+        list | VERSIONS
+    }
+
     /// Puts `item` at a place that `list` has, counted from zero, and gives the list's new handle. A list
     /// that is a value, or that a clone may hold, is copied first.
     #[inline]

@@ -90,6 +90,11 @@ impl Heap {
         list
     }
 
+    /// The items of the lists that loops are making, which belong with the state of a run.
+    pub fn pushed_mut(&mut self) -> &mut Vec<Word> {
+        &mut self.pushed
+    }
+
     #[inline]
     pub fn is_full(&self) -> bool {
         self.size() + self.pushed.len() > limits::HEAP_WORDS

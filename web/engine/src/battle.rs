@@ -8,7 +8,7 @@ use std::rc::Rc;
 use enfilade_compiler::Inputs;
 use enfilade_grammar::Diagnostic;
 use enfilade_play::moves::Move;
-use enfilade_play::player;
+use enfilade_play::player::{self, Prospect, Skill};
 use enfilade_play::save::{Save, Texts};
 use enfilade_play::session::{Session, Wait};
 use enfilade_report::battle::{Form, Report, prompt, words};
@@ -19,9 +19,10 @@ use enfilade_tasks::work::Diagnostics;
 
 use crate::errors::{bad_request, error_text};
 use crate::files::{EncodedFile, UserFiles};
+use crate::progress::show_thinking;
 use crate::seed::parse_seed;
 use messages::{
-    Act, Battle, BattleSave, BeginRequest, Choice, ChoiceOption, PlayerKind, Side, Subject, Waiting,
+    Act, Battle, BattleSave, BeginRequest, Choice, ChoiceOption, Hint, PlayerKind, Side, Subject, Waiting,
 };
 
 thread_local! {
@@ -35,6 +36,12 @@ struct OpenBattle {
     start: Save,
     session: Session<'static>,
     wait: Result<Wait, TracedError>,
+    /// For the decision that is waiting, once they have been asked for.
+    hints: Vec<Prospect>,
+}
+
+pub fn skill_at(level: u8) -> Result<Skill, Diagnostics> {
+    Skill::new(level).ok_or_else(|| bad_request("A skill is from 1 to 5"))
 }
 
 /// A side that is not named goes to the built-in player.
@@ -47,11 +54,12 @@ pub fn begin(user_files: &UserFiles, request: BeginRequest) -> Result<Battle, Di
     let (rules, texts) = Texts::gather(user_files, &request.scenario);
     let scenario = Scenario::new(&request.scenario, &rules, &Inputs::default())?;
     let game = scenario.told()?;
-    let setup = scenario.setup(parse_seed(&request.seed)?, seated(&game.outline, &request.players));
+    let players = seated(&game.outline, &request.players);
+    let skills = vec![Skill::default(); players.len()];
+    let setup = scenario.setup(parse_seed(&request.seed)?, players, skills);
     let start = Save::new(texts, setup, request.has_real_dice);
     let session = Session::resume(&game, &start, &request.scenario, true)?;
-    let wait = Ok(Wait::BetweenTurns);
-    let mut battle = OpenBattle { scenario: Rc::new(scenario), start, session, wait };
+    let mut battle = OpenBattle::new(Rc::new(scenario), start, session);
     battle.go_on(|_| true);
     Ok(open(battle))
 }
@@ -67,8 +75,7 @@ pub fn resume(file: EncodedFile) -> Result<Battle, Diagnostics> {
     let scenario = Scenario::new(&start.setup.scenario, &rules, &start.inputs())?;
     let mut session = Session::resume(&scenario.told()?, &start, &file.name, true)?;
     session.skim();
-    let wait = Ok(Wait::BetweenTurns);
-    let mut battle = OpenBattle { scenario: Rc::new(scenario), start, session, wait };
+    let mut battle = OpenBattle::new(Rc::new(scenario), start, session);
     battle.go_on(|session| !session.is_behind());
     match battle.wait.as_ref().err().and_then(|error| Session::refusal(&file.name, error)) {
         Some(refusal) => Err(refusal.into()),
@@ -105,8 +112,14 @@ fn has_played(turn: usize) -> impl Fn(&Session) -> bool {
 }
 
 impl OpenBattle {
+    fn new(scenario: Rc<Scenario>, start: Save, session: Session<'static>) -> Self {
+        show_thinking(session.opponents());
+        Self { scenario, start, session, wait: Ok(Wait::BetweenTurns), hints: Vec::new() }
+    }
+
     /// Until a person is needed or, if none ever will be, until the end of a turn that `is_far_enough`.
     fn go_on(&mut self, is_far_enough: impl Fn(&Session) -> bool) {
+        self.hints.clear();
         loop {
             self.wait = self.session.advance();
             let is_between_turns = matches!(self.wait, Ok(Wait::BetweenTurns));
@@ -137,7 +150,14 @@ impl OpenBattle {
             }
             (Act::Seat { players, has_real_dice }, _) => {
                 session.use_real_dice(has_real_dice);
-                session.change_seats(seated(&session.history.outline, &players));
+                let players = seated(&session.history.outline, &players);
+                session.change_seats(players, session.setup().skills.clone());
+                session.skim();
+            }
+            (Act::Skill(level), _) => {
+                let players = session.setup().players.clone();
+                let skills = vec![skill_at(level)?; players.len()];
+                session.change_seats(players, skills);
                 session.skim();
             }
             (_, Err(_)) => return Err(wrong_answer(WrongAnswer::NotAsked)),
@@ -149,6 +169,11 @@ impl OpenBattle {
                 let point = point.ok_or_else(|| wrong_answer(advice))?;
                 drop(session.choose_point(point).map_err(wrong_answer)?)
             }
+            (Act::Hint, _) => {
+                self.hints = session.hint();
+                return Ok(self.view(None, false));
+            }
+            (Act::Advice, _) => drop(session.take_advice().map_err(wrong_answer)?),
             (Act::Finish, _) => session.take_advice_for_the_phase().map_err(wrong_answer)?,
             (Act::Dice(line), _) => {
                 session.give_faces(&prompt::faces(&line)).map_err(wrong_answer)?
@@ -163,7 +188,7 @@ impl OpenBattle {
         let start = self.session.save(&self.start);
         let session = Session::resume(self.session.game(), &start, &start.setup.scenario, true)?;
         let mut in_full =
-            Self { scenario: self.scenario.clone(), start, session, wait: Ok(Wait::BetweenTurns) };
+            Self::new(self.scenario.clone(), start, session);
         in_full.go_on(has_played(self.turn_reached()));
         Ok(in_full.report().write(Form::Html))
     }
@@ -185,8 +210,8 @@ impl OpenBattle {
         let history = &self.session.history;
         let setup = self.session.setup();
         let shown = turn.unwrap_or(usize::MAX).min(history.turn());
-        let sides = history.outline.sides.iter().zip(&setup.players);
-        let sides = sides.map(|(side, &it)| Side { title: side.title.clone(), player: it.into() });
+        let sides = history.outline.sides.iter().zip(&setup.players).zip(&setup.skills);
+        let sides = sides.map(|((side, &player), skill)| Side { title: side.title.clone(), player: player.into(), skill: skill.level() });
         let is_asking = matches!(self.wait, Ok(Wait::Decision(_) | Wait::Roll(_)))
             && shown > 1
             && shown == history.turn();
@@ -236,6 +261,7 @@ impl OpenBattle {
             let now = prompt::subject(history, decision).and_then(|unit| unit.footprint);
             prompt::coordinates(&history.outline, now.unwrap_or_default().position).into()
         });
+        let hint = |it: &Prospect| Hint { places: it.places.clone(), reason: prompt::reason(&history.outline, it) };
         Choice {
             side: decision.offer.side,
             text: decision.question.clone(),
@@ -243,7 +269,7 @@ impl OpenBattle {
             options: options.collect(),
             fewest: decision.offer.fewest,
             most: decision.offer.most,
-            advice: decision.advice.clone(),
+            hints: self.hints.iter().map(hint).collect(),
             point,
             is_private: self.session.needs_privacy(),
         }

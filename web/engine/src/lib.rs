@@ -8,6 +8,7 @@ mod errors;
 mod files;
 mod forms;
 mod odds;
+mod progress;
 mod reports;
 mod requests;
 mod seed;

@@ -2,7 +2,6 @@
 
 use std::io::Cursor;
 use std::path::Path;
-use std::sync::atomic::{AtomicU32, Ordering};
 
 use enfilade_compiler::{Inputs, digest, load};
 use enfilade_play::limits::RUNS;
@@ -14,23 +13,19 @@ use enfilade_tasks::compare::ComparisonJob;
 use enfilade_tasks::import::Import;
 use enfilade_tasks::progress::Progress;
 use enfilade_tasks::roster::roster;
-use enfilade_tasks::scenario::{Entrant, Scenario, playtest};
+use enfilade_tasks::playtest::{Entrant, playtest};
+use enfilade_tasks::scenario::Scenario;
 use enfilade_tasks::solve::OddsOptions;
 use enfilade_tasks::store::Store;
 use enfilade_tasks::work::{Diagnostics, compile};
 use serde::{Deserialize, Serialize};
-use wasm_bindgen::prelude::wasm_bindgen;
 
+use crate::battle::messages::PlayerKind;
+use crate::battle::skill_at;
+use crate::progress::Battles;
 use crate::errors::{bad_request, error_text};
 use crate::files::UserFiles;
 use crate::seed::parse_seed;
-
-#[wasm_bindgen]
-extern "C" {
-    /// Tells the page how many jobs are done, while the worker is too busy to hear anything.
-    #[wasm_bindgen(js_name = reportProgress)]
-    fn report_progress(done: f64);
-}
 
 /// A request for the odds of one expression in each of several games.
 #[derive(Deserialize)]
@@ -149,7 +144,7 @@ pub fn import(user_files: &UserFiles, request: ImportRequest) -> Result<Imported
     Ok(Imported { text: made.text, account, warnings: error_text(&made.warnings) })
 }
 
-/// A request to fight many battles between built-in players.
+/// A request to fight many battles.
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct SimulateRequest {
@@ -157,6 +152,9 @@ pub struct SimulateRequest {
     scenarios: Vec<String>,
     runs: u64,
     seed: String,
+    /// Who takes every side, and at what skill.
+    player: PlayerKind,
+    skill: u8,
 }
 
 /// The outcome of many battles: who won how many, and the whole report.
@@ -179,20 +177,21 @@ pub fn simulate(
     user_files: &UserFiles,
     request: SimulateRequest,
 ) -> Result<Simulation, Diagnostics> {
-    let SimulateRequest { scenarios: names, runs, seed } = &request;
+    let SimulateRequest { scenarios: names, runs, seed, player, skill } = &request;
     let inputs = Inputs::default();
     if !(1..=RUNS).contains(runs) {
         return Err(bad_request(format!("The number of battles must be from 1 to {RUNS}")));
     }
     let seed = parse_seed(seed)?;
-    let done = AtomicU32::new(0);
+    let players = Seating(vec![(None, (*player).into())]);
+    let skills = Seating(vec![(None, skill_at(*skill)?)]);
     let rules: Vec<_> = names.iter().map(|name| load(user_files, Some(name))).collect();
     let scenarios = names.iter().zip(&rules).map(|(name, it)| Scenario::new(name, it, &inputs));
     let scenarios = scenarios.collect::<Result<Vec<_>, _>>()?;
-    let entrants = scenarios.iter().map(|it| Entrant::new(it, seed, &Seating::default()));
+    let entrants = scenarios.iter().map(|it| Entrant::new(it, seed, &players, &skills));
     let entrants = entrants.collect::<Result<Vec<_>, Diagnostics>>()?;
-    let count = || report_progress((done.fetch_add(1, Ordering::Relaxed) + 1).into());
-    let playtest = playtest(&entrants, *runs, count)?;
+    entrants.iter().for_each(|entrant| Battles::watch(&entrant.opponents));
+    let playtest = playtest(&entrants, *runs, &Battles::default())?;
     let tallies = playtest.tallies.iter().map(|tally| {
         let sides = tally.subject.outline.sides.iter().map(|side| side.title.clone());
         let counts =

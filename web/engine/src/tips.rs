@@ -35,10 +35,11 @@ pub fn word(tip: &Tip) -> Option<String> {
     })
 }
 
-fn begun(BattleStart { scenario, seed, settings, players }: &BattleStart) -> String {
+fn begun(BattleStart { scenario, seed, settings, players, skills }: &BattleStart) -> String {
     let settings = settings.iter().map(|(name, value)| format!(", {name} = {value}"));
     let players = players.iter().map(|(side, player)| format!(", {side}: {player}"));
-    format!("{scenario}, seed {seed}{}", settings.chain(players).collect::<String>())
+    let skills = skills.iter().map(|(side, skill)| format!(", {side} at skill {skill}"));
+    format!("{scenario}, seed {seed}{}", settings.chain(players).chain(skills).collect::<String>())
 }
 
 const ROWS_TO_LEAVE_OUT: &str = "Rows to leave out";

@@ -56,9 +56,14 @@ export function asking(battle: Battle, act: (act: Act) => void): Child[] {
         ...wait.subjects.map(({ text }) => make("p", { className: "hint" }, text)),
         options(wait, act),
         wait.point && anywhere(wait.point, act),
+        ...wait.hints.map(({ places, reason }) => {
+          const taken = places.map((at) => wait.options[at]?.text ?? "").join(", ") || "none";
+          return make("p", { className: "reason" }, make("strong", {}, taken), `. ${reason}`);
+        }),
         box(
           "row",
-          does("Take the advice", { choose: wait.advice }, "primary"),
+          does("Take the advice", "advice", "primary"),
+          does("Give me a hint", "hint"),
           does("Take it for the rest of the phase", "finish"),
           undo,
         ),
@@ -84,12 +89,13 @@ function anywhere(now: [string, string], act: (act: Act) => void): HTMLElement {
   return form;
 }
 
-function options({ options, advice, fewest, most }: Choice, act: (act: Act) => void): HTMLElement {
+function options({ options, hints, fewest, most }: Choice, act: (act: Act) => void): HTMLElement {
+  const advice = hints[0]?.places;
   const marked = (text: string, isAdvised: boolean): string =>
     isAdvised ? `${text} (advised)` : text;
   if (most <= 1) {
     const take = (text: string, places: number[]): HTMLElement =>
-      button(marked(text, places.join() === advice.join()), () => {
+      button(marked(text, places.join() === advice?.join()), () => {
         act({ choose: places });
       });
     return box(
@@ -108,7 +114,7 @@ function options({ options, advice, fewest, most }: Choice, act: (act: Act) => v
   });
   return box(
     "row options",
-    ...ticks.map((tick, at) => tickBox(marked(options[at]?.text ?? "", advice.includes(at)), tick)),
+    ...ticks.map((tick, at) => tickBox(marked(options[at]?.text ?? "", advice?.includes(at) ?? false), tick)),
     take,
   );
 }

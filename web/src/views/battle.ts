@@ -12,7 +12,6 @@ import {
   fill,
   labelled,
   make,
-  offer,
   tickBox,
 } from "../dom";
 import { Engine, askOnce, freshSeed } from "../engine";
@@ -21,14 +20,9 @@ import { keep, keyOf, stored } from "../storage";
 import { asking } from "./asking";
 import { MapWindow } from "./map";
 import { stemOf } from "./paper";
+import { playerPicker, skillPicker } from "./players";
 import { Task } from "./task";
 import { type View, chosenScenario, scenarioPicker } from "./view";
-
-const PLAYERS: [PlayerKind, string][] = [
-  ["builtin", "The built-in player"],
-  ["human", "A person"],
-  ["random", "A random player"],
-];
 
 /** The Battle tab, where one battle is watched or played. */
 export class BattleView implements View {
@@ -240,17 +234,18 @@ export class BattleView implements View {
   }
 
   private seats({ sides, has_real_dice, wait }: Battle): Child {
-    const selects = sides.map(({ player }, at) => {
-      const select = make("select", { id: `side-${String(at)}` });
-      offer(select, [["", PLAYERS]], player);
-      return select;
-    });
+    const selects = sides.map(({ player }, at) =>
+      Object.assign(playerPicker(player), { id: `side-${String(at)}` }),
+    );
+    const searching = sides.find(({ player }) => player === "builtin" || player === "unaided");
+    const skill = Object.assign(skillPicker((searching ?? sides[0])?.skill), { id: "skill" });
     const dice = make("input", { type: "checkbox", id: "real-dice", checked: has_real_dice });
     const each = selects.map((select, at) => labelled(sides[at]?.title ?? "", select, "inline"));
-    const seats = box("fields", ...each, tickBox("We roll real dice", dice));
-    seats.onchange = () => {
+    const seats = box("fields", ...each, labelled("Skill", skill, "inline"), tickBox("We roll real dice", dice));
+    seats.onchange = ({ target }) => {
       const players = selects.map((select) => select.value as PlayerKind);
-      this.act({ seat: { players, has_real_dice: dice.checked } });
+      if (target === skill) this.act({ skill: Number(skill.value) });
+      else this.act({ seat: { players, has_real_dice: dice.checked } });
     };
     return wait.kind !== "end" && seats;
   }

@@ -1,15 +1,18 @@
-// Many battles between built-in players.
+// Many battles, with nobody watching.
 
 import type { Workbench } from "../workbench";
 import { account, box, codeInput, fill, labelled, make } from "../dom";
 import { freshSeed } from "../engine";
+import type { PlayerKind } from "../protocol";
 import { bar } from "./chart";
+import { playerPicker, skillPicker } from "./players";
 import { Task } from "./task";
 import { type View, chosenScenario, scenarioPicker } from "./view";
 
 export function simulateView(workbench: Workbench): View {
   const [picker, task, seed] = [scenarioPicker(workbench), new Task(), codeInput("a fresh one")];
-  const runs = make("input", { type: "number", value: "200", min: "1", required: true });
+  const runs = make("input", { type: "number", value: "20", min: "1", required: true });
+  const [player, skill] = [playerPicker("builtin", false), skillPicker()];
   seed.oninput = () => {
     workbench.choose({ seed: seed.value });
   };
@@ -17,6 +20,8 @@ export function simulateView(workbench: Workbench): View {
     "form",
     { className: "fields" },
     picker.element,
+    labelled("Played by", player),
+    labelled("Skill", skill),
     labelled("Battles", runs),
     labelled("Seed", seed),
     make("button", { className: "primary" }, "Simulate"),
@@ -37,12 +42,10 @@ export function simulateView(workbench: Workbench): View {
     event.preventDefault();
     task.run(async (engine) => {
       const scenarios = [...new Set([workbench.work.scenario, chosenScenario(workbench)])];
-      const request = { scenarios, runs: runs.valueAsNumber, seed: seed.value || freshSeed() };
+      const request = { scenarios, runs: runs.valueAsNumber, seed: seed.value || freshSeed(), player: player.value as PlayerKind, skill: Number(skill.value) };
       const given = inputs();
-      const { tallies, text } = await engine.ask("simulate", request, workbench.work, (done) => {
-        Object.assign(task.progress, { max: request.runs, value: done });
-        task.caption.textContent = `${done.toLocaleString("en")} of ${request.runs.toLocaleString("en")} battles`;
-      });
+      task.battles = request.runs;
+      const { tallies, text } = await engine.ask("simulate", request, workbench.work);
       const rows = (tallies[0]?.counts ?? []).map(([title], row) => {
         const counts = tallies.map((tally) => tally.counts[row]?.[1] ?? 0);
         return make(
@@ -84,7 +87,7 @@ export function simulateView(workbench: Workbench): View {
     });
   };
   const hint =
-    "The built-in player takes both sides. With a house rule, the same battles are fought with it and without.";
+    "A battle takes some seconds at the usual skill, and next to none at skill 1. With a house rule, the same battles are fought with it and without.";
   return {
     element: box("view", form, make("p", { className: "hint" }, hint), outdated, task.element),
     refresh() {

@@ -2,6 +2,7 @@
 
 import { box, button, fill, listing, make } from "../dom";
 import { Cancelled, Engine } from "../engine";
+import type { Progress } from "../messages";
 
 /** Work that is done sooner than this shows no sign of being under way. */
 const PATIENCE_MS = 350;
@@ -11,8 +12,10 @@ type Job = (engine: Engine) => Promise<void>;
 /** A place on the page for a request to the engine: its progress, and then its result or its error. */
 export class Task {
   readonly result = box("result");
-  readonly progress = make("progress", { ariaLabel: "Progress" });
-  readonly caption = make("span");
+  /** How many are to be fought, if the job is a playtest. */
+  battles = 0;
+  private readonly progress = make("progress", { ariaLabel: "Progress" });
+  private readonly caption = make("span");
   private readonly status = make("div", { className: "status", role: "status" });
   readonly element = box("task", this.status, this.result);
 
@@ -23,7 +26,22 @@ export class Task {
   constructor(
     private readonly engine = new Engine(),
     private readonly keepsResult = false,
-  ) {}
+  ) {
+    engine.onProgress = (progress) => {
+      this.show(progress);
+    };
+  }
+
+  private show({ stage, done }: Progress): void {
+    const count = (battles: number): string => battles.toLocaleString("en");
+    this.caption.textContent = {
+      studying: "The built-in player is studying the scenario…",
+      choosing: "The built-in player is thinking…",
+      fighting: `${count(done)} of ${count(this.battles)} battles`,
+    }[stage];
+    if (stage === "choosing") this.progress.removeAttribute("value");
+    else Object.assign(this.progress, { max: stage === "studying" ? 1 : this.battles, value: done });
+  }
 
   /** Does nothing if it has already been run for the same `inputs`. */
   runFor(inputs: unknown, job: Job): void {

@@ -1,4 +1,4 @@
-//! A decision: its options, the built-in player's advice, and the words for a person.
+//! A decision: its options, its script's advice, and the words for a person.
 
 use enfilade_grammar::tree::{self, ExprKind, Member, MemberBody};
 use enfilade_grammar::{Diagnostic, Span};
@@ -75,6 +75,12 @@ impl Checker<'_> {
             .map(|(_, value)| value.clone())
             .filter(|value| matches!(value.ty, Type::Unit(_)));
         let [advice, ranking] = self.advice(lines, &options, &how_many, takes);
+        let advice =
+            advice.after(Vec::from_iter(self.mark_choice(item, &options, &how_many, takes)));
+        let inputs = parameters.iter().map(|(_, value)| value.clone());
+        let is_a_case = |ty: &Type| !ty.is_numeric() && self.types.orders_by_word(ty);
+        let cases = inputs.filter(|value| is_a_case(&value.ty)).map(|it| it.typed(Type::Int));
+        let cases = Expr::op(Op::Build, cases.collect::<Vec<_>>(), Type::Int.list(), span);
         let question = self.question(item, lines, parameters);
         let labelled = anywhere.as_ref().map(|line| line.labelled);
         let labels =
@@ -85,6 +91,7 @@ impl Checker<'_> {
             options.clone(),
             how_many,
             Expr::op(Op::Build, about.collect::<Vec<_>>(), Type::Unit(None).list(), span),
+            cases,
             Expr::truth(anywhere.is_some(), span),
             question,
             labels.clone().after(Vec::from_iter(labelled.map(|it| Expr::set(it, options.clone())))),
@@ -113,6 +120,29 @@ impl Checker<'_> {
             chosen = found.is_none().choose(chosen, first);
         }
         self.convert_for(chosen, result, "The choice").after(steps)
+    }
+
+    /// Marks that a result rests on this decision's advice, unless there is only one answer.
+    fn mark_choice(
+        &self,
+        item: &Item,
+        options: &Expr,
+        how_many: &Expr,
+        takes: Takes,
+    ) -> Option<Expr> {
+        let span = item.name.span;
+        let place = self.decisions.iter().position(|it| it.span == span)?;
+        let int = |number| Expr::constant(number, Type::Int, span);
+        let there_are = |number| Expr::test(Op::Equal, options.clone().size(), int(number));
+        let is_forced = match takes {
+            Takes::One => there_are(1),
+            _ => {
+                let may_decline = Expr::test(Op::Within(Type::Int), int(0), how_many.clone());
+                there_are(0).or(there_are(1).and(may_decline.negated()))
+            }
+        };
+        let mark = Kind::Assumed(self.rules.assumptions.len() + place);
+        Some(is_forced.negated().then(Expr::statement(mark, [], span)))
     }
 
     /// Weighing a decision is no part of the game: it is not told, and changes nothing.
@@ -265,7 +295,7 @@ impl Checker<'_> {
         })
     }
 
-    /// The places that the built-in player takes, and then its ranking, which uses the same scores.
+    /// The places that the script takes, and then its ranking, which uses the same scores.
     fn advice(
         &mut self,
         lines: &[Member],

@@ -19,6 +19,7 @@ mod forces;
 mod hex_map;
 mod hiding;
 mod kinds;
+mod layout;
 mod library;
 mod lines;
 mod map;
@@ -40,6 +41,7 @@ use enfilade_values::Type;
 use indexmap::IndexMap;
 
 pub use fields::FieldOf;
+pub use layout::declared_decisions;
 pub use secret_vars::SecretOf;
 
 use super::calls::Calls;
@@ -199,7 +201,11 @@ impl Checker<'_> {
             .after([deployed]);
         let [scene, strengths] = [LibraryRule::Scene, LibraryRule::Strengths]
             .map(|name| self.request(Key::Item(self.library(name))));
-        Play { battle: self.add_entry(battle), scene, strengths, supposed_scenes: None }
+        let battle = self.add_entry(battle);
+        let winner = self.library_type(LibraryType::Side).optional();
+        let victory = self.in_new_scope(|checker| checker.victory(winner, span));
+        let victory = self.add_function(Function::giving(victory));
+        Play { battle, scene, strengths, victory, supposed_scenes: None }
     }
 
     fn add_entry(&mut self, body: Expr) -> FunctionId {
@@ -229,6 +235,7 @@ impl Checker<'_> {
         program.battle.counts_men = self.counts_men();
         program.battle.needs_places = !self.rules.is_saved && self.needs_places(calls);
         program.battle.counters = self.counters();
+        program.battle.layout = self.layout_of_state();
         program.battle.hidden = self.hidden_units();
         let globals: Vec<Global> = self.globals.keys().copied().collect();
         let types = globals.into_iter().map(|global| match global {

@@ -62,7 +62,7 @@ pub fn lower(program: &Program, entries: &[(FunctionId, Purpose)], optimise: boo
         };
         routines.push(lowering.finish());
     }
-    let globals = program.globals.iter().copied().chain([0, 0]).collect();
+    let globals = program.globals.iter().copied().chain([0; 3]).collect();
     let landmarks = keep_expected(landmarks.into_values(), &mut routines);
     Graph { routines, origins, heap: program.heap.clone(), globals, landmarks }
 }
@@ -139,6 +139,7 @@ impl<'a> Lowering<'a> {
             let types = parameters().map(|parameter| parameter.ty.clone()).collect();
             self.note(Note::Enter(self.function), types, operands, function.body.span);
         }
+        self.note_subject();
         self.sought = self.seek_result(function.body.span);
         let value = self.value(&function.body);
         self.give(value, function.body.span);
@@ -204,7 +205,7 @@ impl<'a> Lowering<'a> {
         }
         with_stack_room(|| match &expr.kind {
             Kind::Block if self.is_untold(expr) => NOTHING,
-            Kind::Advising if self.purpose == Purpose::Explain => {
+            Kind::Advising if matches!(self.purpose, Purpose::Explain | Purpose::Playtest) => {
                 self.unless_skipped(&expr.parts[0])
             }
             Kind::If => self.choice(expr),

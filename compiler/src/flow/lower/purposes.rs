@@ -56,6 +56,17 @@ impl Lowering<'_> {
         self.emit(Action::Reached(landmark), Vec::new(), None, span);
     }
 
+    /// A rule that rolls for a unit says which, so that two lines of play can give that unit the same luck.
+    pub(super) fn note_subject(&mut self) {
+        let rolls = self.purity.is_some_and(|purity| purity.rolls(self.function));
+        let mut inputs = self.program.functions[self.function].parameters.iter();
+        let unit = inputs.find(|(_, input)| matches!(input.ty, Type::Unit(_)));
+        if let Some((_, unit)) = unit.filter(|_| rolls && self.purpose == Purpose::Playtest) {
+            let operands = vec![self.value(unit)];
+            self.emit(Action::Store(Flag::Subject.global(self.program)), operands, None, unit.span);
+        }
+    }
+
     /// A call that will not be read out is made as quickly as in a roll. A battle's workings leave out each
     /// rule that has no dice or modifiers in it. And nobody is told of every row of the terrain chart that the
     /// library reads as it lists moves.
@@ -126,7 +137,7 @@ impl Lowering<'_> {
         let parts = expr.parts[..needed].iter().enumerate();
         let operands = parts
             .map(|(at, part)| match part.kind {
-                Kind::Advising if self.purpose == Purpose::Explain => self.value(part),
+                Kind::Advising => self.value(part),
                 _ => self.quietly(part, at == DecisionPart::Advice as usize),
             })
             .collect();

@@ -50,6 +50,7 @@ pub fn migrate(old: Contents<Texts>) -> Option<Contents<texts::Texts>> {
         final_settings: true,
         seed,
         players,
+        skills: Vec::new(),
         real_dice,
         texts,
         moves,

@@ -228,7 +228,10 @@ impl Emitter<'_> {
         }
         let task = match (&instruction.action, &operands[..]) {
             (Action::Decide { declaration, option }, _) => {
-                Task::Decide { declaration: *declaration, option: option.clone() }
+                let name = &self.code.program.functions[*declaration].name;
+                let declaration =
+                    self.code.program.decisions.iter().position(|it| it.name == *name);
+                Task::Decide { declaration: declaration.unwrap_or(0), option: option.clone() }
             }
             (Action::Op(op), _) => return self.apply(op, result, &operands),
             (Action::Call(callee), _) => Task::Call {

@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 #[serde(rename_all = "snake_case")]
 pub enum PlayerKind {
     Builtin,
+    Unaided,
+    Script,
     Human,
     Random,
 }
@@ -17,6 +19,8 @@ impl From<PlayerKind> for player::PlayerKind {
     fn from(kind: PlayerKind) -> Self {
         match kind {
             PlayerKind::Builtin => Self::Builtin,
+            PlayerKind::Unaided => Self::Unaided,
+            PlayerKind::Script => Self::Script,
             PlayerKind::Human => Self::Human,
             PlayerKind::Random => Self::Random,
         }
@@ -27,6 +31,8 @@ impl From<player::PlayerKind> for PlayerKind {
     fn from(kind: player::PlayerKind) -> Self {
         match kind {
             player::PlayerKind::Builtin | player::PlayerKind::Own => Self::Builtin,
+            player::PlayerKind::Unaided => Self::Unaided,
+            player::PlayerKind::Script => Self::Script,
             player::PlayerKind::Human => Self::Human,
             player::PlayerKind::Random => Self::Random,
         }
@@ -55,6 +61,10 @@ pub enum Act {
     Choose(Vec<usize>),
     /// Names a point in place of an option: how far east and north it is, as typed.
     Point(String, String),
+    /// Asks for the built-in player's best few options.
+    Hint,
+    /// Takes the first of those.
+    Advice,
     /// Leaves the rest of the phase to the built-in player.
     Finish,
     /// Gives the faces of real dice, as typed. With none, the dice are rolled for the player.
@@ -64,6 +74,8 @@ pub enum Act {
         players: Vec<PlayerKind>,
         has_real_dice: bool,
     },
+    /// Gives every side this skill.
+    Skill(u8),
 }
 
 /// One turn of the battle that is under way, as those at the screen may know it.
@@ -96,6 +108,7 @@ pub struct Battle {
 pub struct Side {
     pub title: String,
     pub player: PlayerKind,
+    pub skill: u8,
 }
 
 /// A battle's save, and the files of rules that it holds.
@@ -142,13 +155,21 @@ pub struct Choice {
     pub fewest: usize,
     /// The most options that may be taken.
     pub most: usize,
-    /// The options that the built-in player would take, by their places in the list.
-    pub advice: Vec<usize>,
+    /// Best first. There are none until they are asked for.
+    pub hints: Vec<Hint>,
     /// Only if a point may be named in place of an option: where the decision's unit stands, east and north, or
     /// else the table's south-west corner.
     pub point: Option<(String, String)>,
     /// Whether the other people at the screen must look away.
     pub is_private: bool,
+}
+
+/// An answer that the built-in player thinks well of, and why.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Hint {
+    pub places: Vec<usize>,
+    pub reason: String,
 }
 
 /// A unit that a decision is about.

@@ -1,0 +1,119 @@
+//! The ground that is worth fighting for.
+
+use enfilade_runtime::battle::Scene;
+use enfilade_runtime::battle::imagined::{Glance, Spot, Traits};
+
+use crate::ground::Ground;
+use crate::routes::Routes;
+
+/// The goals that are kept, of those that are worth the most.
+const MOST_GOALS: usize = 24;
+
+pub struct Goal {
+    pub name: String,
+    pub middle: Spot,
+    /// Those of one scenario add up to one.
+    pub worth: f32,
+    /// How far off a unit may be, and still be at it.
+    pub slack: f32,
+    /// The objective that it is, which a side may hold.
+    pub unit: Option<usize>,
+    pub exit_for: Option<usize>,
+    pub cells: Vec<usize>,
+    pub routes: Option<Routes>,
+}
+
+impl Goal {
+    pub fn at(name: String, cells: Vec<usize>, ground: &Ground, worth: f32) -> Self {
+        let share = 1.0 / cells.len() as f32;
+        let middle =
+            cells.iter().fold(Spot::default(), |sum, &it| sum.moved(ground.middle(it), share));
+        let slack = if ground.is_hexes() { 0.1 } else { ground.step / 2.0 };
+        Self { name, middle, worth, slack, unit: None, exit_for: None, cells, routes: None }
+    }
+
+    /// A region of which troops should make for the inside, and not stop at the edge.
+    pub fn within(cells: Vec<usize>, ground: &Ground, worth: f32) -> Self {
+        let mut goal = Self::at(name_of(&cells, ground), cells, ground, worth);
+        goal.cells.sort_unstable();
+        for _ in 0..if ground.is_hexes() { 0 } else { 3 } {
+            let is_inside = |&cell: &usize| {
+                ground.neighbours(cell).filter(|it| goal.cells.binary_search(it).is_err()).count()
+                    < 2
+            };
+            let inside = Vec::from_iter(goal.cells.iter().copied().filter(is_inside));
+            if 4 * inside.len() > goal.cells.len() {
+                (goal.cells, goal.slack) = (inside, goal.slack + ground.step);
+            }
+        }
+        goal
+    }
+}
+
+/// The title of the landmark that is most nearly the same ground, or else where it is.
+fn name_of(cells: &[usize], ground: &Ground) -> String {
+    let mut is_in = vec![false; ground.cells()];
+    cells.iter().for_each(|&cell| is_in[cell] = true);
+    let named = ground.landmarks.iter().filter(|it| !it.title.is_empty());
+    let shares = named.map(|it| {
+        let shared = it.cells.iter().filter(|&&cell| is_in[cell]).count();
+        (shared as f32 / it.cells.len() as f32, &it.title)
+    });
+    match shares.filter(|(share, _)| *share > 0.5).max_by(|a, b| a.0.total_cmp(&b.0)) {
+        Some((_, title)) => title.clone(),
+        None if ground.is_hexes() => {
+            format!("hex {}", ground.plane.hex_at(ground.middle(cells[0])))
+        }
+        None => "the ground that decides the battle".to_owned(),
+    }
+}
+
+/// The library's objectives, and any other unit of no side that a side can hold.
+pub fn objectives(
+    scene: &Scene,
+    ground: &Ground,
+    (traits, glance): (&Traits, &Glance),
+) -> Vec<Goal> {
+    let units = scene.pieces.iter().zip(&glance.units).enumerate();
+    let goals = units.filter_map(|(unit, (piece, standing))| {
+        let objective = piece.objective.as_deref();
+        let can_be_held = piece.side.is_none() && traits.has_holder(standing.kind);
+        let worth = objective.map_or(f32::from(can_be_held), |it| it.points.min(1 << 20) as f32);
+        let place = objective.and_then(|it| it.place.as_ref());
+        let covered = ground.landmarks.iter().filter(|it| Some(&it.title) == place);
+        let mut cells = Vec::from_iter(covered.flat_map(|it| it.cells.iter().copied()));
+        if cells.is_empty() && standing.is_on_table {
+            cells.push(ground.cell_at(standing.at));
+        }
+        if worth < 0.0 || cells.is_empty() || (objective.is_none() && !can_be_held) {
+            return None;
+        }
+        let mut goal = Goal::at(piece.name.clone(), cells, ground, worth.max(0.25));
+        goal.slack += match objective {
+            Some(it) if ground.is_hexes() => it.hex_radius as f32,
+            Some(it) => Spot::of_point(enfilade_geometry::plane::Point { x: it.radius, y: 0 }).x,
+            None if ground.is_hexes() => 0.0,
+            None => 2.0 * ground.step,
+        };
+        let middle = if standing.is_on_table { standing.at } else { goal.middle };
+        Some(Goal {
+            middle,
+            unit: Some(unit),
+            exit_for: objective.and_then(|it| it.exit_for),
+            ..goal
+        })
+    });
+    goals.collect()
+}
+
+/// Keeps the best of `goals`, and finds the way to each.
+pub fn settle(mut goals: Vec<Goal>, ground: &Ground) -> Vec<Goal> {
+    goals.sort_by(|a, b| b.worth.total_cmp(&a.worth));
+    goals.truncate(MOST_GOALS);
+    let total: f32 = goals.iter().map(|goal| goal.worth).sum();
+    for goal in &mut goals {
+        goal.worth /= total;
+        goal.routes = Some(Routes::to(ground, &goal.cells));
+    }
+    goals
+}

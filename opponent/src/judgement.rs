@@ -1,0 +1,248 @@
+//! How well a side stands at the end of a turn: about 1 for a battle that is won, and -1 for one that is lost.
+
+use enfilade_runtime::battle::imagined::Imagined;
+
+use crate::board::Board;
+use crate::ground::KINDS;
+use crate::survey::Survey;
+
+/// The goals that may each have a worth of their own.
+const SINGLED_OUT: usize = 6;
+
+/// What is measured of each side. The first few are measured again, times the lateness of the hour.
+#[derive(Clone, Copy)]
+enum Measure {
+    Strength,
+    Approach,
+    Control,
+    Occupation,
+    Held,
+    Leading,
+    Exited,
+    Facing,
+    Cohesion,
+    Late,
+    Goal = Self::Late as isize * 2,
+    Terrain = Self::Goal as isize + SINGLED_OUT as isize,
+    Traits = Self::Terrain as isize + KINDS as isize,
+}
+
+/// How many positions it takes to move a weight half way from instinct to what they show.
+const STIFFNESS: f32 = 20.0;
+
+/// The hour, in the three terms of a parabola, comes before the `var`s.
+const HOUR: usize = 3;
+
+/// A position as numbers: those of each side in turn, and then those that are no side's.
+pub struct Position {
+    measures: Vec<f32>,
+    lateness: f32,
+}
+
+fn per_side(survey: &Survey) -> usize {
+    Measure::Traits as usize + survey.trait_scales.len()
+}
+
+impl Position {
+    pub fn of(board: &mut Board, imagined: &mut Imagined) -> Self {
+        board.look(imagined);
+        let (survey, leader) = (board.survey, imagined.leader());
+        let (width, lateness) = (per_side(survey), survey.lateness(imagined.turn()));
+        let mut measures = vec![0.0; survey.sides * width + HOUR + survey.var_scales.len()];
+        let (sides, rest) = measures.split_at_mut(survey.sides * width);
+        rest[..HOUR].copy_from_slice(&[1.0, lateness, lateness * lateness]);
+        imagined.read_vars(&survey.traits, |at, value| {
+            rest[HOUR + at] = (value * survey.var_scales[at]).clamp(-8.0, 8.0);
+        });
+        measure_units(board, imagined, sides);
+        measure_goals(board, imagined, sides);
+        for (side, own) in sides.chunks_mut(width).enumerate() {
+            own[Measure::Leading as usize] = f32::from(leader == Some(side));
+            let (early, late) = own.split_at_mut(Measure::Late as usize);
+            late.iter_mut().zip(early).for_each(|(late, early)| *late = *early * lateness);
+        }
+        Self { measures, lateness }
+    }
+
+    /// A side's own measures, those of its enemies together, and the rest.
+    pub fn seen_by(&self, survey: &Survey, side: usize) -> Vec<f32> {
+        let width = per_side(survey);
+        let (sides, rest) = self.measures.split_at(survey.sides * width);
+        let mut seen = vec![0.0; 2 * width];
+        for (other, measures) in sides.chunks(width).enumerate() {
+            let (half, share) =
+                if other == side { (0, 1.0) } else { (width, 1.0 / (survey.sides - 1) as f32) };
+            seen[half..].iter_mut().zip(measures).for_each(|(sum, it)| *sum += it * share);
+        }
+        // The difference and the sum, so that what is learned of one side goes for the other too.
+        let (own, theirs) = seen.split_at_mut(width);
+        own.iter_mut()
+            .zip(theirs)
+            .for_each(|(own, theirs)| (*own, *theirs) = (*own - *theirs, *own + *theirs));
+        seen.extend(rest);
+        seen
+    }
+}
+
+fn measure_units(board: &Board, imagined: &Imagined, sides: &mut [f32]) {
+    let (survey, width) = (board.survey, per_side(board.survey));
+    for (unit, standing) in board.glance.units.iter().enumerate() {
+        let (Some(side), weight @ 1e-9..) = (standing.side, board.weights[unit]) else { continue };
+        let own = &mut sides[side * width..][..width];
+        own[Measure::Strength as usize] += weight;
+        board.traits(imagined, unit, false, |at, value| {
+            own[Measure::Traits as usize + at] += value / survey.troops
+        });
+        if let Some(exit) = standing.exit {
+            let goal = survey.goals.iter().find(|goal| goal.unit == Some(exit));
+            own[Measure::Exited as usize] += goal.map_or(0.0, |goal| goal.worth) / survey.troops;
+        }
+    }
+    // In a very large battle a unit is compared only with a sample of the others.
+    let stride = board.troops.len() / 200 + 1;
+    for &unit in &board.troops {
+        let (it, weight) = (board.unit(unit), board.weights[unit]);
+        let own = &mut sides[it.side.unwrap_or(0) * width..][..width];
+        let (mut enemy, mut friend) = ((f32::MAX, it.at), f32::MAX);
+        for other in board.troops.iter().step_by(stride).filter(|&&other| other != unit) {
+            let other = board.unit(*other);
+            let paces = it.at.distance(other.at) / survey.pace;
+            if other.side == it.side {
+                friend = friend.min(paces);
+            } else if paces < enemy.0 {
+                enemy = (paces, other.at);
+            }
+        }
+        let near = (1.5 - enemy.0 / 2.0).clamp(0.0, 1.0);
+        let to_go = way_to_go(board, unit).unwrap_or(enemy.0.min(20.0) * survey.pace / 4.0);
+        own[Measure::Approach as usize] -= weight * (to_go / survey.ground.span()).min(1.5);
+        own[Measure::Cohesion as usize] += weight * near * (1.0 - friend).max(0.0);
+        if survey.has_facing {
+            own[Measure::Facing as usize] +=
+                weight * near.max(0.1) * (it.at.alignment(it.heading, enemy.1) - 1.0);
+        }
+        let kinds = survey.ground.terrain[survey.ground.cell_at(it.at)];
+        for kind in (0..KINDS).filter(|kind| kinds >> kind & 1 == 1) {
+            own[Measure::Terrain as usize + kind] += weight * near;
+        }
+    }
+}
+
+/// To the nearest goal, where one that the unit does not lean toward counts as further off.
+fn way_to_go(board: &Board, unit: usize) -> Option<f32> {
+    let (survey, side) = (board.survey, board.unit(unit).side?);
+    let leanings =
+        (0..survey.goals.len()).map(|goal| board.leanings.toward(survey, side, Some(unit), goal));
+    let most = leanings.clone().reduce(f32::max)?;
+    let each = board.distances(unit).iter().zip(&survey.goals).zip(leanings);
+    each.map(|((far, goal), leaning)| {
+        (far - goal.slack / 2.0).max(0.0) + 2.0 * survey.pace * (most - leaning)
+    })
+    .reduce(f32::min)
+}
+
+fn measure_goals(board: &Board, imagined: &Imagined, sides: &mut [f32]) {
+    let (survey, width) = (board.survey, per_side(board.survey));
+    let reach = survey.pace * (0.5 + 0.25 * survey.turns_left(imagined.turn()).min(8.0));
+    let mut near = vec![(0.0, 0.0); survey.sides];
+    for (place, goal) in survey.goals.iter().enumerate() {
+        near.fill((0.0, 0.0));
+        for (unit, it) in board.glance.units.iter().enumerate() {
+            let distance = match it.is_on_table {
+                true if it.strength.is_some() || survey.army == 0.0 => board.distances(unit)[place],
+                _ if it.exit.is_some() && it.exit == goal.unit => 0.0,
+                _ => continue,
+            };
+            let Some((presence, inside)) = it.side.map(|side| &mut near[side]) else { continue };
+            let off = (distance - goal.slack / 2.0).max(0.0) / reach;
+            *presence += board.weights[unit] / (1.0 + off + off * off);
+            *inside += if distance <= goal.slack { board.weights[unit] } else { 0.0 };
+        }
+        let (all, all_inside) =
+            near.iter().fold((0.0, 0.0), |sum, it| (sum.0 + it.0, sum.1 + it.1));
+        let holder = board.holder(imagined, place);
+        for (side, (own, &(presence, inside))) in sides.chunks_mut(width).zip(&near).enumerate() {
+            let control = presence / (all + 0.7 / survey.troops);
+            own[Measure::Control as usize] += goal.worth * control;
+            own[Measure::Occupation as usize] +=
+                goal.worth * inside / (all_inside + 0.3 / survey.troops);
+            own[Measure::Held as usize] += if holder == Some(side) { goal.worth } else { 0.0 };
+            if place < SINGLED_OUT && survey.goals.len() > 1 {
+                own[Measure::Goal as usize + place] = control / 3.0;
+            }
+        }
+    }
+}
+
+/// One side's weights for the measures of a position.
+#[derive(Clone)]
+pub struct Judgement {
+    /// Those that a player has before any practice.
+    pub instinct: Vec<f32>,
+    pub weights: Vec<f32>,
+}
+
+fn dot(a: &[f32], b: &[f32]) -> f32 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
+}
+
+impl Judgement {
+    pub fn new(survey: &Survey, side: usize) -> Self {
+        use Measure::*;
+        let width = per_side(survey);
+        let mut instinct = vec![0.0; 2 * width + HOUR + survey.var_scales.len()];
+        for (measure, early, late) in [
+            (Strength, 1.6, -0.6),
+            (Approach, 0.5, 0.0),
+            (Control, 0.4, 0.2),
+            (Occupation, 0.05, 0.1),
+            (Held, 0.15, 0.25),
+            (Leading, 0.0, 0.1),
+            (Exited, 1.0, 0.0),
+            (Facing, 0.1, 0.0),
+        ] {
+            (instinct[measure as usize], instinct[Late as usize + measure as usize]) =
+                (early, late);
+        }
+        for &(var, whose, change) in &survey.var_signs {
+            let sign = if whose == side { 0.5 } else { -0.5 };
+            instinct[2 * width + HOUR + var] += sign * change / survey.var_scales[var];
+        }
+        Self { weights: instinct.clone(), instinct }
+    }
+
+    /// How firmly each weight keeps to instinct. The level of the hour is free, so that it takes up the bias of a
+    /// scenario that one side always wins.
+    pub fn stiffness(&self, survey: &Survey) -> Vec<f32> {
+        let width = per_side(survey);
+        let of = |at: usize| match at / width {
+            0 => 1.0,
+            1 => 4.0,
+            _ if at < 2 * width + HOUR => 0.01,
+            _ => 1.0,
+        };
+        (0..self.weights.len()).map(|at| STIFFNESS * of(at)).collect()
+    }
+
+    pub fn value(&self, seen: &[f32]) -> f32 {
+        dot(&self.weights, seen)
+    }
+
+    pub fn instinctive_value(&self, seen: &[f32]) -> f32 {
+        dot(&self.instinct, seen)
+    }
+
+    /// Of a battle that has ended. A win is the better for coming soon, so that nobody dawdles. The margin counts for a
+    /// little, so that a side with no hope still fights well.
+    pub fn final_value(
+        &self,
+        position: &Position,
+        survey: &Survey,
+        side: usize,
+        winner: Option<usize>,
+    ) -> f32 {
+        let result = winner.map_or(0.0, |winner| if winner == side { 1.0 } else { -1.0 });
+        let margin = self.instinctive_value(&position.seen_by(survey, side)).clamp(-3.0, 3.0);
+        result * (0.8 + 0.6 * (1.0 - position.lateness)) + 0.3 * margin
+    }
+}
