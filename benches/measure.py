@@ -1,4 +1,4 @@
-"""Every ratio of docs/speed.md, from one run. `benches/run` sets up what this needs.
+"""Every ratio of docs/speed.md and docs/opponent.md, from one run. `benches/run` sets up what this needs.
 
 A time is the least wall-clock time of several runs of the whole process. The two sides of a ratio
 take turns, so that a busy spell on the machine falls on both.
@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 import enlarge
+import strength as matches
 from peers.icepool_workloads import WORKLOADS
 
 WORK = Path("target/benches")
@@ -23,6 +24,8 @@ ENFILADE = os.environ["ENFILADE"]
 WORKLOAD_RULES = "tests/rules/workloads.rules"
 COPIES = "target/release/examples/copies"
 FIGHTS = 200_000
+# The engine is timed with the player that adds the least work of its own.
+SCRIPT = ["--player", "script"]
 
 Command = Sequence[object]
 
@@ -129,7 +132,7 @@ def threads() -> None:
     ranges = ["firefight(8, n, range)", "--vary", "n=5..10", "--vary", "range=3in..24in step 3in"]
     volleys = ["volley(n, rifle, range)", "--vary", "n=1..40", "--vary", "range=1in..40in step 1in"]
     works: dict[str, Command] = {
-        "simulate cowpens": ["simulate", "cowpens", "--runs", 1000],
+        "simulate cowpens": ["simulate", "cowpens", "--runs", 1000, *SCRIPT],
         "simulate chickamauga's first day": [
             "simulate",
             "chickamauga",
@@ -137,6 +140,7 @@ def threads() -> None:
             "last_day=18",
             "--runs",
             150,
+            *SCRIPT,
         ],
         "a sweep of 48 firefights": ["odds", "-r", "tests/rules/musketry.rules", *ranges],
         "a sweep of 1,600 volleys of ccc": ["odds", "-r", "ccc", *volleys],
@@ -145,7 +149,7 @@ def threads() -> None:
         one, two = seconds(*([ENFILADE, *asked, "--seed", 1, "--threads", n] for n in [1, 2]))
         report(work, one / two, "x", ">= 1.8", both(one, two))
     # Two cores that share a cache or a host give less than twice as much, whatever runs on them.
-    alone = f"{ENFILADE} simulate cowpens --runs 300 --seed 1 --threads 1"
+    alone = f"{ENFILADE} simulate cowpens --runs 300 --seed 1 --threads 1 --player script"
     one, two = seconds(["sh", "-c", alone], ["sh", "-c", f"{alone} & {alone}; wait"])
     report("the machine: two separate processes", 2 * one / two, "x", "", both(2 * one, two))
 
@@ -163,7 +167,7 @@ def battles() -> None:
         commands, turns = [], []
         for path, count in [(usual[name], 10 * runs), (large[name], runs)]:
             # The first battle stands for all that comes before a turn: reading and compiling.
-            few, many = (["simulate", path, "--seed", 1, "--runs", n] for n in [1, 1 + count])
+            few, many = (["simulate", path, *SCRIPT, "--seed", 1, "--runs", n] for n in [1, 1 + count])
             commands += [[ENFILADE, *asked, "--threads", 1] for asked in [few, many]]
             played = [
                 report["turns"]["mean"] * report["runs"] for report in (result(*few), result(*many))
@@ -181,11 +185,11 @@ def scripted() -> None:
     if not (released := os.environ.get("RELEASED")):
         print("  This is left out, since RELEASED does not name that release's program.")
         return
-    ratios = []
+    ratios, programs = [], [(released, []), (ENFILADE, SCRIPT)]
     tables = ["mcphersons_woods", "mcphersons_woods_jr3", "cowpens", "wyoming", "jays_mill"]
     for name, runs in [*((name, 100) for name in tables), ("chickamauga", 3)]:
         asked = ["simulate", name, "--seed", 1, "--threads", 1, "--runs"]
-        commands = [[one, *asked, n] for one in [released, ENFILADE] for n in [1, 1 + runs]]
+        commands = [[one, *asked, n, *flags] for one, flags in programs for n in [1, 1 + runs]]
         times = seconds(*commands, runs=3)
         old, new = ((times[at + 1] - times[at]) / runs for at in [0, 2])
         ratios.append(old / new)
@@ -193,11 +197,32 @@ def scripted() -> None:
     report("geometric mean", statistics.geometric_mean(ratios), "x", ">= 3")
 
 
+def strength() -> None:
+    """The searching players: their share of the battles, with each side in turn"""
+    for row in matches.rows(result):
+        low, high = (100 * end for end in row.interval)
+        detail = f"{low:.0f} to {high:.0f}%  {row.detail}"
+        report(row.name, 100 * row.share, "%", f">= {row.target}", detail)
+
+
+def thinking() -> None:
+    """The processor time of Cowpens with both sides searching, over a scripted battle's in 0.1"""
+    if not (released := os.environ.get("RELEASED")):
+        print("  This is left out, since RELEASED does not name that release's program.")
+        return
+    asked = ["simulate", "cowpens", "--seed", 1, "--threads", 1, "--runs"]
+    counts = [(released, 1), (released, 201), (ENFILADE, 1), (ENFILADE, 21)]
+    few, many, first, more = seconds(*([one, *asked, n] for one, n in counts), runs=1)
+    old, new = (many - few) / 200, (more - first) / 20
+    report("each battle of a playtest", new / old, "x", "<= 400", both(new, old))
+    report("its studies, which are made once", (first - new) / old, "x", "", both(first - new, old))
+
+
 def finished(scenario: str, *flags: str) -> Path:
     """The save of a whole battle. Any person in it leaves each phase to the advice."""
     save = WORK / f"{scenario}{len(flags)}.battle"
     save.unlink(missing_ok=True)
-    command = [ENFILADE, "play", scenario, "--seed", "1", "--save", str(save), *flags]
+    command = [ENFILADE, "play", scenario, "--seed", "1", "--save", str(save), *SCRIPT, *flags]
     subprocess.run(command, input=b"finish\n" * 10_000, capture_output=True, check=True)
     return save
 
@@ -218,10 +243,10 @@ def copies() -> None:
         "<= 1.1",
         both(many, few, "MB"),
     )
-    save = finished("chickamauga", "--player", "union=human")
+    save = finished("chickamauga", "--player", "union=human", "--skill", "1")
     undo, replay = map(float, output([COPIES, "undo", save]).stdout.split())
     report("undo at the end of chickamauga", 100 * undo / replay, "%", "<= 5", both(undo, replay))
-    host = [ENFILADE, "play", enlarge.host(folder("large"))]
+    host = [ENFILADE, "play", enlarge.host(folder("large")), "--skill", 1]
     detail = f"{seconds(host, runs=1)[0]:.1f} s"
     report("12,000 units that all move and change", megabytes(host), "MB", "<= 1000", detail)
 
@@ -265,7 +290,7 @@ def guides() -> None:
         [start] = seconds([ENFILADE, "roll", "-r", game, "d6"], runs=20)
         report(f"roll -r {game} d6", 1000 * start, "ms", "about 20")
     for asked, runs in [(["cowpens"], 10_000), (["chickamauga", "--set", "last_day=18"], 1_000)]:
-        command = [ENFILADE, "simulate", *asked, "--seed", 1, "--runs"]
+        command = [ENFILADE, "simulate", *asked, *SCRIPT, "--seed", 1, "--runs"]
         fewer, start = megabytes([*command, runs // 10]), time.perf_counter()
         memory = megabytes([*command, runs])
         report(f"{runs:,} of {' '.join(asked)}", time.perf_counter() - start, "s", "about 30")
@@ -288,6 +313,8 @@ def main() -> None:
         threads,
         battles,
         scripted,
+        thinking,
+        strength,
         copies,
         workbench,
         files,

@@ -3,7 +3,7 @@
 use enfilade_runtime::battle::imagined::{Glance, Imagined, Spot, Standing};
 
 use crate::goals::Goal;
-use crate::plan::Leanings;
+use crate::leanings::Leanings;
 use crate::survey::Survey;
 
 /// The part of a unit's weight that it has just by being there, however weak it is.

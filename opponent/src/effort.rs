@@ -35,7 +35,7 @@ impl Skill {
         Effort {
             practice_work: practice * 6e8,
             practice_battles: (practice * 1_000.0) as usize,
-            search_work: search * 3.5e8,
+            search_work: search * 5e8,
             lines: search * 40.0,
             candidates: [1, 3, 6, 8, 12][at],
         }

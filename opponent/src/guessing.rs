@@ -39,7 +39,8 @@ impl Study {
         }
         let asked = next_decision(imagined)?;
         imagined.forget_secrets(asked.offer.side).ok()?;
-        let Some(start) = start else { return Some(asked) };
+        let has_others = choices.iter().any(|(side, _)| *side != asked.offer.side);
+        let Some(start) = start.filter(|_| has_others) else { return Some(asked) };
         let (plain, known) = (imagined.bookmark(), imagined.fingerprint());
         imagined.go_back(&start);
         let guessed = self.retrace(imagined, choices, &asked).map(|()| imagined.bookmark());

@@ -193,7 +193,7 @@ impl Judgement {
         let mut instinct = vec![0.0; 2 * width + HOUR + survey.var_scales.len()];
         for (measure, early, late) in [
             (Strength, 1.6, -0.6),
-            (Approach, 0.5, 0.0),
+            (Approach, 0.8, 0.0),
             (Control, 0.4, 0.2),
             (Occupation, 0.05, 0.1),
             (Held, 0.15, 0.25),

@@ -18,6 +18,7 @@ mod ground;
 mod guessing;
 mod habits;
 mod judgement;
+mod leanings;
 mod line;
 mod luck;
 mod plan;

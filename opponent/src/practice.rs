@@ -9,9 +9,9 @@ use enfilade_runtime::battle::imagined::{Asked, Bookmark, FAMILY, Imagined};
 use crate::board::Board;
 use crate::habits::{Habits, Scored};
 use crate::judgement::{Judgement, Position};
+use crate::leanings::Leanings;
 use crate::line::{Line, Reached};
 use crate::luck::Luck;
-use crate::plan::Leanings;
 use crate::regression::Regression;
 use crate::survey::Survey;
 
@@ -65,6 +65,9 @@ struct Pupil<'s> {
     results: Vec<(f32, f32)>,
     /// The evidence of this batch for each leaning.
     urges: Leanings,
+    /// What the last battle was worth to each side, and whether any has been worth more or less than another.
+    last_values: Vec<Option<f32>>,
+    has_anything_mattered: bool,
 }
 
 impl Lessons {
@@ -119,6 +122,8 @@ pub fn practise(
         mean: Vec::new(),
         results: vec![(0.0, 1.0); survey.sides],
         urges: Leanings::none(survey),
+        last_values: vec![None; survey.sides],
+        has_anything_mattered: false,
         surprises: vec![0.02; survey.most_turns() + 1],
     };
     let batch = (battles / BATCHES).max(4);
@@ -180,6 +185,12 @@ impl Pupil<'_> {
                 Reached::End { winner } => judgement.final_value(last, survey, side, winner),
                 _ => judgement.value(&last.seen_by(survey, side)),
             };
+            let worth = match record.ending {
+                Reached::End { .. } => next,
+                _ => judgement.instinctive_value(&last.seen_by(survey, side)),
+            };
+            self.has_anything_mattered |=
+                self.last_values[side].replace(worth).is_some_and(|it| it != worth);
             let (usual, variance) = &mut self.results[side];
             let gain = next - *usual;
             (*usual, *variance) =
@@ -215,6 +226,11 @@ impl Pupil<'_> {
             judgement.weights =
                 judgement.instinct.iter().zip(corrections).map(|(a, b)| a + b).collect();
             regression.fade(1.0 - 4.0 / (batches as f32 + 8.0));
+        }
+        // While every battle comes to the same, a surprise is only a fault of judgement.
+        if !self.has_anything_mattered {
+            self.evidence.fill(0.0);
+            self.urges.0.fill(0.0);
         }
         let weights = &mut self.lessons.habits.weights;
         self.noise.resize(weights.len(), 0.0);

@@ -6,6 +6,7 @@ pub mod limits;
 pub mod moves;
 pub mod player;
 pub mod playtest;
+mod replay;
 pub mod save;
 pub mod session;
 pub mod setup;

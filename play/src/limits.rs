@@ -8,7 +8,3 @@ pub const MAP_PARTS: usize = 500_000;
 
 /// Battles of each scenario in one playtest.
 pub const RUNS: u64 = 100_000_000;
-
-/// Those that are fought if nobody says how many, and the work that decides it: about two minutes on two cores.
-pub const DEFAULT_RUNS: std::ops::RangeInclusive<u64> = 100..=1_000;
-pub const PLAYTEST_WORK: f32 = 5e10;

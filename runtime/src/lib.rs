@@ -6,6 +6,7 @@
 //! once, and [`battle`] with players. So a roll, a battle and the exact odds cannot disagree about a
 //! rule.
 
+mod asking;
 pub mod battle;
 mod code;
 mod context;

@@ -5,7 +5,7 @@ use enfilade_stdlib::{Caches, PoolOp, dice_to_roll};
 use enfilade_values::dice::Pool;
 use enfilade_values::{Fallible, Range, RuntimeError, Type, Value, Word};
 
-use crate::battle::Parts;
+use crate::asking::Parts;
 use crate::code::{Code, Site, Task};
 use crate::context::Context;
 use crate::dice::{Dice, Given, Throw, roll_again};

@@ -1,9 +1,9 @@
 //! Scenarios playtested on every thread.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use enfilade_grammar::Tip;
-use enfilade_play::limits::{DEFAULT_RUNS, PLAYTEST_WORK};
 use enfilade_play::player::{Opponents, Player, PlayerKind, Skill};
 use enfilade_play::playtest::{Playtest, Series, Subject, battle_seed, work_of_a_battle};
 use enfilade_play::setup::{BattleSetup, Seating};
@@ -13,6 +13,10 @@ use enfilade_values::MemoryGate;
 use crate::parallel::in_order;
 use crate::scenario::Scenario;
 use crate::work::Diagnostics;
+
+/// The battles that are fought if nobody says how many, and the work that decides it: about two minutes on two cores.
+const DEFAULT_RUNS: RangeInclusive<u64> = 100..=1_000;
+const PLAYTEST_WORK: f32 = 5e10;
 
 /// Makes a fresh player for each battle, on any thread.
 pub type MakePlayer<'a> = &'a (dyn Fn() -> Box<dyn Player> + Sync);

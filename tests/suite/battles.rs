@@ -41,8 +41,18 @@ fn random_players_find_no_fault_in_any_scenario() {
 fn each_side_can_win_every_scenario() {
     let folder = Folder::empty();
     for scenario in bundled_scenarios(&folder) {
-        let each_wins = |&runs: &u64| !wins(&folder, &scenario, runs, "builtin").contains(&0);
+        let each_wins = |&runs: &u64| !wins(&folder, &scenario, runs, "script").contains(&0);
         assert!([10, 200].iter().any(each_wins), "one side never wins {scenario}");
+    }
+}
+
+#[test]
+fn the_searching_players_find_no_fault_in_any_scenario() {
+    let folder = Folder::empty();
+    for (scenario, player) in
+        bundled_scenarios(&folder).iter().zip(["builtin", "unaided"].iter().cycle())
+    {
+        wins(&folder, scenario, 1, &format!("{player} --skill 1"));
     }
 }
 

@@ -101,7 +101,7 @@ fn every_bundled_scenario_is_restated_whole_and_fights_the_same_battle() {
             "{game}"
         );
         let battle = |rules: &str| {
-            let account = folder.shell(&format!("play {rules} --seed 5")).out;
+            let account = folder.shell(&format!("play {rules} --seed 5 --player script")).out;
             account[account.find("\nTurn 1").unwrap()..account.rfind("\nTurn ").unwrap()].to_owned()
         };
         assert!(

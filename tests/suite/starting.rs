@@ -86,7 +86,7 @@ fn every_whole_game_is_sound_and_either_side_can_win() {
             ))
         };
         assert_eq!(fight("random").status, Some(0), "{like}");
-        let wins = fight("builtin").json()["wins"].clone();
+        let wins = fight("script").json()["wins"].clone();
         assert!(wins.as_object().unwrap().values().all(|wins| wins != 0), "{like}: {wins}");
     });
 }

@@ -23,19 +23,23 @@ function movesIn(save: string): string[] {
   return (JSON.parse(save) as { battle: { moves: string[] } }).battle.moves;
 }
 
-async function deploy(page: Page, scenario: string, seed: string): Promise<void> {
+/** The lowest skill is far the quickest. */
+async function deploy(page: Page, scenario: string, seed: string, skill = "1"): Promise<void> {
   await page.goto("");
   await show(page, "Battle");
   await panel(page).getByLabel("Scenario").selectOption(scenario);
   await panel(page).getByLabel("Seed").fill(seed);
   await press(page, "Deploy");
   await expect(panel(page).getByRole("img", { name: "The map: Deployment" })).toBeVisible();
+  await panel(page).getByLabel("Skill").selectOption(skill);
+  await expect(asking(page)).toBeVisible();
 }
 
 for (const scenario of ["cowpens", "chickamauga", "jays_mill", "mcphersons_woods"]) {
   test(`the same seed gives the command's battle of ${scenario}`, async ({ page }) => {
     const seed = "18446744073709551557";
-    await deploy(page, scenario, seed);
+    const skill = scenario === "cowpens" ? "2" : "1";
+    await deploy(page, scenario, seed, skill);
     await press(page, "Play the next turn");
     await expect(panel(page).getByRole("img", { name: "The map: Turn 1" })).toBeVisible();
     await press(page, "Play to the end");
@@ -44,6 +48,7 @@ for (const scenario of ["cowpens", "chickamauga", "jays_mill", "mcphersons_woods
       scenario,
       "--seed",
       seed,
+      `--skill=${skill}`,
       "--save=own.battle",
       "--explain",
       "--format=html",
@@ -53,7 +58,9 @@ for (const scenario of ["cowpens", "chickamauga", "jays_mill", "mcphersons_woods
       readFileSync(test.info().outputPath("own.battle"), "utf8"),
     );
     expect(await downloaded(page, "Download the account")).toBe(
-      told.replace(`enfilade play ${scenario} --seed ${seed}`, `${scenario}, seed ${seed}`),
+      told
+        .replace(`enfilade play ${scenario} --seed ${seed}`, `${scenario}, seed ${seed}`)
+        .replaceAll(/ --skill (\w+)=(\d)/g, ", $1 at skill $2"),
     );
   });
 }
@@ -67,7 +74,11 @@ test("a person takes a side, and the save passes to the command and back", async
   await expect(asking(page)).not.toHaveText(first, { useInnerText: true });
   await press(page, "Take back");
   await expect(asking(page)).toHaveText(first, { useInnerText: true });
+  await press(page, "Give me a hint");
+  await expect(asking(page).locator(".reason").first()).toContainText("By the end of turn");
+  await expect(asking(page).getByRole("button", { name: "(advised)" })).toHaveCount(1);
   await press(page, "Take the advice");
+  await expect(asking(page).locator(".reason")).toHaveCount(0);
   await expect(asking(page)).not.toHaveText(first, { useInnerText: true });
   const second = await asking(page).innerText();
   await page.reload();
@@ -123,6 +134,8 @@ test("a hex on offer is ringed on the map, and can be clicked there", async ({ p
   while (!(await asking(page).innerText()).includes("Where does")) {
     await press(page, "Take the advice");
   }
+  await press(page, "Give me a hint");
+  await expect(page.locator(".map .advised")).toHaveCount(1);
   await expect(page.locator(".map .subject")).toHaveCount(1);
   const question = await asking(page).locator("h3").innerText();
   const ring = page.locator(".map .offered:not(.advised)").first();
@@ -156,6 +169,7 @@ test("a battle names its house rule, keeps its text, and is not undone by anothe
   const other = await context.newPage();
   await other.goto("");
   await press(other, "Play the next turn");
+  await expect(panel(other)).toContainText("is studying the scenario");
   await press(page, "Go on with it here");
   await expect(panel(page).getByRole("img", { name: "The map: Turn 1" })).toBeVisible();
 });
@@ -163,6 +177,7 @@ test("a battle names its house rule, keeps its text, and is not undone by anothe
 test("a playtest says when its rules have changed", async ({ page }) => {
   await page.goto("");
   await show(page, "Simulate");
+  await panel(page).getByLabel("Skill").selectOption("1");
   await page.getByLabel("Battles", { exact: true }).fill("2");
   await press(page, "Simulate");
   await expect(panel(page).locator(".result:not(.outdated) table")).toBeVisible();
@@ -176,6 +191,7 @@ test("a playtest shows its progress, can be cancelled, and agrees with the comma
 }) => {
   await page.goto("");
   await show(page, "Simulate");
+  await panel(page).getByLabel("Skill").selectOption("1");
   await page.getByLabel("Battles", { exact: true }).fill("1000000");
   await panel(page).getByLabel("Seed").fill("1");
   await press(page, "Simulate");
@@ -186,7 +202,7 @@ test("a playtest shows its progress, can be cancelled, and agrees with the comma
   const figures = (text: string) => text.match(/\d[\d.,]*/g);
   await expect(panel(page).locator(".listing")).toContainText("12 battles");
   const told = await panel(page).locator(".listing").innerText();
-  expect(figures(told)).toEqual(figures(command("simulate", "cowpens", "--runs=12", "--seed=1")));
+  expect(figures(told)).toEqual(figures(command("simulate", "cowpens", "--runs=12", "--seed=1", "--skill=1")));
   expect(told).not.toMatch(/--[a-z]|enfilade /);
 });
 

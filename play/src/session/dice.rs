@@ -5,8 +5,9 @@ use enfilade_values::dice::Generator;
 
 use super::Session;
 use crate::history::Audience;
-use crate::moves::{Move, Replay};
+use crate::moves::Move;
 use crate::player::Reply;
+use crate::replay::Replay;
 
 /// Gives a battle the rolls that need no stop, and records them.
 pub struct SessionDice<'a> {

@@ -16,8 +16,9 @@ use enfilade_runtime::battle::{
 use enfilade_values::dice::Generator;
 
 use crate::history::{Ending, History};
-use crate::moves::{Move, Replay};
+use crate::moves::Move;
 use crate::player::{Opponents, Past, Player, Reply, Searcher, View, ask, wrong_choice};
+use crate::replay::Replay;
 use crate::setup::BattleSetup;
 use dice::SessionDice;
 use undo::Snapshots;

@@ -8,8 +8,9 @@ use enfilade_runtime::battle::{Game, NoDice, Status};
 use enfilade_values::RuntimeError;
 
 use super::{Session, Wait};
-use crate::moves::{Move, Replay};
+use crate::moves::Move;
 use crate::player::{Reply, ask};
+use crate::replay::Replay;
 use crate::save::{Save, damaged};
 
 /// The code of the error for a saved move that does not fit the battle.

@@ -4,8 +4,8 @@ use enfilade_runtime::battle::Status;
 
 use super::Session;
 use crate::history::Audience;
-use crate::moves::Replay;
 use crate::player::{Player, PlayerKind, Skill};
+use crate::replay::Replay;
 use crate::setup::BattleSetup;
 
 impl<'p> Session<'p> {

@@ -5,8 +5,9 @@
 
 use super::{Position, Session};
 use crate::history::HistoryMark;
-use crate::moves::{Move, Replay};
+use crate::moves::Move;
 use crate::player::PlayerKind;
+use crate::replay::Replay;
 
 /// The earlier positions that a session can go back to.
 #[derive(Default)]

@@ -4,15 +4,14 @@ use std::fmt;
 
 use enfilade_compiler::flow::Flag;
 use enfilade_compiler::program::{DecisionPart, DeclaredDecision};
-use enfilade_stdlib::how_many;
-use enfilade_values::{Fallible, Heap, NONE, Range, RuntimeError, UnitPart, Word};
+use enfilade_values::{Fallible, RuntimeError, UnitPart, Word};
 
 use super::driver::{Driver, count_move};
 use super::option_value::{OptionValue, read_options};
 use super::{Battle, Status};
 use crate::TracedError;
+use crate::asking::Parts;
 use crate::code::{Site, Task};
-use crate::machine::Machine;
 
 /// Who must choose, and how many of how many options.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -102,8 +101,12 @@ impl fmt::Display for WrongAnswer {
 impl std::error::Error for WrongAnswer {}
 
 impl Offer {
-    fn has_one_answer(&self) -> bool {
-        !self.takes_a_point && (self.most == 0 || (self.fewest, self.options) == (1, 1))
+    fn of(parts: &Parts) -> Fallible<Self> {
+        let (fewest, most) = parts.how_many()?;
+        let side = parts.word(DecisionPart::Side) as usize;
+        let options = parts.items(DecisionPart::Options).len();
+        let takes_a_point = parts.word(DecisionPart::TakesAPoint) != 0;
+        Ok(Self { side, options, fewest, most, takes_a_point })
     }
 
     /// Whether the options at these `places`, from zero, may be taken.
@@ -124,53 +127,6 @@ impl Offer {
     }
 }
 
-/// The decision that a machine has stopped at.
-pub(crate) struct Parts<'a> {
-    pub site: &'a Site,
-    pub machine: &'a Machine,
-    pub heap: &'a Heap,
-}
-
-impl<'a> Parts<'a> {
-    /// `None` for the words in a game that has none, and for what was skipped.
-    fn get(&self, part: DecisionPart) -> Option<Word> {
-        self.site
-            .operands
-            .get(part as usize)
-            .map(|&slot| self.machine.get(slot))
-            .filter(|&word| word != NONE)
-    }
-
-    fn word(&self, part: DecisionPart) -> Word {
-        self.get(part).unwrap_or_default()
-    }
-
-    pub fn items(&self, part: DecisionPart) -> &'a [Word] {
-        self.get(part).map_or(&[], |list| self.heap.get(list))
-    }
-
-    fn offer(&self) -> Fallible<Offer> {
-        let options = self.items(DecisionPart::Options).len();
-        let allowed = Range::load(self.heap, self.word(DecisionPart::HowMany));
-        let (fewest, most) = how_many(allowed, options)?;
-        let side = self.word(DecisionPart::Side) as usize;
-        let takes_a_point = self.word(DecisionPart::TakesAPoint) != 0;
-        Ok(Offer { side, options, fewest, most, takes_a_point })
-    }
-
-    /// The labels of the options that are advised, unless there is only one answer.
-    pub fn advice_in_words(&self) -> Option<Vec<String>> {
-        let labels = self.items(DecisionPart::Labels);
-        let advised = self.places(DecisionPart::Advice).into_iter();
-        let advised = advised.filter_map(|place| Some(self.heap.text(*labels.get(place)?)));
-        self.offer().is_ok_and(|offer| !offer.has_one_answer()).then(|| advised.collect())
-    }
-
-    pub fn places(&self, part: DecisionPart) -> Vec<usize> {
-        self.items(part).iter().map(|&place| place as usize - 1).collect()
-    }
-}
-
 impl Driver<'_> {
     pub fn decide(&mut self, site: &Site) -> Fallible<Status> {
         let Self { roller, books } = self;
@@ -181,8 +137,8 @@ impl Driver<'_> {
         } else {
             roller.steps -= 50;
             let parts = Parts { site, machine: &roller.machine, heap: &roller.context.heap };
-            match parts.offer()? {
-                offer if offer.has_one_answer() => {
+            match Offer::of(&parts)? {
+                offer if !offer.takes_a_point && !parts.is_a_choice() => {
                     roller.context.heap.list(&[1][..offer.most.min(1)])?
                 }
                 offer => return Ok(Status::Decision(offer)),
@@ -212,10 +168,10 @@ impl Battle {
     /// The error for a player that can only follow the script, if the decision that is waiting is a real choice
     /// and has no `prefer`.
     pub fn lack_of_script(&self) -> Option<TracedError> {
-        let (offer, parts) = self.parts()?;
+        let (_, parts) = self.parts()?;
         let Task::Decide { declaration, .. } = parts.site.task else { return None };
         let DeclaredDecision { name, has_script, .. } = &self.game.decisions()[declaration];
-        (!has_script && !Offer { takes_a_point: false, ..offer }.has_one_answer()).then(|| {
+        (!has_script && parts.is_a_choice()).then(|| {
             let message = format!("The script cannot make the decision `{name}`, which has no `prefer`");
             let help = "Give it a `prefer` line, or leave this side to the built-in player, which needs none.";
             TracedError::new(RuntimeError::new("no-script", message).help(help)).at(&self.run.machine)

@@ -26,7 +26,6 @@ use std::sync::Arc;
 
 pub use account::Entry;
 pub use boxes::Boxes;
-pub(crate) use decision::Parts;
 pub use decision::{Decision, DecisionOption, Offer, WrongAnswer};
 pub use deployment::{Arrival, Deployment, Particular, deploy};
 pub use game::Game;

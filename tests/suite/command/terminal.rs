@@ -82,3 +82,10 @@ fn saving_takes_the_place_of_the_autosave() {
     assert!(folder.path("mine.rules").exists() && !folder.path("prompt.rules").exists());
     assert!(text_of(&folder.path(".enfilade_history")).contains("rule half()"));
 }
+
+#[test]
+fn a_playtest_shows_its_figures_so_far_and_gives_them_at_ctrl_c() {
+    let line = "simulate two_rounds --runs 100000000 --seed 1";
+    let shown = at_a_terminal(&Folder::with_examples(), line, &[("%, Red ", "\x03")]);
+    assert!(shown.contains("95% interval") && shown.contains("of 100,000,000 battles."), "{shown}");
+}

@@ -7,7 +7,10 @@ use crate::support::project;
 
 #[test]
 fn a_battle_is_told_turn_by_turn() {
-    snapshot("account", &passes(Folder::with_examples().shell("play mill_lane --seed 1")));
+    snapshot(
+        "account",
+        &passes(Folder::with_examples().shell("play mill_lane --seed 1 --player script")),
+    );
 }
 
 #[test]
@@ -96,7 +99,7 @@ fn wrong_requests_are_refused_clearly() {
         ("play two_rounds --set luck=1", 1, "luck"),
         ("play two_rounds --player green=human", 2, "the sides are `blue` and `red`"),
         ("simulate two_rounds --player green=random", 2, "no side called `green`"),
-        ("play two_rounds --player blue=wizard", 2, "`human`, `builtin` or `random`"),
+        ("play two_rounds --player blue=wizard", 2, "`unaided`, `script` or `random`"),
         ("play two_rounds --player blue", 2, "`--player blue=human`"),
         ("play two_rounds --player red=human --player red=random", 2, "a player twice"),
         ("simulate two_rounds --player human", 2, "use `play`"),

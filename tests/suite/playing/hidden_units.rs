@@ -30,7 +30,7 @@ decision advance(unit: Foot) -> Move {
   label move => described(move)
   prefer move => -distance(move.end, (10in, 30in))
 }
-decision shoot(unit: Foot, among: [Foot]) -> Foot? { by unit.side, from among }
+decision shoot(unit: Foot, among: [Foot]) -> Foot? { by unit.side, from among, prefer it => 1 }
 decision watch(unit: Foot, foe: Foot) -> Bool { by unit.side, from [true, false] }
 decision aim(unit: Foot, range: Length) -> Bool { by unit.side, ask "{range}", from [true, false] }
 decision recall() -> Bool {

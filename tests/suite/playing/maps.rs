@@ -75,10 +75,10 @@ fn a_battle_with_no_table_is_still_drawn_and_one_with_no_places_is_not() {
 #[test]
 fn a_page_stands_alone_with_a_map_for_each_turn() {
     let folder = Folder::with_examples();
-    assert_eq!(passes(folder.shell("play mill_lane --seed 1 -o battle.html")), "");
+    assert_eq!(passes(folder.shell("play mill_lane --seed 1 --player script -o battle.html")), "");
     let (page, turns) = (
         read(&folder, "battle.html"),
-        json(&folder, "play mill_lane --seed 1")["turns"].as_u64().unwrap(),
+        json(&folder, "play mill_lane --seed 1 --player script")["turns"].as_u64().unwrap(),
     );
     assert_eq!(page.matches("<svg class=\"map\"").count() as u64, turns + 1);
     assert!(!page.contains("src=") && !page.contains("://") && !page.contains("NaN"));

@@ -120,7 +120,7 @@ fn an_option_called_list_is_taken_by_its_name() {
 #[test]
 fn each_side_can_fight_all_of_chickamauga_in_400_questions() {
     for side in ["union", "confederate"] {
-        let line = format!("play chickamauga --seed 1 --player {side}=human");
+        let line = format!("play chickamauga --seed 1 --player {side}=human --skill 1");
         let screen = passes(Folder::empty().converse(&line, "advice\n".repeat(400)));
         assert!(screen.contains("Time is up"), "{side} is asked more often");
     }

@@ -12,6 +12,7 @@ mod maps;
 mod menus;
 mod objectives;
 mod old_saves;
+mod opponent;
 mod own_players;
 mod people;
 mod playtests;

@@ -54,7 +54,7 @@ fn every_save_comes_to_the_end_that_it_did() {
         let (folder, saved) = (Folder::empty(), fs::read(path).unwrap());
         let mut battle = json(folder.write("old", &saved), "replay old");
         if battle["finished"] == false {
-            passes(folder.converse("replay old --player builtin --save onward", "dice\n"));
+            passes(folder.converse("replay old --player script --save onward", "dice\n"));
             battle = json(&folder, "replay onward");
         }
         assert_eq!(&Ending::of(&battle), ending, "{}", path.display());

@@ -141,7 +141,10 @@ fn a_fault_is_reported_with_the_command_that_repeats_it() {
 #[test]
 fn it_reads_well_as_text_and_as_a_sheet() {
     let folder = Folder::with_examples();
-    snapshot("playtest", &passes(folder.shell("simulate mill_lane --runs 200 --seed 1")));
+    snapshot(
+        "playtest",
+        &passes(folder.shell("simulate mill_lane --runs 200 --seed 1 --player script")),
+    );
     let line = "simulate two_rounds two_rounds+keen_eye --runs 40 --seed 1";
     snapshot("side_by_side", &passes(folder.shell(line)));
     let (sheet, both) =

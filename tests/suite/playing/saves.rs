@@ -39,7 +39,7 @@ fn a_save_of_version_1_opens_for_good() {
     assert!(log(&battle).contains(&"Militia is told to ambush."));
     assert_eq!(read(&folder, "old.battle"), version_1());
     assert!(
-        passes(folder.converse("replay old.battle --player builtin", "dice\n"))
+        passes(folder.converse("replay old.battle --player script", "dice\n"))
             .contains("\n  North  lost ")
     );
 }
@@ -49,7 +49,7 @@ fn a_save_of_version_1_opens_for_good() {
 fn a_save_of_version_2_opens_for_good() {
     let folder = Folder::empty();
     folder.write("it", text_of(&project("tests/playing/version_2.battle")));
-    passes(folder.converse("replay it --player builtin", "dice\n"));
+    passes(folder.converse("replay it --player script", "dice\n"));
     let battle = json(&folder, "replay it");
     assert_eq!((&battle["winner"], &battle["turns"]), (&json!("north_army"), &json!(3)));
     assert_eq!((log(&battle).len(), &battle["losses"]["north_army"]["lost"]), (21, &json!(20.0)));
@@ -64,6 +64,17 @@ fn a_save_of_version_3_opens_for_good() {
     let battle = json(&folder, "replay it");
     assert_eq!(log(&battle), ["Scout rides 5in.", "Scout rides 2in.", "Scout rides 0in."]);
     assert_eq!(battle["units"][0]["position"], json!([13.0, 16.0]));
+}
+
+/// It must never be edited. It names a skill and the players of that version, and came to this end when it was played.
+#[test]
+fn a_save_of_version_4_opens_for_good() {
+    let folder = Folder::empty();
+    folder.write("it", text_of(&project("tests/playing/version_4.battle")));
+    let battle = json(&folder, "replay it");
+    assert_eq!(battle["players"], json!({ "north_army": "unaided", "south_army": "script" }));
+    assert_eq!(battle["skills"], json!({ "north_army": 2 }));
+    assert_eq!((&battle["winner"], &battle["turns"]), (&json!("north_army"), &json!(5)));
 }
 
 /// These hold bundled games, which lean on most of the library. They must never be edited.

@@ -50,7 +50,7 @@ decision wonder(mine: Regiment, foe: Regiment) -> Reply {
 decision spring(foe: Regiment) -> Reply {
   by foe.side, from if foe.order is ambush { [Reply.halt] } else { [Reply.march] }
 }
-decision pause() -> Bool { by blue, from [true, false] }
+decision pause() -> Bool { by blue, from [true, false], prefer it => it }
 sequence turn {
   phase orders {
     let (mine, foe) = (units(Regiment, blue)[1], units(Regiment, red)[1])

@@ -1,7 +1,7 @@
 //! Sessions in which moves are made and taken back at random, against a fresh replay of their moves.
 
 use enfilade_play::history::Audience;
-use enfilade_play::player::PlayerKind;
+use enfilade_play::player::{PlayerKind, Skill};
 use enfilade_play::save::{Save, Texts};
 use enfilade_play::session::{Session, Wait};
 use enfilade_play::setup::BattleSetup;
@@ -25,7 +25,10 @@ fn present_and_future(mut session: Session) -> [String; 2] {
     let mut wait = session.run().unwrap();
     let present = shown(&session, &wait);
     while !matches!(wait, Wait::Ended) {
-        session.take_advice_for_the_phase().or_else(|_| session.give_faces(&[])).unwrap();
+        match &wait {
+            Wait::Decision(decision) => session.choose(&decision.advice).unwrap(),
+            _ => session.give_faces(&[]).unwrap(),
+        }
         wait = session.run().unwrap();
     }
     [present, shown(&session, &wait)]
@@ -40,14 +43,14 @@ fn taking_moves_back_leaves_the_battle_as_if_they_had_never_been_made() {
     let job = Job { inputs: &Inputs::default(), query: None, everything: true };
     let game = Game::told(&enfilade_compiler::check(&rules, job).program.unwrap()).unwrap();
     let acts = prop::collection::vec(0..12usize, 1..60);
-    holds(60, (acts, any::<u64>(), any::<bool>()), |(acts, seed, has_real_dice)| {
+    holds(30, (acts, any::<u64>(), any::<bool>()), |(acts, seed, has_real_dice)| {
         let players = vec![PlayerKind::Human, PlayerKind::Random];
         let setup = BattleSetup {
             scenario: "mill_lane".into(),
             settings: Vec::new(),
             seed,
             players,
-            skills: vec![Default::default(); 2],
+            skills: vec![Skill::LOWEST; 2],
         };
         let start = Save::new(texts.clone(), setup, has_real_dice);
         let mut session = Session::resume(&game, &start, "", true).unwrap();

@@ -22,7 +22,8 @@ use crate::files::{EncodedFile, UserFiles};
 use crate::progress::show_thinking;
 use crate::seed::parse_seed;
 use messages::{
-    Act, Battle, BattleSave, BeginRequest, Choice, ChoiceOption, Hint, PlayerKind, Side, Subject, Waiting,
+    Act, Battle, BattleSave, BeginRequest, Choice, ChoiceOption, Hint, PlayerKind, Side, Subject,
+    Waiting,
 };
 
 thread_local! {
@@ -187,8 +188,7 @@ impl OpenBattle {
     fn account(&self) -> Result<String, Diagnostics> {
         let start = self.session.save(&self.start);
         let session = Session::resume(self.session.game(), &start, &start.setup.scenario, true)?;
-        let mut in_full =
-            Self::new(self.scenario.clone(), start, session);
+        let mut in_full = Self::new(self.scenario.clone(), start, session);
         in_full.go_on(has_played(self.turn_reached()));
         Ok(in_full.report().write(Form::Html))
     }
@@ -211,7 +211,11 @@ impl OpenBattle {
         let setup = self.session.setup();
         let shown = turn.unwrap_or(usize::MAX).min(history.turn());
         let sides = history.outline.sides.iter().zip(&setup.players).zip(&setup.skills);
-        let sides = sides.map(|((side, &player), skill)| Side { title: side.title.clone(), player: player.into(), skill: skill.level() });
+        let sides = sides.map(|((side, &player), skill)| Side {
+            title: side.title.clone(),
+            player: player.into(),
+            skill: skill.level(),
+        });
         let is_asking = matches!(self.wait, Ok(Wait::Decision(_) | Wait::Roll(_)))
             && shown > 1
             && shown == history.turn();
@@ -261,7 +265,10 @@ impl OpenBattle {
             let now = prompt::subject(history, decision).and_then(|unit| unit.footprint);
             prompt::coordinates(&history.outline, now.unwrap_or_default().position).into()
         });
-        let hint = |it: &Prospect| Hint { places: it.places.clone(), reason: prompt::reason(&history.outline, it) };
+        let hint = |it: &Prospect| Hint {
+            places: it.places.clone(),
+            reason: prompt::reason(&history.outline, it),
+        };
         Choice {
             side: decision.offer.side,
             text: decision.question.clone(),

@@ -11,9 +11,9 @@ use enfilade_report::csv::for_excel;
 use enfilade_report::sheet::{self, Sheet, Source};
 use enfilade_tasks::compare::ComparisonJob;
 use enfilade_tasks::import::Import;
+use enfilade_tasks::playtest::{Entrant, playtest};
 use enfilade_tasks::progress::Progress;
 use enfilade_tasks::roster::roster;
-use enfilade_tasks::playtest::{Entrant, playtest};
 use enfilade_tasks::scenario::Scenario;
 use enfilade_tasks::solve::OddsOptions;
 use enfilade_tasks::store::Store;
@@ -22,9 +22,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::battle::messages::PlayerKind;
 use crate::battle::skill_at;
-use crate::progress::Battles;
 use crate::errors::{bad_request, error_text};
 use crate::files::UserFiles;
+use crate::progress::Battles;
 use crate::seed::parse_seed;
 
 /// A request for the odds of one expression in each of several games.

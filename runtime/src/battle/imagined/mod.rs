@@ -20,11 +20,11 @@ pub use glance::{Glance, Standing};
 pub use spot::{Plane, Spot};
 pub use traits::{Trait, Traits};
 
-use super::decision::Parts;
 use super::driver::Driver;
 use super::survey::VICTORY;
 use super::{Battle, Offer, Scene, Status, WrongAnswer};
 use crate::TracedError;
+use crate::asking::Parts;
 use crate::code::Task;
 use crate::machine::Machine;
 use dice::MatchedDice;

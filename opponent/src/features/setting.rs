@@ -1,194 +1,35 @@
-//! A decision as numbers: the circumstances that it is made in, and what each option seems to do.
-//!
-//! Nothing here knows what an option means. An angle is read as a turn and as a bearing, and a length as a move
-//! straight ahead; practice finds out which readings are any use.
+//! Measures the circumstances of a decision, and each of its options.
 
-use std::ops::Range;
+use enfilade_runtime::battle::imagined::{Gist, Imagined, Spot};
 
-use enfilade_runtime::battle::imagined::{Asked, Gist, Imagined, Spot};
-
+use super::{ACTS, Feature, Features, MOST_OPTIONS, STAYS, add, add_band, add_terrain};
 use crate::board::Board;
-use crate::ground::{KINDS, Kinds};
-use crate::plan::{Aim, goal_for};
-use crate::survey::Survey;
-
-/// Of a longer list of options, an even sample is looked at.
-const MOST_OPTIONS: usize = 300;
-/// The enemies that a unit takes notice of, and likewise its friends.
-const NEAREST: usize = 6;
-/// Distances to an enemy, in paces. One that falls between two counts partly as each.
-const BANDS: [f32; 6] = [0.33, 0.66, 1.0, 1.5, 2.2, 3.5];
-
-/// The features that every game has. Those from `Always` on are of the circumstances.
-#[derive(Clone, Copy)]
-pub enum Feature {
-    Advised,
-    Progress,
-    ProgressWhenLate,
-    AtGoal,
-    AtGoalLate,
-    Closing,
-    LocalOdds,
-    Support,
-    FacesEnemy,
-    FacesGoal,
-    Travel,
-    Enemy,
-    Odds,
-    Backing,
-    Range,
-    EnemyAtGoal,
-    EnemyWeight,
-    Friend,
-    FriendWeight,
-    FriendEngaged,
-    TurnProgress,
-    TurnFacesEnemy,
-    TurnSize,
-    BearingProgress,
-    BearingFacesEnemy,
-    Length,
-    First,
-    Number,
-    Band = Self::Number as isize + 3,
-    Terrain = Self::Band as isize + BANDS.len() as isize,
-    TerrainNearEnemy = Self::Terrain as isize + KINDS as isize,
-    EnemyTerrain = Self::TerrainNearEnemy as isize + KINDS as isize,
-    Always = Self::EnemyTerrain as isize + KINDS as isize,
-    IsAtGoal,
-    IsFarOff,
-    IsBehindTime,
-    Lateness,
-    IsLastTurn,
-    IsStronger,
-    HasLocalOdds,
-    IsFacingEnemy,
-    IsFaced,
-    IsFacingGoal,
-    IsEnemyAtGoal,
-    EnemyBand,
-    OwnTerrain = Self::EnemyBand as isize + BANDS.len() as isize,
-    NearestTerrain = Self::OwnTerrain as isize + KINDS as isize,
-    /// The traits of the unit that is asked about, of its nearest enemy, of an option's unit, and the `var`s.
-    Traits = Self::NearestTerrain as isize + KINDS as isize,
-}
-
-/// The weights that a player has before any practice: go for the goal, keep together, face the enemy and hit him.
-pub fn instincts(survey: &Survey) -> Vec<f32> {
-    use Feature::*;
-    let mut weights =
-        vec![0.0; Traits as usize + 3 * survey.trait_scales.len() + survey.var_scales.len()];
-    for (feature, weight) in [
-        (Progress, 2.5),
-        (ProgressWhenLate, 2.0),
-        (AtGoal, 1.0),
-        (AtGoalLate, 1.5),
-        (Closing, 0.3),
-        (LocalOdds, 0.5),
-        (FacesEnemy, 1.5),
-        (FacesGoal, 0.7),
-        (Enemy, 1.0),
-        (Odds, 0.5),
-        (Backing, 1.0),
-        (Range, -0.7),
-        (EnemyAtGoal, 0.7),
-        (EnemyWeight, -0.3),
-        (Friend, 1.5),
-        (TurnProgress, 2.5),
-        (TurnFacesEnemy, 1.5),
-        (TurnSize, -0.5),
-        (BearingProgress, 2.0),
-        (BearingFacesEnemy, 1.0),
-        (Length, 0.3),
-    ] {
-        weights[feature as usize] = weight;
-    }
-    weights
-}
-
-/// Features that are not zero, each by its place.
-pub type Features = Vec<(usize, f32)>;
-
-/// One option, or the taking of none.
-pub struct Described {
-    pub place: Option<usize>,
-    /// Options of one sort respond alike to the circumstances.
-    pub sort: u32,
-    pub destination: Option<Spot>,
-    pub features: Range<usize>,
-    pub is_advised: bool,
-    pub is_an_attack: bool,
-}
-
-/// The sorts of option that have no case.
-const STAYS: u32 = u32::MAX;
-const ACTS: u32 = u32::MAX - 1;
-
-#[derive(Default)]
-pub struct Description {
-    pub circumstances: Features,
-    pub options: Vec<Described>,
-    pub features: Features,
-    /// A number for the kind of the unit that is asked about, and for its cases that never change.
-    pub class: Option<u64>,
-    /// How much a decision of this form is likely to matter, up to one.
-    pub importance: f32,
-    places: Vec<usize>,
-    gists: Vec<Gist>,
-    enemies: Vec<Neighbour>,
-    friends: Vec<Neighbour>,
-}
+use crate::ground::Kinds;
+use crate::plan::Aim;
 
 #[derive(Clone, Copy)]
-struct Neighbour {
-    distance: f32,
-    unit: usize,
-    at: Spot,
-    weight: f32,
+pub struct Neighbour {
+    pub distance: f32,
+    pub unit: usize,
+    pub at: Spot,
+    pub weight: f32,
 }
 
 /// What all the options of one decision are measured against.
-struct Setting<'a, 'd, 'c> {
-    board: &'a Board<'a>,
-    imagined: &'a Imagined<'d, 'c>,
-    side: usize,
+pub struct Setting<'a, 'd, 'c> {
+    pub board: &'a Board<'a>,
+    pub imagined: &'a Imagined<'d, 'c>,
+    pub side: usize,
     /// The unit that is asked about, if it is the side's own and is on the table.
-    subject: Option<usize>,
-    at: Spot,
-    heading: Spot,
-    weight: f32,
-    aim: Aim,
-    to_go: f32,
-    haste: f32,
-    enemies: &'a [Neighbour],
-    friends: &'a [Neighbour],
-}
-
-fn add(features: &mut Features, feature: Feature, offset: usize, value: f32) {
-    if value != 0.0 {
-        features.push((feature as usize + offset, value));
-    }
-}
-
-fn add_band(features: &mut Features, first: Feature, paces: f32) {
-    match BANDS.iter().position(|&band| paces < band) {
-        Some(0) => add(features, first, 0, 1.0),
-        Some(above) => {
-            let share = (paces - BANDS[above - 1]) / (BANDS[above] - BANDS[above - 1]);
-            add(features, first, above - 1, 1.0 - share);
-            add(features, first, above, share);
-        }
-        None => {
-            add(features, first, BANDS.len() - 1, (2.0 - paces / BANDS[BANDS.len() - 1]).max(0.0))
-        }
-    }
-}
-
-fn add_terrain(features: &mut Features, first: Feature, mut kinds: Kinds, value: f32) {
-    while kinds != 0 {
-        add(features, first, kinds.trailing_zeros() as usize, value);
-        kinds &= kinds - 1;
-    }
+    pub subject: Option<usize>,
+    pub at: Spot,
+    pub heading: Spot,
+    pub weight: f32,
+    pub aim: Aim,
+    pub to_go: f32,
+    pub haste: f32,
+    pub enemies: &'a [Neighbour],
+    pub friends: &'a [Neighbour],
 }
 
 /// From -2 to 2, and about the logarithm of their ratio.
@@ -207,140 +48,8 @@ fn facing(cosine: f32) -> f32 {
     (cosine + ahead * ahead * ahead * ahead) / 2.0
 }
 
-fn keep_nearest(all: &mut Vec<Neighbour>) {
-    let order =
-        |a: &Neighbour, b: &Neighbour| a.distance.total_cmp(&b.distance).then(a.unit.cmp(&b.unit));
-    if all.len() > NEAREST {
-        all.select_nth_unstable_by(NEAREST, order);
-        all.truncate(NEAREST);
-    }
-    all.sort_unstable_by(order);
-}
-
-impl Description {
-    /// `advice` is in order.
-    pub fn describe(
-        &mut self,
-        board: &Board,
-        imagined: &Imagined,
-        asked: &Asked,
-        advice: &[usize],
-    ) {
-        let (survey, side, offer) = (board.survey, asked.offer.side, asked.offer);
-        let stride = offer.options.div_ceil(MOST_OPTIONS.max(offer.fewest)).max(1);
-        let stride = if offer.most > 1 { 1 } else { stride };
-        let is_advised = |place: &usize| advice.binary_search(place).is_ok();
-        self.places.clear();
-        self.places
-            .extend((0..offer.options).filter(|place| place % stride == 0 || is_advised(place)));
-        self.gists.clear();
-        imagined.read_gists(survey.ground.plane, &self.places, &mut self.gists);
-
-        let mut about = asked.units.into_iter().flatten().filter(|&it| board.unit(it).is_on_table);
-        let subject = about.clone().find(|&unit| board.unit(unit).side == Some(side));
-        let focus = subject.or(about.next());
-        let at = focus.map_or_else(|| middle_of(board, side), |unit| board.unit(unit).at);
-        self.enemies.clear();
-        self.friends.clear();
-        for (unit, it) in board.seen_by(side).filter(|(unit, _)| Some(*unit) != subject) {
-            let list = if it.side == Some(side) { &mut self.friends } else { &mut self.enemies };
-            list.push(Neighbour {
-                distance: at.distance(it.at),
-                unit,
-                at: it.at,
-                weight: board.weights[unit],
-            });
-        }
-        keep_nearest(&mut self.enemies);
-        keep_nearest(&mut self.friends);
-        let errand = subject.and_then(|unit| *board.errands.get(unit)?).map(Aim::Spot);
-        let goal = || goal_for(board, imagined, side, subject, at).map(Aim::Goal);
-        let enemy = self.enemies.first().map(|it| Aim::Spot(it.at));
-        let aim = errand.or_else(goal).or(enemy).unwrap_or(Aim::Nothing);
-        let to_go = aim.distance(board, at);
-        let reach = survey.pace * (survey.turns_left(imagined.turn()) + 1.0);
-        let setting = Setting {
-            board,
-            imagined,
-            side,
-            subject,
-            at,
-            heading: subject.map_or(Spot::NORTH, |unit| board.unit(unit).heading),
-            weight: subject.map_or(1.0 / survey.troops, |unit| board.weights[unit]),
-            aim,
-            to_go,
-            haste: (1.5 * to_go / reach).min(1.5),
-            enemies: &self.enemies,
-            friends: &self.friends,
-        };
-        self.circumstances.clear();
-        self.class = setting.circumstances(&mut self.circumstances);
-        self.features.clear();
-        self.options.clear();
-        let spread = Spread::of(&self.gists);
-        for (&place, gist) in self.places.iter().zip(&self.gists) {
-            let first = self.features.len();
-            let (sort, destination) = setting.option(gist, &spread, &mut self.features);
-            add(&mut self.features, Feature::First, 0, f32::from(place == 0));
-            add(&mut self.features, Feature::Advised, 0, f32::from(is_advised(&place)));
-            let is_an_attack =
-                gist.unit.and_then(|unit| board.unit(unit).side).is_some_and(|it| it != side);
-            let (features, is_advised) = (first..self.features.len(), is_advised(&place));
-            self.options.push(Described {
-                place: Some(place),
-                sort,
-                destination,
-                features,
-                is_advised,
-                is_an_attack,
-            });
-        }
-        self.importance = importance(board, subject, &self.gists);
-        if offer.fewest == 0 || offer.most > 1 {
-            let first = self.features.len();
-            let is_advised =
-                survey.is_advised[asked.decision] && advice.is_empty() && offer.most == 1;
-            if subject.is_some() && self.options.iter().any(|it| it.destination.is_some()) {
-                setting.place(at, None, &mut self.features);
-            }
-            add(&mut self.features, Feature::Advised, 0, f32::from(is_advised));
-            let features = first..self.features.len();
-            self.options.push(Described {
-                place: None,
-                sort: STAYS,
-                destination: None,
-                features,
-                is_advised,
-                is_an_attack: false,
-            });
-        }
-    }
-}
-
-/// Orders matter most, and then where to go. Habit picks a target well enough, and an officer's post is a detail.
-fn importance(board: &Board, subject: Option<usize>, gists: &[Gist]) -> f32 {
-    let differ =
-        |part: fn(&Gist) -> Option<u32>| gists.iter().any(|it| part(it) != part(&gists[0]));
-    let is_an_enemy =
-        |unit| board.unit(unit).side != subject.map(|it| board.unit(it).side).unwrap_or_default();
-    let form = match subject {
-        _ if differ(|gist| gist.case) => 1.0,
-        _ if gists.iter().any(|gist| gist.place.is_some()) => 0.8,
-        Some(_) if gists.iter().all(|gist| gist.unit.is_some_and(is_an_enemy)) => 0.2,
-        _ => 0.4,
-    };
-    let is_an_officer = |unit| board.survey.army > 0.0 && board.unit(unit).strength.is_none();
-    if subject.is_some_and(is_an_officer) { form / 5.0 } else { form }
-}
-
-fn middle_of(board: &Board, side: usize) -> Spot {
-    let own = || board.seen_by(side).filter(|(_, it)| it.side == Some(side));
-    let share = 1.0 / own().count().max(1) as f32;
-    own().fold(Spot::default(), |sum, (_, it)| sum.moved(it.at, share))
-}
-
 /// The range of the amounts among the options of one decision.
-struct Spread {
+pub struct Spread {
     numbers: [(f32, f32); 3],
     longest: f32,
     /// An angle that may be below zero is a turn, and no bearing.
@@ -348,7 +57,7 @@ struct Spread {
 }
 
 impl Spread {
-    fn of(gists: &[Gist]) -> Self {
+    pub fn of(gists: &[Gist]) -> Self {
         let mut spread =
             Self { numbers: [(f32::MAX, f32::MIN); 3], longest: 1e-6, turns_left: false };
         for gist in gists {
@@ -414,7 +123,7 @@ impl Setting<'_, '_, '_> {
     }
 
     /// Gives the class of the subject.
-    fn circumstances(&self, out: &mut Features) -> Option<u64> {
+    pub fn circumstances(&self, out: &mut Features) -> Option<u64> {
         use Feature::*;
         let (board, survey, turn) = (self.board, self.board.survey, self.imagined.turn());
         let traits = survey.trait_scales.len();
@@ -472,7 +181,7 @@ impl Setting<'_, '_, '_> {
     }
 
     /// Gives the option's sort, and where it seems to lead.
-    fn option(&self, gist: &Gist, spread: &Spread, out: &mut Features) -> (u32, Option<Spot>) {
+    pub fn option(&self, gist: &Gist, spread: &Spread, out: &mut Features) -> (u32, Option<Spot>) {
         use Feature::*;
         let unit = gist.unit.filter(|&unit| Some(unit) != self.subject);
         let neutral =
@@ -518,7 +227,7 @@ impl Setting<'_, '_, '_> {
         }
     }
 
-    fn place(&self, to: Spot, heading: Option<Spot>, out: &mut Features) {
+    pub fn place(&self, to: Spot, heading: Option<Spot>, out: &mut Features) {
         use Feature::*;
         let (board, survey) = (self.board, self.board.survey);
         let progress = self.progress(to);
