@@ -4,7 +4,7 @@
 /**
  * Something that the user does in the battle that is under way.
  */
-export type Act = { "turn": number } | { "choose": Array<number> } | { "point": [string, string] } | "finish" | { "dice": string } | "undo" | { "seat": { players: Array<PlayerKind>, has_real_dice: boolean, } };
+export type Act = { "turn": number } | { "choose": Array<number> } | { "point": [string, string] } | "hint" | "advice" | "finish" | { "dice": string } | "undo" | { "seat": { players: Array<PlayerKind>, has_real_dice: boolean, } } | { "skill": number };
 
 /**
  * The chance of one result in a chart, or of a run of results.
@@ -110,9 +110,9 @@ fewest: number,
  */
 most: number,
 /**
- * The options that the built-in player would take, by their places in the list.
+ * Best first. There are none until they are asked for.
  */
-advice: Array<number>,
+hints: Array<Hint>,
 /**
  * Only if a point may be named in place of an option: where the decision's unit stands, east and north, or
  * else the table's south-west corner.
@@ -255,6 +255,11 @@ export type Form = { name: string, title: string, docs: string | null, group: Fo
 export type FormGroup = "dice" | "chart" | "question" | "other";
 
 /**
+ * An answer that the built-in player thinks well of, and why.
+ */
+export type Hint = { places: Array<number>, reason: string, };
+
+/**
  * What an editor shows about the name or expression under the pointer.
  */
 export type Hover = { range: Range,
@@ -336,7 +341,7 @@ seed: string, };
 /**
  * Who makes a side's decisions.
  */
-export type PlayerKind = "builtin" | "human" | "random";
+export type PlayerKind = "builtin" | "unaided" | "script" | "human" | "random";
 
 /**
  * A place in a text: its line, and how many UTF-16 code units lie before it there, both from 0.
@@ -419,16 +424,20 @@ assumed: Array<[string, string]>, };
 /**
  * One side of a battle, and who plays it.
  */
-export type Side = { title: string, player: PlayerKind, };
+export type Side = { title: string, player: PlayerKind, skill: number, };
 
 /**
- * A request to fight many battles between built-in players.
+ * A request to fight many battles.
  */
 export type SimulateRequest = {
 /**
  * The scenarios to fight, of which each is compared with the first.
  */
-scenarios: Array<string>, runs: number, seed: string, };
+scenarios: Array<string>, runs: number, seed: string,
+/**
+ * Who takes every side, and at what skill.
+ */
+player: PlayerKind, skill: number, };
 
 /**
  * The outcome of many battles: who won how many, and the whole report.

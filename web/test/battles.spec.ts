@@ -202,7 +202,9 @@ test("a playtest shows its progress, can be cancelled, and agrees with the comma
   const figures = (text: string) => text.match(/\d[\d.,]*/g);
   await expect(panel(page).locator(".listing")).toContainText("12 battles");
   const told = await panel(page).locator(".listing").innerText();
-  expect(figures(told)).toEqual(figures(command("simulate", "cowpens", "--runs=12", "--seed=1", "--skill=1")));
+  expect(figures(told)).toEqual(
+    figures(command("simulate", "cowpens", "--runs=12", "--seed=1", "--skill=1")),
+  );
   expect(told).not.toMatch(/--[a-z]|enfilade /);
 });
 

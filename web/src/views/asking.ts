@@ -114,7 +114,9 @@ function options({ options, hints, fewest, most }: Choice, act: (act: Act) => vo
   });
   return box(
     "row options",
-    ...ticks.map((tick, at) => tickBox(marked(options[at]?.text ?? "", advice?.includes(at) ?? false), tick)),
+    ...ticks.map((tick, at) =>
+      tickBox(marked(options[at]?.text ?? "", advice?.includes(at) ?? false), tick),
+    ),
     take,
   );
 }

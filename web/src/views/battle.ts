@@ -241,7 +241,12 @@ export class BattleView implements View {
     const skill = Object.assign(skillPicker((searching ?? sides[0])?.skill), { id: "skill" });
     const dice = make("input", { type: "checkbox", id: "real-dice", checked: has_real_dice });
     const each = selects.map((select, at) => labelled(sides[at]?.title ?? "", select, "inline"));
-    const seats = box("fields", ...each, labelled("Skill", skill, "inline"), tickBox("We roll real dice", dice));
+    const seats = box(
+      "fields",
+      ...each,
+      labelled("Skill", skill, "inline"),
+      tickBox("We roll real dice", dice),
+    );
     seats.onchange = ({ target }) => {
       const players = selects.map((select) => select.value as PlayerKind);
       if (target === skill) this.act({ skill: Number(skill.value) });

@@ -73,7 +73,11 @@ function mark(map: SVGSVGElement, choice: Choice, controls: HTMLElement[]): Ring
     const control = controls[at];
     const ring = hexes.get(hex ?? "") ?? ringOf(unit);
     if (!ring || !control) return;
-    const circle = draw(map, ring, choice.hints[0]?.places.includes(at) ? "offered advised" : "offered");
+    const circle = draw(
+      map,
+      ring,
+      choice.hints[0]?.places.includes(at) ? "offered advised" : "offered",
+    );
     circle.appendChild(document.createElementNS(map.namespaceURI, "title")).textContent = text;
     circle.addEventListener("click", () => {
       control.click();

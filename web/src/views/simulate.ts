@@ -42,7 +42,13 @@ export function simulateView(workbench: Workbench): View {
     event.preventDefault();
     task.run(async (engine) => {
       const scenarios = [...new Set([workbench.work.scenario, chosenScenario(workbench)])];
-      const request = { scenarios, runs: runs.valueAsNumber, seed: seed.value || freshSeed(), player: player.value as PlayerKind, skill: Number(skill.value) };
+      const request = {
+        scenarios,
+        runs: runs.valueAsNumber,
+        seed: seed.value || freshSeed(),
+        player: player.value as PlayerKind,
+        skill: Number(skill.value),
+      };
       const given = inputs();
       task.battles = request.runs;
       const { tallies, text } = await engine.ask("simulate", request, workbench.work);

@@ -40,7 +40,8 @@ export class Task {
       fighting: `${count(done)} of ${count(this.battles)} battles`,
     }[stage];
     if (stage === "choosing") this.progress.removeAttribute("value");
-    else Object.assign(this.progress, { max: stage === "studying" ? 1 : this.battles, value: done });
+    else
+      Object.assign(this.progress, { max: stage === "studying" ? 1 : this.battles, value: done });
   }
 
   /** Does nothing if it has already been run for the same `inputs`. */
