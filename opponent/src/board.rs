@@ -28,6 +28,17 @@ pub struct Board<'s> {
     pub errands: Vec<Option<Spot>>,
 }
 
+/// The goal that a unit has left the table by. Rules that have no objectives just remove it there.
+pub fn exit_of(survey: &Survey, unit: &Standing) -> Option<usize> {
+    let is_its_exit = |goal: &Goal| match (goal.unit, &goal.routes) {
+        (None, Some(routes)) if unit.is_lost && goal.exit_for == unit.side => {
+            routes.from(&survey.ground, unit.at) <= goal.slack + 2.0 * survey.ground.step
+        }
+        (exit, _) => exit.is_some() && exit == unit.exit,
+    };
+    survey.goals.iter().position(is_its_exit)
+}
+
 impl<'s> Board<'s> {
     pub fn new(survey: &'s Survey) -> Self {
         Self {
@@ -55,8 +66,9 @@ impl<'s> Board<'s> {
         }
         let Survey { army, troops, goals, .. } = self.survey;
         let units = &self.glance.units;
+        let survey = self.survey;
         let weigh = |unit: &Standing| match unit.strength {
-            _ if unit.is_lost || unit.side.is_none() => 0.0,
+            _ if unit.side.is_none() || (unit.is_lost && exit_of(survey, unit).is_none()) => 0.0,
             _ if *army == 0.0 => 1.0 / troops,
             Some(strength) => (PRESENCE / troops + (1.0 - PRESENCE) * strength / army).min(10.0),
             None => PRESENCE / troops,

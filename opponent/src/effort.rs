@@ -34,7 +34,7 @@ impl Skill {
         let search = [0.0, 0.25, 1.0, 2.2, 5.0][at];
         Effort {
             practice_work: practice * 6e8,
-            practice_battles: (practice * 1_000.0) as usize,
+            practice_battles: (practice * 3_000.0) as usize,
             search_work: search * 5e8,
             lines: search * 40.0,
             candidates: [1, 3, 6, 8, 12][at],

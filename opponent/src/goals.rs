@@ -32,6 +32,11 @@ impl Goal {
         Self { name, middle, worth, slack, unit: None, exit_for: None, cells, routes: None }
     }
 
+    /// Whether it is any use to this side. The way to bar an enemy's exit is to go for him.
+    pub fn is_for(&self, side: usize) -> bool {
+        self.exit_for.is_none_or(|it| it == side)
+    }
+
     /// A region of which troops should make for the inside, and not stop at the edge.
     pub fn within(cells: Vec<usize>, ground: &Ground, worth: f32) -> Self {
         let mut goal = Self::at(name_of(&cells, ground), cells, ground, worth);
@@ -64,8 +69,22 @@ fn name_of(cells: &[usize], ground: &Ground) -> String {
         None if ground.is_hexes() => {
             format!("hex {}", ground.plane.hex_at(ground.middle(cells[0])))
         }
-        None => "the ground that decides the battle".to_owned(),
+        None => format!("its goal in the {} of the table", quarter(cells, ground)),
     }
+}
+
+/// The part of the table that the cells are in, on the whole.
+fn quarter(cells: &[usize], ground: &Ground) -> &'static str {
+    const NAMES: [[&str; 3]; 3] = [
+        ["south-west", "west", "north-west"],
+        ["south", "middle", "north"],
+        ["south-east", "east", "north-east"],
+    ];
+    let third = |of: &dyn Fn(usize) -> usize, size: usize| {
+        3 * cells.iter().map(|&it| of(it)).sum::<usize>() / (cells.len() * size)
+    };
+    NAMES[third(&|cell| cell / ground.rows, ground.columns)]
+        [third(&|cell| cell % ground.rows, ground.rows)]
 }
 
 /// The library's objectives, and any other unit of no side that a side can hold.

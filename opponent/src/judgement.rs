@@ -2,7 +2,7 @@
 
 use enfilade_runtime::battle::imagined::Imagined;
 
-use crate::board::Board;
+use crate::board::{Board, exit_of};
 use crate::ground::KINDS;
 use crate::survey::Survey;
 
@@ -93,9 +93,8 @@ fn measure_units(board: &Board, imagined: &Imagined, sides: &mut [f32]) {
         board.traits(imagined, unit, false, |at, value| {
             own[Measure::Traits as usize + at] += value / survey.troops
         });
-        if let Some(exit) = standing.exit {
-            let goal = survey.goals.iter().find(|goal| goal.unit == Some(exit));
-            own[Measure::Exited as usize] += goal.map_or(0.0, |goal| goal.worth) / survey.troops;
+        if let Some(goal) = exit_of(survey, standing) {
+            own[Measure::Exited as usize] += survey.goals[goal].worth / survey.troops;
         }
     }
     // In a very large battle a unit is compared only with a sample of the others.
@@ -134,7 +133,12 @@ fn way_to_go(board: &Board, unit: usize) -> Option<f32> {
     let leanings =
         (0..survey.goals.len()).map(|goal| board.leanings.toward(survey, side, Some(unit), goal));
     let most = leanings.clone().reduce(f32::max)?;
-    let each = board.distances(unit).iter().zip(&survey.goals).zip(leanings);
+    let each = board
+        .distances(unit)
+        .iter()
+        .zip(&survey.goals)
+        .zip(leanings)
+        .filter(|((_, goal), _)| goal.is_for(side));
     each.map(|((far, goal), leaning)| {
         (far - goal.slack / 2.0).max(0.0) + 2.0 * survey.pace * (most - leaning)
     })
@@ -150,10 +154,14 @@ fn measure_goals(board: &Board, imagined: &Imagined, sides: &mut [f32]) {
         for (unit, it) in board.glance.units.iter().enumerate() {
             let distance = match it.is_on_table {
                 true if it.strength.is_some() || survey.army == 0.0 => board.distances(unit)[place],
-                _ if it.exit.is_some() && it.exit == goal.unit => 0.0,
+                false if goal.exit_for.is_some() && exit_of(survey, it) == Some(place) => 0.0,
                 _ => continue,
             };
-            let Some((presence, inside)) = it.side.map(|side| &mut near[side]) else { continue };
+            let Some((presence, inside)) =
+                it.side.filter(|&side| goal.is_for(side)).map(|side| &mut near[side])
+            else {
+                continue;
+            };
             let off = (distance - goal.slack / 2.0).max(0.0) / reach;
             *presence += board.weights[unit] / (1.0 + off + off * off);
             *inside += if distance <= goal.slack { board.weights[unit] } else { 0.0 };

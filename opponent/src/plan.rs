@@ -47,7 +47,7 @@ impl Aim {
 }
 
 /// The goal for a unit of `side` that is `at` a spot: a near one, and one that the friends who are nearer still are
-/// too few to take or to keep.
+/// too few to take or to keep. `None` if it should go for the enemy.
 pub fn goal_for(
     board: &Board,
     imagined: &Imagined,
@@ -57,7 +57,7 @@ pub fn goal_for(
 ) -> Option<usize> {
     let survey = board.survey;
     if survey.goals.len() < 2 {
-        return (survey.goals.len() == 1).then_some(0);
+        return survey.goals.first().filter(|goal| goal.is_for(side)).map(|_| 0);
     }
     let (pace, one) = (survey.pace, 1.0 / survey.troops);
     let reach = pace * (survey.turns_left(imagined.turn()) + 1.0);
@@ -98,5 +98,8 @@ pub fn goal_for(
         )
     };
     let appeals = survey.goals.iter().enumerate().map(appeal);
-    appeals.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, goal)| goal)
+    appeals
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, goal)| goal)
+        .filter(|&goal| survey.goals[goal].is_for(side))
 }

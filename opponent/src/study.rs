@@ -123,7 +123,7 @@ fn find_goals(
         }
         if goals.is_empty() && reads_tallies {
             (goals, survey.var_signs) =
-                places_that_score(survey, imagined, start, line, (2 * trials).min(800));
+                places_that_score(survey, imagined, start, line, (2 * trials).min(1_600));
         }
     }
     survey.goals = settle(goals, &survey.ground);

@@ -30,7 +30,7 @@ pub struct Survey {
     /// What makes each trait of a unit, and each of the `var`s, about one in size.
     pub trait_scales: Vec<f32>,
     pub var_scales: Vec<f32>,
-    /// For each trait of the `var`s, what each side's coming to a goal does to it.
+    /// Some traits of the `var`s, each with a side that changes it at a goal, and what a change of one is worth.
     pub var_signs: Vec<(usize, usize, f32)>,
     /// Whether the way that a unit faces seems to be part of the game.
     pub has_facing: bool,

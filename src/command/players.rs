@@ -27,13 +27,17 @@ fn side_and_rest(text: &str) -> (Option<String>, String) {
 
 fn side_and_player(text: &str) -> Result<(Option<String>, PlayerKind), String> {
     let (side, name) = side_and_rest(text);
-    match PlayerKind::named(&name) {
+    match PlayerKind::named(&name.replace('-', "")) {
         Some(player) => Ok((side, player)),
-        None => Err(format!(
-            "a player is {}, as in `--player {}=human`",
-            join_words(PlayerKind::NAMED.map(|kind| format!("`{}`", kind.name())), "or"),
-            side.unwrap_or(name)
-        )),
+        None => {
+            let all = join_words(PlayerKind::NAMED.map(|kind| format!("`{}`", kind.name())), "or");
+            Err(match side {
+                Some(side) => format!("a player is {all}, as in `--player {side}=human`"),
+                None => {
+                    format!("a player is {all}; if that is a side, write `--player {name}=human`")
+                }
+            })
+        }
     }
 }
 

@@ -101,6 +101,8 @@ impl Description {
             aim,
             to_go,
             haste: (1.5 * to_go / reach).min(1.5),
+            is_unscripted: !survey.is_advised[asked.decision]
+                && self.gists.iter().any(|it| it.case.is_some()),
             enemies: &self.enemies,
             friends: &self.friends,
         };

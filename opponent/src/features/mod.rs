@@ -61,7 +61,9 @@ pub enum Feature {
     IsFaced,
     IsFacingGoal,
     IsEnemyAtGoal,
-    EnemyBand,
+    /// The way to the goal: east, north, to the right and ahead. Then the same of the nearest enemy.
+    Way,
+    EnemyBand = Self::Way as isize + 8,
     OwnTerrain = Self::EnemyBand as isize + BANDS.len() as isize,
     NearestTerrain = Self::OwnTerrain as isize + KINDS as isize,
     /// The traits of the unit that is asked about, of its nearest enemy, of an option's unit, and the `var`s.

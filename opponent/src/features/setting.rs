@@ -28,6 +28,7 @@ pub struct Setting<'a, 'd, 'c> {
     pub aim: Aim,
     pub to_go: f32,
     pub haste: f32,
+    pub is_unscripted: bool,
     pub enemies: &'a [Neighbour],
     pub friends: &'a [Neighbour],
 }
@@ -122,6 +123,24 @@ impl Setting<'_, '_, '_> {
         f32::from(each.into_iter().any(|(distance, goal)| *distance <= goal.slack))
     }
 
+    /// These let it learn what an order such as "north" or "wheel left" is good for.
+    fn ways(&self, out: &mut Features) {
+        let (east, reach) = (Spot { x: 1.0, y: 0.0 }, self.board.survey.pace / 2.0);
+        let right = Spot { x: self.heading.y, y: -self.heading.x };
+        let enemy = self.nearest_enemy(self.at);
+        let axes = [east, Spot::NORTH, right, self.heading];
+        for (at, axis) in
+            axes.into_iter().enumerate().take(if self.board.survey.has_facing { 4 } else { 2 })
+        {
+            let [forth, back] = [reach, -reach].map(|far| self.progress(self.at.moved(axis, far)));
+            add(out, Feature::Way, at, 1.5 * (forth - back).clamp(-1.0, 1.0));
+            let toward = enemy.map_or(0.0, |(paces, enemy)| {
+                nearness(paces / 2.0) * self.at.alignment(axis, enemy)
+            });
+            add(out, Feature::Way, 4 + at, 0.5 * toward);
+        }
+    }
+
     /// Gives the class of the subject.
     pub fn circumstances(&self, out: &mut Features) -> Option<u64> {
         use Feature::*;
@@ -143,6 +162,9 @@ impl Setting<'_, '_, '_> {
         add_terrain(out, OwnTerrain, self.terrain(self.at), 0.7);
         if survey.has_facing {
             add(out, IsFacingGoal, 0, self.progress_ahead(self.at, self.heading));
+        }
+        if self.is_unscripted {
+            self.ways(out);
         }
         let mut class = board.unit(subject).kind as u64;
         board.traits(self.imagined, subject, true, |at, value| {

@@ -113,9 +113,15 @@ fn wins(tally: &Tally, runs: u64, ink: Ink, has_bars: bool, wording: Wording) ->
 fn lower_skill(tally: &Tally, runs: u64) -> String {
     let Some(lower) = &tally.lower_skill else { return String::new() };
     let sides = &tally.subject.outline.sides;
-    let mut skills = Vec::from_iter((0..sides.len()).filter_map(|side| lower.setup.skill_of(side)));
-    skills.dedup();
-    let skills = join_words(skills.iter().map(|skill| skill.level().to_string()), "and");
+    let skills =
+        (0..sides.len()).filter_map(|side| Some((side, lower.setup.skill_of(side)?.level())));
+    let skills = match &Vec::from_iter(skills)[..] {
+        all @ [(_, first), ..] if all.iter().all(|(_, skill)| skill == first) => first.to_string(),
+        all => join_words(
+            all.iter().map(|&(side, skill)| format!("{skill} for {}", sides[side].title)),
+            "and",
+        ),
+    };
     let wins = sides.iter().zip(&lower.wins);
     let wins =
         wins.map(|(side, &wins)| format!("{} {}", side.title, percent(wins as f64 / runs as f64)));
@@ -124,12 +130,13 @@ fn lower_skill(tally: &Tally, runs: u64) -> String {
             format!("The verdict holds: it favours {} at both.", sides[side].title)
         }
         Steadiness::Changes => {
-            "The verdict does not hold: the balance depends on skill.".to_owned()
+            "The verdict does not hold. Either skill tips this battle, or the player has misread it:\nread one of each before you trust either.".to_owned()
         }
-        Steadiness::Unclear => "No change in the verdict can be told from luck.".to_owned(),
+        Steadiness::Unclear => "If skill changes the verdict, these battles are too few to show it.".to_owned(),
     };
     let wins = format!("At skill {skills}, from the same seeds: {}.", join_words(wins, "and"));
-    format!("\n{}\n{}\n", plain(&wins), plain(&verdict))
+    let lines = [&*wins].into_iter().chain(verdict.lines());
+    lines.fold("\n".to_owned(), |all, line| all + &plain(line) + "\n")
 }
 
 fn losses(tally: &Tally, runs: u64, ink: Ink) -> String {

@@ -173,7 +173,7 @@ impl Battle {
         let DeclaredDecision { name, has_script, .. } = &self.game.decisions()[declaration];
         (!has_script && parts.is_a_choice()).then(|| {
             let message = format!("The script cannot make the decision `{name}`, which has no `prefer`");
-            let help = "Give it a `prefer` line, or leave this side to the built-in player, which needs none.";
+            let help = "Give it a `prefer` line, or give this side to the player `builtin`, which needs none.";
             TracedError::new(RuntimeError::new("no-script", message).help(help)).at(&self.run.machine)
         })
     }

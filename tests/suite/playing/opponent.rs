@@ -138,6 +138,46 @@ fn it_finds_its_goal_from_victory_alone_and_goes_round_by_the_bridge() {
     }
 }
 
+/// Nothing says what the orders mean, the spot has no name, and it scores at the end of each turn.
+#[test]
+fn it_finds_a_spot_that_scores_and_learns_which_orders_lead_there() {
+    let game = "ruleset compass
+        sides blue, red
+        enum Order { stand, up, down, left, right }
+        var score = 0
+        unit Band { footprint 1in by 1in }
+        decision order(band: Band) -> Order { by band.side, from all(Order) }
+        rule go(band: Band, way: Angle) { place(band, band.position, way); move_by(band, 4in) }
+        sequence turn {
+          phase moving {
+            for band in units(Band) {
+              match order(band) {
+                stand => {}
+                up => go(band, north)
+                down => go(band, south)
+                left => go(band, west)
+                right => go(band, east)
+              }
+            }
+            score += units(Band).count(it => distance(it, (20in, 16in)) <= 3in)
+          }
+        }
+        rule victory() -> Side? { if not is_last_turn() { none } else if score >= 4 { blue } else { red } }";
+    let field = "scenario field of compass
+        clock 9 turns
+        map table 24in by 24in {}
+        side blue { Band at (4in, 4in), Band at (8in, 4in) }";
+    let folder = Folder::empty();
+    folder.write("compass.rules", game).write("field.rules", field);
+    assert_eq!(json(&folder, "play field --seed 1")["winner"], "blue");
+    let hint =
+        passes(folder.converse("play field --seed 1 --skill 1 --player human", "hint\nquit\n"));
+    assert!(
+        hint.split_whitespace().collect::<Vec<_>>().join(" ").contains("east of the table"),
+        "{hint}"
+    );
+}
+
 /// Blue wins by guessing which of two things Red has hidden. `WHAT` is the truth, and depends on the setting.
 fn guesses(declarations: &str, red: &str, what: &str) -> [Vec<String>; 2] {
     let text = format!(

@@ -57,9 +57,9 @@ fn losses(
 ) -> Option<String> {
     let places = usize::from(own_losses.max(*enemy_losses) < 20.0);
     let [own, enemy] = [own_losses, enemy_losses].map(|&lost| figure(lost.into(), places));
-    let unit = if outline.strength_unit.is_empty() { "strength" } else { &outline.strength_unit };
+    let own = [&*own, &outline.strength_unit].join(" ");
     (own_losses.max(*enemy_losses) >= 0.05)
-        .then(|| format!("you lose about {own} {unit}, and the enemy {enemy}"))
+        .then(|| format!("you lose about {}, and the enemy {enemy}", own.trim_end()))
 }
 
 fn ground(outline: &Outline, forecast: &Forecast) -> Option<String> {
