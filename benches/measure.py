@@ -167,7 +167,9 @@ def battles() -> None:
         commands, turns = [], []
         for path, count in [(usual[name], 10 * runs), (large[name], runs)]:
             # The first battle stands for all that comes before a turn: reading and compiling.
-            few, many = (["simulate", path, *SCRIPT, "--seed", 1, "--runs", n] for n in [1, 1 + count])
+            few, many = (
+                ["simulate", path, *SCRIPT, "--seed", 1, "--runs", n] for n in [1, 1 + count]
+            )
             commands += [[ENFILADE, *asked, "--threads", 1] for asked in [few, many]]
             played = [
                 report["turns"]["mean"] * report["runs"] for report in (result(*few), result(*many))

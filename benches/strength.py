@@ -55,7 +55,9 @@ def share(tally: Any, side: str) -> float:
     return float(tally["wins"][side] + tally["draws"] / 2) / BATTLES_A_SIDE
 
 
-def match(run: Run, game: tuple[list[str], list[str]], flag: str, one: object, other: object) -> Any:
+def match(
+    run: Run, game: tuple[list[str], list[str]], flag: str, one: object, other: object
+) -> Any:
     """For each side, the playtest in which `flag` is `one` for it and `other` for its enemy."""
     scenario, sides = game
     asked = ["simulate", *scenario, "--runs", BATTLES_A_SIDE, "--seed", 1, flag, other, flag]
@@ -83,7 +85,9 @@ def rows(run: Run) -> Iterator[Row]:
     for name, game in BARE.items():
         for side, tally in match(run, game, "--player", "unaided", "random").items():
             yield Row(f"unaided against random, {name}, {side}", [share(tally, side)], 95)
-    yield both_sides("skill 4 against 2, crossing", match(run, BARE["crossing"], "--skill", 4, 2), 60)
+    yield both_sides(
+        "skill 4 against 2, crossing", match(run, BARE["crossing"], "--skill", 4, 2), 60
+    )
     highest = match(run, BARE["crossing"], "--skill", 5, 3)
     yield both_sides("skill 5 against 3, crossing", highest, 60)
     # Every playtest is fought again two skills lower.

@@ -21,6 +21,8 @@ enum Measure {
     Exited,
     Facing,
     Cohesion,
+    /// How far behind time its troops are, if it will lose unless they get there.
+    Overdue,
     Late,
     Goal = Self::Late as isize * 2,
     Terrain = Self::Goal as isize + SINGLED_OUT as isize,
@@ -58,6 +60,7 @@ impl Position {
         measure_goals(board, imagined, sides);
         for (side, own) in sides.chunks_mut(width).enumerate() {
             own[Measure::Leading as usize] = f32::from(leader == Some(side));
+            own[Measure::Overdue as usize] *= f32::from(leader != Some(side));
             let (early, late) = own.split_at_mut(Measure::Late as usize);
             late.iter_mut().zip(early).for_each(|(late, early)| *late = *early * lateness);
         }
@@ -97,6 +100,9 @@ fn measure_units(board: &Board, imagined: &Imagined, sides: &mut [f32]) {
             own[Measure::Exited as usize] += survey.goals[goal].worth / survey.troops;
         }
     }
+    // A script presses on of itself. Without one, a side that seldom wins in practice would learn to wait out the clock.
+    let is_unscripted = !survey.is_advised.contains(&true);
+    let reach = survey.pace * (survey.turns_left(imagined.turn()) + 0.3);
     // In a very large battle a unit is compared only with a sample of the others.
     let stride = board.troops.len() / 200 + 1;
     for &unit in &board.troops {
@@ -113,7 +119,11 @@ fn measure_units(board: &Board, imagined: &Imagined, sides: &mut [f32]) {
             }
         }
         let near = (1.5 - enemy.0 / 2.0).clamp(0.0, 1.0);
-        let to_go = way_to_go(board, unit).unwrap_or(enemy.0.min(20.0) * survey.pace / 4.0);
+        let to_go = way_to_go(board, unit);
+        if let Some(to_go) = to_go.filter(|_| is_unscripted) {
+            own[Measure::Overdue as usize] += weight * (to_go / reach - 0.5).clamp(0.0, 0.8);
+        }
+        let to_go = to_go.unwrap_or(enemy.0.min(20.0) * survey.pace / 4.0);
         own[Measure::Approach as usize] -= weight * (to_go / survey.ground.span()).min(1.5);
         own[Measure::Cohesion as usize] += weight * near * (1.0 - friend).max(0.0);
         if survey.has_facing {
@@ -207,6 +217,7 @@ impl Judgement {
             (Held, 0.15, 0.25),
             (Leading, 0.0, 0.1),
             (Exited, 1.0, 0.0),
+            (Overdue, -1.4, 0.0),
             (Facing, 0.1, 0.0),
         ] {
             (instinct[measure as usize], instinct[Late as usize + measure as usize]) =
