@@ -1,4 +1,4 @@
-"""Every ratio of docs/speed.md and docs/opponent.md, from one run. `benches/run` sets up what this needs.
+"""Every figure of docs/speed.md and docs/opponent.md. `benches/run` sets up what this needs.
 
 A time is the least wall-clock time of several runs of the whole process. The two sides of a ratio
 take turns, so that a busy spell on the machine falls on both.
