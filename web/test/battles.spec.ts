@@ -125,6 +125,7 @@ test("real dice are asked for, and a face that cannot be is refused", async ({ p
   await asking(page).getByRole("textbox").fill("7");
   await press(page, "Go on");
   await expect(panel(page).locator(".problem")).toHaveCount(0);
+  await expect(asking(page)).toBeVisible();
   expect(movesIn(await downloaded(page, "Download the save"))).toContain("hand roll 10: 7");
 });
 
@@ -223,6 +224,7 @@ test("a person names a point of their own, and one that is out of reach is refus
   await north.fill("10in");
   await press(page, "Go there");
   await expect(panel(page).locator(".problem")).toHaveCount(0);
+  await expect(asking(page)).toBeVisible();
   // It stands 9in east, and a save counts micrometres.
   const moves = movesIn(await downloaded(page, "Download the save"));
   expect(moves.filter((move) => move.endsWith("at: 228600 254000"))).toHaveLength(1);
