@@ -17,6 +17,11 @@ BARE = {
     "roses": (["starters/games/roses_battle.rules"], ["red", "blue"]),
     "frontier": (["starters/games/frontier_battle.rules"], ["red", "green"]),
 }
+# Each has its own kind of turn or of victory, and a script to be measured against.
+UNUSUAL = {
+    name: ([f"benches/games/{name}.rules"], ["blue", "red"])
+    for name in ["convoy", "raid", "feud", "squadrons", "banners"]
+}
 NORTH_AND_SOUTH, REVOLUTION = ["union", "confederate"], ["american", "crown"]
 BUNDLED = {
     "cowpens": (["cowpens"], REVOLUTION),
@@ -79,10 +84,10 @@ def rows(run: Run) -> Iterator[Row]:
         everywhere += row.shares
         yield row
     yield Row("builtin against script, the mean", everywhere, 70)
-    for name, game in COACHED.items():
+    for name, game in {**COACHED, **UNUSUAL}.items():
         tallies = match(run, game, "--player", "unaided", "script")
         yield both_sides(f"unaided against script, {name}", tallies, 55)
-    for name, game in BARE.items():
+    for name, game in {**BARE, **UNUSUAL}.items():
         for side, tally in match(run, game, "--player", "unaided", "random").items():
             yield Row(f"unaided against random, {name}, {side}", [share(tally, side)], 95)
     yield both_sides(

@@ -175,7 +175,10 @@ impl Rules {
         let entrants = [entrant];
         let tally = &playtest(&entrants, runs, &())?.tallies[0];
         let names = tally.subject.outline.sides.iter().map(|side| side.name.clone());
-        Ok(Simulation { wins: names.zip(tally.wins.iter().copied()).collect(), draws: tally.draws })
+        Ok(Simulation {
+            wins: names.zip(tally.wins.iter().map(|it| it.times)).collect(),
+            draws: tally.draws.times,
+        })
     }
 }
 

@@ -9,6 +9,9 @@ use crate::survey::Survey;
 /// The part of a unit's weight that it has just by being there, however weak it is.
 const PRESENCE: f32 = 0.3;
 
+/// The share of its distance that a key unit seems to be at, to those who are looking for an enemy.
+const KEY_NEARNESS: f32 = 0.4;
+
 pub struct Board<'s> {
     pub survey: &'s Survey,
     pub glance: Glance,
@@ -16,6 +19,8 @@ pub struct Board<'s> {
     pub weights: Vec<f32>,
     /// The units on the table that belong to a side and can fight.
     pub troops: Vec<usize>,
+    /// Whether each unit is carrying the survey's burden, if that has one.
+    laden: Vec<bool>,
     /// From each unit to each goal, and the spot that those were measured from.
     distances: Vec<f32>,
     measured_at: Vec<Option<Spot>>,
@@ -30,8 +35,9 @@ pub struct Board<'s> {
 
 /// The goal that a unit has left the table by. Rules that have no objectives just remove it there.
 pub fn exit_of(survey: &Survey, unit: &Standing) -> Option<usize> {
+    let has_gone = !unit.is_on_table && unit.strength != Some(0.0) && unit.at != Spot::default();
     let is_its_exit = |goal: &Goal| match (goal.unit, &goal.routes) {
-        (None, Some(routes)) if unit.is_lost && goal.exit_for == unit.side => {
+        (None, Some(routes)) if has_gone && goal.exit_for == unit.side => {
             routes.from(&survey.ground, unit.at) <= goal.slack + 2.0 * survey.ground.step
         }
         (exit, _) => exit.is_some() && exit == unit.exit,
@@ -46,6 +52,7 @@ impl<'s> Board<'s> {
             glance: survey.glance.clone(),
             weights: Vec::new(),
             troops: Vec::new(),
+            laden: Vec::new(),
             distances: Vec::new(),
             measured_at: Vec::new(),
             shifted: vec![None; survey.goals.len()],
@@ -61,7 +68,12 @@ impl<'s> Board<'s> {
     }
 
     pub fn look(&mut self, imagined: &mut Imagined) {
-        if !imagined.look(&mut self.glance) {
+        let has_changed = imagined.look(&mut self.glance);
+        if let Some(burden) = self.survey.burden {
+            let units = 0..self.glance.units.len();
+            self.laden = units.map(|unit| self.has_trait(imagined, unit, burden)).collect();
+        }
+        if !has_changed {
             return;
         }
         let Survey { army, troops, goals, .. } = self.survey;
@@ -134,6 +146,36 @@ impl<'s> Board<'s> {
         imagined.read_traits((&self.survey.traits, &self.glance), unit, is_own, |at, value| {
             take(at, (value * self.survey.trait_scales[at]).clamp(-2.0, 2.0));
         });
+    }
+
+    pub fn has_trait(&self, imagined: &Imagined, unit: usize, wanted: usize) -> bool {
+        let mut has_it = false;
+        self.traits(imagined, unit, false, |at, _| has_it |= at == wanted);
+        has_it
+    }
+
+    /// Whether a unit could score at a goal, as it now is.
+    #[inline]
+    pub fn can_take(&self, unit: usize, goal: &Goal) -> bool {
+        goal.takers.is_none_or(|it| {
+            self.survey.class_of(unit).is_none_or(|class| it.classes[class])
+                && it.is_laden.is_none_or(|is_laden| self.laden[unit] == is_laden)
+        })
+    }
+
+    /// Whether the battle turns on a unit, as it does on a wagon that must get through.
+    #[inline]
+    pub fn is_key(&self, unit: usize) -> bool {
+        self.laden.get(unit) == Some(&true) || self.survey.key_units.get(unit) == Some(&true)
+    }
+
+    /// Of some enemies, where the one stands that is best to go for: the nearest, or a key unit that is not much further.
+    #[inline]
+    pub fn quarry(&self, from: Spot, enemies: impl Iterator<Item = (usize, Spot)>) -> Option<Spot> {
+        let each = enemies.map(|(unit, at)| {
+            (from.distance(at) * if self.is_key(unit) { KEY_NEARNESS } else { 1.0 }, at)
+        });
+        each.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, at)| at)
     }
 
     /// The troops that `side` can see.

@@ -1,5 +1,7 @@
 //! What the player expects of its best few answers, in terms that a person can follow.
 
+use std::collections::BTreeMap;
+
 use enfilade_runtime::battle::imagined::Imagined;
 
 use crate::board::Board;
@@ -85,19 +87,29 @@ impl Study {
             let board = &search.board;
             let is_own =
                 |&unit: &usize| board.unit(unit).is_on_table && board.unit(unit).side == Some(side);
-            let unit = asked.units.into_iter().flatten().find(is_own);
-            let errand = unit.and_then(|it| {
-                Some((it, goal_for(board, imagined, side, unit, board.unit(it).at)?))
-            });
-            let before = standing(board, imagined, side, errand);
+            let subject = asked.units.into_iter().flatten().find(is_own);
+            let outset = |unit: Option<usize>| {
+                let goal =
+                    |it| Some((it, goal_for(board, imagined, side, unit, board.unit(it).at)?));
+                let errand = unit.and_then(goal);
+                (errand, standing(board, imagined, side, errand))
+            };
+            // Where the question is which unit shall act, each answer is about its own.
+            let options = search.at_root.description.options.iter();
+            let chosen = options.filter(|_| subject.is_none() && asked.offer.most == 1);
+            let chosen =
+                chosen.filter_map(|it| Some((it.place?, outset(Some(it.unit.filter(is_own)?)))));
+            let (outsets, usual) = (BTreeMap::from_iter(chosen), outset(subject));
             let horizon = search.horizon;
             let best = search.best(imagined);
             search.horizon = horizon;
             let mut others = candidates(&mut search.at_root, asked.offer, TRIED, self.survey.pace);
             others.retain(|it| it.places != best.places);
-            let mut prospect = |Candidate { places, .. }| {
+            let mut prospect = |Candidate { places, .. }: Candidate| {
+                let (errand, before) =
+                    places.first().and_then(|it| outsets.get(it)).unwrap_or(&usual);
                 let (value, forecast) =
-                    forecast(&mut search, imagined, &places, &before, errand).unzip();
+                    forecast(&mut search, imagined, &places, before, *errand).unzip();
                 let is_advised =
                     self.survey.is_advised[asked.decision] && places == search.at_root.advice;
                 (value.unwrap_or(f32::MIN), Prospect { places, is_advised, forecast })

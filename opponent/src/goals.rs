@@ -5,9 +5,20 @@ use enfilade_runtime::battle::imagined::{Glance, Spot, Traits};
 
 use crate::ground::Ground;
 use crate::routes::Routes;
+use crate::survey::CLASSES;
 
 /// The goals that are kept, of those that are worth the most.
 const MOST_GOALS: usize = 24;
+
+/// The troops that can score at a goal, where only one side's can.
+#[derive(Clone, Copy)]
+pub struct Takers {
+    pub side: usize,
+    /// Whether each class can.
+    pub classes: [bool; CLASSES],
+    /// Whether they must be carrying the survey's burden, or must not.
+    pub is_laden: Option<bool>,
+}
 
 pub struct Goal {
     pub name: String,
@@ -19,6 +30,9 @@ pub struct Goal {
     /// The objective that it is, which a side may hold.
     pub unit: Option<usize>,
     pub exit_for: Option<usize>,
+    pub takers: Option<Takers>,
+    /// How far there is still to go from here, if it is only where something is picked up.
+    pub onward: f32,
     pub cells: Vec<usize>,
     pub routes: Option<Routes>,
 }
@@ -29,12 +43,28 @@ impl Goal {
         let middle =
             cells.iter().fold(Spot::default(), |sum, &it| sum.moved(ground.middle(it), share));
         let slack = if ground.is_hexes() { 0.1 } else { ground.step / 2.0 };
-        Self { name, middle, worth, slack, unit: None, exit_for: None, cells, routes: None }
+        Self {
+            name,
+            middle,
+            worth,
+            slack,
+            unit: None,
+            exit_for: None,
+            takers: None,
+            onward: 0.0,
+            cells,
+            routes: None,
+        }
     }
 
     /// Whether it is any use to this side. The way to bar an enemy's exit is to go for him.
     pub fn is_for(&self, side: usize) -> bool {
-        self.exit_for.is_none_or(|it| it == side)
+        self.exit_for.or(self.takers.map(|it| it.side)).is_none_or(|it| it == side)
+    }
+
+    /// Whether it is where something is picked up, or where that is brought to.
+    pub fn is_for_fetching(&self) -> bool {
+        self.takers.is_some_and(|it| it.is_laden.is_some())
     }
 
     /// A region of which troops should make for the inside, and not stop at the edge.
@@ -134,5 +164,13 @@ pub fn settle(mut goals: Vec<Goal>, ground: &Ground) -> Vec<Goal> {
         goal.worth /= total;
         goal.routes = Some(Routes::to(ground, &goal.cells));
     }
+    let is_laden = |goal: &Goal| goal.takers.and_then(|it| it.is_laden);
+    let onward = |from: &Goal| {
+        let homes =
+            goals.iter().filter(|it| (is_laden(from), is_laden(it)) == (Some(false), Some(true)));
+        homes.filter_map(|it| Some(it.routes.as_ref()?.from(ground, from.middle))).reduce(f32::min)
+    };
+    let onward = Vec::from_iter(goals.iter().map(onward));
+    goals.iter_mut().zip(onward).for_each(|(goal, far)| goal.onward = far.unwrap_or(0.0));
     goals
 }

@@ -4,10 +4,14 @@ use enfilade_runtime::battle::imagined::Imagined;
 
 use crate::board::{Board, exit_of};
 use crate::ground::KINDS;
-use crate::survey::Survey;
+use crate::plan::way_to_go;
+use crate::survey::{CLASSES, Survey};
 
 /// The goals that may each have a worth of their own.
 const SINGLED_OUT: usize = 6;
+
+/// The foremost units that are each measured.
+const VANGUARD: usize = 3;
 
 /// What is measured of each side. The first few are measured again, times the lateness of the hour.
 #[derive(Clone, Copy)]
@@ -23,11 +27,24 @@ enum Measure {
     Cohesion,
     /// How far behind time its troops are, if it will lose unless they get there.
     Overdue,
-    Late,
+    /// How near its foremost units are, where it may be enough that a few arrive.
+    Vanguard,
+    Late = Self::Vanguard as isize + VANGUARD as isize,
     Goal = Self::Late as isize * 2,
     Terrain = Self::Goal as isize + SINGLED_OUT as isize,
-    Traits = Self::Terrain as isize + KINDS as isize,
+    /// What is left of each class.
+    Class = Self::Terrain as isize + KINDS as isize,
+    /// Likewise, of the classes that the battle turns on, which count for more as they near an exit.
+    Key = Self::Class as isize + CLASSES as isize,
+    Abeam,
+    Traits,
 }
+
+/// The longest way that is told from any longer, in spans of the map.
+const FURTHEST: f32 = 1.5;
+
+/// What a draw is worth, between a defeat at -1 and a win at 1. If it were zero, both sides could settle for one.
+const DRAW: f32 = -0.4;
 
 /// How many positions it takes to move a weight half way from instinct to what they show.
 const STIFFNESS: f32 = 20.0;
@@ -48,7 +65,7 @@ fn per_side(survey: &Survey) -> usize {
 impl Position {
     pub fn of(board: &mut Board, imagined: &mut Imagined) -> Self {
         board.look(imagined);
-        let (survey, leader) = (board.survey, imagined.leader());
+        let (survey, leader) = (board.survey, board.survey.leader(imagined));
         let (width, lateness) = (per_side(survey), survey.lateness(imagined.turn()));
         let mut measures = vec![0.0; survey.sides * width + HOUR + survey.var_scales.len()];
         let (sides, rest) = measures.split_at_mut(survey.sides * width);
@@ -89,6 +106,10 @@ impl Position {
 
 fn measure_units(board: &Board, imagined: &Imagined, sides: &mut [f32]) {
     let (survey, width) = (board.survey, per_side(board.survey));
+    let mut vanguards = vec![[FURTHEST; VANGUARD]; survey.sides];
+    let mut rank = |side: usize, mut far: f32| {
+        vanguards[side].iter_mut().for_each(|it| (*it, far) = (it.min(far), it.max(far)));
+    };
     for (unit, standing) in board.glance.units.iter().enumerate() {
         let (Some(side), weight @ 1e-9..) = (standing.side, board.weights[unit]) else { continue };
         let own = &mut sides[side * width..][..width];
@@ -96,7 +117,15 @@ fn measure_units(board: &Board, imagined: &Imagined, sides: &mut [f32]) {
         board.traits(imagined, unit, false, |at, value| {
             own[Measure::Traits as usize + at] += value / survey.troops
         });
+        if let Some((class, at_first)) = survey.class_of(unit).zip(survey.class_weights.get(side)) {
+            let share = weight / at_first[class].max(weight);
+            own[Measure::Class as usize + class] += share / 2.0;
+            if survey.key_units[unit] {
+                own[Measure::Key as usize] += share * (1.0 + 2.0 * way_come(board, unit));
+            }
+        }
         if let Some(goal) = exit_of(survey, standing) {
+            rank(side, 0.0);
             own[Measure::Exited as usize] += survey.goals[goal].worth / survey.troops;
         }
     }
@@ -120,46 +149,47 @@ fn measure_units(board: &Board, imagined: &Imagined, sides: &mut [f32]) {
         }
         let near = (1.5 - enemy.0 / 2.0).clamp(0.0, 1.0);
         let to_go = way_to_go(board, unit);
-        if let Some(to_go) = to_go.filter(|_| is_unscripted) {
+        if let Some(to_go) = to_go {
+            rank(it.side.unwrap_or(0), to_go / survey.ground.span());
+        }
+        if let Some(to_go) = to_go.filter(|_| is_unscripted && survey.burden.is_none()) {
             own[Measure::Overdue as usize] += weight * (to_go / reach - 0.5).clamp(0.0, 0.8);
         }
         let to_go = to_go.unwrap_or(enemy.0.min(20.0) * survey.pace / 4.0);
-        own[Measure::Approach as usize] -= weight * (to_go / survey.ground.span()).min(1.5);
+        own[Measure::Approach as usize] -= weight * (to_go / survey.ground.span()).min(FURTHEST);
         own[Measure::Cohesion as usize] += weight * near * (1.0 - friend).max(0.0);
         if survey.has_facing {
-            own[Measure::Facing as usize] +=
-                weight * near.max(0.1) * (it.at.alignment(it.heading, enemy.1) - 1.0);
+            let ahead = it.at.alignment(it.heading, enemy.1);
+            own[Measure::Facing as usize] += weight * near.max(0.1) * (ahead - 1.0);
+            own[Measure::Abeam as usize] += weight * near * (1.0 - ahead * ahead);
         }
         let kinds = survey.ground.terrain[survey.ground.cell_at(it.at)];
         for kind in (0..KINDS).filter(|kind| kinds >> kind & 1 == 1) {
             own[Measure::Terrain as usize + kind] += weight * near;
         }
     }
+    for (own, vanguard) in sides.chunks_mut(width).zip(vanguards) {
+        let measures = own[Measure::Vanguard as usize..].iter_mut();
+        measures.zip(vanguard).for_each(|(measure, far)| *measure = (FURTHEST - far) / 2.0);
+    }
 }
 
-/// To the nearest goal, where one that the unit does not lean toward counts as further off.
-fn way_to_go(board: &Board, unit: usize) -> Option<f32> {
-    let (survey, side) = (board.survey, board.unit(unit).side?);
-    let leanings =
-        (0..survey.goals.len()).map(|goal| board.leanings.toward(survey, side, Some(unit), goal));
-    let most = leanings.clone().reduce(f32::max)?;
-    let each = board
-        .distances(unit)
-        .iter()
-        .zip(&survey.goals)
-        .zip(leanings)
-        .filter(|((_, goal), _)| goal.is_for(side));
-    each.map(|((far, goal), leaning)| {
-        (far - goal.slack / 2.0).max(0.0) + 2.0 * survey.pace * (most - leaning)
-    })
-    .reduce(f32::min)
+/// How near a unit is to leaving by its side's exit, from zero at the far end of the map up to one.
+fn way_come(board: &Board, unit: usize) -> f32 {
+    let (survey, it) = (board.survey, board.unit(unit));
+    if !it.is_on_table {
+        return f32::from(exit_of(survey, it).is_some());
+    }
+    let each = survey.goals.iter().zip(board.distances(unit));
+    let exits = each.filter(|(goal, _)| goal.exit_for == it.side);
+    exits.map(|(_, far)| 1.0 - far / survey.ground.span()).fold(0.0, f32::max)
 }
 
 fn measure_goals(board: &Board, imagined: &Imagined, sides: &mut [f32]) {
     let (survey, width) = (board.survey, per_side(board.survey));
     let reach = survey.pace * (0.5 + 0.25 * survey.turns_left(imagined.turn()).min(8.0));
     let mut near = vec![(0.0, 0.0); survey.sides];
-    for (place, goal) in survey.goals.iter().enumerate() {
+    for (place, goal) in survey.goals.iter().enumerate().filter(|(_, it)| !it.is_for_fetching()) {
         near.fill((0.0, 0.0));
         for (unit, it) in board.glance.units.iter().enumerate() {
             let distance = match it.is_on_table {
@@ -167,8 +197,10 @@ fn measure_goals(board: &Board, imagined: &Imagined, sides: &mut [f32]) {
                 false if goal.exit_for.is_some() && exit_of(survey, it) == Some(place) => 0.0,
                 _ => continue,
             };
-            let Some((presence, inside)) =
-                it.side.filter(|&side| goal.is_for(side)).map(|side| &mut near[side])
+            let Some((presence, inside)) = it
+                .side
+                .filter(|&side| goal.is_for(side) && board.can_take(unit, goal))
+                .map(|side| &mut near[side])
             else {
                 continue;
             };
@@ -223,6 +255,11 @@ impl Judgement {
             (instinct[measure as usize], instinct[Late as usize + measure as usize]) =
                 (early, late);
         }
+        instinct[Key as usize] = 0.8;
+        // Where it is known who can leave, the foremost of them are best pressed on.
+        if survey.goals.iter().any(|it| it.exit_for.is_some() && it.takers.is_some()) {
+            instinct[Vanguard as usize..][..VANGUARD].fill(0.6);
+        }
         for &(var, whose, change) in &survey.var_signs {
             let sign = if whose == side { 0.5 } else { -0.5 };
             instinct[2 * width + HOUR + var] += sign * change / survey.var_scales[var];
@@ -260,7 +297,7 @@ impl Judgement {
         side: usize,
         winner: Option<usize>,
     ) -> f32 {
-        let result = winner.map_or(0.0, |winner| if winner == side { 1.0 } else { -1.0 });
+        let result = winner.map_or(DRAW, |winner| if winner == side { 1.0 } else { -1.0 });
         let margin = self.instinctive_value(&position.seen_by(survey, side)).clamp(-3.0, 3.0);
         result * (0.8 + 0.6 * (1.0 - position.lateness)) + 0.3 * margin
     }

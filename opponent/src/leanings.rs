@@ -19,7 +19,7 @@ impl Leanings {
     #[inline]
     pub fn toward(&self, survey: &Survey, side: usize, unit: Option<usize>, goal: usize) -> f32 {
         let own = &self.0[side * Self::of_a_side(survey)..];
-        let class = unit.and_then(|unit| *survey.classes.get(unit)?);
+        let class = unit.and_then(|unit| survey.class_of(unit));
         own[goal] + class.map_or(0.0, |class| own[(class + 1) * survey.goals.len() + goal])
     }
 }

@@ -56,8 +56,10 @@ pub fn goal_for(
     at: Spot,
 ) -> Option<usize> {
     let survey = board.survey;
+    let can_take =
+        |goal: &Goal| !goal.is_for(side) || unit.is_none_or(|it| board.can_take(it, goal));
     if survey.goals.len() < 2 {
-        return survey.goals.first().filter(|goal| goal.is_for(side)).map(|_| 0);
+        return survey.goals.first().filter(|goal| goal.is_for(side) && can_take(goal)).map(|_| 0);
     }
     let (pace, one) = (survey.pace, 1.0 / survey.troops);
     let reach = pace * (survey.turns_left(imagined.turn()) + 1.0);
@@ -80,11 +82,13 @@ pub fn goal_for(
             Some(_) => board.holder(imagined, place) == Some(side) || goal.exit_for.is_some(),
             None => is_manned,
         };
-        let need = match goal.exit_for == Some(side) {
+        let need = match goal.exit_for == Some(side) || goal.is_for_fetching() {
             true => 1.0,
             false => (1.3 * threat + if is_ours { 0.0 } else { 0.7 * one } - cover) / one,
         };
         let wanted = if need > 0.0 { 1.5 } else { (0.1 * need).max(-1.0) };
+        let is_its_exit = goal.exit_for == Some(side) && unit.is_some_and(|it| board.is_key(it));
+        let wanted = if is_its_exit { 4.0 } else { wanted };
         let too_far = if own > reach + goal.slack { 3.0 } else { 0.0 };
         let danger = -nearest_enemy.min(8.0 * pace) / (5.0 * pace);
         let danger = if is_ours { danger } else { 0.0 };
@@ -97,9 +101,25 @@ pub fn goal_for(
             place,
         )
     };
-    let appeals = survey.goals.iter().enumerate().map(appeal);
+    let appeals = survey.goals.iter().enumerate().filter(|(_, goal)| can_take(goal)).map(appeal);
     appeals
         .max_by(|a, b| a.0.total_cmp(&b.0))
         .map(|(_, goal)| goal)
         .filter(|&goal| survey.goals[goal].is_for(side))
+}
+
+/// To the nearest goal that a unit on the table can take, and from there to any other that must follow. One that it
+/// does not lean toward counts as further off.
+pub fn way_to_go(board: &Board, unit: usize) -> Option<f32> {
+    let standing = board.unit(unit);
+    let (survey, side) = (board.survey, standing.side.filter(|_| standing.is_on_table)?);
+    let leanings =
+        (0..survey.goals.len()).map(|goal| board.leanings.toward(survey, side, Some(unit), goal));
+    let each = board.distances(unit).iter().zip(&survey.goals).zip(leanings);
+    let each = each.filter(|((_, goal), _)| !goal.is_for(side) || board.can_take(unit, goal));
+    let most = each.clone().map(|(_, leaning)| leaning).reduce(f32::max)?;
+    let ways = each.filter(|((_, goal), _)| goal.is_for(side)).map(|((far, goal), leaning)| {
+        (far - goal.slack / 2.0).max(0.0) + goal.onward + 2.0 * survey.pace * (most - leaning)
+    });
+    ways.reduce(f32::min)
 }

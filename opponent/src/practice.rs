@@ -7,6 +7,7 @@
 use enfilade_runtime::battle::imagined::{Asked, Bookmark, FAMILY, Imagined};
 
 use crate::board::Board;
+use crate::credit::{Choice, Credit, Turn};
 use crate::habits::{Habits, Scored};
 use crate::judgement::{Judgement, Position};
 use crate::leanings::Leanings;
@@ -31,6 +32,14 @@ const FORGETTING: f32 = 0.02;
 const WHIM: f32 = 1.5;
 const RATE_OF_LEANING: f32 = 0.22;
 
+/// Some battles to be fought in the mind: where they begin, how many there are, and the first number of their luck.
+#[derive(Clone, Copy)]
+pub struct Course<'a> {
+    pub opening: &'a Bookmark,
+    pub battles: usize,
+    pub luck: u64,
+}
+
 pub struct Lessons {
     pub habits: Habits,
     pub leanings: Leanings,
@@ -40,13 +49,10 @@ pub struct Lessons {
     pub judgements: Vec<Judgement>,
 }
 
-/// How each weight bore on one side's choices in one turn.
-type Credit = Vec<(u32, f32)>;
-
 /// A battle that was fought in practice. It has a position for its start, and one for the end of each turn.
 struct Record {
     positions: Vec<Position>,
-    credits: Vec<Vec<Credit>>,
+    credits: Vec<Vec<Choice>>,
     ending: Reached,
 }
 
@@ -105,9 +111,8 @@ impl Lessons {
 pub fn practise(
     survey: &Survey,
     imagined: &mut Imagined,
-    opening: &Bookmark,
     line: &mut Line,
-    battles: usize,
+    Course { opening, battles, luck }: Course,
     report: &dyn Fn(f32),
 ) -> Lessons {
     let lessons = Lessons::none(survey);
@@ -116,7 +121,7 @@ pub fn practise(
         board: Board::new(survey),
         regressions: (0..survey.sides).map(|_| Regression::new(size)).collect(),
         lessons,
-        luck: Luck::new(4),
+        luck: Luck::new(4 + luck),
         evidence: Vec::new(),
         noise: Vec::new(),
         mean: Vec::new(),
@@ -131,7 +136,7 @@ pub fn practise(
     for done in 0..batches {
         for battle in done * batch..(done + 1) * batch {
             imagined.go_back(opening);
-            imagined.take_luck(FAMILY * battle as u64);
+            imagined.take_luck(FAMILY * (luck + battle as u64));
             let record = pupil.fight(imagined, line);
             pupil.review(&record);
         }
@@ -155,22 +160,22 @@ impl Pupil<'_> {
             ending: Reached::EndOfTurn,
         };
         while record.credits.len() <= board.survey.most_turns() {
-            let mut credits = vec![Credit::new(); board.survey.sides];
+            let mut turn = Turn::beginning(board);
             record.ending = line.play_turn(imagined, |imagined, asked| {
                 habits.score(board, imagined, asked, &mut scored);
-                let places = scored.draw(asked.offer, luck);
+                let (places, mut credit) = (scored.draw(asked.offer, luck), Credit::new());
                 scored.gradient(asked, |key, features| {
                     let row = habits.row(key);
-                    credits[asked.offer.side]
-                        .extend(features.iter().map(|&(at, value)| ((row + at) as u32, value)));
+                    credit.extend(features.iter().map(|&(at, value)| ((row + at) as u32, value)));
                 });
+                turn.note(board, asked, credit);
                 places
             });
             if record.ending != Reached::EndOfTurn {
                 break;
             }
             record.positions.push(Position::of(board, imagined));
-            record.credits.push(credits);
+            record.credits.push(turn.choices(board));
         }
         record
     }
@@ -209,9 +214,12 @@ impl Pupil<'_> {
                 next = judgement.value(&seen);
                 let (surprise, usual) = (sequel - next, &mut self.surprises[turn]);
                 *usual += 0.03 * (surprise * surprise - *usual);
-                let surprise = (surprise / (*usual + 1e-4).sqrt()).clamp(-4.0, 4.0);
-                for &(at, value) in &record.credits[turn][side] {
-                    self.evidence[at as usize] += surprise * value;
+                for choice in record.credits[turn].iter().filter(|it| it.side == side) {
+                    let surprise = surprise + choice.desert;
+                    let surprise = (surprise / (*usual + 1e-4).sqrt()).clamp(-4.0, 4.0);
+                    for &(at, value) in &choice.credit {
+                        self.evidence[at as usize] += surprise * value;
+                    }
                 }
             }
         }

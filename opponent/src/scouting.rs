@@ -6,13 +6,14 @@
 
 use std::collections::BTreeMap;
 
-use enfilade_runtime::battle::imagined::{Bookmark, FAMILY, Imagined, Spot};
+use enfilade_runtime::battle::imagined::{Asked, Bookmark, FAMILY, Imagined, Spot};
 
 use crate::board::Board;
 use crate::ground::{BARRED, Ground, Kinds};
 use crate::habits::any;
 use crate::line::Line;
 use crate::luck::Luck;
+use crate::manoeuvres::{Order, Trial, fronts, manoeuvres};
 use crate::survey::Survey;
 
 /// Ground that is crossed less often than this share of what chance would give is taken to be barred.
@@ -28,7 +29,7 @@ pub fn scout(
     line: &mut Line,
     turns: usize,
 ) {
-    let (moves, has_turned) = wander(survey, imagined, start, line, turns);
+    let Wanderings { moves, has_turned, orders } = wander(survey, imagined, start, line, turns);
     survey.has_facing |= has_turned;
     let mut lengths = Vec::from_iter(moves.iter().map(|(from, to)| from.distance(*to)));
     lengths.sort_by(f32::total_cmp);
@@ -36,6 +37,7 @@ pub fn scout(
         survey.pace =
             lengths[lengths.len() * 17 / 20].clamp(survey.ground.step, survey.ground.span());
     }
+    survey.manoeuvres = manoeuvres(&orders, survey.pace);
     let ground = &mut survey.ground;
     let mut tally = BTreeMap::<Going, (f32, f32)>::new();
     for &(from, to) in &moves {
@@ -81,14 +83,36 @@ fn crossed(ground: &Ground, from: Spot, to: Spot) -> Vec<Going> {
     crossed
 }
 
-/// Where units began and ended some random turns, and whether any changed its facing.
+/// What came of some random turns.
+#[derive(Default)]
+struct Wanderings {
+    /// Where each unit that moved began and ended.
+    moves: Vec<(Spot, Spot)>,
+    has_turned: bool,
+    orders: BTreeMap<Order, Vec<Trial>>,
+}
+
+/// The unit that is asked about and its order, if the answer is a case that says nothing of where to go.
+fn bare_order(
+    survey: &Survey,
+    imagined: &Imagined,
+    asked: &Asked,
+    places: &[usize],
+) -> Option<(usize, Order)> {
+    let mut gists = Vec::new();
+    imagined.read_gists(survey.ground.plane, places, &mut gists);
+    let is_open = asked.offer.most == 1 && !survey.is_advised[asked.decision];
+    let gist = gists.first().filter(|it| is_open && it.is_a_bare_case())?;
+    Some((asked.units[0]?, (asked.decision, gist.case?)))
+}
+
 fn wander(
     survey: &Survey,
     imagined: &mut Imagined,
     start: &Bookmark,
     line: &mut Line,
     turns: usize,
-) -> (Vec<(Spot, Spot)>, bool) {
+) -> Wanderings {
     let ground = &survey.ground;
     // Every sort of ground is visited about as often, so that a bridge is tried as well as its river.
     let mut sorts = BTreeMap::<Going, Vec<usize>>::new();
@@ -100,7 +124,7 @@ fn wander(
         .for_each(|(cells, &kinds)| sorts.entry((true, kinds)).or_default().extend(cells));
     let sorts = Vec::from_iter(sorts.into_values());
     let (mut board, mut luck) = (Board::new(survey), Luck::new(1));
-    let (mut moves, mut has_turned) = (Vec::new(), false);
+    let mut found = Wanderings::default();
     for turn in 0..turns {
         imagined.go_back(start);
         imagined.take_luck(FAMILY * turn as u64);
@@ -116,16 +140,30 @@ fn wander(
             break;
         }
         board.look(imagined);
-        let before = Vec::from_iter(board.troops.iter().map(|&unit| (unit, *board.unit(unit))));
-        line.play_turn(imagined, |_, asked| any(asked.offer, &mut luck));
+        let before = board.glance.units.clone();
+        let (troops, mut given) = (board.troops.clone(), Vec::new());
+        line.play_turn(imagined, |imagined, asked| {
+            let places = any(asked.offer, &mut luck);
+            given.extend(bare_order(survey, imagined, asked, &places));
+            places
+        });
         board.look(imagined);
-        for (unit, before) in before.into_iter().filter(|(unit, _)| board.unit(*unit).is_on_table) {
-            let after = board.unit(unit);
-            has_turned |= after.heading != before.heading;
-            moves.extend(
-                (before.at.distance(after.at) > 0.9 * ground.step).then_some((before.at, after.at)),
-            );
+        for &unit in troops.iter().filter(|&&unit| board.unit(unit).is_on_table) {
+            let (from, to) = (before[unit].at, board.unit(unit).at);
+            found.has_turned |= board.unit(unit).heading != before[unit].heading;
+            found.moves.extend((from.distance(to) > 0.9 * ground.step).then_some((from, to)));
+        }
+        for (unit, order) in given {
+            let Some(was) = before.get(unit).filter(|it| it.is_on_table) else { continue };
+            let enemies = troops.iter().map(|&it| &before[it]).filter(|it| it.side != was.side);
+            let nearest = enemies
+                .map(|it| it.at)
+                .min_by(|a, b| was.at.distance(*a).total_cmp(&was.at.distance(*b)));
+            let now = board.unit(unit);
+            let shift = now.at.moved(was.at, -1.0);
+            let trial = Trial { fronts: fronts(was, nearest), shift, heading: now.heading };
+            found.orders.entry(order).or_default().push(trial);
         }
     }
-    (moves, has_turned)
+    found
 }

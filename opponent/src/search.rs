@@ -6,6 +6,7 @@ use crate::board::Board;
 use crate::candidates::{Candidate, candidates};
 use crate::guessing::Moment;
 use crate::habits::Scored;
+use crate::impatience::Impatience;
 use crate::judgement::Position;
 use crate::line::{Line, Reached};
 use crate::luck::Luck;
@@ -31,6 +32,7 @@ pub struct Search<'s> {
     pub at_root: Scored,
     scored: Scored,
     line: Line,
+    impatience: Impatience,
     root: Bookmark,
     seed: u64,
     /// The turn at whose end a line stops.
@@ -63,7 +65,23 @@ impl<'s> Search<'s> {
         study.lessons.habits.score(&mut board, imagined, &asked, &mut at_root);
         let line = study.size.line(imagined);
         let (root, horizon) = (imagined.bookmark(), imagined.turn() + 1);
-        Self { study, board, asked, at_root, scored: Scored::default(), line, root, seed, horizon }
+        let side = asked.offer.side;
+        let impatience = match board.survey.leader(imagined) == Some(side) {
+            true => Impatience::default(),
+            false => Impatience::of(&board, side, imagined.turn()),
+        };
+        Self {
+            study,
+            board,
+            asked,
+            at_root,
+            scored: Scored::default(),
+            line,
+            impatience,
+            root,
+            seed,
+            horizon,
+        }
     }
 
     pub fn best(&mut self, imagined: &mut Imagined) -> Candidate {
@@ -106,7 +124,8 @@ impl<'s> Search<'s> {
         places: &[usize],
         round: u64,
     ) -> (Outcome, Reached) {
-        let Self { study: Study { lessons, survey, .. }, board, scored, line, .. } = self;
+        let Self { study: Study { lessons, survey, .. }, board, scored, line, impatience, .. } =
+            self;
         let side = self.asked.offer.side;
         let judgement = &lessons.judgements[side];
         imagined.go_back(&self.root);
@@ -131,14 +150,17 @@ impl<'s> Search<'s> {
             let judged = (1.0 - INSTINCT) * judgement.value(&seen)
                 + INSTINCT * judgement.instinctive_value(&seen);
             // No position is as good as a battle that is won.
-            let judged = 0.35 * judged + 0.65 * judged.clamp(-1.0, 1.0);
+            let judged = 0.35 * judged + 0.65 * judged.clamp(-1.0, 1.0) - impatience.cost(board);
             let value = match reached {
                 Reached::EndOfTurn if imagined.turn() < self.horizon => {
                     earlier = Some(judged);
                     continue;
                 }
                 Reached::EndOfTurn => judged + FIRST_LOOK * (earlier.unwrap_or(judged) - judged),
-                Reached::End { winner } => judgement.final_value(&position, survey, side, winner),
+                Reached::End { winner } => {
+                    let idleness = if winner == Some(side) { 0.0 } else { impatience.cost(board) };
+                    judgement.final_value(&position, survey, side, winner) - idleness
+                }
                 Reached::Trouble => judged - TROUBLE,
             };
             let is_certain = imagined.dice_rolled() == 0 && !imagined.has_secret_lists();

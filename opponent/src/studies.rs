@@ -8,58 +8,98 @@ use enfilade_runtime::battle::{Battle, Game, Status};
 use enfilade_values::dice::Generator;
 
 use crate::effort::Skill;
+use crate::reconnaissance::reconnoitre;
+use crate::size::Size;
 use crate::study::Study;
+use crate::survey::Survey;
 
-/// A side, its skill, and whether it takes advice.
-type Student = (usize, Skill, bool);
+/// The studies that a scenario can have at one skill. Practice is a matter of luck, and one study can be a poor one.
+pub const STUDIES: usize = 8;
+/// The seeds of a playtest follow on from each other, so a short one needs few studies.
+pub const SEEDS_OF_A_STUDY: u64 = 25;
+
+/// The number of the study that a battle is fought by.
+pub fn study_of(seed: u64) -> usize {
+    (seed / SEEDS_OF_A_STUDY % STUDIES as u64) as usize
+}
+
+/// A side, and whether it takes advice.
+type Student = (usize, bool);
+
+/// Things that are each made once, by the first thread that asks.
+struct Shelf<K, V>(Mutex<BTreeMap<K, Place<V>>>);
+type Place<V> = Arc<OnceLock<Option<Arc<V>>>>;
+
+impl<K: Ord, V> Shelf<K, V> {
+    fn get(&self, key: K, make: impl FnOnce() -> Option<V>) -> Option<Arc<V>> {
+        let place =
+            self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
+        place.get_or_init(|| make().map(Arc::new)).clone()
+    }
+}
 
 /// Any thread may ask for one.
 pub struct Studies {
     game: Arc<Game>,
     /// For each side, the first that knows just the same at the start, whose studies it shares.
     alike: OnceLock<Option<Vec<usize>>>,
-    made: Mutex<BTreeMap<Student, Arc<Study>>>,
+    surveys: Shelf<Student, (Arc<Survey>, Size)>,
+    made: Shelf<(Student, Skill, usize), Study>,
 }
 
 impl Studies {
     /// `game` must be a silent one.
     pub fn new(game: &Arc<Game>) -> Self {
-        Self { game: game.clone(), alike: OnceLock::new(), made: Mutex::default() }
+        let (surveys, made) = (Shelf(Mutex::default()), Shelf(Mutex::default()));
+        Self { game: game.clone(), alike: OnceLock::new(), surveys, made }
     }
 
     pub fn game(&self) -> &Arc<Game> {
         &self.game
     }
 
-    /// `None` if the rules have no decisions, or the forces cannot be deployed. While a study is being made, `report`
+    /// The one for the battle of this `seed`. `None` if the rules have no decisions, or the forces cannot be deployed. While a study is being made, `report`
     /// hears how much is done, and last of all hears 1.
     pub fn study(
         &self,
         side: usize,
         skill: Skill,
         takes_advice: bool,
+        seed: u64,
         report: &dyn Fn(f32),
     ) -> Option<Arc<Study>> {
         self.game.decisions().first()?;
         let takes_advice = takes_advice && self.game.decisions().iter().any(|it| it.has_script);
         let side = self.alike.get_or_init(|| self.sides_alike()).as_ref()?[side];
-        let mut made = self.made.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(study) = made.get(&(side, skill, takes_advice)) {
-            return Some(study.clone());
-        }
-        let study = self.deployed(takes_advice)?.imagine(|imagined| {
+        let (student, number) = ((side, takes_advice), study_of(seed));
+        let survey = || {
+            self.imagine(student, |imagined, opening| {
+                let (survey, size) = reconnoitre(&self.game, imagined, opening, takes_advice);
+                (Arc::new(survey), size)
+            })
+        };
+        self.made.get((student, skill, number), || {
+            report(0.0);
+            let study = self.surveys.get(student, survey).and_then(|survey| {
+                self.imagine(student, |imagined, opening| {
+                    Study::new(&survey, imagined, opening, skill.effort(), number, report)
+                })
+            });
+            report(1.0);
+            study
+        })
+    }
+
+    /// Each piece of work has a fresh battle, so that the steps which it counts do not depend on what came before.
+    fn imagine<T>(
+        &self,
+        (side, takes_advice): Student,
+        work: impl FnOnce(&mut Imagined, &Bookmark) -> T,
+    ) -> Option<T> {
+        self.deployed(takes_advice)?.imagine(|imagined| {
             let (opening, _) = opening(imagined, side)?;
-            Some(Arc::new(Study::new(
-                &self.game,
-                imagined,
-                &opening,
-                skill.effort(),
-                takes_advice,
-                report,
-            )))
-        })?;
-        made.insert((side, skill, takes_advice), study.clone());
-        Some(study)
+            Some(work(imagined, &opening))
+        })
     }
 
     fn deployed(&self, takes_advice: bool) -> Option<Battle> {

@@ -1,12 +1,12 @@
 //! Tries what was learned against the script. A few battles of practice can teach bad habits as well as good, so a side
 //! keeps to the script unless its own habits do clearly better.
 
-use enfilade_runtime::battle::imagined::{Bookmark, Imagined};
+use enfilade_runtime::battle::imagined::Imagined;
 
 use crate::habits::Scored;
 use crate::judgement::Position;
 use crate::line::{Line, Reached};
-use crate::practice::Lessons;
+use crate::practice::{Course, Lessons};
 use crate::survey::Survey;
 
 /// With fewer battles than this there is no telling.
@@ -21,9 +21,8 @@ pub fn try_against_the_script(
     survey: &Survey,
     lessons: &mut Lessons,
     imagined: &mut Imagined,
-    opening: &Bookmark,
     line: &mut Line,
-    battles: usize,
+    Course { opening, battles, luck }: Course,
 ) {
     lessons.habits.trusts_script.fill(true);
     if battles < FEWEST_BATTLES || !survey.is_advised.contains(&true) {
@@ -32,7 +31,7 @@ pub fn try_against_the_script(
     let mut fight_all = |lessons: &Lessons| {
         let fight = |battle| {
             imagined.go_back(opening);
-            imagined.take_luck(FIRST_LUCK + battle as u64);
+            imagined.take_luck(FIRST_LUCK + luck + battle as u64);
             fight(survey, lessons, imagined, line)
         };
         Vec::from_iter((0..battles).map(fight))

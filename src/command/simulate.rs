@@ -39,7 +39,9 @@ pub fn simulate(arguments: &Simulate, output: &Output) -> Result<(), Diagnostics
         entrants.push(Entrant::new(scenario, seed, &players.seating(), &players.skills())?);
     }
     players.check(&Vec::from_iter(entrants.iter().map(|entrant| &entrant.game.outline)));
-    entrants.iter().for_each(|entrant| show_studies(&entrant.opponents));
+    entrants
+        .iter()
+        .for_each(|entrant| show_studies(&entrant.opponents, || HAS_FIGURES.load(Relaxed)));
     let runs = runs.unwrap_or_else(|| default_runs(&entrants));
     // With nothing to report, or when it is pressed again, Ctrl-C ends the command as it usually does.
     let interrupt = || {

@@ -20,10 +20,14 @@ pub fn bar(length: u64, words: &str) -> ProgressBar {
 }
 
 /// Has a bar shown while the searching players study their scenario, which they do before their first choice.
-pub fn show_studies(opponents: &Opponents) {
+/// None is begun once another bar `has_the_line`.
+pub fn show_studies(opponents: &Opponents, has_the_line: fn() -> bool) {
     let shown = Mutex::new(None);
     opponents.show_to(Arc::new(move |thinking| {
         let Thinking::Studying(done) = thinking else { return };
+        if has_the_line() {
+            return;
+        }
         let mut shown = shown.lock().unwrap_or_else(PoisonError::into_inner);
         let bar =
             shown.get_or_insert_with(|| bar(100, "The built-in player is studying the scenario."));

@@ -1,14 +1,15 @@
 //! Scenarios playtested on every thread.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
 use enfilade_grammar::Tip;
-use enfilade_play::player::{Opponents, Player, PlayerKind, Skill};
+use enfilade_play::player::{Opponents, Player, PlayerKind, SEEDS_OF_A_STUDY, STUDIES, Skill};
 use enfilade_play::playtest::{Playtest, Series, Subject, battle_seed, work_of_a_battle};
 use enfilade_play::setup::{BattleSetup, Seating};
 use enfilade_runtime::battle::{Game, Outcome};
 use enfilade_values::MemoryGate;
+use rayon::prelude::*;
 
 use crate::parallel::in_order;
 use crate::scenario::Scenario;
@@ -63,8 +64,9 @@ impl<'a> Entrant<'a> {
         self.setup.at_lower_skill().filter(|_| !self.game.decisions().is_empty())
     }
 
-    /// Has the searching players make their studies, and gives the work that they will do in one run.
-    fn prepare(&self) -> f32 {
+    /// Has the searching players make their studies for one `run`, and gives the work that they will do in it.
+    fn prepare(&self, run: u64) -> f32 {
+        let seed = battle_seed(self.setup.seed, run);
         let _gate = MemoryGate::begin();
         let setups = [Some(self.setup.clone()), self.lower_setup()];
         let seats = setups
@@ -75,7 +77,7 @@ impl<'a> Entrant<'a> {
             let takes_advice = setup.players[side] == PlayerKind::Builtin;
             Some(
                 self.opponents
-                    .study(side, setup.skill_of(side)?, takes_advice)?
+                    .study(side, setup.skill_of(side)?, takes_advice, seed)?
                     .work_of_playing(side),
             )
         });
@@ -105,6 +107,7 @@ impl<'a> Entrant<'a> {
             title: self.scenario.title.clone(),
             setup: self.setup.clone(),
             lower_setup: self.lower_setup(),
+            has_decisions: !self.game.decisions().is_empty(),
             outline: &self.game.outline,
             landmarks: self.game.landmarks(),
             files: &self.scenario.compiled.files,
@@ -116,7 +119,7 @@ impl<'a> Entrant<'a> {
 /// How many runs to make if nobody has said: as many as [`PLAYTEST_WORK`] pays for, in round figures.
 pub fn default_runs(entrants: &[Entrant]) -> u64 {
     const ROUND: u64 = 50;
-    let work: f32 = entrants.iter().map(|it| it.prepare() + work_of_a_battle(&it.game)).sum();
+    let work: f32 = entrants.iter().map(|it| it.prepare(0) + work_of_a_battle(&it.game)).sum();
     let runs = (PLAYTEST_WORK / work.max(1.0)) as u64 / ROUND * ROUND;
     runs.clamp(*DEFAULT_RUNS.start(), *DEFAULT_RUNS.end())
 }
@@ -127,14 +130,22 @@ enum Stop {
     Enough,
 }
 
+/// The runs, in stages that each need a new study for every thread, until all have been made. The first figures then
+/// come soon.
+fn stages(first_seed: u64, runs: u64) -> Vec<Range<u64>> {
+    let firsts = (0..STUDIES as u64).step_by(rayon::current_num_threads());
+    let starts =
+        firsts.map(|it| (it * SEEDS_OF_A_STUDY).saturating_sub(first_seed % SEEDS_OF_A_STUDY));
+    let edges = Vec::from_iter(starts.filter(|&start| start < runs).chain([runs]));
+    edges.windows(2).map(|pair| pair[0]..pair[1]).collect()
+}
+
 pub fn playtest<'a>(
     entrants: &'a [Entrant<'a>],
     runs: u64,
     onlooker: &impl Onlooker,
 ) -> Result<Playtest<'a>, Diagnostics> {
     let mut playtest = Playtest::new(entrants.iter().map(Entrant::subject).collect(), runs);
-    // A battle that waited for a study could be holding the memory that the study needs.
-    entrants.iter().for_each(|entrant| _ = entrant.prepare());
     // A battle takes over the rules that the last of its series came to, so each skill has its own series.
     let series = |one: &Entrant| [(); 2].map(|()| Series::new(&one.game));
     let each = Vec::from_iter(entrants.iter().map(|one| (one, one.lower_setup(), series(one))));
@@ -155,9 +166,22 @@ pub fn playtest<'a>(
     const LONGEST_WAVE: usize = 128;
     let units: usize = entrants.iter().map(|it| it.scenario.compiled.program.battle.units).sum();
     let wave = UNITS_HELD / (units.max(1) * rayon::current_num_threads());
-    let fought = in_order(runs, wave.clamp(1, LONGEST_WAVE), fight, |outcomes| {
-        playtest.add(&outcomes);
-        Ok(())
+    let first_seed = entrants.first().map_or(0, |it| battle_seed(it.setup.seed, 0));
+    let fought = stages(first_seed, runs).into_iter().try_for_each(|stage| {
+        if stage.start > 0 && onlooker.has_had_enough() {
+            return Err(Stop::Enough);
+        }
+        // A battle that waited for a study could be holding the memory that the study needs.
+        let firsts = stage.clone().take(STUDIES * SEEDS_OF_A_STUDY as usize).filter(|&run| {
+            run == stage.start || first_seed.wrapping_add(run) % SEEDS_OF_A_STUDY == 0
+        });
+        let prepare = |run| entrants.iter().for_each(|entrant| _ = entrant.prepare(run));
+        Vec::from_iter(firsts).into_par_iter().for_each(prepare);
+        let fight = |at| fight(stage.start + at);
+        in_order(stage.end - stage.start, wave.clamp(1, LONGEST_WAVE), fight, |outcomes| {
+            playtest.add(&outcomes);
+            Ok(())
+        })
     });
     if let Err(Stop::Fault(fault)) = fought { Err(fault) } else { Ok(playtest) }
 }

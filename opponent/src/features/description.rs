@@ -7,6 +7,7 @@ use enfilade_runtime::battle::imagined::{Asked, Gist, Imagined, Spot};
 use super::setting::{Neighbour, Setting, Spread};
 use super::{Feature, Features, MOST_OPTIONS, STAYS, add};
 use crate::board::Board;
+use crate::manoeuvres::fronts;
 use crate::plan::{Aim, goal_for};
 
 /// The enemies that a unit takes notice of, and likewise its friends.
@@ -17,6 +18,7 @@ pub struct Described {
     pub place: Option<usize>,
     /// Options of one sort respond alike to the circumstances.
     pub sort: u32,
+    pub unit: Option<usize>,
     pub destination: Option<Spot>,
     pub features: Range<usize>,
     pub is_advised: bool,
@@ -84,9 +86,17 @@ impl Description {
         }
         keep_nearest(&mut self.enemies);
         keep_nearest(&mut self.friends);
+        if let Some(unit) = subject.filter(|_| !survey.manoeuvres.is_empty()) {
+            let fronts = fronts(board.unit(unit), self.enemies.first().map(|it| it.at));
+            for gist in self.gists.iter_mut().filter(|it| it.is_a_bare_case()) {
+                let known = gist.case.and_then(|it| survey.manoeuvres.get(&(asked.decision, it)));
+                let (place, heading) = known.map(|it| it.outcome(at, &fronts)).unzip();
+                (gist.place, gist.heading) = (place, heading.flatten());
+            }
+        }
         let errand = subject.and_then(|unit| *board.errands.get(unit)?).map(Aim::Spot);
         let goal = || goal_for(board, imagined, side, subject, at).map(Aim::Goal);
-        let enemy = self.enemies.first().map(|it| Aim::Spot(it.at));
+        let enemy = board.quarry(at, self.enemies.iter().map(|it| (it.unit, it.at))).map(Aim::Spot);
         let aim = errand.or_else(goal).or(enemy).unwrap_or(Aim::Nothing);
         let to_go = aim.distance(board, at);
         let reach = survey.pace * (survey.turns_left(imagined.turn()) + 1.0);
@@ -110,7 +120,7 @@ impl Description {
         self.class = setting.circumstances(&mut self.circumstances);
         self.features.clear();
         self.options.clear();
-        let spread = Spread::of(&self.gists);
+        let spread = Spread::of(board, side, &self.gists);
         for (&place, gist) in self.places.iter().zip(&self.gists) {
             let first = self.features.len();
             let (sort, destination) = setting.option(gist, &spread, &mut self.features);
@@ -122,6 +132,7 @@ impl Description {
             self.options.push(Described {
                 place: Some(place),
                 sort,
+                unit: gist.unit,
                 destination,
                 features,
                 is_advised,
@@ -141,6 +152,7 @@ impl Description {
             self.options.push(Described {
                 place: None,
                 sort: STAYS,
+                unit: None,
                 destination: None,
                 features,
                 is_advised,

@@ -5,7 +5,7 @@ use enfilade_runtime::battle::imagined::{Gist, Imagined, Spot};
 use super::{ACTS, Feature, Features, MOST_OPTIONS, STAYS, add, add_band, add_terrain};
 use crate::board::Board;
 use crate::ground::Kinds;
-use crate::plan::Aim;
+use crate::plan::{Aim, way_to_go};
 
 #[derive(Clone, Copy)]
 pub struct Neighbour {
@@ -55,12 +55,21 @@ pub struct Spread {
     longest: f32,
     /// An angle that may be below zero is a turn, and no bearing.
     turns_left: bool,
+    /// The least way that any of the side's own units has to go, of those that are not yet there.
+    least_to_go: f32,
 }
 
 impl Spread {
-    pub fn of(gists: &[Gist]) -> Self {
-        let mut spread =
-            Self { numbers: [(f32::MAX, f32::MIN); 3], longest: 1e-6, turns_left: false };
+    pub fn of(board: &Board, side: usize, gists: &[Gist]) -> Self {
+        let units = gists.iter().filter_map(|it| it.unit);
+        let own = units.filter(|&unit| board.unit(unit).side == Some(side));
+        let ways = own.filter_map(|unit| way_to_go(board, unit)).filter(|&far| far > 0.0);
+        let mut spread = Self {
+            numbers: [(f32::MAX, f32::MIN); 3],
+            longest: 1e-6,
+            turns_left: false,
+            least_to_go: ways.fold(f32::MAX, f32::min),
+        };
         for gist in gists {
             for (range, &number) in
                 spread.numbers.iter_mut().zip(&gist.numbers[..gist.numbers_found])
@@ -219,7 +228,7 @@ impl Setting<'_, '_, '_> {
             }
         }
         destination.into_iter().for_each(|to| self.place(to, heading, out));
-        unit.into_iter().for_each(|unit| self.unit(unit, out));
+        unit.into_iter().for_each(|unit| self.unit(unit, spread, out));
         add(out, Length, 0, gist.length.unwrap_or(0.0) / spread.longest);
         for (at, (least, most)) in spread.numbers.into_iter().take(gist.numbers_found).enumerate() {
             add(out, Number, at, (gist.numbers[at] - least) / (most - least).max(1e-6));
@@ -279,18 +288,25 @@ impl Setting<'_, '_, '_> {
                     0,
                     near * odds(self.weight + friends, theirs + self.weight / 2.0) / 2.0,
                 );
+                let foe = self.enemies.iter().find(|it| it.at == nearest);
+                let front = foe.map_or(Spot::NORTH, |it| board.unit(it.unit).heading);
+                add(out, Faced, 0, self.faces_enemy(nearest, front, Some((paces, to))));
                 add_terrain(out, TerrainNearEnemy, self.terrain(to), near);
             }
         }
         if let Some(heading) = heading {
             add(out, FacesEnemy, 0, self.faces_enemy(to, heading, enemy));
+            if let Some((paces, enemy)) = enemy.filter(|_| survey.has_facing) {
+                let ahead = to.alignment(heading, enemy);
+                add(out, EnemyAbeam, 0, nearness(paces / 2.0) * (1.0 - ahead * ahead));
+            }
             let ahead = to.moved(heading, survey.pace / 3.0);
             let gain = self.aim.distance(board, to) - self.aim.distance(board, ahead);
             add(out, FacesGoal, 0, (3.0 * self.paces(gain)).clamp(-1.0, 1.0));
         }
     }
 
-    fn unit(&self, unit: usize, out: &mut Features) {
+    fn unit(&self, unit: usize, spread: &Spread, out: &mut Features) {
         use Feature::*;
         let (board, it) = (self.board, self.board.unit(unit));
         let (weight, is_own) = (board.weights[unit], it.side == Some(self.side));
@@ -309,6 +325,7 @@ impl Setting<'_, '_, '_> {
         if !it.is_on_table || it.side.is_none() {
             return;
         }
+        add(out, if is_own { FriendIsKey } else { EnemyIsKey }, 0, f32::from(board.is_key(unit)));
         // A very large battle is judged by a sample.
         let stride = board.troops.len() / MOST_OPTIONS + 1;
         let others = board
@@ -321,6 +338,10 @@ impl Setting<'_, '_, '_> {
         let facing_it = facing_it.sum::<f32>() * stride as f32;
         if is_own {
             add(out, FriendEngaged, 0, facing_it / (facing_it + weight + 1e-6));
+            if let Some(far) = way_to_go(board, unit).filter(|&far| far > 0.0) {
+                add(out, FriendUnderWay, 0, 1.0);
+                add(out, FriendLagging, 0, self.paces(far - spread.least_to_go).min(3.0));
+            }
             return;
         }
         add(out, Backing, 0, odds(facing_it, 1.5 * weight));

@@ -3,10 +3,15 @@
 //! Troops are put down at random, over and over, and each cell is credited with what came of the trials in which a side
 //! stood there. Later rounds go back to the cells that seem to matter.
 
+mod kingpins;
+mod runners;
 mod scoring;
+mod sorties;
 mod standing;
 
-pub use scoring::places_that_score;
+pub use kingpins::kingpins;
+pub use runners::runners;
+pub use scoring::{Scoring, places_that_score};
 pub use standing::places_that_count;
 
 use crate::ground::Ground;

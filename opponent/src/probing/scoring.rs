@@ -1,33 +1,29 @@
-//! For a `victory` that looks at `var`s: troops are sent here and there for a turn, to see where their coming changes one.
+//! For a `victory` that looks at `var`s: finds where the coming of troops changes one, and which troops.
+//!
+//! If it is nowhere, something may have to be fetched first. So it looks for places that leave a mark on a unit, and
+//! tries again with units that bear it.
 
-use enfilade_runtime::battle::imagined::{Bookmark, FAMILY, Imagined};
+use enfilade_runtime::battle::imagined::{Bookmark, Imagined};
 
+use super::sorties::{Sortie, Sorties, Visit};
 use super::{Effect, ROUNDS, mean_and_variance, pooled, regions, sure_cells};
-use crate::board::Board;
-use crate::goals::Goal;
-use crate::ground::Ground;
-use crate::habits::{Habits, Scored};
+use crate::goals::{Goal, Takers};
 use crate::line::Line;
-use crate::luck::Luck;
-use crate::survey::Survey;
+use crate::survey::{CLASSES, Survey};
 
-/// The landmarks that troops are sent to, of those that are the smallest.
-const MOST_LANDMARKS: usize = 80;
 /// The tallies that are followed, of those that ever change.
 const MOST_TALLIES: usize = 12;
+/// The marks that are tried as burdens, and the sorties that may be made to load some units with one.
+const MOST_BURDENS: usize = 2;
+const LOADING_SORTIES: usize = 40;
 
-/// Where one unit ended a trial, and whether it was taken off the table there.
-struct Visit {
-    side: usize,
-    cell: usize,
-    has_left: bool,
-}
-
-/// One turn, with how much it changed each tally.
-struct Trial {
-    round: usize,
-    visits: Vec<Visit>,
-    changes: Vec<f32>,
+#[derive(Default)]
+pub struct Scoring {
+    pub goals: Vec<Goal>,
+    /// Each `var` that is changed there, with the side and with what a change of one seems to be worth to it.
+    pub signs: Vec<(usize, usize, f32)>,
+    /// The trait that a unit must come by first.
+    pub burden: Option<usize>,
 }
 
 /// A tally that a side changes by standing somewhere, with the effect of each cell, turned so as to be above zero.
@@ -38,112 +34,126 @@ struct Finding {
     effects: Vec<Effect>,
 }
 
-/// All that `victory` reads of the `var`s, and then of the units' fields added up.
-fn tallies(board: &mut Board, imagined: &mut Imagined) -> Vec<f32> {
-    board.look(imagined);
-    let traits = &board.survey.traits;
-    let mut tallies = vec![0.0; traits.of_vars.len() + traits.of_units.len()];
-    let (vars, fields) = tallies.split_at_mut(traits.of_vars.len());
-    imagined.read_vars(traits, |at, value| vars[at] = value);
-    for unit in 0..board.weights.len() {
-        board.traits(imagined, unit, false, |at, value| fields[at] += value);
-    }
-    let all = tallies.iter().zip(traits.of_vars.iter().chain(&traits.of_units));
-    all.map(|(&tally, it)| if it.is_read_by_victory { tally } else { 0.0 }).collect()
+/// A mark that the units of a side come by, and the places where they do.
+struct Source {
+    mark: usize,
+    side: usize,
+    places: Vec<Vec<usize>>,
 }
 
-/// The landmarks, and the edges of the map.
-fn likely_places(ground: &Ground) -> Vec<Vec<usize>> {
-    let mut places = Vec::from_iter(ground.landmarks.iter().map(|it| it.cells.clone()));
-    places.sort_by_key(Vec::len);
-    places.truncate(MOST_LANDMARKS);
-    let (rows, cells) = (ground.rows, 0..ground.cells());
-    let is_at_the_edge = |it: &usize| {
-        [0, ground.columns - 1].contains(&(it / rows)) || [0, rows - 1].contains(&(it % rows))
-    };
-    places.push(cells.filter(is_at_the_edge).collect());
-    places
-}
-
-/// The places where a side's coming changes what `victory` reads. It also gives each `var` that is changed so, with the
-/// side and with what a change of one seems to be worth to it.
 pub fn places_that_score(
     survey: &Survey,
     imagined: &mut Imagined,
     start: &Bookmark,
     line: &mut Line,
     turns: usize,
-) -> (Vec<Goal>, Vec<(usize, usize, f32)>) {
-    let (ground, mut luck) = (&survey.ground, Luck::new(3));
-    let (mut board, habits, mut scored) =
-        (Board::new(survey), Habits::new(survey), Scored::default());
-    imagined.go_back(start);
-    let (before, likely) = (tallies(&mut board, imagined), likely_places(ground));
-    let (mut trials, mut findings, mut suspects) = (Vec::new(), Vec::new(), Vec::new());
+) -> Scoring {
+    let mut sorties = Sorties::new(survey);
+    let (made, findings) = explore(&mut sorties, imagined, start, line, turns, &|_| true);
+    let direct = conclude(survey, &made, &findings);
+    let sources = if direct.goals.is_empty() { sources(survey, &made) } else { Vec::new() };
+    let fetch = |source: Source| {
+        let Source { mark, side, places } = source;
+        let laden = load(&mut sorties, imagined, start, line, mark, &places.concat())?;
+        let is_laden = |it: &Visit| it.side == side && it.marks.contains(&mark);
+        let (made, findings) = explore(&mut sorties, imagined, &laden, line, turns / 2, &is_laden);
+        let mut found = conclude(survey, &made, &findings);
+        let takers =
+            |is_laden| Some(Takers { side, classes: [true; CLASSES], is_laden: Some(is_laden) });
+        found.goals.first()?;
+        found.goals.iter_mut().for_each(|home| home.takers = takers(true));
+        let source =
+            |cells| Goal { takers: takers(false), ..Goal::within(cells, &survey.ground, 1.0) };
+        found.goals.extend(places.into_iter().map(source));
+        // A unit that has brought one load home has all the way to go again, and that must not seem a loss.
+        found.signs.iter_mut().for_each(|sign| sign.2 *= 2.0);
+        Some(Scoring { burden: Some(mark), ..found })
+    };
+    sources.into_iter().take(MOST_BURDENS).find_map(fetch).unwrap_or(direct)
+}
+
+/// Makes some rounds of sorties, and keeps the visits that are `wanted`.
+fn explore(
+    sorties: &mut Sorties,
+    imagined: &mut Imagined,
+    start: &Bookmark,
+    line: &mut Line,
+    turns: usize,
+    wanted: &dyn Fn(&Visit) -> bool,
+) -> (Vec<Sortie>, Vec<Finding>) {
+    let survey = sorties.board.survey;
+    let (mut made, mut findings, mut suspects) = (Vec::new(), Vec::new(), Vec::new());
     for round in 0..ROUNDS {
         for _ in 0..turns / ROUNDS {
-            imagined.go_back(start);
-            imagined.take_luck(FAMILY * trials.len() as u64);
-            board.look(imagined);
-            board.errands = vec![None; board.weights.len()];
-            let (troops, mut places) = (board.troops.clone(), Vec::new());
-            for &unit in &troops {
-                let cell = match luck.below(4) {
-                    0 if !suspects.is_empty() => *luck.pick(&suspects),
-                    1 => {
-                        let place = luck.pick(&likely);
-                        *luck.pick(place)
-                    }
-                    _ => luck.below(ground.cells()),
-                };
-                // Some rules notice only a unit that moves in, and others one that is there.
-                let off = if luck.below(4) == 0 { 0.0 } else { ground.step.max(survey.pace / 3.0) };
-                let near = ground.middle(cell).moved(luck.heading(), off);
-                board.errands[unit] = Some(ground.middle(cell));
-                places.push((unit, ground.middle(ground.cell_at(near)), luck.facing()));
-            }
-            if places.is_empty() || imagined.rearrange(&board.glance, &places).is_err() {
+            let Some(mut sortie) = sorties.make(imagined, start, line, round, &suspects) else {
                 break;
-            }
-            line.play_turn(imagined, |imagined, asked| {
-                habits.score(&mut board, imagined, asked, &mut scored);
-                scored.scores.iter_mut().for_each(|score| *score *= 4.0);
-                scored.draw(asked.offer, &mut luck)
-            });
-            let changes = tallies(&mut board, imagined)
-                .iter()
-                .zip(&before)
-                .map(|(now, before)| now - before)
-                .collect();
-            let visits = troops.iter().map(|&unit| board.unit(unit));
-            let visits = visits.map(|it| Visit {
-                side: it.side.unwrap_or(0),
-                cell: ground.cell_at(it.at),
-                has_left: !it.is_on_table,
-            });
-            trials.push(Trial { round, visits: visits.collect(), changes });
+            };
+            sortie.visits.retain(wanted);
+            made.push(sortie);
         }
-        findings = weigh(survey, &trials, before.len());
+        findings = weigh(survey, &made);
         let is_suspect = |&cell: &usize| {
-            findings.iter().any(|it| pooled(ground, &it.effects, cell).certainty() > 2.5)
+            findings.iter().any(|it| pooled(&survey.ground, &it.effects, cell).certainty() > 2.5)
         };
-        suspects = (0..ground.cells()).filter(is_suspect).collect();
+        suspects = (0..survey.ground.cells()).filter(is_suspect).collect();
     }
-    conclude(survey, &trials, &findings)
+    (made, findings)
+}
+
+/// The marks that come from being in some places and not in others.
+fn sources(survey: &Survey, made: &[Sortie]) -> Vec<Source> {
+    let (ground, visits) = (&survey.ground, made.iter().flat_map(|it| &it.visits));
+    let mut marks = Vec::from_iter(
+        visits.clone().flat_map(|it| it.new_marks.iter().map(|&mark| (mark, it.side))),
+    );
+    marks.sort_unstable();
+    marks.dedup();
+    let source = |(mark, side): (usize, usize)| {
+        let own = visits.clone().filter(|it| it.side == side);
+        let gain = |visit: &Visit| f32::from(visit.new_marks.contains(&mark));
+        let (mean, variance) = mean_and_variance(own.clone().map(gain));
+        let mut effects = vec![Effect::default(); ground.cells()];
+        own.for_each(|it| effects[it.cell].add(gain(it) - mean, variance));
+        let mut counts = vec![false; ground.cells()];
+        sure_cells(ground, &effects).iter().for_each(|&(cell, _)| counts[cell] = true);
+        Source { mark, side, places: regions(ground, &counts).collect() }
+    };
+    marks.into_iter().map(source).filter(|it| !it.places.is_empty()).collect()
+}
+
+/// A moment between turns at which as many units as may be have come by `mark`.
+fn load(
+    sorties: &mut Sorties,
+    imagined: &mut Imagined,
+    start: &Bookmark,
+    line: &mut Line,
+    mark: usize,
+    cells: &[usize],
+) -> Option<Bookmark> {
+    let (mut most, mut best) = (0, None);
+    for _ in 0..LOADING_SORTIES {
+        let visits = sorties.make(imagined, start, line, 0, cells)?.visits;
+        let laden = visits.iter().filter(|it| it.new_marks.contains(&mark) && !it.has_left).count();
+        if laden > most && imagined.winner().is_none() {
+            (most, best) = (laden, Some(imagined.bookmark()));
+        }
+    }
+    best
 }
 
 /// A unit that is at a goal is not anywhere else, so every other cell seems to work against the tally. The stronger
 /// effect is the true one.
-fn weigh(survey: &Survey, trials: &[Trial], tallies: usize) -> Vec<Finding> {
+fn weigh(survey: &Survey, made: &[Sortie]) -> Vec<Finding> {
     let (ground, mut findings) = (&survey.ground, Vec::new());
-    let changing = (0..tallies).filter(|&tally| trials.iter().any(|it| it.changes[tally] != 0.0));
+    let tallies = 0..made.first().map_or(0, |it| it.changes.len());
+    let changing = tallies.filter(|&tally| made.iter().any(|it| it.changes[tally] != 0.0));
     for tally in changing.take(MOST_TALLIES) {
         let mut all = vec![vec![Effect::default(); ground.cells()]; survey.sides];
-        for round in trials.chunk_by(|a, b| a.round == b.round) {
+        for round in made.chunk_by(|a, b| a.round == b.round) {
             let (mean, variance) = mean_and_variance(round.iter().map(|it| it.changes[tally]));
-            for trial in round {
-                let surprise = trial.changes[tally] - mean;
-                trial.visits.iter().for_each(|it| all[it.side][it.cell].add(surprise, variance));
+            for sortie in round {
+                let surprise = sortie.changes[tally] - mean;
+                sortie.visits.iter().for_each(|it| all[it.side][it.cell].add(surprise, variance));
             }
         }
         for (side, mut effects) in all.into_iter().enumerate() {
@@ -158,11 +168,25 @@ fn weigh(survey: &Survey, trials: &[Trial], tallies: usize) -> Vec<Finding> {
     findings
 }
 
-fn conclude(
-    survey: &Survey,
-    trials: &[Trial],
-    findings: &[Finding],
-) -> (Vec<Goal>, Vec<(usize, usize, f32)>) {
+/// The troops that leave the table from these cells, if any do. A class that has never been there is taken to.
+fn leavers(survey: &Survey, made: &[Sortie], cells: &[usize]) -> Option<Takers> {
+    /// The visits of one class that it takes to tell.
+    const FEWEST_VISITS: usize = 4;
+    let of = |side: usize| {
+        let mut counts = [(0, 0); CLASSES];
+        let visits = made.iter().flat_map(|it| &it.visits);
+        for visit in visits.filter(|it| it.side == side && cells.binary_search(&it.cell).is_ok()) {
+            let Some(class) = survey.class_of(visit.unit) else { continue };
+            counts[class] = (counts[class].0 + usize::from(visit.has_left), counts[class].1 + 1);
+        }
+        let leaves = counts.iter().any(|&(left, came)| came >= FEWEST_VISITS && 2 * left > came);
+        let classes = counts.map(|(left, came)| came == 0 || 4 * left > came);
+        leaves.then_some(Takers { side, classes, is_laden: None })
+    };
+    (0..survey.sides).find_map(of)
+}
+
+fn conclude(survey: &Survey, made: &[Sortie], findings: &[Finding]) -> Scoring {
     let ground = &survey.ground;
     let (mut counts, mut signs) = (vec![false; ground.cells()], Vec::new());
     for &Finding { tally, side, sign, ref effects } in findings {
@@ -188,16 +212,8 @@ fn conclude(
     }
     let goal = |mut cells: Vec<usize>| {
         cells.sort_unstable();
-        let there = trials
-            .iter()
-            .flat_map(|it| &it.visits)
-            .filter(|it| cells.binary_search(&it.cell).is_ok());
-        let leaves_by_it = |&side: &usize| {
-            let own = there.clone().filter(|it| it.side == side);
-            2 * own.clone().filter(|it| it.has_left).count() > own.count()
-        };
-        let exit_for = (0..survey.sides).find(leaves_by_it);
-        Goal { exit_for, ..Goal::within(cells, ground, 1.0) }
+        let takers = leavers(survey, made, &cells);
+        Goal { exit_for: takers.map(|it| it.side), takers, ..Goal::within(cells, ground, 1.0) }
     };
-    (regions(ground, &counts).map(goal).collect(), signs)
+    Scoring { goals: regions(ground, &counts).map(goal).collect(), signs, burden: None }
 }

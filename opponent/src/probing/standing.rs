@@ -49,7 +49,7 @@ pub fn places_that_count(
                 );
                 imagined.go_back(start);
                 if imagined.rearrange(&board.glance, &places).is_ok() {
-                    trials.push((cells, imagined.leader()));
+                    trials.push((cells, survey.leader(imagined)));
                 }
             }
             for (side, effects) in effects.iter_mut().enumerate() {

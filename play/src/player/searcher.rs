@@ -52,8 +52,15 @@ impl Opponents {
     }
 
     /// `None` if the forces cannot be deployed.
-    pub fn study(&self, side: usize, skill: Skill, takes_advice: bool) -> Option<Arc<Study>> {
-        self.studies().study(side, skill, takes_advice, &|done| self.tell(Thinking::Studying(done)))
+    pub fn study(
+        &self,
+        side: usize,
+        skill: Skill,
+        takes_advice: bool,
+        seed: u64,
+    ) -> Option<Arc<Study>> {
+        self.studies()
+            .study(side, skill, takes_advice, seed, &|done| self.tell(Thinking::Studying(done)))
     }
 
     fn new_battle(&self) -> Battle {
@@ -126,7 +133,7 @@ impl Searcher {
 
     fn think<T>(&mut self, view: &View, work: fn(&Study, Moment, u64) -> Option<T>) -> Option<T> {
         let (Past { seed, moves, undoings, .. }, side) = (view.past, view.offer().side);
-        let study = self.opponents.study(side, self.skill, self.takes_advice)?;
+        let study = self.opponents.study(side, self.skill, self.takes_advice, seed)?;
         self.opponents.tell(Thinking::Choosing);
         self.shadow.take_if(|shadow| shadow.undoings != undoings);
         let shadow = self.shadow.get_or_insert_with(|| {

@@ -48,14 +48,14 @@ impl Contrast {
         Self { sides: sides.collect(), unmatched, draws: Shift::default(), turns: Mean::default() }
     }
 
-    pub fn add(&mut self, first: &Outcome, other: &Outcome) {
+    pub fn add(&mut self, first: &Outcome, other: &Outcome, study: usize) {
         for SideContrast { in_first, in_other, wins, lost } in &mut self.sides {
-            wins.add(first.winner == Some(*in_first), other.winner == Some(*in_other));
+            wins.add(first.winner == Some(*in_first), other.winner == Some(*in_other), study);
             if let Some(lost) = lost {
-                lost.add(other.sides[*in_other].1 - first.sides[*in_first].1);
+                lost.add(other.sides[*in_other].1 - first.sides[*in_first].1, study);
             }
         }
-        self.draws.add(first.winner.is_none(), other.winner.is_none());
-        self.turns.add(other.turns as f64 - first.turns as f64);
+        self.draws.add(first.winner.is_none(), other.winner.is_none(), study);
+        self.turns.add(other.turns as f64 - first.turns as f64, study);
     }
 }

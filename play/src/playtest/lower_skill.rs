@@ -3,14 +3,14 @@
 use enfilade_runtime::battle::{Outcome, Outline};
 
 use super::Contrast;
-use super::statistics::chance;
+use super::statistics::{Count, wilson};
 use crate::setup::BattleSetup;
 
 /// The results of a playtest's battles at a lower skill.
 pub struct LowerSkill {
     pub setup: BattleSetup,
     /// By side.
-    pub wins: Vec<u64>,
+    pub wins: Vec<Count>,
     pub draws: u64,
     contrast: Contrast,
 }
@@ -27,27 +27,31 @@ pub enum Steadiness {
 }
 
 /// The side that wins clearly more often than any other.
-fn favourite(wins: &[u64]) -> Option<usize> {
-    let beats = |own: u64, other: u64| {
-        own > other && chance(own, own + other).interval.is_some_and(|(low, _)| low > 0.5)
+fn favourite(wins: &[Count]) -> Option<usize> {
+    let beats = |own: &Count, other: &Count| {
+        let both = (own.times + other.times) as f64;
+        let share = || wilson(own.times as f64 / both, both / own.spread.design_effect());
+        own.times > other.times && share().interval.is_some_and(|(low, _)| low > 0.5)
     };
     let sides = || 0..wins.len();
-    sides().find(|&side| sides().all(|other| other == side || beats(wins[side], wins[other])))
+    sides().find(|&side| sides().all(|other| other == side || beats(&wins[side], &wins[other])))
 }
 
 impl LowerSkill {
     pub(super) fn new(setup: BattleSetup, outline: &Outline) -> Self {
         let contrast = Contrast::new(outline, outline);
-        Self { setup, wins: vec![0; outline.sides.len()], draws: 0, contrast }
+        Self { setup, wins: vec![Count::default(); outline.sides.len()], draws: 0, contrast }
     }
 
-    pub(super) fn add(&mut self, higher: &Outcome, lower: &Outcome) {
-        *lower.winner.map_or(&mut self.draws, |side| &mut self.wins[side]) += 1;
-        self.contrast.add(higher, lower);
+    pub(super) fn add(&mut self, higher: &Outcome, lower: &Outcome, study: usize) {
+        let sides = self.wins.iter_mut().enumerate();
+        sides.for_each(|(side, wins)| wins.add(lower.winner == Some(side), study));
+        self.draws += u64::from(lower.winner.is_none());
+        self.contrast.add(higher, lower, study);
     }
 
     /// `wins` are those at the higher skill.
-    pub fn steadiness(&self, wins: &[u64], runs: u64) -> Steadiness {
+    pub fn steadiness(&self, wins: &[Count], runs: u64) -> Steadiness {
         let mut changes =
             self.contrast.sides.iter().filter_map(|it| it.wins.estimate(runs).interval);
         let has_changed = changes.any(|(low, high)| low > 0.0 || high < 0.0);
@@ -62,6 +66,12 @@ impl LowerSkill {
 /// Wilson's interval for 60 of 100 begins at 50.2%, and for 59 at 49.2%.
 #[test]
 fn a_favourite_wins_more_than_luck_would_explain() {
+    let count = |&times: &u64| {
+        let mut count = Count::default();
+        (0..times).for_each(|_| count.add(true, 0));
+        count
+    };
+    let favourite = |wins: &[u64]| favourite(&Vec::from_iter(wins.iter().map(count)));
     assert_eq!([[60, 40], [41, 59], [0, 0]].map(|wins| favourite(&wins)), [Some(0), None, None]);
     assert_eq!(favourite(&[10, 60, 55]), None);
 }

@@ -6,6 +6,7 @@
 mod contrast;
 mod fight;
 mod lower_skill;
+mod spread;
 pub mod statistics;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -15,11 +16,12 @@ use enfilade_compiler::flow::Landmark;
 use enfilade_grammar::Files;
 use enfilade_runtime::battle::{Fate, Outcome, Outline};
 
+use crate::player::study_of;
 use crate::setup::{BattleSetup, Title};
 pub use contrast::{Contrast, SideContrast};
 pub use fight::{Series, battle_seed, fight, work_of_a_battle};
 pub use lower_skill::{LowerSkill, Steadiness};
-use statistics::Mean;
+use statistics::{Count, Mean};
 
 /// A scenario that is put to the test.
 pub struct Subject<'a> {
@@ -28,10 +30,19 @@ pub struct Subject<'a> {
     pub setup: BattleSetup,
     /// The same at a lower skill, if that is to be fought too.
     pub lower_setup: Option<BattleSetup>,
+    pub has_decisions: bool,
     pub outline: &'a Outline,
     pub landmarks: &'a [Landmark],
     pub files: &'a Files,
     pub assumptions: Vec<Assumption>,
+}
+
+impl Subject<'_> {
+    /// The number of the study that a run is fought by, if any is.
+    fn study(&self, run: u64) -> Option<usize> {
+        let searches = self.setup.players.iter().any(|player| player.searches());
+        (searches && self.has_decisions).then(|| study_of(battle_seed(self.setup.seed, run)))
+    }
 }
 
 /// The results of many battles, of one scenario or of several side by side.
@@ -61,12 +72,18 @@ impl<'a> Playtest<'a> {
     /// its tally has one.
     pub fn add(&mut self, outcomes: &[(Outcome, Option<Outcome>)]) {
         for (tally, (outcome, lower)) in self.tallies.iter_mut().zip(outcomes) {
-            tally.add(self.runs, outcome);
-            tally.lower_skill.iter_mut().zip(lower).for_each(|(it, lower)| it.add(outcome, lower));
+            let study = tally.subject.study(self.runs).unwrap_or(0);
+            tally.add(self.runs, outcome, study);
+            tally
+                .lower_skill
+                .iter_mut()
+                .zip(lower)
+                .for_each(|(it, lower)| it.add(outcome, lower, study));
         }
+        let study = self.tallies.iter().find_map(|it| it.subject.study(self.runs)).unwrap_or(0);
         self.runs += 1;
         for (contrast, other) in self.contrasts.iter_mut().zip(outcomes.iter().skip(1)) {
-            contrast.add(&outcomes[0].0, &other.0);
+            contrast.add(&outcomes[0].0, &other.0, study);
         }
     }
 }
@@ -75,8 +92,8 @@ impl<'a> Playtest<'a> {
 pub struct Tally<'a> {
     pub subject: Subject<'a>,
     /// By side.
-    pub wins: Vec<u64>,
-    pub draws: u64,
+    pub wins: Vec<Count>,
+    pub draws: Count,
     /// The seed of the first battle that each side won, and then of the first draw.
     pub first_seeds: Vec<Option<u64>>,
     pub turns: Mean,
@@ -98,9 +115,9 @@ pub struct Losses {
 
 impl Losses {
     /// `runs` counts this one. Strength is a mean too, since troops may join by chance.
-    fn add(&mut self, strength: f64, lost: f64, runs: u64) {
+    fn add(&mut self, strength: f64, lost: f64, runs: u64, study: usize) {
         self.strength += (strength - self.strength) / runs as f64;
-        self.lost.add(lost);
+        self.lost.add(lost, study);
     }
 }
 
@@ -110,7 +127,7 @@ pub struct UnitTally {
     pub kind: String,
     pub side: Option<usize>,
     pub losses: Option<Losses>,
-    pub removed: u64,
+    pub removed: Count,
 }
 
 impl UnitTally {
@@ -121,7 +138,7 @@ impl UnitTally {
             kind: fate.kind.clone(),
             side: fate.side,
             losses,
-            removed: 0,
+            removed: Count::default(),
         }
     }
 }
@@ -130,8 +147,8 @@ impl<'a> Tally<'a> {
     fn new(subject: Subject<'a>) -> Self {
         let sides = subject.outline.sides.len();
         Self {
-            wins: vec![0; sides],
-            draws: 0,
+            wins: vec![Count::default(); sides],
+            draws: Count::default(),
             first_seeds: vec![None; sides + 1],
             turns: Mean::default(),
             lengths: BTreeMap::new(),
@@ -144,30 +161,37 @@ impl<'a> Tally<'a> {
         }
     }
 
-    fn add(&mut self, run: u64, outcome: &Outcome) {
-        *outcome.winner.map_or(&mut self.draws, |side| &mut self.wins[side]) += 1;
+    fn add(&mut self, run: u64, outcome: &Outcome, study: usize) {
+        let sides = self.wins.iter_mut().enumerate();
+        sides.for_each(|(side, wins)| wins.add(outcome.winner == Some(side), study));
+        self.draws.add(outcome.winner.is_none(), study);
         self.first_seeds[outcome.winner.unwrap_or(self.wins.len())]
             .get_or_insert_with(|| battle_seed(self.subject.setup.seed, run));
-        self.turns.add(outcome.turns as f64);
+        self.turns.add(outcome.turns as f64, study);
         *self.lengths.entry(outcome.turns).or_default() += 1;
         let runs = self.lengths.values().sum();
         for (losses, &(strength, lost)) in self.sides.iter_mut().zip(&outcome.sides) {
-            losses.add(strength, lost, runs);
+            losses.add(strength, lost, runs, study);
         }
         if self.units.is_empty() {
             self.units = outcome.units.iter().map(UnitTally::new).collect();
         }
         for (unit, fate) in self.units.iter_mut().zip(&outcome.units) {
-            unit.removed += u64::from(fate.is_removed);
+            unit.removed.add(fate.is_removed, study);
             if let (Some(losses), Some((start, end))) = (&mut unit.losses, fate.strength) {
                 // As in a side's losses, a unit that is removed is lost whole.
-                losses.add(start, if fate.is_removed { start } else { start - end }, runs);
+                losses.add(start, if fate.is_removed { start } else { start - end }, runs, study);
             }
         }
         for (reached, now) in self.reached.iter_mut().zip(&outcome.reached) {
             *reached |= now;
         }
         self.assumed.extend(&outcome.assumed);
+    }
+
+    /// Whether the chance of winning depends on the study by more than luck would explain.
+    pub fn do_studies_differ(&self) -> bool {
+        self.wins.iter().any(|wins| wins.spread.design_effect() > 1.0)
     }
 
     /// The shortest battle and the longest.

@@ -2,6 +2,8 @@
 
 use enfilade_runtime::odds::margin_of_mean;
 
+use super::spread::Spread;
+
 const Z_95: f64 = 1.959_963_984_540_054;
 
 /// The interval of a mean rests on its being near to normal, which few battles do not promise.
@@ -19,9 +21,12 @@ pub struct Estimate {
 
 /// The chance of what happened `count` times in `runs`. The interval is Wilson's.
 pub fn chance(count: u64, runs: u64) -> Estimate {
-    let runs = runs as f64;
+    wilson(count as f64 / runs as f64, runs as f64)
+}
+
+/// For a share that was seen in so many independent runs.
+pub(super) fn wilson(value: f64, runs: f64) -> Estimate {
     let z2 = Z_95 * Z_95;
-    let value = count as f64 / runs;
     let centre = (value + z2 / (2.0 * runs)) / (1.0 + z2 / runs);
     let margin =
         Z_95 * (value * (1.0 - value) / runs + z2 / (4.0 * runs * runs)).sqrt() / (1.0 + z2 / runs);
@@ -29,15 +34,36 @@ pub fn chance(count: u64, runs: u64) -> Estimate {
     Estimate { value, interval: Some(interval) }
 }
 
+/// How often something happened.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Count {
+    pub times: u64,
+    runs: u64,
+    pub spread: Spread,
+}
+
+impl Count {
+    pub fn add(&mut self, has_happened: bool, study: usize) {
+        (self.times, self.runs) = (self.times + u64::from(has_happened), self.runs + 1);
+        self.spread.add(has_happened.into(), study);
+    }
+
+    pub fn chance(&self) -> Estimate {
+        wilson(self.times as f64 / self.runs as f64, self.runs as f64 / self.spread.design_effect())
+    }
+}
+
 /// Of pairs of battles from the same seed, those in which something happened in only one.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Shift {
     gained: u64,
     lost: u64,
+    spread: Spread,
 }
 
 impl Shift {
-    pub fn add(&mut self, before: bool, after: bool) {
+    pub fn add(&mut self, before: bool, after: bool, study: usize) {
+        self.spread.add(f64::from(after) - f64::from(before), study);
         self.gained += u64::from(after && !before);
         self.lost += u64::from(before && !after);
     }
@@ -49,7 +75,8 @@ impl Shift {
         let padded = runs as f64 + 2.0;
         let [gained, lost] = [self.gained, self.lost].map(|count| (count as f64 + 1.0) / padded);
         let centre = gained - lost;
-        let margin = Z_95 * ((gained + lost - centre * centre) / padded).sqrt();
+        let variance = (gained + lost - centre * centre) / padded;
+        let margin = Z_95 * (variance * self.spread.design_effect()).sqrt();
         Estimate {
             value,
             interval: Some(((centre - margin).max(-1.0), (centre + margin).min(1.0))),
@@ -65,10 +92,12 @@ pub struct Mean {
     squares: f64,
     first: f64,
     has_varied: bool,
+    spread: Spread,
 }
 
 impl Mean {
-    pub fn add(&mut self, value: f64) {
+    pub fn add(&mut self, value: f64, study: usize) {
+        self.spread.add(value, study);
         if self.count == 0 {
             self.first = value;
         }
@@ -86,7 +115,10 @@ impl Mean {
     /// Values that were all alike have no interval: a rarer one may lie any distance away.
     pub fn estimate(self) -> Estimate {
         let interval = (self.count >= FEWEST_FOR_A_MEAN && self.has_varied).then(|| {
-            let margin = margin_of_mean(self.squares.max(0.0) / self.count as f64, self.count);
+            let margin = margin_of_mean(
+                self.squares.max(0.0) / self.count as f64 * self.spread.design_effect(),
+                self.count,
+            );
             (self.mean() - margin, self.mean() + margin)
         });
         Estimate { value: self.mean(), interval }
@@ -117,9 +149,9 @@ mod tests {
     #[test]
     fn a_mean_has_an_interval_from_thirty_values_on() {
         let mut mean = Mean::default();
-        (1..30).for_each(|value| mean.add(value.into()));
+        (1..30).for_each(|value| mean.add(value.into(), 0));
         assert_eq!(rounded(mean.estimate()), None);
-        mean.add(30.0);
+        mean.add(30.0, 0);
         assert_eq!(
             (mean.estimate().value, rounded(mean.estimate())),
             (15.5, Some([12.2128, 18.7872]))
@@ -129,7 +161,7 @@ mod tests {
     #[test]
     fn values_that_differ_only_by_rounding_have_no_interval() {
         let mut mean = Mean::default();
-        (0..100).for_each(|run| mean.add(if run % 2 == 0 { 0.3 } else { 0.1 + 0.2 }));
+        (0..100).for_each(|run| mean.add(if run % 2 == 0 { 0.3 } else { 0.1 + 0.2 }, 0));
         assert_eq!(rounded(mean.estimate()), None);
     }
 
@@ -140,15 +172,16 @@ mod tests {
         let factorial = |n: u64| (1..=n).map(|factor| factor as f64).product::<f64>();
         let term = |chance: f64, times: u64| chance.powi(times as i32) / factorial(times);
         for (gain, loss) in [(0.3, 0.1), (0.2, 0.2), (0.45, 0.4), (0.1, 0.15)] {
-            let ways = (0..=RUNS)
-                .flat_map(|gained| (0..=RUNS - gained).map(move |lost| Shift { gained, lost }));
+            let ways = (0..=RUNS).flat_map(|gained| {
+                (0..=RUNS - gained).map(move |lost| Shift { gained, lost, ..Shift::default() })
+            });
             let holds = |shift: &Shift| {
                 shift
                     .estimate(RUNS)
                     .interval
                     .is_some_and(|(low, high)| (low..=high).contains(&(gain - loss)))
             };
-            let chance = |Shift { gained, lost }| {
+            let chance = |Shift { gained, lost, .. }| {
                 let same = term(1.0 - gain - loss, RUNS - gained - lost);
                 factorial(RUNS) * term(gain, gained) * term(loss, lost) * same
             };

@@ -1,6 +1,6 @@
 //! A playtest for programs and spreadsheets.
 
-use enfilade_play::playtest::statistics::{Estimate, chance};
+use enfilade_play::playtest::statistics::Estimate;
 use enfilade_play::playtest::{
     Contrast, Losses, LowerSkill, Playtest, SideContrast, Steadiness, Tally, UnitTally,
 };
@@ -41,7 +41,7 @@ fn result(tally: &Tally, runs: u64) -> Json {
     let subject = &tally.subject;
     let outline = tally.subject.outline;
     let names = || outline.sides.iter().map(|side| side.name.clone());
-    let chances = tally.wins.iter().map(|&wins| estimate("probability", chance(wins, runs)));
+    let chances = tally.wins.iter().map(|wins| estimate("probability", wins.chance()));
     let (turns, (shortest, longest)) = (tally.turns.estimate(), tally.range_of_turns());
     let lengths =
         tally.lengths.iter().map(|(turns, count)| json!({ "turns": turns, "count": count }));
@@ -51,7 +51,7 @@ fn result(tally: &Tally, runs: u64) -> Json {
             "kind": unit.kind,
             "side": unit.side.map(|side| &outline.sides[side].name),
             "losses": unit.losses.as_ref().map(losses),
-            "removed": unit.removed,
+            "removed": unit.removed.times,
         })
     };
     let never = tally.never_reached().map(|landmark| {
@@ -67,12 +67,12 @@ fn result(tally: &Tally, runs: u64) -> Json {
         "settings": subject.setup.settings.iter().cloned().collect::<Json>(),
         "players": words::players_as_json(&subject.setup, outline),
         "skills": words::skills_as_json(&subject.setup, outline),
-        "wins": names().zip(tally.wins.iter().copied()).collect::<Json>(),
-        "draws": tally.draws,
+        "wins": names().zip(tally.wins.iter().map(|it| it.times)).collect::<Json>(),
+        "draws": tally.draws.times,
         "win_seeds": names().zip(tally.first_seeds.iter().copied()).collect::<Json>(),
         "draw_seed": tally.first_seeds[outline.sides.len()],
         "win_chances": names().zip(chances).collect::<Json>(),
-        "draw_chance": estimate("probability", chance(tally.draws, runs)),
+        "draw_chance": estimate("probability", tally.draws.chance()),
         "lower_skill": tally.lower_skill.as_ref().map(|lower| lower_skill(tally, lower, runs)),
         "turns": {
             "mean": turns.value,
@@ -91,12 +91,11 @@ fn result(tally: &Tally, runs: u64) -> Json {
 
 fn lower_skill(tally: &Tally, lower: &LowerSkill, runs: u64) -> Json {
     let outline = tally.subject.outline;
-    let wins =
-        || outline.sides.iter().map(|side| side.name.clone()).zip(lower.wins.iter().copied());
-    let chances = wins().map(|(name, wins)| (name, estimate("probability", chance(wins, runs))));
+    let wins = || outline.sides.iter().map(|side| side.name.clone()).zip(&lower.wins);
+    let chances = wins().map(|(name, wins)| (name, estimate("probability", wins.chance())));
     json!({
         "skills": words::skills_as_json(&lower.setup, outline),
-        "wins": wins().collect::<Json>(),
+        "wins": wins().map(|(name, wins)| (name, wins.times)).collect::<Json>(),
         "draws": lower.draws,
         "win_chances": chances.collect::<Json>(),
         "verdict": match lower.steadiness(&tally.wins, runs) {
@@ -187,27 +186,22 @@ impl Sheet<'_> {
             if let Some(skill) = setup.skill_of(index) {
                 self.fact("skill", &side.name, "", skill.level());
             }
-            self.fact("wins", &side.name, "", tally.wins[index]);
-            self.estimate("win_chance", &side.name, "", chance(tally.wins[index], runs));
+            self.fact("wins", &side.name, "", tally.wins[index].times);
+            self.estimate("win_chance", &side.name, "", tally.wins[index].chance());
             if let Some(lower) = &tally.lower_skill {
-                self.estimate(
-                    "lower_skill_win_chance",
-                    &side.name,
-                    "",
-                    chance(lower.wins[index], runs),
-                );
+                self.estimate("lower_skill_win_chance", &side.name, "", lower.wins[index].chance());
             }
             self.losses(&side.name, "", &tally.sides[index]);
         }
-        self.fact("draws", "", "", tally.draws);
-        self.estimate("draw_chance", "", "", chance(tally.draws, runs));
+        self.fact("draws", "", "", tally.draws.times);
+        self.estimate("draw_chance", "", "", tally.draws.chance());
         self.estimate("turns", "", "", tally.turns.estimate());
         for unit in &tally.units {
             let side = unit.side.map_or("", |side| &sides[side].name);
             if let Some(losses) = &unit.losses {
                 self.losses(side, &unit.name, losses);
             }
-            self.estimate("removed_chance", side, &unit.name, chance(unit.removed, runs));
+            self.estimate("removed_chance", side, &unit.name, unit.removed.chance());
         }
         for landmark in tally.never_reached() {
             self.fact("never_reached", "", &landmark.owner, landmark.part.as_deref().unwrap_or(""));

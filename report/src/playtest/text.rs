@@ -1,7 +1,7 @@
 //! A playtest for a terminal or a text file.
 
 use enfilade_grammar::{Tip, Wording, join_words};
-use enfilade_play::playtest::statistics::{Estimate, FEWEST_FOR_A_MEAN, are_alike, chance};
+use enfilade_play::playtest::statistics::{Count, Estimate, FEWEST_FOR_A_MEAN, are_alike};
 use enfilade_play::playtest::{
     Contrast, Losses, Playtest, SideContrast, Steadiness, Tally, UnitTally,
 };
@@ -16,6 +16,8 @@ const PERCENT: f64 = 100.0;
 /// The marks of a change whose interval leaves out zero, and of one that has no interval.
 const CLEAR: &str = "*";
 const UNTESTED: &str = "?";
+
+const STUDIES_DIFFER: &str = "\nThe built-in player studied the scenario more than once, and some studies\nfavoured one side more than others did. The intervals are wider for that.\n";
 
 /// With `has_bars`, each side's wins are drawn beside their figures.
 pub fn write(playtest: &Playtest, ink: Ink, has_bars: bool, wording: Wording) -> String {
@@ -51,7 +53,8 @@ fn result(tally: &Tally, runs: u64, ink: Ink, has_bars: bool, wording: Wording) 
     [
         words::title_line(&tally.subject.title, ink),
         plain(&format!("{battles} from seed {}{settings}. {players}", setup.seed)) + "\n\n",
-        wins(tally, runs, ink, has_bars, wording),
+        wins(tally, ink, has_bars, wording),
+        if tally.do_studies_differ() { STUDIES_DIFFER } else { "" }.to_owned(),
         lower_skill(tally, runs),
         format!("\n{length}\n"),
         losses(tally, runs, ink),
@@ -89,13 +92,13 @@ fn columns<const N: usize>(headings: [&str; N], rows: &[[String; N]]) -> Vec<Col
     (0..N).map(column).collect()
 }
 
-fn wins(tally: &Tally, runs: u64, ink: Ink, has_bars: bool, wording: Wording) -> String {
+fn wins(tally: &Tally, ink: Ink, has_bars: bool, wording: Wording) -> String {
     let titles = tally.subject.outline.sides.iter().map(|side| side.title.as_str());
-    let counts: Vec<u64> = tally.wins.iter().copied().chain([tally.draws]).collect();
-    let row = |(title, &count): (&str, &u64)| {
-        let chance = chance(count, runs);
+    let counts = Vec::from_iter(tally.wins.iter().chain([&tally.draws]));
+    let row = |(title, count): (&str, &&Count)| {
+        let chance = count.chance();
         let interval = range(chance, |share| format!("{:.1}", share * 100.0)) + "%";
-        [title.to_owned(), figure(count as f64, 0), percent(chance.value), interval]
+        [title.to_owned(), figure(count.times as f64, 0), percent(chance.value), interval]
     };
     let rows: Vec<_> = titles.chain(["draw"]).zip(&counts).map(row).collect();
     let mut columns = columns(["winner", "battles", "chance", "95% interval"], &rows);
@@ -105,7 +108,8 @@ fn wins(tally: &Tally, runs: u64, ink: Ink, has_bars: bool, wording: Wording) ->
         .map(|seed| seed.and_then(|seed| wording(&Tip::Seed(seed))).unwrap_or_default());
     columns.push(Column { style: FAINT, ..Column::new("to play one", Align::Left, seeds) });
     if has_bars {
-        columns.push(Column::bars(&counts.iter().map(|&count| count as f64).collect::<Vec<_>>()));
+        columns
+            .push(Column::bars(&counts.iter().map(|count| count.times as f64).collect::<Vec<_>>()));
     }
     table(&columns, ink)
 }
@@ -123,8 +127,7 @@ fn lower_skill(tally: &Tally, runs: u64) -> String {
         ),
     };
     let wins = sides.iter().zip(&lower.wins);
-    let wins =
-        wins.map(|(side, &wins)| format!("{} {}", side.title, percent(wins as f64 / runs as f64)));
+    let wins = wins.map(|(side, wins)| format!("{} {}", side.title, percent(wins.chance().value)));
     let verdict = match lower.steadiness(&tally.wins, runs) {
         Steadiness::SameFavourite(side) => {
             format!("The verdict holds: it favours {} at both.", sides[side].title)
@@ -157,7 +160,7 @@ fn losses(tally: &Tally, runs: u64, ink: Ink) -> String {
     for side in (0..outline.sides.len()).map(Some).chain([None]) {
         // A fallen officer is a loss, and fog that lifts is not.
         let counts =
-            |unit: &&UnitTally| unit.losses.is_some() || (side.is_some() && unit.removed > 0);
+            |unit: &&UnitTally| unit.losses.is_some() || (side.is_some() && unit.removed.times > 0);
         let units: Vec<_> =
             tally.units.iter().filter(|unit| unit.side == side).filter(counts).collect();
         if !units.is_empty() {
@@ -165,7 +168,11 @@ fn losses(tally: &Tally, runs: u64, ink: Ink) -> String {
             rows.push(row(title.to_owned(), side.map(|side| &tally.sides[side]), None));
         }
         for unit in units {
-            rows.push(row(format!("  {}", unit.name), unit.losses.as_ref(), Some(unit.removed)));
+            rows.push(row(
+                format!("  {}", unit.name),
+                unit.losses.as_ref(),
+                Some(unit.removed.times),
+            ));
         }
     }
     if rows.is_empty() {
@@ -239,7 +246,7 @@ fn compared(name: &str, both: [f64; 2], change: Estimate, scale: f64) -> [String
 }
 
 fn comparison(first: &Tally, other: &Tally, contrast: &Contrast, runs: u64, ink: Ink) -> String {
-    let shares = |counts: [u64; 2]| counts.map(|count| count as f64 / runs as f64);
+    let shares = |counts: [Count; 2]| counts.map(|count| count.chance().value);
     let title = |side: &SideContrast| {
         let one = &first.subject.outline.sides[side.in_first];
         let counterpart = &other.subject.outline.sides[side.in_other];

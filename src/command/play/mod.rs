@@ -109,7 +109,7 @@ fn fight(
     again: Option<Tip>,
 ) -> Result<(), Diagnostics> {
     let is_attended = session.is_attended();
-    show_studies(session.opponents());
+    show_studies(session.opponents(), || false);
     let fought = match autosave.as_mut().filter(|_| is_attended) {
         Some(autosave) => Dialogue::new(reporter, &session, autosave, Screen::new(reporter.output))
             .hold(&mut session),

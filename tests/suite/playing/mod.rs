@@ -4,6 +4,7 @@
 mod accounts;
 mod anywhere;
 mod cards;
+mod goals;
 mod hidden_units;
 mod large_maps;
 mod limits;

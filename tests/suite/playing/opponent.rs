@@ -89,95 +89,6 @@ fn it_weighs_a_gamble() {
     assert!((1_010..=1_160).contains(&wins), "{wins}");
 }
 
-/// A scout on a table, with a river that only its own rules know to be barred. The bridge is out of its way.
-const RIDE: &str = r#"
-ruleset ride
-sides blue, red
-enum Terrain { river, bridge, farm }
-unit Scout { footprint 1in by 1in }
-decision way(scout: Scout) -> Angle { by scout.side, from (-3..4).map(n => n * 45deg) }
-rule is_wet(point: Point) -> Bool { terrain_at(point).contains(river) and not terrain_at(point).contains(bridge) }
-rule arrive(scout: Scout) {}
-sequence turn {
-  phase riding {
-    for scout in units(Scout) {
-      pivot_by(scout, way(scout))
-      for step in 1..8 { if not is_wet(centre(scout.shifted(1/2in))) { move_by(scout, 1/2in) } }
-      arrive(scout)
-    }
-  }
-}
-"#;
-
-const VALLEY: &str = r#"
-scenario game of ride
-clock 14 turns
-map table 24in by 24in {
-  river line (0in, 12in), (24in, 12in) width 2in
-  bridge area (17in, 10in), (22in, 10in), (22in, 14in), (17in, 14in)
-  farm "Home Farm" area (1in, 1in), (4in, 1in), (4in, 4in), (1in, 4in)
-  farm "Far Farm" area (3in, 17in), (9in, 17in), (9in, 23in), (3in, 23in)
-}
-side blue { scout = Scout at (6in, 7in) }
-"#;
-
-#[test]
-fn it_finds_its_goal_from_victory_alone_and_goes_round_by_the_bridge() {
-    let by_place = "rule victory() -> Side? {
-        if not is_last_turn() { none } else if distance(scout, (6in, 20in)) <= 3in { blue } else { red } }";
-    let by_a_var = "var has_called = false
-        replace rule arrive(scout: Scout) {
-          let (east, north) = centre(scout)
-          if terrain_at(centre(scout)).contains(farm) and north > 12in { has_called = true }
-        }
-        rule victory() -> Side? { if has_called { blue } else { none } }";
-    for victory in [by_place, by_a_var] {
-        let folder = Folder::empty();
-        folder.write("ride.rules", RIDE).write("game.rules", format!("{VALLEY}{victory}"));
-        assert_eq!(json(&folder, "play game --seed 1 --skill 2")["winner"], "blue", "{victory}");
-    }
-}
-
-/// Nothing says what the orders mean, the spot has no name, and it scores at the end of each turn.
-#[test]
-fn it_finds_a_spot_that_scores_and_learns_which_orders_lead_there() {
-    let game = "ruleset compass
-        sides blue, red
-        enum Order { stand, up, down, left, right }
-        var score = 0
-        unit Band { footprint 1in by 1in }
-        decision order(band: Band) -> Order { by band.side, from all(Order) }
-        rule go(band: Band, way: Angle) { place(band, band.position, way); move_by(band, 4in) }
-        sequence turn {
-          phase moving {
-            for band in units(Band) {
-              match order(band) {
-                stand => {}
-                up => go(band, north)
-                down => go(band, south)
-                left => go(band, west)
-                right => go(band, east)
-              }
-            }
-            score += units(Band).count(it => distance(it, (20in, 16in)) <= 3in)
-          }
-        }
-        rule victory() -> Side? { if not is_last_turn() { none } else if score >= 4 { blue } else { red } }";
-    let field = "scenario field of compass
-        clock 9 turns
-        map table 24in by 24in {}
-        side blue { Band at (4in, 4in), Band at (8in, 4in) }";
-    let folder = Folder::empty();
-    folder.write("compass.rules", game).write("field.rules", field);
-    assert_eq!(json(&folder, "play field --seed 1")["winner"], "blue");
-    let hint =
-        passes(folder.converse("play field --seed 1 --skill 1 --player human", "hint\nquit\n"));
-    assert!(
-        hint.split_whitespace().collect::<Vec<_>>().join(" ").contains("east of the table"),
-        "{hint}"
-    );
-}
-
 /// Blue wins by guessing which of two things Red has hidden. `WHAT` is the truth, and depends on the setting.
 fn guesses(declarations: &str, red: &str, what: &str) -> [Vec<String>; 2] {
     let text = format!(
@@ -240,6 +151,18 @@ fn a_battle_is_the_same_on_any_threads_and_when_it_is_taken_up_again() {
         (log(&resumed), &resumed["skills"]),
         (log(&whole), &json!({ "north_army": 2, "south_army": 2 }))
     );
+}
+
+/// These runs take several studies, which the threads make in stages.
+#[test]
+fn a_long_playtest_is_the_same_on_any_threads() {
+    let gamble = "decision again(face: Int) -> Bool { by blue, from [false, true] }
+        replace sequence turn { phase gamble { if again(d6) == (d6 > 3) { opened = third } } }";
+    let folder = at_the_doors(gamble);
+    let on =
+        |threads| json(&folder, &format!("simulate game --runs 230 --seed 3 --threads {threads}"));
+    assert_eq!(on(1), on(3));
+    assert_eq!(on(2)["runs"], 230);
 }
 
 #[test]

@@ -195,7 +195,7 @@ pub fn simulate(
     let tallies = playtest.tallies.iter().map(|tally| {
         let sides = tally.subject.outline.sides.iter().map(|side| side.title.clone());
         let counts =
-            sides.zip(tally.wins.iter().copied()).chain([("Drawn".to_owned(), tally.draws)]);
+            sides.zip(tally.wins.iter().map(|it| it.times)).chain([("Drawn".to_owned(), tally.draws.times)]);
         Tally { name: tally.subject.setup.scenario.clone(), counts: counts.collect() }
     });
     let tallies = tallies.collect();

@@ -30,6 +30,14 @@ pub struct Gist {
     pub numbers_found: usize,
 }
 
+impl Gist {
+    /// Whether it is a case that has no unit, place, angle or length with it.
+    pub fn is_a_bare_case(&self) -> bool {
+        let has_a_way = self.place.is_some() || self.angle.is_some() || self.length.is_some();
+        self.case.is_some() && self.unit.is_none() && !has_a_way
+    }
+}
+
 struct Reader<'a> {
     program: &'a Program,
     heap: &'a Heap,

@@ -243,16 +243,12 @@ impl<'b> Imagined<'_, 'b> {
         Ok(())
     }
 
-    /// The side that `victory` would name if the clock ran out now.
-    pub fn leader(&mut self) -> Option<usize> {
-        let clock =
-            self.clock.map(|[turn, turns]| (turn, self.heap().get(self.globals()[turns]).len()));
+    /// The side that `victory` would name if this were the end of `turn`.
+    pub fn leader(&mut self, turn: usize) -> Option<usize> {
         let slots = &mut self.driver.roller.machine.slots;
-        let clock = clock.filter(|&(_, last)| last > 0);
-        let now =
-            clock.map(|(turn, last)| (turn, std::mem::replace(&mut slots[turn], last as Word)));
+        let now = self.clock.map(|[at, _]| (at, std::mem::replace(&mut slots[at], turn as Word)));
         let winner = self.driver.aside(VICTORY);
-        now.into_iter().for_each(|(turn, now)| self.driver.roller.machine.slots[turn] = now);
+        now.into_iter().for_each(|(at, now)| self.driver.roller.machine.slots[at] = now);
         usize::try_from(winner.ok()?).ok()
     }
 
