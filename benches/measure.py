@@ -217,7 +217,7 @@ def thinking() -> None:
     few, many, first, more = seconds(*([one, *asked, n] for one, n in counts), runs=1)
     old, new = (many - few) / 200, (more - first) / 20
     report("each battle of a playtest", new / old, "x", "<= 400", both(new, old))
-    report("its studies, for each 25 battles up to 200", (first - new) / old, "x", "", both(first - new, old))
+    report("its studies, once in 25 battles", (first - new) / old, "x", "", both(first - new, old))
 
 
 def finished(scenario: str, *flags: str) -> Path:

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use enfilade_geometry::plane::Point;
 use enfilade_runtime::battle::imagined::Imagined;
 
 use crate::board::Board;
@@ -38,13 +39,23 @@ pub struct Forecast {
     /// In strength.
     pub own_losses: f32,
     pub enemy_losses: f32,
-    /// The goal of the unit that is asked about, and how much nearer it gets: in hexes, or else in inches.
-    pub approach: Option<(String, f32)>,
+    pub approach: Option<Approach>,
     pub is_in_hexes: bool,
     /// The objectives that may change hands, with how often the side ends by holding each.
     pub holdings: Vec<(String, f32)>,
-    /// How often the side has won, if the battle ends in any line.
-    pub wins: Option<f32>,
+    /// How often the side has won the battle by then, and how often another has.
+    pub wins: f32,
+    pub defeats: f32,
+}
+
+/// How the unit that is asked about gets on toward its goal.
+#[derive(Clone, Debug)]
+pub struct Approach {
+    /// Empty if the goal has no name.
+    pub name: String,
+    pub place: Point,
+    /// In hexes, or else in inches.
+    pub gained: f32,
 }
 
 /// All that a forecast compares, at one moment.
@@ -155,19 +166,25 @@ fn forecast(
         mean(&|it| Some(it.3.held[goal].into())).filter(|&it| it != f32::from(before.held[goal]))
     };
     let goals = survey.goals.iter().enumerate();
-    let has_ended = ends.iter().any(|it| matches!(it.1, Reached::End { .. }));
+    let results = |is_own: bool| {
+        let is_so = |winner: Option<usize>| winner.is_some_and(|it| (it == side) == is_own);
+        mean(&|it| Some(f32::from(matches!(it.1, Reached::End { winner } if is_so(winner)))))
+    };
     let approach = errand.filter(|&(_, goal)| before.to_go > Some(survey.goals[goal].slack));
     let forecast = Forecast {
         turn,
         own_losses: lost(0)?,
         enemy_losses: lost(1)?,
-        approach: approach
-            .map(|(_, goal)| survey.goals[goal].name.clone())
-            .zip(mean(&|it| Some(before.to_go? - it.3.to_go?))),
+        approach: approach.zip(mean(&|it| Some(before.to_go? - it.3.to_go?))).map(
+            |((_, goal), gained)| {
+                let goal = &survey.goals[goal];
+                Approach { name: goal.name.clone(), place: goal.middle.point(), gained }
+            },
+        ),
         is_in_hexes: survey.ground.is_hexes(),
         holdings: goals.filter_map(|(at, goal)| Some((goal.name.clone(), held(at)?))).collect(),
-        wins: mean(&|it| Some(f32::from(it.1 == Reached::End { winner: Some(side) })))
-            .filter(|_| has_ended),
+        wins: results(true)?,
+        defeats: results(false)?,
     };
     Some((mean(&|it| Some(it.0))?, forecast))
 }

@@ -5,10 +5,12 @@ use enfilade_runtime::battle::imagined::{Glance, Spot, Traits};
 
 use crate::ground::Ground;
 use crate::routes::Routes;
-use crate::survey::CLASSES;
 
 /// The goals that are kept, of those that are worth the most.
 const MOST_GOALS: usize = 24;
+
+/// The classes of unit that a side may have a plan for.
+pub const CLASSES: usize = 6;
 
 /// The troops that can score at a goal, where only one side's can.
 #[derive(Clone, Copy)]
@@ -21,6 +23,7 @@ pub struct Takers {
 }
 
 pub struct Goal {
+    /// Empty for a spot on a table that has none.
     pub name: String,
     pub middle: Spot,
     /// Those of one scenario add up to one.
@@ -85,7 +88,7 @@ impl Goal {
     }
 }
 
-/// The title of the landmark that is most nearly the same ground, or else where it is.
+/// The title of the landmark that is most nearly the same ground, or else its hex.
 fn name_of(cells: &[usize], ground: &Ground) -> String {
     let mut is_in = vec![false; ground.cells()];
     cells.iter().for_each(|&cell| is_in[cell] = true);
@@ -99,22 +102,8 @@ fn name_of(cells: &[usize], ground: &Ground) -> String {
         None if ground.is_hexes() => {
             format!("hex {}", ground.plane.hex_at(ground.middle(cells[0])))
         }
-        None => format!("its goal in the {} of the table", quarter(cells, ground)),
+        None => String::new(),
     }
-}
-
-/// The part of the table that the cells are in, on the whole.
-fn quarter(cells: &[usize], ground: &Ground) -> &'static str {
-    const NAMES: [[&str; 3]; 3] = [
-        ["south-west", "west", "north-west"],
-        ["south", "middle", "north"],
-        ["south-east", "east", "north-east"],
-    ];
-    let third = |of: &dyn Fn(usize) -> usize, size: usize| {
-        3 * cells.iter().map(|&it| of(it)).sum::<usize>() / (cells.len() * size)
-    };
-    NAMES[third(&|cell| cell / ground.rows, ground.columns)]
-        [third(&|cell| cell % ground.rows, ground.rows)]
 }
 
 /// The library's objectives, and any other unit of no side that a side can hold.

@@ -13,6 +13,9 @@ use crate::features::{Described, Description, Features, instincts};
 use crate::luck::Luck;
 use crate::survey::Survey;
 
+/// What is taken off a pointless shuffle. It costs a side nothing, so practice would never teach it to keep still.
+const FIDGET: f32 = 4.0;
+
 #[derive(Clone)]
 pub struct Habits {
     instincts: Vec<f32>,
@@ -133,7 +136,8 @@ impl Habits {
                 found
             });
             let own = row.map_or(0.0, |row| dot(&self.weights[row..], features(option)));
-            scores[option] += dot(summed, features(option)) + setting + own;
+            let fidget = FIDGET * f32::from(description.options[option].is_a_fidget);
+            scores[option] += dot(summed, features(option)) + setting + own - fidget;
         }
         if !is_advised && !self.is_learning {
             favour_new_attacks(description, sorts, scores);

@@ -3,9 +3,10 @@
 use enfilade_runtime::battle::imagined::Imagined;
 
 use crate::board::{Board, exit_of};
+use crate::goals::CLASSES;
 use crate::ground::KINDS;
 use crate::plan::way_to_go;
-use crate::survey::{CLASSES, Survey};
+use crate::survey::Survey;
 
 /// The goals that may each have a worth of their own.
 const SINGLED_OUT: usize = 6;

@@ -1,7 +1,8 @@
 //! What a side adds to the appeal of each goal: for all its troops, and for each class of them. It is how the player
 //! learns that the mules must make for the exit, or that two towns are enough.
 
-use crate::survey::{CLASSES, Survey};
+use crate::goals::CLASSES;
+use crate::survey::Survey;
 
 #[derive(Clone, Default)]
 pub struct Leanings(pub Vec<f32>);

@@ -40,7 +40,7 @@ mod survey;
 mod trial;
 
 pub use effort::Skill;
-pub use forecast::{Forecast, Prospect};
+pub use forecast::{Approach, Forecast, Prospect};
 pub use guessing::Moment;
 pub use studies::{SEEDS_OF_A_STUDY, STUDIES, Studies, study_of};
 pub use study::Study;

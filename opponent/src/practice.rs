@@ -45,6 +45,8 @@ pub struct Lessons {
     pub leanings: Leanings,
     /// How far one turn usually moves the judgement.
     pub swing: f32,
+    /// Whether any side has won a battle of practice.
+    pub can_be_won: bool,
     /// For each side.
     pub judgements: Vec<Judgement>,
 }
@@ -82,6 +84,7 @@ impl Lessons {
             habits: Habits::new(survey),
             leanings: Leanings::none(survey),
             swing: 0.0,
+            can_be_won: false,
             judgements: (0..survey.sides).map(|side| Judgement::new(survey, side)).collect(),
         }
     }
@@ -182,6 +185,7 @@ impl Pupil<'_> {
 
     fn review(&mut self, record: &Record) {
         let survey = self.board.survey;
+        self.lessons.can_be_won |= matches!(record.ending, Reached::End { winner: Some(_) });
         self.evidence.resize(self.lessons.habits.weights.len(), 0.0);
         for (side, judgement) in self.lessons.judgements.iter().enumerate() {
             let Some((last, earlier)) = record.positions.split_last() else { return };

@@ -4,14 +4,14 @@ use enfilade_runtime::battle::Game;
 use enfilade_runtime::battle::imagined::{Bookmark, Glance, Imagined};
 
 use crate::board::Board;
-use crate::goals::{objectives, settle};
+use crate::goals::{CLASSES, objectives, settle};
 use crate::habits::Scored;
 use crate::line::{Line, Reached};
 use crate::practice::Lessons;
 use crate::probing::{Scoring, kingpins, places_that_count, places_that_score, runners};
 use crate::scouting::scout;
 use crate::size::Size;
-use crate::survey::{CLASSES, Survey};
+use crate::survey::Survey;
 
 /// The work that may go into finding the ground and the goals, whatever the skill.
 const SURVEY_WORK: f32 = 1.5e8;

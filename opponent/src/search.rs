@@ -66,10 +66,11 @@ impl<'s> Search<'s> {
         let line = study.size.line(imagined);
         let (root, horizon) = (imagined.bookmark(), imagined.turn() + 1);
         let side = asked.offer.side;
-        let impatience = match board.survey.leader(imagined) == Some(side) {
-            true => Impatience::default(),
-            false => Impatience::of(&board, side, imagined.turn()),
-        };
+        let impatience =
+            match !study.lessons.can_be_won || board.survey.leader(imagined) == Some(side) {
+                true => Impatience::default(),
+                false => Impatience::of(&board, imagined, side),
+            };
         Self {
             study,
             board,

@@ -5,15 +5,12 @@ use std::collections::BTreeMap;
 use enfilade_runtime::battle::Game;
 use enfilade_runtime::battle::imagined::{Glance, Imagined, Trait, Traits};
 
-use crate::goals::Goal;
+use crate::goals::{CLASSES, Goal};
 use crate::ground::Ground;
 use crate::manoeuvres::{Manoeuvre, Order};
 
 /// The turns that a battle with no clock is supposed to last.
 const TURNS_WITHOUT_A_CLOCK: usize = 40;
-
-/// The classes of unit that a side may have a plan for.
-pub const CLASSES: usize = 6;
 
 pub struct Survey {
     pub ground: Ground,

@@ -23,6 +23,7 @@ pub struct Described {
     pub features: Range<usize>,
     pub is_advised: bool,
     pub is_an_attack: bool,
+    pub is_a_fidget: bool,
 }
 
 #[derive(Default)]
@@ -137,6 +138,7 @@ impl Description {
                 features,
                 is_advised,
                 is_an_attack,
+                is_a_fidget: !survey.is_advised[asked.decision] && setting.is_a_fidget(gist),
             });
         }
         self.importance = importance(board, subject, &self.gists);
@@ -157,6 +159,7 @@ impl Description {
                 features,
                 is_advised,
                 is_an_attack: false,
+                is_a_fidget: false,
             });
         }
     }

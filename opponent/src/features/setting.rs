@@ -238,6 +238,29 @@ impl Setting<'_, '_, '_> {
         (gist.case.unwrap_or(if stays { STAYS } else { ACTS }), destination)
     }
 
+    /// Whether an option only shuffles the subject about where it stands, and turns it neither toward the enemy nor
+    /// toward a goal that it has yet to reach.
+    pub fn is_a_fidget(&self, gist: &Gist) -> bool {
+        /// In paces, and as a change in a cosine.
+        const NOWHERE: f32 = 0.15;
+        const NO_BETTER: f32 = 0.04;
+        let is_a_plain_move =
+            self.subject.is_some() && gist.unit.is_none_or(|it| Some(it) == self.subject);
+        let Some((to, heading)) = gist.place.zip(gist.heading).filter(|_| is_a_plain_move) else {
+            return false;
+        };
+        let (far, turn) = (self.paces(self.at.distance(to)), self.heading.distance(heading));
+        let faces =
+            |(_, enemy)| to.alignment(heading, enemy) - self.at.alignment(self.heading, enemy);
+        let is_short = self.to_go > self.aim.slack(self.board);
+        let leads_on = self.progress(to) + self.progress_ahead(to, heading)
+            - self.progress_ahead(self.at, self.heading);
+        far < NOWHERE
+            && far + turn > 0.005
+            && self.nearest_enemy(to).map_or(0.0, faces) < NO_BETTER
+            && !(is_short && leads_on > NO_BETTER)
+    }
+
     fn angle(&self, angle: f32, spread: &Spread, out: &mut Features) {
         use Feature::*;
         let enemy = self.nearest_enemy(self.at);

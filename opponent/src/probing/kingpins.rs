@@ -3,11 +3,12 @@
 use enfilade_runtime::battle::imagined::{Bookmark, FAMILY, Imagined};
 
 use crate::board::Board;
+use crate::goals::CLASSES;
 use crate::habits::Scored;
 use crate::line::{Line, Reached};
 use crate::luck::Luck;
 use crate::practice::Lessons;
-use crate::survey::{CLASSES, Survey};
+use crate::survey::Survey;
 
 /// The times that the loss of a class must be seen to lose the battle, and the share of its losses that must.
 const FEWEST_DEFEATS: usize = 5;

@@ -3,10 +3,11 @@
 use enfilade_runtime::battle::imagined::{Bookmark, FAMILY, Imagined};
 
 use crate::board::Board;
+use crate::goals::CLASSES;
 use crate::habits::Scored;
 use crate::line::Line;
 use crate::practice::Lessons;
-use crate::survey::{CLASSES, Survey};
+use crate::survey::Survey;
 
 /// The turns that are tried for each class.
 const TRIES: u64 = 4;

@@ -7,9 +7,9 @@ use enfilade_runtime::battle::imagined::{Bookmark, Imagined};
 
 use super::sorties::{Sortie, Sorties, Visit};
 use super::{Effect, ROUNDS, mean_and_variance, pooled, regions, sure_cells};
-use crate::goals::{Goal, Takers};
+use crate::goals::{CLASSES, Goal, Takers};
 use crate::line::Line;
-use crate::survey::{CLASSES, Survey};
+use crate::survey::Survey;
 
 /// The tallies that are followed, of those that ever change.
 const MOST_TALLIES: usize = 12;
@@ -170,8 +170,8 @@ fn weigh(survey: &Survey, made: &[Sortie]) -> Vec<Finding> {
 
 /// The troops that leave the table from these cells, if any do. A class that has never been there is taken to.
 fn leavers(survey: &Survey, made: &[Sortie], cells: &[usize]) -> Option<Takers> {
-    /// The visits of one class that it takes to tell.
-    const FEWEST_VISITS: usize = 4;
+    /// How many of one class must be seen to. Where orders are scarce, most of those that stand there never act.
+    const FEWEST_DEPARTURES: usize = 4;
     let of = |side: usize| {
         let mut counts = [(0, 0); CLASSES];
         let visits = made.iter().flat_map(|it| &it.visits);
@@ -179,8 +179,9 @@ fn leavers(survey: &Survey, made: &[Sortie], cells: &[usize]) -> Option<Takers> 
             let Some(class) = survey.class_of(visit.unit) else { continue };
             counts[class] = (counts[class].0 + usize::from(visit.has_left), counts[class].1 + 1);
         }
-        let leaves = counts.iter().any(|&(left, came)| came >= FEWEST_VISITS && 2 * left > came);
-        let classes = counts.map(|(left, came)| came == 0 || 4 * left > came);
+        let leaves =
+            counts.iter().any(|&(left, came)| left >= FEWEST_DEPARTURES && 4 * left > came);
+        let classes = counts.map(|(left, came)| came == 0 || 8 * left > came);
         leaves.then_some(Takers { side, classes, is_laden: None })
     };
     (0..survey.sides).find_map(of)

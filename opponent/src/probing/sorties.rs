@@ -17,7 +17,7 @@ pub struct Visit {
     pub unit: usize,
     pub side: usize,
     pub cell: usize,
-    /// Whether it was taken off the table there.
+    /// Whether it was taken off the table there, and not wiped out.
     pub has_left: bool,
     /// Its marks when it set out, and those that it came by.
     pub marks: Vec<usize>,
@@ -133,7 +133,14 @@ impl<'s> Sorties<'s> {
             let (it, mut new_marks) = (self.board.unit(unit), self.marks(imagined, unit));
             new_marks.retain(|mark| !marks.contains(mark));
             let (side, cell) = (it.side.unwrap_or(0), ground.cell_at(it.at));
-            Visit { unit, side, cell, has_left: !it.is_on_table, marks, new_marks }
+            Visit {
+                unit,
+                side,
+                cell,
+                has_left: !it.is_on_table && it.strength != Some(0.0),
+                marks,
+                new_marks,
+            }
         };
         Some(Sortie {
             round,

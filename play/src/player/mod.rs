@@ -12,7 +12,9 @@ use enfilade_values::RuntimeError;
 use crate::moves::Move;
 
 pub use built_in::{Human, PlayerKind, Random, Script};
-pub use enfilade_opponent::{Forecast, Prospect, SEEDS_OF_A_STUDY, STUDIES, Skill, study_of};
+pub use enfilade_opponent::{
+    Approach, Forecast, Prospect, SEEDS_OF_A_STUDY, STUDIES, Skill, study_of,
+};
 pub use searcher::{Opponents, Searcher, Thinking, Watcher};
 pub(crate) use view::Past;
 pub use view::View;

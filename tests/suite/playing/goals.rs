@@ -86,7 +86,7 @@ fn it_finds_a_spot_that_scores_and_learns_which_orders_lead_there() {
     let hint =
         passes(folder.converse("play field --seed 1 --skill 1 --player human", "hint\nquit\n"));
     assert!(
-        hint.split_whitespace().collect::<Vec<_>>().join(" ").contains("east of the table"),
+        hint.split_whitespace().collect::<Vec<_>>().join(" ").contains("its goal at (20in, 16in)"),
         "{hint}"
     );
 }

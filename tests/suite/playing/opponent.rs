@@ -179,9 +179,9 @@ fn a_hint_gives_the_best_options_with_the_losses_that_they_lead_to() {
         passes(at_the_doors(fight).converse("play game --player blue=human", "hint\nquit\n"));
     let screen = screen.split_whitespace().collect::<Vec<_>>().join(" ");
     let hint = "The built-in player would take 3 (third). \
-        By the end of turn 1: you lose about 50 men, and the enemy 120; you win nearly always. \
-        Or: 2 (second). By the end of turn 1: you lose about 50 men, and the enemy 0; you win hardly ever. \
-        Or: 1 (first). By the end of turn 1: you lose about 200 men,";
+        By the end of turn 1: your side loses about 50 men, and the enemy 120; the battle is won nearly always. \
+        Or: 2 (second). By the end of turn 1: your side loses about 50 men, and the enemy 0; the battle is lost nearly always. \
+        Or: 1 (first). By the end of turn 1: your side loses about 200 men,";
     assert!(screen.contains(hint), "{screen}");
 }
 

@@ -116,7 +116,7 @@ fn with_an_ambush() -> Folder {
 #[test]
 fn the_other_sides_secrets_are_on_no_screen_and_in_no_report() {
     let folder = with_an_ambush();
-    let line = "play game --seed 1 --player south_army=human --explain --save battle -o now.html";
+    let line = "play game --seed 1 --player script --player south_army=human --explain --save battle -o now.html";
     let screen = passes(folder.converse(line, "1\nmap\nwhy\nmap A\n")).replace("3. ambush", "");
     assert!(screen.contains("Rangers is told to hold.") && screen.contains("Still."));
     let shown = |flags: &str| passes(folder.shell(&format!("replay battle --explain {flags}")));
@@ -142,7 +142,8 @@ fn the_other_sides_secrets_are_on_no_screen_and_in_no_report() {
 #[test]
 fn nothing_is_secret_once_the_battle_is_over() {
     let folder = with_an_ambush();
-    passes(folder.converse("play game --seed 1 --player south_army=human", "1\n".repeat(50)));
+    let line = "play game --seed 1 --player script --player south_army=human";
+    passes(folder.converse(line, "1\n".repeat(50)));
     assert!(log(&json(&folder, "replay game.battle")).contains(&"Grenadiers is told to ambush."));
 }
 

@@ -203,12 +203,13 @@ fn a_battle_a_playtest_and_the_odds_agree_on_what_a_player_knows() {
             with_steps(&format!("let taken = {steps}; if taken is halt {{ mine.stands = 0 }}"));
         let lost = if halts { 400.0 } else { 0.0 };
         assert_eq!(
-            json(&folder, "play field")["losses"]["blue"]["lost"].as_f64(),
+            json(&folder, "play field --player script")["losses"]["blue"]["lost"].as_f64(),
             Some(lost),
             "{steps}"
         );
         assert_eq!(
-            json(&folder, "simulate field --runs 2")["losses"]["blue"]["mean"].as_f64(),
+            json(&folder, "simulate field --runs 2 --player script")["losses"]["blue"]["mean"]
+                .as_f64(),
             Some(lost)
         );
         let odds = json(&folder, "odds -r field 'play_turn(); units(Regiment, blue)[1].stands'");

@@ -1,6 +1,6 @@
 //! The built-in player's best few answers, with its reasons.
 
-use enfilade_play::player::{Forecast, Prospect};
+use enfilade_play::player::{Approach, Forecast, Prospect};
 use enfilade_runtime::battle::{Decision, Outline};
 
 use super::chosen;
@@ -44,7 +44,9 @@ pub fn reason(outline: &Outline, prospect: &Prospect) -> String {
     parts.extend(
         forecast.holdings.iter().map(|(goal, share)| format!("you hold {goal} {}", times(*share))),
     );
-    parts.extend(forecast.wins.map(|share| format!("you win {}", times(share))));
+    let results = [("won", forecast.wins), ("lost", forecast.defeats)];
+    let results = results.into_iter().filter(|(_, share)| *share >= 0.05);
+    parts.extend(results.map(|(how, share)| format!("the battle is {how} {}", times(share))));
     if parts.is_empty() {
         parts.push("no losses, and no ground won or lost".to_owned());
     }
@@ -59,12 +61,14 @@ fn losses(
     let [own, enemy] = [own_losses, enemy_losses].map(|&lost| figure(lost.into(), places));
     let own = [&*own, &outline.strength_unit].join(" ");
     (own_losses.max(*enemy_losses) >= 0.05)
-        .then(|| format!("you lose about {}, and the enemy {enemy}", own.trim_end()))
+        .then(|| format!("your side loses about {}, and the enemy {enemy}", own.trim_end()))
 }
 
 fn ground(outline: &Outline, forecast: &Forecast) -> Option<String> {
-    let (goal, gained) = forecast.approach.as_ref()?;
+    let Approach { name, place, gained } = forecast.approach.as_ref()?;
     let (unit, micrometres) = &outline.length_unit;
+    let [east, north] = [place.x, place.y].map(|it| figure(it as f64 / micrometres, 0) + unit);
+    let goal = if name.is_empty() { &format!("its goal at ({east}, {north})") } else { name };
     let far = match f64::from(gained.abs()) {
         hexes if forecast.is_in_hexes && hexes.round() == 1.0 => "1 hex".to_owned(),
         hexes if forecast.is_in_hexes => format!("{} hexes", figure(hexes, 0)),
