@@ -194,8 +194,9 @@ pub fn simulate(
     let playtest = playtest(&entrants, *runs, &Battles::default())?;
     let tallies = playtest.tallies.iter().map(|tally| {
         let sides = tally.subject.outline.sides.iter().map(|side| side.title.clone());
-        let counts =
-            sides.zip(tally.wins.iter().map(|it| it.times)).chain([("Drawn".to_owned(), tally.draws.times)]);
+        let counts = sides
+            .zip(tally.wins.iter().map(|it| it.times))
+            .chain([("Drawn".to_owned(), tally.draws.times)]);
         Tally { name: tally.subject.setup.scenario.clone(), counts: counts.collect() }
     });
     let tallies = tallies.collect();
