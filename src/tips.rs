@@ -18,6 +18,9 @@ pub fn word(tip: &Tip) -> Option<String> {
         // The library has no way to do these.
         Tip::PrintSheet
         | Tip::AllowEstimates
+        | Tip::AskForBestPlay
+        | Tip::ChooseGame
+        | Tip::GiveRange
         | Tip::VarySettings
         | Tip::BeginBattle
         | Tip::ReplaySave(_)

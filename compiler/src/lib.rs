@@ -20,4 +20,4 @@ mod secrecy;
 pub use check::{Checked, Inputs, Job, check, check_excerpt, digest, index, sweep_values};
 pub use load::{Bytes, Saved, Sources, find_spreadsheet, load};
 pub use program::Program;
-pub use rules::{Assumption, Forces, Item, Rules, portable};
+pub use rules::{Assumption, Figure, Forces, Item, Rules, portable};

@@ -17,6 +17,12 @@ pub enum Tip {
     ChangeSetting,
     /// Do without fractions, so that the odds can be estimated.
     AllowEstimates,
+    /// Have each side choose as well as it can.
+    AskForBestPlay,
+    /// Fight a battle that is in history's terms under some game.
+    ChooseGame,
+    /// Say which values to try, in a search for a fair one.
+    GiveRange,
     /// The words that lead a list of settings for which the reader could give values to try.
     VarySettings,
     /// Make the same roll again.

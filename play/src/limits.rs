@@ -8,3 +8,6 @@ pub const MAP_PARTS: usize = 500_000;
 
 /// Battles of each scenario in one playtest.
 pub const RUNS: u64 = 100_000_000;
+
+/// Different values of one tally that are counted apart. Any more are counted together.
+pub const TALLIED_VALUES: usize = 60;

@@ -21,6 +21,7 @@ pub mod odds;
 mod page;
 pub mod paper;
 pub mod playtest;
+mod plot;
 pub mod roll;
 pub mod roster;
 pub mod sheet;

@@ -68,3 +68,18 @@ pub const OUTCOMES: usize = 250_000;
 
 /// Parts of all those results together.
 pub const OUTCOME_PARTS: usize = 1_500_000;
+
+/// Positions in a problem of best play: each roll and each choice, with the state that it is made in.
+pub const BEST_POSITIONS: usize = 4_000_000;
+
+/// Ways from one of those positions to another.
+pub const BEST_TRANSITIONS: usize = 24_000_000;
+
+/// Answers that one decision allows, where several options may be taken in any order.
+pub const BEST_ANSWERS: usize = 200_000;
+
+/// Steps in solving for best play: about a minute.
+pub const BEST_STEPS: u64 = 10 * SOLVING_STEPS;
+
+/// Rows in the chart of one side's best choices at one decision.
+pub const CHOICE_ROWS: usize = 10_000;

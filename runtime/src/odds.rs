@@ -20,6 +20,47 @@ pub struct Odds {
     pub scales: Vec<String>,
     /// The decisions at which there was a choice, which their scripts made.
     pub decisions: Vec<String>,
+    /// `None` unless the sides chose as well as they could.
+    pub best: Option<BestPlay>,
+}
+
+/// The choices that lie behind some odds under best play.
+#[derive(Clone, Debug)]
+pub struct BestPlay {
+    /// The side that wants a high result.
+    pub side: NamedSide,
+    pub charts: Vec<ChoiceChart>,
+}
+
+/// A side's name, and its title for a reader.
+#[derive(Clone, Debug)]
+pub struct NamedSide {
+    pub name: String,
+    pub title: String,
+}
+
+/// What one side does best at one decision, wherever best play brings it there.
+#[derive(Clone, Debug)]
+pub struct ChoiceChart {
+    pub decision: String,
+    pub title: Option<String>,
+    pub side: NamedSide,
+    /// The names of the decision's inputs.
+    pub inputs: Vec<String>,
+    pub rows: Vec<ChoiceRow>,
+    /// Rows past [`limits::CHOICE_ROWS`](crate::limits::CHOICE_ROWS).
+    pub left_out: usize,
+    /// Whether a person could also name a point, which was not tried.
+    pub takes_a_point: bool,
+}
+
+/// One row of a [`ChoiceChart`].
+#[derive(Clone, Debug)]
+pub struct ChoiceRow {
+    /// For each input, its value or a range of them.
+    pub inputs: Vec<String>,
+    /// The best answer. There are several if it depends on more than the inputs, and none if any will do.
+    pub answers: Vec<String>,
 }
 
 /// A probability, with its exact fraction if that was asked for.
@@ -49,6 +90,21 @@ const Z_95: f64 = 1.959_963_984_540_054;
 pub fn margin_of_mean(variance: f64, count: u64) -> f64 {
     let freedom = (count - 1) as f64;
     distrs::StudentsT::ppf(0.975, freedom) * (variance / freedom).sqrt()
+}
+
+/// The deviate that leaves this chance in both tails together: Student's with some degrees of `freedom`, or else the
+/// normal one.
+pub fn deviate(tails: f64, freedom: Option<f64>) -> f64 {
+    let below = 1.0 - tails / 2.0;
+    freedom.map_or_else(
+        || distrs::Normal::ppf(below, 0.0, 1.0),
+        |it| distrs::StudentsT::ppf(below, it),
+    )
+}
+
+/// The chance that a normal deviate is less than `deviate`.
+pub fn normal_chance(deviate: f64) -> f64 {
+    distrs::Normal::cdf(deviate, 0.0, 1.0)
 }
 
 /// A cut leaves next to no chance behind, but a stake that doubles at each lap makes up for that.

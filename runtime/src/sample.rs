@@ -114,6 +114,6 @@ impl Counts {
         code.program.types.choose_units(outcomes.iter_mut().map(|(value, _)| value));
         let method = Method::Sampled { rolls, seed, forced };
         let Marks { assumed, scales, decisions } = code.split_marks(self.marks);
-        Odds { outcomes, endless: None, cut: None, method, assumed, scales, decisions }
+        Odds { outcomes, endless: None, cut: None, method, assumed, scales, decisions, best: None }
     }
 }

@@ -1,16 +1,17 @@
 //! The command line.
 
 mod comparing;
+mod simulating;
 mod writing;
 
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
-use enfilade_play::limits::RUNS;
 use enfilade_runtime::limits::SAMPLE_ROLLS;
 
 use super::players::Players;
 pub use comparing::{Compare, Diff};
+pub use simulating::Simulate;
 pub use writing::{Fmt, Import, Kind, New, RosterArguments, SheetArguments};
 
 /// More threads than any machine has cores, and few enough that starting them cannot fail.
@@ -82,6 +83,7 @@ impl Command {
             | Command::Show { .. }
             | Command::Completions { .. } => &[Text],
             Command::Diff(_) => &[Text, Json, Md],
+            Command::Simulate(_) => &[Text, Json, Csv, Html, Svg],
             Command::Compare(_) => &[Text, Json, Csv, Md, Html, Svg],
             _ => &[Text, Json, Csv],
         }
@@ -163,6 +165,10 @@ pub enum Command {
         /// Estimate the odds from this many rolls
         #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=SAMPLE_ROLLS))]
         sample: Option<u64>,
+
+        /// Have this side choose for the highest mean, or the best chance of true, and the others for the lowest
+        #[arg(long, value_name = "SIDE", conflicts_with = "sample")]
+        best: Option<String>,
 
         #[command(flatten)]
         watch: Watch,
@@ -331,6 +337,10 @@ pub struct Play {
     /// A file or a bundled name; A+B stacks variant B on A
     pub scenario: String,
 
+    /// The game to fight it under, if it is written in history's terms
+    #[arg(short, long)]
+    pub rules: Option<String>,
+
     #[command(flatten)]
     pub manner: BattleOptions,
 
@@ -379,33 +389,10 @@ pub struct BattleOptions {
     pub save: Option<PathBuf>,
 }
 
-/// The arguments of `simulate`.
-#[derive(Args)]
-pub struct Simulate {
-    /// Files or bundled names; A+B stacks variant B on A; each is compared with the first
-    #[arg(required = true, value_name = "SCENARIO")]
-    pub scenarios: Vec<String>,
-
-    /// How many battles of each to fight [default: 100 to 1,000, the fewer the more work each is]
-    #[arg(long, value_name = "N")]
-    #[arg(value_parser = value_parser!(u64).range(1..=RUNS))]
-    pub runs: Option<u64>,
-
-    #[command(flatten)]
-    pub players: Players,
-
-    #[command(flatten)]
-    pub settings: Settings,
-
-    /// The same seed gives the same result [default: a fresh one]
-    #[arg(long, value_name = "N")]
-    pub seed: Option<u64>,
-}
-
 /// The settings that the command line changes.
 #[derive(Args)]
 pub struct Settings {
-    /// Change a setting
+    /// Change a setting; or in a scenario, UNIT.FIELD, UNIT.arrives or clock
     #[arg(long, value_name = "NAME=VALUE", value_parser = name_and_value)]
     pub set: Vec<(String, String)>,
 }

@@ -4,13 +4,15 @@ use enfilade_compiler::{Inputs, Rules};
 use enfilade_report::Ink;
 use enfilade_report::odds::Answers;
 use enfilade_report::roll::{Roll, account};
+use enfilade_runtime::battle::outline;
 use enfilade_tasks::progress::Progress;
 use enfilade_tasks::solve::OddsOptions;
 use enfilade_tasks::sweep::Sweep;
 use enfilade_tasks::work::{Diagnostics, Faces, assumptions, compile};
 
 use super::output::{Output, store};
-use super::{seed, tips, waiting};
+use super::players::no_such_side;
+use super::{seed, tips, waiting, wrong_command_line};
 
 /// An expression to roll or to solve, with its rules and its seed.
 pub struct ExpressionJob<'a> {
@@ -56,10 +58,12 @@ impl ExpressionJob<'_> {
         varied: &[(String, String)],
         in_fractions: bool,
         rolls: Option<u64>,
+        best: Option<&str>,
         output: &Output,
     ) -> Result<(), Diagnostics> {
         let Self { rules, inputs, expression, .. } = *self;
-        let options = OddsOptions { in_fractions, rolls, seed: seed(self.seed) };
+        let best = best.map(|side| self.find_side(side)).transpose()?;
+        let options = OddsOptions { in_fractions, rolls, seed: seed(self.seed), best };
         let progress = &Progress::default();
         let sweep = Sweep { rules, inputs, expression, varied, options, progress };
         let (answers, warnings) = waiting::showing(progress, || sweep.answer(store()))?;
@@ -77,6 +81,14 @@ impl ExpressionJob<'_> {
             output.tell_seed(options.seed);
         }
         output.long_result(|out| answers.write_to(output.format, out))
+    }
+
+    fn find_side(&self, name: &str) -> Result<usize, Diagnostics> {
+        let outline = outline(&compile(self.rules, self.inputs, None, true)?.program);
+        if outline.sides.is_empty() {
+            wrong_command_line("`--best` needs rules that have `sides`; name them with -r");
+        }
+        Ok(outline.find_side(name).unwrap_or_else(|| no_such_side(&[&outline], name)))
     }
 }
 

@@ -66,8 +66,8 @@ fn run(command: &Command, output: &Output) -> ExitCode {
         Command::Check { files, assumed } => check(files, *assumed, output),
         Command::Test { files } => test(files, output),
         Command::Roll { query, dice } => ask(query, &[], |it| it.roll(dice.as_deref(), output)),
-        Command::Odds { query, vary, fractions, sample, .. } => {
-            ask(query, vary, |it| it.odds(vary, *fractions, *sample, output))
+        Command::Odds { query, vary, fractions, sample, best, .. } => {
+            ask(query, vary, |it| it.odds(vary, *fractions, *sample, best.as_deref(), output))
         }
         Command::Repl(arguments) => repl::repl(arguments, output),
         Command::Sheet(arguments) => print::sheet(arguments, output),

@@ -3,6 +3,7 @@
 use enfilade_compiler::{digest, load};
 use enfilade_report::sheet::{self, Sheet, Source};
 use enfilade_tasks::roster;
+use enfilade_tasks::source::ScenarioSource;
 use enfilade_tasks::work::{Diagnostics, compile};
 
 use super::arguments::{Format, RosterArguments, SheetArguments};
@@ -27,11 +28,17 @@ pub fn sheet(arguments: &SheetArguments, output: &Output) -> Result<(), Diagnost
 
 pub fn roster(arguments: &RosterArguments, output: &Output) -> Result<(), Diagnostics> {
     let name = &arguments.scenario;
-    let rules = load(&Disk, Some(name));
-    let inputs = inputs(&arguments.settings, &[]);
-    let compiled = compile(&rules, &inputs, None, true)?;
+    let source = ScenarioSource::new(
+        &Disk,
+        name,
+        arguments.rules.as_deref(),
+        inputs(&arguments.settings, &[]),
+    )?;
+    let prepared = source.prepare(&[])?;
+    let compiled = compile(&prepared.rules, &prepared.inputs, None, true)?;
     output.diagnostics(&compiled.files, &compiled.warnings);
-    let mut roster = roster::roster(name, &rules, &inputs.settings, &compiled)?;
+    output.tell_of(prepared.translation.as_ref());
+    let mut roster = roster::roster(name, &prepared.rules, &prepared.settings, &compiled)?;
     if let Some(side) = &arguments.side {
         let outline = &roster.outline;
         roster.keep_to(outline.find_side(side).unwrap_or_else(|| no_such_side(&[outline], side)));

@@ -1,6 +1,7 @@
 //! Each tip in the words of the command line.
 
 use enfilade_grammar::{BattleStart, ImportOption, Starter, Tip, plain};
+use enfilade_tasks::history::UNDER;
 
 pub fn word(tip: &Tip) -> Option<String> {
     Some(match tip {
@@ -13,6 +14,9 @@ pub fn word(tip: &Tip) -> Option<String> {
         Tip::AllowEstimates => {
             "Leave out `--fractions`, and they will be estimated if need be.".into()
         }
+        Tip::AskForBestPlay => "`odds --best SIDE` has each side choose as well as it can.".into(),
+        Tip::ChooseGame => "Name a game to fight it under, as in `-r jr3`.".into(),
+        Tip::GiveRange => "Give the values to try, as in `--fair 'NAME=4..20'`.".into(),
         Tip::VarySettings => "Not tried, but `--vary` can".into(),
         Tip::RollAgain { seed } => format!("To roll the same again, add `--seed {seed}`."),
         Tip::SampleAgain { seed } => format!("It came up in a sample with `--seed {seed}`."),
@@ -34,7 +38,8 @@ pub fn word(tip: &Tip) -> Option<String> {
 }
 
 fn play_command(BattleStart { scenario, seed, settings, players, skills }: &BattleStart) -> String {
-    let mut command = format!("enfilade play {} --seed {seed}", quoted(scenario));
+    let scenario = Vec::from_iter(scenario.split(UNDER).map(quoted)).join(UNDER);
+    let mut command = format!("enfilade play {scenario} --seed {seed}");
     for (name, value) in settings {
         command += &format!(" --set {}", quoted(&format!("{name}={value}")));
     }

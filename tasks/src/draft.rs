@@ -9,10 +9,11 @@ pub fn load_draft(sources: &dyn Sources, path: &Path, text: &str) -> Rules {
     load(&WithDraft { sources, path, text }, Some(&path.to_string_lossy()))
 }
 
-struct WithDraft<'a> {
-    sources: &'a dyn Sources,
-    path: &'a Path,
-    text: &'a str,
+/// Some sources, with one more file.
+pub(crate) struct WithDraft<'a> {
+    pub sources: &'a dyn Sources,
+    pub path: &'a Path,
+    pub text: &'a str,
 }
 
 impl Sources for WithDraft<'_> {

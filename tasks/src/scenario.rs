@@ -1,11 +1,12 @@
 //! A scenario made ready to play.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use enfilade_compiler::{Assumption, Inputs, Rules};
+use enfilade_compiler::{Assumption, Inputs, Program, Rules};
 use enfilade_grammar::tree::FileKind;
 use enfilade_grammar::{Diagnostic, Remark, Tip};
-use enfilade_play::player::{PlayerKind, Skill};
+use enfilade_play::player::{Opponents, PlayerKind, Skill};
+use enfilade_play::playtest::Translation;
 use enfilade_play::setup::{BattleSetup, Title};
 use enfilade_runtime::TracedError;
 use enfilade_runtime::battle::Game;
@@ -21,6 +22,24 @@ pub struct Scenario {
     /// Every assumption of its rules, in the order by which a battle numbers those that it used.
     pub assumptions: Vec<Assumption>,
     pub compiled: Compiled,
+    pub tallies: Vec<String>,
+    /// Those of its settings that are varied from one scenario of a playtest to the next.
+    pub varied: Vec<(String, String)>,
+    /// `None` unless it was translated from history's terms.
+    pub translation: Option<Translation>,
+    /// Whether it is still in those terms, and so needs a game to be played.
+    is_history: bool,
+    /// The same with no tallies, if it has any.
+    untallied: Option<Arc<Program>>,
+    silent: OnceLock<Option<Arc<Game>>>,
+    opponents: OnceLock<Arc<Opponents>>,
+}
+
+/// The bundled rules in whose terms a battle can be written for any game.
+const HISTORY: &str = "history";
+
+pub(crate) fn is_history(rules: &Rules) -> bool {
+    rules.headers().next().is_some_and(|header| header.name.text == HISTORY)
 }
 
 impl Scenario {
@@ -34,7 +53,16 @@ impl Scenario {
                 .then(", and `SCENARIO+VARIANT` plays one with a variant.");
             return Err(Diagnostic::error("not-a-scenario", message).help(help).into());
         }
+        let untallied = (!inputs.tallies.is_empty())
+            .then(|| compile(rules, &Inputs { tallies: Vec::new(), ..inputs.clone() }, None, true));
         Ok(Self {
+            tallies: inputs.tallies.clone(),
+            varied: Vec::new(),
+            translation: None,
+            is_history: is_history(rules),
+            untallied: untallied.transpose()?.map(|compiled| compiled.program),
+            silent: OnceLock::new(),
+            opponents: OnceLock::new(),
             name: name.to_owned(),
             title: Title::of(rules),
             settings: inputs.settings.clone(),
@@ -49,10 +77,26 @@ impl Scenario {
     }
 
     pub fn silent(&self) -> Result<Arc<Game>, Diagnostics> {
-        Game::silent(&self.compiled.program).ok_or_else(|| self.has_no_turn())
+        self.silent
+            .get_or_init(|| Game::silent(&self.compiled.program))
+            .clone()
+            .ok_or_else(|| self.has_no_turn())
+    }
+
+    /// The searching players of its playtests. They think without the tallies, whose code would shift their luck.
+    pub fn opponents(&self) -> Result<Arc<Opponents>, Diagnostics> {
+        let game = self.silent()?;
+        let opponents =
+            || Opponents::of(&self.untallied.as_ref().and_then(Game::silent).unwrap_or(game));
+        Ok(self.opponents.get_or_init(opponents).clone())
     }
 
     fn has_no_turn(&self) -> Diagnostics {
+        if self.is_history {
+            let message =
+                format!("`{}` is in history's terms, and has no rules of its own", self.name);
+            return Diagnostic::error("no-game", message).help(Tip::ChooseGame).into();
+        }
         let message =
             format!("`{}` cannot be played: its rules have no `sequence turn`", self.name);
         let help = "Add `sequence turn { ... }`, with a `phase` for each part of a turn.";

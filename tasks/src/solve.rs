@@ -7,7 +7,7 @@ use enfilade_runtime::dice::Given;
 use enfilade_runtime::odds::Odds;
 use enfilade_runtime::roll::Roller;
 use enfilade_runtime::sample::{self, Counts};
-use enfilade_runtime::solve::{Unsolved, solve_watched};
+use enfilade_runtime::solve::{Unsolved, solve_for_best, solve_watched};
 use enfilade_runtime::{Code, TracedError};
 use enfilade_values::Type;
 
@@ -22,6 +22,9 @@ pub struct OddsOptions {
     /// Estimate from this many rolls, and do not try for exact odds.
     pub rolls: Option<u64>,
     pub seed: u64,
+    /// Have this side choose for the highest mean and the others for the lowest, in place of the script. The rules must
+    /// have been checked whole.
+    pub best: Option<usize>,
 }
 
 pub fn odds(
@@ -37,7 +40,10 @@ pub fn odds(
             "End with the value to ask about. A rule gives one only if it says so, with `->`.",
         )));
     }
-    let odds = odds_of(compiled, compiled.query(), options, progress);
+    let odds = match options.best {
+        Some(side) => under_best_play(compiled, side, options.in_fractions, progress),
+        None => odds_of(compiled, compiled.query(), options, progress),
+    };
     let odds = odds.map_err(|error| compiled.problem(*error))?;
     let mut declared = compiled.program.decisions.iter();
     match declared.find(|it| !it.has_script && odds.decisions.contains(&it.name)) {
@@ -49,10 +55,38 @@ pub fn odds(
             );
             let help =
                 "Give it a `prefer` line, or ask about what follows from one of its options.";
-            Err(compiled
-                .problem(Diagnostic::error("no-script", message).at(decision.span).help(help)))
+            let error = Diagnostic::error("no-script", message).at(decision.span).help(help);
+            let tip = options.best.is_none().then_some(Tip::AskForBestPlay);
+            Err(compiled.problem(tip.into_iter().fold(error, Diagnostic::note)))
         }
     }
+}
+
+fn under_best_play(
+    compiled: &Compiled,
+    side: usize,
+    in_fractions: bool,
+    progress: &Progress,
+) -> Result<Odds, Box<Diagnostic>> {
+    let query = &compiled.program.functions[compiled.query()];
+    if query.result != Type::Bool && !query.result.is_numeric() {
+        let message =
+            "Best play needs a result that can be high or low: an amount, or true or false";
+        let help =
+            "Ask whether it is the result that the side wants, as in `play_battle() == blue`.";
+        return Err(Diagnostic::error("no-score", message).at(query.body.span).help(help).into());
+    }
+    let code = Code::new(&compiled.program, compiled.query(), Purpose::Best);
+    solve_for_best(&code, side, in_fractions, &progress.solving).map_err(|unsolved| match unsolved {
+        Unsolved::Fault(error) => error.diagnostic(&code).into(),
+        Unsolved::TooLarge => {
+            let error = Diagnostic::error("odds-too-large", "This has too many positions to find the best play");
+            let help = "Every choice is followed, however bad. Ask about less, put a limit on any score that could grow \
+                        for ever, and write a game that goes round as a `while` loop.";
+            let notes = in_fractions.then_some("Fractions take far more work than decimals.");
+            notes.into_iter().fold(error.help(help), Diagnostic::note).into()
+        }
+    })
 }
 
 fn odds_of(

@@ -38,7 +38,8 @@ impl Sweep<'_> {
         self.progress.answers.expect(combinations.len() as u64);
         let first = self.compile_for(&combinations[0], true)?;
         // A setting can open a gap anywhere, so the rules are checked again for each of its values.
-        let everything = self.varied.iter().any(|(name, _)| self.rules.has_setting(name));
+        let everything = self.options.best.is_some()
+            || self.varied.iter().any(|(name, _)| self.rules.can_be_set(name));
         let answer = |number: u64| {
             let values = combinations[number as usize].clone();
             let odds = match number {
@@ -60,19 +61,7 @@ impl Sweep<'_> {
         let each = self.varied.iter().map(|(name, text)| self.values(self.inputs, name, text));
         let all: Vec<Vec<String>> = each.collect::<Result<_, _>>()?;
         self.forbid_moving_ranges(&all)?;
-        let mut combinations = vec![Vec::new()];
-        for values in &all {
-            if combinations.len() * values.len() > SWEEP_VALUES {
-                let message =
-                    format!("These values make too many combinations: the limit is {SWEEP_VALUES}");
-                return Err(Diagnostic::error("bad-sweep", message).into());
-            }
-            let longer = combinations.iter().flat_map(|earlier| {
-                values.iter().map(move |value| [&earlier[..], std::slice::from_ref(value)].concat())
-            });
-            combinations = longer.collect();
-        }
-        Ok(combinations)
+        Ok(combinations(&all, SWEEP_VALUES)?)
     }
 
     pub fn values(
@@ -88,7 +77,7 @@ impl Sweep<'_> {
     /// Each range is stepped through once, so its ends must not move with another varied setting.
     fn forbid_moving_ranges(&self, all: &[Vec<String>]) -> Result<(), Diagnostics> {
         let varied = || self.varied.iter().zip(all);
-        for ((setting, _), own) in varied().filter(|((name, _), _)| self.rules.has_setting(name)) {
+        for ((setting, _), own) in varied().filter(|((name, _), _)| self.rules.can_be_set(name)) {
             for value in own.first().into_iter().chain(own.last()) {
                 let mut inputs = self.inputs.clone();
                 inputs.settings.push((setting.clone(), value.clone()));
@@ -116,7 +105,7 @@ impl Sweep<'_> {
     ) -> Result<Compiled, Diagnostics> {
         let mut inputs = self.inputs.clone();
         for ((name, _), value) in self.varied.iter().zip(values) {
-            let is_setting = self.rules.has_setting(name);
+            let is_setting = self.rules.can_be_set(name);
             let list = if is_setting { &mut inputs.settings } else { &mut inputs.bindings };
             list.push((name.clone(), value.clone()));
         }
@@ -130,14 +119,27 @@ impl Sweep<'_> {
         odds.map_err(|problem| self.blame(values, problem.with(&compiled.warnings)))
     }
 
-    fn blame(&self, values: &[String], mut problem: Diagnostics) -> Diagnostics {
-        let choices =
-            self.varied.iter().zip(values).map(|((name, _), value)| format!("{name} = {value}"));
-        if let Some(first) = problem.diagnostics.first_mut().filter(|_| !values.is_empty()) {
-            first
-                .notes
-                .push(format!("This is with {}.", choices.collect::<Vec<_>>().join(", ")).into());
-        }
-        problem
+    fn blame(&self, values: &[String], problem: Diagnostics) -> Diagnostics {
+        let names = self.varied.iter().map(|(name, _)| name.clone());
+        problem.blaming(&Vec::from_iter(names.zip(values.iter().cloned())))
     }
+}
+
+/// Every way of taking one of each of `all`, with the first changing slowest.
+pub(crate) fn combinations(
+    all: &[Vec<String>],
+    limit: usize,
+) -> Result<Vec<Vec<String>>, Diagnostic> {
+    let mut combinations = vec![Vec::new()];
+    for values in all {
+        if combinations.len() * values.len() > limit {
+            let message = format!("These values make too many combinations: the limit is {limit}");
+            return Err(Diagnostic::error("bad-sweep", message));
+        }
+        let longer = combinations.iter().flat_map(|earlier| {
+            values.iter().map(move |value| [&earlier[..], std::slice::from_ref(value)].concat())
+        });
+        combinations = longer.collect();
+    }
+    Ok(combinations)
 }

@@ -32,6 +32,16 @@ impl Diagnostics {
         self.diagnostics.extend_from_slice(warnings);
         self
     }
+
+    /// Says which of some values that are being tried it came of.
+    pub fn blaming(mut self, varied: &[(String, String)]) -> Self {
+        let choices =
+            Vec::from_iter(varied.iter().map(|(name, value)| format!("{name} = {value}")));
+        if let Some(first) = self.diagnostics.first_mut().filter(|_| !varied.is_empty()) {
+            first.notes.push(format!("This is with {}.", choices.join(", ")).into());
+        }
+        self
+    }
 }
 
 /// A program that has passed its checks, with its files and its warnings.
@@ -49,6 +59,11 @@ pub fn compile(
     everything: bool,
 ) -> Result<Compiled, Diagnostics> {
     inspected(enfilade_compiler::check(rules, Job { inputs, query, everything }))
+}
+
+/// The value of an `expression` that rolls no dice, in rules that are known to be sound.
+pub fn evaluate(rules: &Rules, inputs: &Inputs, expression: &str) -> Result<Value, Diagnostics> {
+    compile(rules, inputs, Some(expression), false)?.roll(Faces::Seed(0)).value
 }
 
 /// Adds the objections to an order of battle, which are found only by deploying it.

@@ -2,7 +2,6 @@
 
 use std::rc::Rc;
 
-use enfilade_grammar::suggest::guess_or_list;
 use enfilade_grammar::tree::{self, Body};
 use enfilade_grammar::{Diagnostic, Span, parse_expression, with_stack_room};
 use enfilade_stdlib::Caches;
@@ -58,30 +57,16 @@ impl Checker<'_> {
         let rules = self.rules;
         let given = [(&inputs.settings, false), (&inputs.final_settings, true)];
         let given = given.into_iter().flat_map(|(all, kind)| all.iter().map(move |it| (it, kind)));
-        for ((name, text), is_final) in given {
+        for ((name, text), is_final) in
+            given.filter(|((name, _), _)| !rules.is_of_the_scenario(name))
+        {
             let value = Override { value: self.input(name, text), is_final };
             if let Some(item) = rules.own("setting", name) {
                 let versions = std::iter::successors(Some(item), |&it| rules.items[it].previous);
                 self.overrides.extend(versions.map(|version| (version, value.clone())));
                 continue;
             }
-            let settings =
-                rules.names.keys().map(String::as_str).filter(|name| rules.has_setting(name));
-            let error = Diagnostic::error(
-                "unknown-setting",
-                format!("There is no setting called `{name}`"),
-            );
-            let help = match rules.names.get(name) {
-                Some(items) => Some(
-                    format!(
-                        "It is a `{}`, which only a variant can change.",
-                        rules.items[items[0]].keyword
-                    )
-                    .into(),
-                ),
-                None => guess_or_list(name, settings),
-            };
-            self.report(error.maybe_help(help));
+            self.report(rules.no_such_setting(name));
         }
         for (name, text) in &inputs.bindings {
             let value = self.input(name, text);

@@ -217,6 +217,15 @@ impl Checker<'_> {
         self.add_function(Function::giving(body))
     }
 
+    /// An expression that looks at a battle as it stands.
+    pub(super) fn tally(&mut self, text: &str) -> FunctionId {
+        let file = self.files.add("<tally>", text);
+        let written = parse_statements(&self.files, file, &mut self.diagnostics);
+        let measure = |checker: &mut Self| checker.value(&written, &Want::Anything).pure("A tally");
+        let body = self.apart(Scope::default(), measure).0;
+        self.add_function(Function::giving(body))
+    }
+
     fn report_unused_bindings(&mut self, query: Span) {
         let unused = self.bindings.iter().filter(|(_, (_, used))| !used).map(|(name, _)| {
             let settings =

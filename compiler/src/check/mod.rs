@@ -50,12 +50,15 @@ use scope::Scope;
 /// What the command line adds to the rules. Each is a name and the text of a value.
 #[derive(Clone, Debug, Default)]
 pub struct Inputs {
-    /// Each takes the place of the figure that variants build on with `original`.
+    /// Each takes the place of the figure that variants build on with `original`. It may be for any
+    /// [`Figure`](crate::Figure).
     pub settings: Vec<(String, String)>,
     /// Each is the value of the setting, whatever variants would make of it.
     pub final_settings: Vec<(String, String)>,
     /// Names that the query may use.
     pub bindings: Vec<(String, String)>,
+    /// Expressions to measure at the end of a battle. These have no names.
+    pub tallies: Vec<String>,
 }
 
 /// What the checker is asked to check, besides the rules themselves.
@@ -77,9 +80,15 @@ pub struct Checked {
 }
 
 pub fn check(rules: &Rules, job: Job) -> Checked {
-    let mut checker = Checker::new(rules, job.inputs, None);
-    let program =
-        check_program(&mut checker, job.everything, |checker| Some(checker.query(job.query?)));
+    let Inputs { settings, final_settings, tallies, .. } = job.inputs;
+    let rules = rules.with_figures(settings.iter().chain(final_settings));
+    let mut checker = Checker::new(&rules, job.inputs, None);
+    let mut measured = Vec::new();
+    let mut program = check_program(&mut checker, job.everything, |checker| {
+        measured.extend(tallies.iter().map(|text| checker.tally(text)));
+        Some(checker.query(job.query?))
+    });
+    program.battle.tallies = measured;
     let plan = checker.secrecy.take();
     let mut checked = conclude(checker, program);
     if let Some((program, plan)) = checked.program.as_mut().zip(plan) {

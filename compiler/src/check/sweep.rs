@@ -2,8 +2,10 @@
 
 use enfilade_grammar::tree::{Binary, ExprKind, Sweep};
 use enfilade_grammar::{Diagnostic, Files, Span, parse_sweep};
+use enfilade_stdlib::library::LibraryType;
 use enfilade_values::{Rational, Type};
 
+use super::battle::hour_of;
 use super::{Checker, Inputs, Want};
 use crate::limits;
 use crate::rules::Rules;
@@ -15,7 +17,8 @@ pub fn sweep_values(
     text: &str,
 ) -> Result<Vec<String>, (Files, Vec<Diagnostic>)> {
     let mut checker = Checker::new(rules, inputs, None);
-    let file = checker.files.add(format!("<values of {name}>"), text);
+    let file =
+        checker.files.add(format!("<values of {name}>"), &rules.values_as_expressions(name, text));
     let sweep = parse_sweep(&checker.files, file, &mut checker.diagnostics);
     let whole = Span { file, start: 0, end: checker.files.text(file).len() };
     let values = sweep.filter(|_| rules.complete).and_then(|sweep| checker.sweep(&sweep, whole));
@@ -68,7 +71,16 @@ impl Checker<'_> {
                 std::iter::successors(Some(ends[0].clone()), |amount| Some(amount + &step));
             let amounts =
                 amounts.take_while(|amount| *amount <= ends[1]).take(limits::SWEEP_VALUES + 1);
-            texts.extend(self.write_amounts(&ty, amounts.collect())?);
+            if self.files.slice(value.span).contains(':')
+                && self.is_measure(&ty, LibraryType::Duration)
+            {
+                let minute = self.one_minute();
+                let times =
+                    amounts.filter_map(|amount| i64::try_from((amount / &minute).floor()).ok());
+                texts.extend(times.map(hour_of));
+            } else {
+                texts.extend(self.write_amounts(&ty, amounts.collect())?);
+            }
             if texts.len() > limits::SWEEP_VALUES {
                 return self.bad_sweep(
                     &format!("This gives too many values: the limit is {}", limits::SWEEP_VALUES),

@@ -1,6 +1,7 @@
 //! `amend`: adding, replacing and removing the members of a declaration.
 
 mod titles;
+mod units;
 
 use enfilade_grammar::tree::{
     Action, Body, Declaration, Member, MemberBody, Name, all_members, clause_name,
@@ -75,7 +76,13 @@ impl Flattener {
         let owner = self.rules.items[target].name.clone();
         let Some(members) = self.rules.items[target].body.members() else { return Ok(()) };
         let is_by_title = change.is_named_by_title();
+        let amends_a_unit = units::read_as_replacement(&mut change);
         titles::resolve(&mut change, &self.rules.items[target], &self.rules.files)?;
+        if amends_a_unit
+            && let Some(original) = every(members).find(|it| it.name.text == change.name.text)
+        {
+            units::keep_the_rest(&mut change, original)?;
+        }
         let called = |name: &str| every(members).filter(|member| member.name.text == name).count();
         if called(&change.name.text) == 0
             && called(&clause_name(&change.name.text)) > 0

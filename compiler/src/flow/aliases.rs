@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Action, Graph, Instruction, Purpose, Register, Routine};
+use super::{Action, Graph, Instruction, Register, Routine};
 
 /// `groups` are the routines that can call one another, each after those that it calls.
 pub fn find_aliases<'g>(graph: &mut Graph, groups: impl Iterator<Item = &'g [usize]>) {
@@ -14,7 +14,7 @@ pub fn find_aliases<'g>(graph: &mut Graph, groups: impl Iterator<Item = &'g [usi
     }
     for (routine, &changes) in graph.routines.iter_mut().zip(&may_change) {
         // The states of exact odds are made of registers and globals, which must be kept apart.
-        if routine.purpose != Purpose::Solve && !routine.is_a_line {
+        if !routine.purpose.is_exact() && !routine.is_a_line {
             let mut aliases =
                 if changes { soon_used(routine, &may_change) } else { loads(routine) };
             if !aliases.is_empty() {

@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use enfilade_stdlib::{ListOp, Op};
 use rustc_hash::FxHashMap;
 
-use super::{Action, Block, Graph, Instruction, Operand, Purpose, Register, Routine};
+use super::{Action, Block, Graph, Instruction, Operand, Register, Routine};
 use super::{components, live_after_blocks};
 
 type Globals = BTreeSet<usize>;
@@ -26,7 +26,7 @@ struct Update {
 
 pub fn change_lists_in_place(graph: &mut Graph) {
     let updates: Vec<Vec<Update>> = graph.routines.iter().map(updates).collect();
-    let each = graph.routines.iter().zip(&updates).filter(|it| it.0.purpose != Purpose::Solve);
+    let each = graph.routines.iter().zip(&updates).filter(|it| !it.0.purpose.is_exact());
     let setting = each.flat_map(|it| it.1).filter(|update| update.op == ListOp::SetItem);
     let owners: Globals = setting.map(|update| update.global).collect();
     if owners.is_empty() {
@@ -34,7 +34,7 @@ pub fn change_lists_in_place(graph: &mut Graph) {
     }
     let changed = changed_by_routines(graph, &owners);
     for (routine, mut updates) in graph.routines.iter_mut().zip(updates) {
-        let is_solved = routine.purpose == Purpose::Solve;
+        let is_solved = routine.purpose.is_exact();
         // `Join` may build on the words of its list, which must then never change.
         updates
             .retain(|it| owners.contains(&it.global) && (!is_solved || it.op == ListOp::SetItem));

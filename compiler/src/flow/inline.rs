@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Action, Block, Graph, Instruction, Operand, Origin, Purpose, Routine};
+use super::{Action, Block, Graph, Instruction, Operand, Origin, Routine};
 use crate::program::Failure;
 
 /// The largest routine that is inlined, and the size past which a caller takes in no more.
@@ -77,8 +77,10 @@ fn is_worth_inlining(callee: &Routine) -> bool {
             .chain(callee.parameters.iter().copied())
             .any(|register| callee.pool_faces[register].is_some())
     };
-    let is_reusable =
-        callee.purpose == Purpose::Solve && callee.is_uncertain && size > TRIVIAL_INSTRUCTIONS;
+    let is_reusable = callee.purpose.is_exact()
+        && callee.is_uncertain
+        && !callee.decides
+        && size > TRIVIAL_INSTRUCTIONS;
     callee.circle.is_none()
         && !always_fails(callee)
         && !callee.is_a_line

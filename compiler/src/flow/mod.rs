@@ -44,6 +44,15 @@ pub enum Purpose {
     Roll,
     /// Exact odds. Rules that roll stay separate, so that their distributions can be reused.
     Solve,
+    /// Exact odds under best play. It is as `Solve`, but stops at decisions.
+    Best,
+}
+
+impl Purpose {
+    /// Whether the exact engine runs it, and so holds many of its states at once.
+    pub fn is_exact(self) -> bool {
+        matches!(self, Self::Solve | Self::Best)
+    }
 }
 
 /// A global of the machine's own, which is 0 until it is set.
@@ -116,6 +125,8 @@ pub struct Routine {
     pub is_a_line: bool,
     /// Whether it, or anything that it calls, rolls dice or looks at a pool.
     pub is_uncertain: bool,
+    /// Whether it, or anything that it calls, stops for best play to choose. It then counts as uncertain too.
+    pub decides: bool,
     /// The globals that it, or anything that it calls, reads or changes.
     pub globals: Vec<usize>,
     /// The same for routines that can call one another; `None` if it cannot come round to itself.
@@ -169,10 +180,11 @@ pub enum Action {
     Assumed(usize),
     /// Holds the index of a landmark.
     Reached(usize),
-    /// `option` is the type of each option.
+    /// `option` is the type of each option. For best play, the last operands are the decision's `inputs`.
     Decide {
         declaration: FunctionId,
         option: Type,
+        inputs: Vec<(String, Type)>,
     },
     Jump(usize),
     /// To the first block if the operand is true, and otherwise to the second.
@@ -300,7 +312,7 @@ pub fn build(program: &Program, entries: &[(FunctionId, Purpose)], level: Optimi
         in_place::change_lists_in_place(&mut graph);
     }
     if optimise {
-        let is_run = |it: &&mut Routine| it.purpose != Purpose::Solve && !it.is_a_line;
+        let is_run = |it: &&mut Routine| !it.purpose.is_exact() && !it.is_a_line;
         for routine in graph.routines.iter_mut().filter(is_run) {
             repeats::drop_repeats(routine);
             let mut folder = propagate::Folder {
@@ -337,13 +349,16 @@ fn simplify(routine: &mut Routine, folder: &mut propagate::Folder) {
 fn gather_effects(program: &Program, graph: &mut Graph, group: &[usize]) {
     let has_pools = |&id: &usize| graph.routines[id].pool_faces.iter().any(Option::is_some);
     let mut is_uncertain = group.iter().any(has_pools);
+    let mut decides = false;
     let mut globals = Vec::new();
     for instruction in group.iter().flat_map(|&id| graph.routines[id].instructions()) {
         match instruction.action {
             Action::Dice(..) => is_uncertain = true,
+            Action::Decide { .. } => decides |= graph.routines[group[0]].purpose == Purpose::Best,
             Action::Load(global) | Action::Store(global) => globals.push(global),
             Action::Call(callee) => {
                 is_uncertain |= graph.routines[callee].is_uncertain;
+                decides |= graph.routines[callee].decides;
                 globals.extend(&graph.routines[callee].globals);
             }
             Action::Odds { callee, .. } => {
@@ -356,7 +371,9 @@ fn gather_effects(program: &Program, graph: &mut Graph, group: &[usize]) {
     globals.sort_unstable();
     globals.dedup();
     for &id in group {
-        (graph.routines[id].is_uncertain, graph.routines[id].globals) =
-            (is_uncertain, globals.clone());
+        let routine = &mut graph.routines[id];
+        routine.is_uncertain = is_uncertain || decides;
+        routine.decides = decides;
+        routine.globals = globals.clone();
     }
 }

@@ -1,7 +1,7 @@
 //! "On a tie, roll again" is often written as a rule that ends by calling itself. As a loop it can
 //! be solved exactly, where recursion could only be cut off.
 
-use super::{Action, Block, Instruction, Operand, Purpose, Routine};
+use super::{Action, Block, Instruction, Operand, Routine};
 use crate::program::LoopKind;
 
 pub fn turn_into_loop(routine: &mut Routine, id: usize) {
@@ -12,7 +12,7 @@ pub fn turn_into_loop(routine: &mut Routine, id: usize) {
         }
         _ => false,
     };
-    if routine.purpose != Purpose::Solve
+    if !routine.purpose.is_exact()
         || !routine.is_uncertain
         || !routine.blocks.iter().any(ends_in_call)
     {

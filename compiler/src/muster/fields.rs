@@ -1,12 +1,12 @@
 //! A unit's fields: the text of its line in the muster, with the troops' own values written in.
 
 use enfilade_grammar::tree::{
-    Argument, Binary, Expr, ExprKind, Member, MemberBody, Name, Recruitment, TypeKind,
+    Argument, Binary, Expr, ExprKind, MemberBody, Name, Recruitment, TypeKind,
 };
 use enfilade_spreadsheet::{Cell, Subject, key};
 
 use super::units::Troops;
-use super::{Muster, is_called};
+use super::{Muster, is_called, quoted};
 
 /// The names that stand for the troops' values.
 pub const ROW_WORDS: [&str; 4] = ["men", "guns", "quality", "weapon"];
@@ -39,12 +39,12 @@ impl<'a> Muster<'a> {
     pub(super) fn fields(&mut self, line: &Recruitment, troops: Troops) -> String {
         let fields = line.arguments.iter().filter_map(|Argument { label, value }| {
             let label = &label.as_ref()?.text;
-            let cases = self.cases_of(&line.kind.text, label);
+            let ty = self.type_of(&line.kind.text, label);
             let (first, second) = alternatives(value);
             let value = first
                 .into_iter()
                 .chain([second])
-                .find_map(|it| self.filled(line, it, troops, cases))?;
+                .find_map(|it| self.filled(line, it, troops, ty))?;
             Some(format!("{label}: {value}"))
         });
         fields.collect::<Vec<_>>().join(", ")
@@ -55,7 +55,7 @@ impl<'a> Muster<'a> {
         line: &Recruitment,
         part: &Expr,
         troops: Troops,
-        cases: &[Member],
+        ty: &str,
     ) -> Option<String> {
         let source = self.rules.files.text(part.span.file);
         let mut done = part.span.start;
@@ -66,8 +66,8 @@ impl<'a> Muster<'a> {
                 // No guns is a number like any other, except where there is something to fall back on.
                 "guns" if troops.guns == 0 && !needs(line, "guns") => return None,
                 "guns" => troops.guns.to_string(),
-                "quality" => self.meaning(troops.quality, Subject::Quality, cases)?,
-                _ => self.meaning(troops.weapon, Subject::Weapon, cases)?,
+                "quality" => self.meaning(troops.quality, Subject::Quality, ty)?,
+                _ => self.meaning(troops.weapon, Subject::Weapon, ty)?,
             };
             let stands_alone = name.span == part.span || value.chars().all(char::is_alphanumeric);
             text += source.get(done..name.span.start)?;
@@ -77,21 +77,22 @@ impl<'a> Muster<'a> {
         Some(text + source.get(done..part.span.end)?)
     }
 
-    /// The cases of a field, if it is of an enum.
-    fn cases_of(&self, kind: &str, field: &str) -> &'a [Member] {
+    /// The name of a field's type, if that has one.
+    fn type_of(&self, kind: &str, field: &str) -> &'a str {
         let field = self.members_of("unit", kind).iter().find(|member| member.name.text == field);
         let Some(MemberBody::UnitField(written)) = field.map(|member| &member.body) else {
-            return &[];
+            return "";
         };
         let ty = match &written.field.ty.kind {
             TypeKind::Optional(inner) => &inner.kind,
             other => other,
         };
-        if let TypeKind::Named(name, _) = ty { self.members_of("enum", &name.text) } else { &[] }
+        if let TypeKind::Named(name, _) = ty { &name.text } else { "" }
     }
 
-    /// What the muster says that a word means, or else the case that it names.
-    fn meaning(&mut self, cell: &Cell, subject: Subject, cases: &[Member]) -> Option<String> {
+    /// What the muster says that a word means; or else the case that it names, or for a Text the word itself.
+    fn meaning(&mut self, cell: &Cell, subject: Subject, ty: &str) -> Option<String> {
+        let cases = self.members_of("enum", ty);
         let word = Some(key(&cell.text)).filter(|word| !word.is_empty())?;
         // A word for a gun is no answer for a field that holds a musket.
         let fits = |value: &Expr| {
@@ -112,6 +113,9 @@ impl<'a> Muster<'a> {
             translations.iter().rfind(|line| line.words.iter().any(|it| key(&it.text) == word))
         {
             return Some(self.rules.files.slice(line.value.span).to_owned());
+        }
+        if ty == "Text" {
+            return Some(quoted(&cell.text));
         }
         let case = cases.iter().find(|case| is_called(case, &word));
         if case.is_none() {

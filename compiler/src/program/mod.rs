@@ -48,9 +48,12 @@ pub struct Program {
 #[derive(Clone, Debug)]
 pub struct DeclaredDecision {
     pub name: String,
+    pub title: Option<String>,
     pub span: Span,
     /// Whether it has a `prefer` line.
     pub has_script: bool,
+    /// Whether it has a `label` line.
+    pub has_labels: bool,
 }
 
 /// What a driver needs to check and play a scenario.
@@ -74,6 +77,10 @@ pub struct Battle {
     pub layout: Layout,
     /// The time of each turn, in words.
     pub turns: Vec<String>,
+    /// When each turn begins, and then when the last one ends. It is empty on a clock of bare turns.
+    pub times: Vec<TimeOfDay>,
+    /// The functions that are measured at the end of each battle of a playtest.
+    pub tallies: Vec<FunctionId>,
     pub counts_men: bool,
     /// How many units the order of battle lists.
     pub units: usize,
@@ -92,6 +99,15 @@ pub struct Battle {
     pub hidden: Option<usize>,
     /// Only deploys the forces; and then the library's `_scene`, `_strengths` and `_particulars`.
     pub deployment: Option<[FunctionId; 4]>,
+}
+
+/// A moment on a scenario's clock.
+#[derive(Clone, Debug)]
+pub struct TimeOfDay {
+    /// Since the midnight before the battle.
+    pub minutes: i64,
+    /// As a `clock` or an `arrives` would have it.
+    pub written: String,
 }
 
 /// The functions that a driver runs to play a battle and to see how it stands.

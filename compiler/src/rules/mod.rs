@@ -1,16 +1,18 @@
 //! The items that flattening leaves, and how code in each layer sees them.
 
 pub(crate) mod assumptions;
+mod figures;
 mod layer;
 mod origins;
 
 use enfilade_grammar::suggest::did_you_mean;
-use enfilade_grammar::tree::{About, Body, Chart, Declaration, Header, Member, Name};
+use enfilade_grammar::tree::{About, Body, Chart, Declaration, Expr, Header, Member, Name};
 use enfilade_grammar::{Diagnostic, FileId, Files, Span, words_in};
 use enfilade_stdlib::library::{LibraryName, LibraryType, OBJECTIVE};
 use indexmap::IndexMap;
 
 pub use assumptions::Assumption;
+pub use figures::Figure;
 pub use layer::{Forces, ForcesSource, Layer, portable};
 
 /// The place of an item in [`Rules`].
@@ -74,6 +76,8 @@ pub struct Rules {
     pub(crate) unnamed: Vec<Declaration>,
     /// Each name in a change, with the name of what it changes or is placed beside.
     pub(crate) changed: Vec<(Span, Span)>,
+    /// The number of turns, or the duration, that has been given in place of the clock's own.
+    pub(crate) clock_length: Option<Expr>,
 }
 
 impl Rules {

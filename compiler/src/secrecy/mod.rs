@@ -165,7 +165,7 @@ pub fn follow_secrets(program: &mut Program, plan: &Plan) {
     let asked: Vec<&mut FunctionId> = asked.filter(|entry| facts[**entry].decides).collect();
     if play.is_some() || !asked.is_empty() {
         let globals = add_globals(program, plan);
-        program.battle.secrets = play.map(|_| globals.clone());
+        program.battle.secrets = Some(globals.clone());
         let copies = IndexSet::new();
         let mut pass = Pass {
             program,

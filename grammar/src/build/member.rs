@@ -51,6 +51,7 @@ impl<'a> Builder<'a> {
             "add" => Action::Add,
             "replace" => Action::Replace,
             "remove" => Action::Remove,
+            "amend" => Action::Amend,
             _ => return None,
         };
         let title = parts.next().filter(|title| title.as_rule() == Rule::title)?;

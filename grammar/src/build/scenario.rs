@@ -150,6 +150,7 @@ impl<'a> Builder<'a> {
             is_hidden,
             kind,
             arguments,
+            changes: Vec::new(),
             at: None,
             facing: None,
             arrives: None,

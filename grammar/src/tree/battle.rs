@@ -138,6 +138,8 @@ pub struct Force {
     /// Empty in a line that only says more about a unit from a spreadsheet.
     pub kind: Name,
     pub arguments: Vec<Argument>,
+    /// Fields that have since been given new values, by name. The last for a field stands.
+    pub changes: Vec<Argument>,
     pub at: Option<Expr>,
     pub facing: Option<Expr>,
     pub arrives: Option<Arrival>,

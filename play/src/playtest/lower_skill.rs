@@ -27,7 +27,7 @@ pub enum Steadiness {
 }
 
 /// The side that wins clearly more often than any other.
-fn favourite(wins: &[Count]) -> Option<usize> {
+pub fn favourite(wins: &[Count]) -> Option<usize> {
     let beats = |own: &Count, other: &Count| {
         let both = (own.times + other.times) as f64;
         let share = || wilson(own.times as f64 / both, both / own.spread.design_effect());
@@ -52,9 +52,7 @@ impl LowerSkill {
 
     /// `wins` are those at the higher skill.
     pub fn steadiness(&self, wins: &[Count], runs: u64) -> Steadiness {
-        let mut changes =
-            self.contrast.sides.iter().filter_map(|it| it.wins.estimate(runs).interval);
-        let has_changed = changes.any(|(low, high)| low > 0.0 || high < 0.0);
+        let has_changed = self.contrast.sides.iter().any(|it| it.wins.estimate(runs).is_clear());
         match [wins, &self.wins].map(favourite) {
             [Some(side), Some(lower)] if side == lower => Steadiness::SameFavourite(side),
             _ if has_changed => Steadiness::Changes,

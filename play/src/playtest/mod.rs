@@ -3,24 +3,33 @@
 //! Nothing here grows with the number of battles. They must be added in the order of their runs,
 //! since a sum in floating point depends on its order.
 
+mod chronicle;
 mod contrast;
+mod course;
+pub mod fairness;
 mod fight;
 mod lower_skill;
+mod measured;
+mod real_terms;
 mod spread;
 pub mod statistics;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use enfilade_compiler::Assumption;
 use enfilade_compiler::flow::Landmark;
+use enfilade_compiler::{Assumption, Program};
 use enfilade_grammar::Files;
 use enfilade_runtime::battle::{Fate, Outcome, Outline};
 
 use crate::player::study_of;
 use crate::setup::{BattleSetup, Title};
+pub use chronicle::{Chronicle, Uptake};
 pub use contrast::{Contrast, SideContrast};
+pub use course::{Course, Heat, TypicalBattle};
 pub use fight::{Series, battle_seed, fight, work_of_a_battle};
-pub use lower_skill::{LowerSkill, Steadiness};
+pub use lower_skill::{LowerSkill, Steadiness, favourite};
+pub use measured::{Measured, Summary};
+pub use real_terms::{HistoricalRecord, HistoricalSide, RealTerms, Translation};
 use statistics::{Count, Mean};
 
 /// A scenario that is put to the test.
@@ -35,6 +44,20 @@ pub struct Subject<'a> {
     pub landmarks: &'a [Landmark],
     pub files: &'a Files,
     pub assumptions: Vec<Assumption>,
+    pub program: &'a Program,
+    /// The text of each of the program's tallies.
+    pub tallies: &'a [String],
+    /// Those of its settings that are varied from one subject to the next.
+    pub varied: &'a [(String, String)],
+    pub translation: Option<&'a Translation>,
+}
+
+/// One run of one subject.
+pub struct Fought {
+    pub outcome: Outcome,
+    /// The same battle at a lower skill, if that is fought.
+    pub lower: Option<Outcome>,
+    pub chronicle: Option<Chronicle>,
 }
 
 impl Subject<'_> {
@@ -68,12 +91,15 @@ impl<'a> Playtest<'a> {
         }
     }
 
-    /// Adds one battle of each scenario, all from the same seed. Each comes with that battle at a lower skill, if
-    /// its tally has one.
-    pub fn add(&mut self, outcomes: &[(Outcome, Option<Outcome>)]) {
-        for (tally, (outcome, lower)) in self.tallies.iter_mut().zip(outcomes) {
+    /// Adds one battle of each scenario, all from the same seed.
+    pub fn add(&mut self, outcomes: &[Fought]) {
+        for (tally, Fought { outcome, lower, chronicle }) in self.tallies.iter_mut().zip(outcomes) {
             let study = tally.subject.study(self.runs).unwrap_or(0);
             tally.add(self.runs, outcome, study);
+            tally.real_terms.iter_mut().for_each(|it| it.add(outcome, chronicle.as_ref(), study));
+            if let Some(chronicle) = chronicle {
+                tally.course.get_or_insert_default().add(self.runs, outcome, chronicle, study);
+            }
             tally
                 .lower_skill
                 .iter_mut()
@@ -83,7 +109,7 @@ impl<'a> Playtest<'a> {
         let study = self.tallies.iter().find_map(|it| it.subject.study(self.runs)).unwrap_or(0);
         self.runs += 1;
         for (contrast, other) in self.contrasts.iter_mut().zip(outcomes.iter().skip(1)) {
-            contrast.add(&outcomes[0].0, &other.0, study);
+            contrast.add(&outcomes[0].outcome, &other.outcome, study);
         }
     }
 }
@@ -104,6 +130,10 @@ pub struct Tally<'a> {
     reached: Vec<bool>,
     pub assumed: BTreeSet<usize>,
     pub lower_skill: Option<LowerSkill>,
+    pub measured: Vec<Measured>,
+    /// `None` unless its battles were chronicled.
+    pub course: Option<Box<Course>>,
+    pub real_terms: Option<RealTerms>,
 }
 
 /// The strength of a side or a unit, and its mean loss in a playtest.
@@ -146,7 +176,14 @@ impl UnitTally {
 impl<'a> Tally<'a> {
     fn new(subject: Subject<'a>) -> Self {
         let sides = subject.outline.sides.len();
+        let Program { battle, functions, .. } = subject.program;
+        let measured = subject.tallies.iter().zip(&battle.tallies);
         Self {
+            measured: measured
+                .map(|(text, &tally)| Measured::new(text, &functions[tally].result))
+                .collect(),
+            course: None,
+            real_terms: subject.translation.cloned().map(RealTerms::new),
             wins: vec![Count::default(); sides],
             draws: Count::default(),
             first_seeds: vec![None; sides + 1],
@@ -187,6 +224,10 @@ impl<'a> Tally<'a> {
             *reached |= now;
         }
         self.assumed.extend(&outcome.assumed);
+        self.measured
+            .iter_mut()
+            .zip(&outcome.tallies)
+            .for_each(|(all, value)| all.add(value, study));
     }
 
     /// Whether the chance of winning depends on the study by more than luck would explain.

@@ -2,6 +2,8 @@
 //!
 //! Battles that share a study share its faults, so they say less than as many independent ones would.
 
+use enfilade_runtime::odds::deviate;
+
 use crate::player::STUDIES;
 
 /// With so few studies the spread between them is itself rough. This is the square of t over z, for 7 degrees of freedom.
@@ -32,13 +34,27 @@ impl Spread {
     /// How many battles it takes to say as much as one independent battle: the design effect of a clustered sample.
     /// It is 1 unless the studies differ by more than luck would explain about nine times in ten.
     pub fn design_effect(&self) -> f64 {
+        let (ratio, freedom) = self.ratio();
+        let is_clear = freedom > 0.0 && ratio.is_finite() && ratio > 1.0 + 2.0 / freedom.sqrt();
+        if is_clear { 1.0 + ROUGHNESS * (ratio - 1.0) } else { 1.0 }
+    }
+
+    /// The same for a test that must be wrong with a chance of only `tails`, which counts any difference between the
+    /// studies. `None` if they are too few to tell.
+    pub fn cautious_design_effect(&self, tails: f64) -> Option<f64> {
+        let (ratio, freedom) = self.ratio();
+        let roughness = || (deviate(tails, Some(freedom)) / deviate(tails, None)).powi(2);
+        let excess = if ratio.is_finite() { (ratio - 1.0).max(0.0) } else { 0.0 };
+        (freedom >= 3.0).then(|| 1.0 + roughness() * excess)
+    }
+
+    /// The mean square between the studies over that between all the battles, and its degrees of freedom.
+    fn ratio(&self) -> (f64, f64) {
         let (count, sum) = (self.counts.iter().sum::<f64>(), self.sums.iter().sum::<f64>());
         let level = sum * sum / count;
         let between = self.studies().map(|(count, sum)| sum * sum / count).sum::<f64>() - level;
         let freedom = self.studies().count() as f64 - 1.0;
-        let ratio = (between / freedom) / ((self.squares - level) / (count - 1.0));
-        let is_clear = freedom > 0.0 && ratio.is_finite() && ratio > 1.0 + 2.0 / freedom.sqrt();
-        if is_clear { 1.0 + ROUGHNESS * (ratio - 1.0) } else { 1.0 }
+        ((between / freedom) / ((self.squares - level) / (count - 1.0)), freedom)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Estimates with 95% intervals, from figures that are seen once and not kept.
 
-use enfilade_runtime::odds::margin_of_mean;
+use enfilade_runtime::odds::{deviate, margin_of_mean};
 
 use super::spread::Spread;
 
@@ -17,6 +17,21 @@ const ROUNDING: f64 = 1e-9;
 pub struct Estimate {
     pub value: f64,
     pub interval: Option<(f64, f64)>,
+}
+
+impl Estimate {
+    /// `scale` is not below zero.
+    pub fn times(self, scale: f64) -> Self {
+        Self {
+            value: self.value * scale,
+            interval: self.interval.map(|(low, high)| (low * scale, high * scale)),
+        }
+    }
+
+    /// Whether its interval leaves out zero.
+    pub fn is_clear(self) -> bool {
+        self.interval.is_some_and(|(low, high)| low > 0.0 || high < 0.0)
+    }
 }
 
 /// The chance of what happened `count` times in `runs`. The interval is Wilson's.
@@ -71,12 +86,26 @@ impl Shift {
     /// The change in its chance. The interval is Bonett and Price's for paired proportions, which
     /// keeps some width even if no pair differed.
     pub fn estimate(self, runs: u64) -> Estimate {
+        self.within(runs, Z_95, self.spread.design_effect())
+    }
+
+    /// As [`Shift::estimate`], with an interval so wide that all of so many `comparisons` hold the truth nineteen times in
+    /// twenty (Bonferroni). There is none if the battles were fought `by_studies` that are too few to allow for.
+    pub fn estimate_among(self, runs: u64, comparisons: usize, by_studies: bool) -> Estimate {
+        let tails = 0.05 / comparisons as f64;
+        let design_effect =
+            if by_studies { self.spread.cautious_design_effect(tails) } else { Some(1.0) };
+        let estimate = self.within(runs, deviate(tails, None), design_effect.unwrap_or(1.0));
+        Estimate { interval: design_effect.and(estimate.interval), ..estimate }
+    }
+
+    fn within(self, runs: u64, deviate: f64, design_effect: f64) -> Estimate {
         let value = (self.gained as f64 - self.lost as f64) / runs as f64;
         let padded = runs as f64 + 2.0;
         let [gained, lost] = [self.gained, self.lost].map(|count| (count as f64 + 1.0) / padded);
         let centre = gained - lost;
         let variance = (gained + lost - centre * centre) / padded;
-        let margin = Z_95 * (variance * self.spread.design_effect()).sqrt();
+        let margin = deviate * (variance * design_effect).sqrt();
         Estimate {
             value,
             interval: Some(((centre - margin).max(-1.0), (centre + margin).min(1.0))),
@@ -105,6 +134,10 @@ impl Mean {
         let surprise = value - self.mean();
         (self.count, self.sum) = (self.count + 1, self.sum + value);
         self.squares += surprise * (value - self.mean());
+    }
+
+    pub fn count(self) -> u64 {
+        self.count
     }
 
     /// From the sum, so that a mean of whole numbers has no dust on it.

@@ -134,7 +134,8 @@ impl Save {
 
     /// What its rules are compiled with.
     pub fn inputs(&self) -> Inputs {
-        let settings = self.setup.settings.clone();
+        let settings =
+            if self.texts.is_a_translation() { Vec::new() } else { self.setup.settings.clone() };
         match self.has_final_settings {
             true => Inputs { final_settings: settings, ..Inputs::default() },
             false => Inputs { settings, ..Inputs::default() },

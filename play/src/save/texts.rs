@@ -30,6 +30,13 @@ pub(super) struct File<T> {
 }
 
 impl Texts {
+    /// The path of a scenario that was translated from history's terms. Its settings are already in its text.
+    pub const TRANSLATION: &str = "<as translated>.rules";
+
+    pub(super) fn is_a_translation(&self) -> bool {
+        self.own_files().any(|(path, _)| path == Self::TRANSLATION)
+    }
+
     /// Loads `wanted`, and keeps what was read.
     pub fn gather(sources: &dyn Sources, wanted: &str) -> (Rules, Self) {
         let recorder = Recorder { sources, files: RefCell::default() };
@@ -60,6 +67,7 @@ impl Texts {
     /// Loads `wanted` from these texts alone: whatever paths they name, no file is read.
     pub fn load(&self, wanted: &str) -> Rules {
         let saved = Saved { library: &self.library, forces: &self.forces };
+        let wanted = if self.is_a_translation() { Self::TRANSLATION } else { wanted };
         load(&Kept::new(&self.files, &self.bundled, saved), Some(&portable(wanted)))
     }
 }

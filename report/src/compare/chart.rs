@@ -1,8 +1,6 @@
 //! A comparison's tables as SVG: curves over a range of amounts, and otherwise bars.
 
 use enfilade_tasks::compare::{Comparison, Row, Table};
-use enfilade_values::Rational;
-use enfilade_values::number::to_f64;
 use indexmap::IndexMap;
 use maud::{Markup, PreEscaped, html};
 use unicode_width::UnicodeWidthStr;
@@ -12,24 +10,13 @@ use crate::layout::{figure, paragraph};
 use crate::limits::CHARTS;
 use crate::map::svg::short;
 use crate::plain;
+use crate::plot::{
+    LEFT, LETTER, LINE, MARKS, PLOT_HEIGHT, RIGHT, STYLE, WIDTH, between, clipped, rising_amounts,
+    ticks,
+};
 
-pub const STYLE: &str = include_str!("chart.css");
-
-const WIDTH: f64 = 760.0;
-const LEFT: f64 = 64.0;
-const RIGHT: f64 = 740.0;
-const PLOT_HEIGHT: f64 = 290.0;
-const LINE: f64 = 20.0;
-/// About the width of a letter.
-const LETTER: f64 = 7.2;
 /// The style has this many looks for a rule set, which differ in more than colour.
 const LOOKS: usize = 8;
-const MARKS: [&str; 4] = [
-    "m-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0",
-    "m-3.6-3.6h7.2v7.2h-7.2z",
-    "m0-5 4.6 8.2h-9.2z",
-    "m0-5 5 5-5 5-5-5z",
-];
 
 /// One chart of a comparison, drawn from some rows of one of its tables.
 pub struct Chart<'a> {
@@ -109,51 +96,6 @@ fn notes(all: &Comparison, bottom: &mut f64) -> Markup {
     }
 }
 
-/// `250yd` as 250 and `yd`.
-fn amount_and_unit(text: &str) -> Option<(f64, &str)> {
-    let (number, unit) = text.split_at(
-        text.find(|c: char| !c.is_ascii_digit() && !"-./".contains(c)).unwrap_or(text.len()),
-    );
-    // A number that keeps a zero in front is a label, such as a hex.
-    let is_label = number.starts_with('0') && number[1..].starts_with(|c: char| c.is_ascii_digit());
-    let amount = number
-        .parse()
-        .ok()
-        .or_else(|| number.parse::<Rational>().ok().map(|fraction| to_f64(&fraction)));
-    amount.filter(|amount| amount.is_finite() && !is_label).map(|amount| (amount, unit.trim()))
-}
-
-/// Round figures that take in both ends, and how many decimal places they need.
-fn ticks(low: f64, high: f64) -> (Vec<f64>, usize) {
-    let rough = if high > low { (high - low) / 6.0 } else { 0.25 };
-    let power = 10f64.powf(rough.log10().floor());
-    let step = [1.0, 2.0, 5.0]
-        .into_iter()
-        .map(|times| times * power)
-        .find(|&step| step >= rough)
-        .unwrap_or(10.0 * power);
-    let first = (low / step + 1e-9).floor();
-    let count = ((high / step - 1e-9).ceil() - first).clamp(1.0, 12.0) as usize;
-    (
-        (0..=count).map(|at| (first + at as f64) * step).collect(),
-        (-step.log10().floor()).clamp(0.0, 15.0) as usize,
-    )
-}
-
-fn between(amount: f64, ticks: &[f64], from: f64, to: f64) -> f64 {
-    from + (to - from) * (amount - ticks[0]) / (ticks[ticks.len() - 1] - ticks[0])
-}
-
-fn clipped(text: &str, room: f64) -> String {
-    let text = plain(text);
-    let letters = (room / LETTER).max(2.0) as usize;
-    if text.width() <= letters {
-        text
-    } else {
-        text.chars().take(letters - 1).chain(['…']).collect()
-    }
-}
-
 impl Chart<'_> {
     pub fn svg(&self) -> Markup {
         html! {
@@ -197,13 +139,7 @@ impl Chart<'_> {
 
     /// The amounts along the bottom and their unit, if they rise all the way in one unit.
     fn amounts(&self) -> Option<(Vec<f64>, &str)> {
-        let all: Vec<(f64, &str)> = self
-            .rows
-            .iter()
-            .map(|row| amount_and_unit(row.keys.first()?))
-            .collect::<Option<_>>()?;
-        let rises = all.windows(2).all(|pair| pair[0].0 < pair[1].0 && pair[0].1 == pair[1].1);
-        (rises && all.len() > 2).then(|| (all.iter().map(|one| one.0).collect(), all[0].1))
+        rising_amounts(self.rows.iter().map(|row| row.keys.first().map_or("", String::as_str)))
     }
 
     fn content(&self) -> Markup {

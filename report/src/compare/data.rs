@@ -11,7 +11,7 @@ use crate::odds::{Document, Variation, assumed_names};
 #[derive(Serialize)]
 #[serde(untagged)]
 enum Answer<'a> {
-    Odds(Document<'a>),
+    Odds(Box<Document<'a>>),
     Declined {
         #[serde(flatten)]
         variation: Variation<'a>,
@@ -32,7 +32,11 @@ pub fn results(all: &Comparison) -> impl Serialize {
                 Ok(match answer {
                     Ok(stored) => {
                         let odds = all.store.get(stored)?;
-                        Answer::Odds(Document::of(&odds, &ruleset.assumptions, Some(variation)))
+                        Answer::Odds(Box::new(Document::of(
+                            &odds,
+                            &ruleset.assumptions,
+                            Some(variation),
+                        )))
                     }
                     Err(declined) => Answer::Declined { variation, declined },
                 })

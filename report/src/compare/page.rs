@@ -4,12 +4,12 @@ use enfilade_tasks::compare::{Comparison, Table};
 use maud::{Markup, html};
 
 use super::{chart, figures, notes};
-use crate::{page, plain};
+use crate::{page, plain, plot};
 
 pub fn html(all: &Comparison) -> String {
     page::whole(
         &all.expression,
-        &[chart::STYLE, include_str!("page.css")],
+        &[plot::STYLE, include_str!("page.css")],
         html! {
             header { p.kicker { "A comparison" } h1 { (plain(&all.expression)) } }
             main {

@@ -175,6 +175,7 @@ mod tests {
             assumed: Vec::new(),
             scales: Vec::new(),
             decisions: Vec::new(),
+            best: None,
         }
     }
 

@@ -30,6 +30,8 @@ pub struct Document<'a> {
     scales: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     decisions: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    best: Option<Json>,
 }
 
 /// The rules and varied values that one set of odds is for, as JSON gives them.
@@ -103,6 +105,7 @@ impl<'a> Document<'a> {
             assumed: assumed_names(assumptions, &odds.assumed),
             scales: odds.scales.clone(),
             decisions: odds.decisions.clone(),
+            best: odds.best.as_ref().map(super::best::json),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Odds, for one question or for a sweep of them.
 
 mod bars;
+mod best;
 mod data;
 mod text;
 

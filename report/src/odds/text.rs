@@ -30,6 +30,7 @@ pub fn write(all: &Answers, ink: Ink, out: &mut dyn Write) -> io::Result<()> {
     for method in all.bases().map(method).collect::<BTreeSet<_>>() {
         writeln!(out, "{}", ink.paint(style, &method))?;
     }
+    super::best::write(all, ink, out)?;
     let used: BTreeSet<usize> = all.bases().flat_map(|odds| odds.assumed.iter().copied()).collect();
     write!(out, "{}", assumptions(all.assumptions, used, ink))
 }
@@ -68,7 +69,8 @@ pub fn method(odds: &Odds) -> String {
             format!("{why} from {rolls} rolls, with seed {seed}.")
         }
     };
-    scripted(odds).into_iter().fold(method, |method, scripted| format!("{method} {scripted}"))
+    let remarks = super::best::aims(odds).into_iter().chain(scripted(odds));
+    remarks.fold(method, |method, remark| format!("{method} {remark}"))
 }
 
 /// Never rounds a chance to a certainty, either way.
@@ -102,6 +104,7 @@ pub fn mean_of_parts(odds: &Odds) -> Option<String> {
             assumed: Vec::new(),
             scales: Vec::new(),
             decisions: Vec::new(),
+            best: None,
         })
     };
     Some(format!("({})", (0..first.len()).map(part).collect::<Option<Vec<_>>>()?.join(", ")))

@@ -2,7 +2,8 @@
 
 use enfilade_play::playtest::statistics::Estimate;
 use enfilade_play::playtest::{
-    Contrast, Losses, LowerSkill, Playtest, SideContrast, Steadiness, Tally, UnitTally,
+    Contrast, Losses, LowerSkill, Measured, Playtest, RealTerms, SideContrast, Steadiness, Subject,
+    Summary, Tally, UnitTally,
 };
 use serde_json::{Value as Json, json};
 
@@ -13,7 +14,7 @@ pub fn json(playtest: &Playtest) -> String {
     let Playtest { runs, tallies, contrasts, .. } = playtest;
     let results: Vec<Json> = tallies.iter().map(|tally| result(tally, *runs)).collect();
     let [first, others @ ..] = &tallies[..] else { return data::json(&results) };
-    if others.is_empty() {
+    if others.is_empty() && first.subject.varied.is_empty() {
         return data::json(&results[0]);
     }
     let differences = others
@@ -28,7 +29,7 @@ pub fn json(playtest: &Playtest) -> String {
     }))
 }
 
-fn estimate(name: &str, estimate: Estimate) -> Json {
+pub fn estimate(name: &str, estimate: Estimate) -> Json {
     json!({ name: estimate.value, "interval": estimate.interval })
 }
 
@@ -59,7 +60,7 @@ fn result(tally: &Tally, runs: u64) -> Json {
         let line = subject.files.position(landmark.span).0;
         json!({ "name": landmark.owner, "part": landmark.part, "file": file, "line": line })
     });
-    json!({
+    let mut result = json!({
         "scenario": subject.setup.scenario,
         "title": subject.title.name,
         "runs": runs,
@@ -86,7 +87,45 @@ fn result(tally: &Tally, runs: u64) -> Json {
         "units": tally.units.iter().map(unit).collect::<Json>(),
         "never_reached": never.collect::<Json>(),
         "assumed": super::assumed_names(tally),
-    })
+    });
+    if !subject.varied.is_empty() {
+        result["vary"] = varied(subject.varied);
+    }
+    if !tally.measured.is_empty() {
+        result["tallies"] = tally.measured.iter().map(|it| measured(it, tally)).collect();
+    }
+    if let Some(real) = &tally.real_terms {
+        result["real_terms"] = super::games::json(real);
+    }
+    result
+}
+
+pub fn varied(values: &[(String, String)]) -> Json {
+    values.iter().map(|(name, value)| (name.clone(), data::json_from_text(value))).collect()
+}
+
+fn measured(measured: &Measured, tally: &Tally) -> Json {
+    let expression = &measured.expression;
+    match measured.summary(&tally.subject.program.types) {
+        Summary::Chance(mean) | Summary::Mean(mean, None) => {
+            json!({ "expression": expression, "mean": mean.value, "interval": mean.interval })
+        }
+        Summary::Mean(mean, unit) => {
+            json!({ "expression": expression, "mean": mean.value, "interval": mean.interval, "unit": unit })
+        }
+        Summary::Shares(shares) => {
+            let outcomes = shares.iter().filter_map(|(value, count)| {
+                let (value, chance) = (data::json_value(value.as_ref()?), count.chance());
+                Some(json!({ "value": value, "count": count.times, "probability": chance.value, "interval": chance.interval }))
+            });
+            let others: u64 = shares
+                .iter()
+                .filter(|(value, _)| value.is_none())
+                .map(|(_, count)| count.times)
+                .sum();
+            json!({ "expression": expression, "mean": null, "interval": null, "outcomes": outcomes.collect::<Json>(), "others": others })
+        }
+    }
 }
 
 fn lower_skill(tally: &Tally, lower: &LowerSkill, runs: u64) -> Json {
@@ -138,33 +177,85 @@ fn unmatched<'a>(
 pub fn csv(playtest: &Playtest) -> String {
     let mut rows = Vec::new();
     for (index, tally) in playtest.tallies.iter().enumerate() {
-        let mut sheet = Sheet { scenario: &tally.subject.setup.scenario, rows: &mut rows };
+        let mut sheet = Sheet { subject: &tally.subject, rows: &mut rows };
         sheet.tally(tally, playtest.runs);
         if let Some(contrast) = index.checked_sub(1) {
             let first = &playtest.tallies[0];
             sheet.contrast(first, tally, &playtest.contrasts[contrast], playtest.runs);
         }
     }
-    data::csv(&["scenario", "figure", "side", "name", "value", "low", "high"], rows)
+    let varied = playtest
+        .tallies
+        .iter()
+        .take(1)
+        .flat_map(|it| it.subject.varied)
+        .map(|(name, _)| name.as_str());
+    let headings = ["scenario"]
+        .into_iter()
+        .chain(varied)
+        .chain(["figure", "side", "name", "value", "low", "high"]);
+    data::csv(&Vec::from_iter(headings), rows)
+}
+
+/// An estimate and the ends of its interval, as cells.
+pub fn numbers(estimate: Estimate) -> [String; 3] {
+    let (low, high) = estimate.interval.unzip();
+    [Some(estimate.value), low, high]
+        .map(|number| number.map(|number| number.to_string()).unwrap_or_default())
 }
 
 struct Sheet<'a> {
-    scenario: &'a str,
+    subject: &'a Subject<'a>,
     rows: &'a mut Vec<Vec<String>>,
 }
 
 impl Sheet<'_> {
     fn fact(&mut self, figure: &str, side: &str, name: &str, value: impl ToString) {
-        let cells = [self.scenario, figure, side, name, &value.to_string(), "", ""];
-        self.rows.push(cells.map(str::to_owned).into());
+        self.row([figure, side, name], [value.to_string(), String::new(), String::new()]);
+    }
+
+    fn row(&mut self, words: [&str; 3], numbers: [String; 3]) {
+        let varied = self.subject.varied.iter().map(|(_, value)| value.as_str());
+        let words = [self.subject.setup.scenario.as_str()].into_iter().chain(varied).chain(words);
+        self.rows.push(words.map(str::to_owned).chain(numbers).collect());
     }
 
     fn estimate(&mut self, figure: &str, side: &str, name: &str, estimate: Estimate) {
-        let (low, high) = estimate.interval.unzip();
-        let numbers = [Some(estimate.value), low, high]
-            .map(|number| number.map(|number| number.to_string()).unwrap_or_default());
-        let words = [self.scenario, figure, side, name].map(str::to_owned);
-        self.rows.push(words.into_iter().chain(numbers).collect());
+        self.row([figure, side, name], numbers(estimate));
+    }
+
+    fn measured(&mut self, measured: &Measured) {
+        let expression = &measured.expression;
+        match measured.summary(&self.subject.program.types) {
+            Summary::Chance(mean) | Summary::Mean(mean, None) => {
+                self.estimate("tally", "", expression, mean)
+            }
+            Summary::Mean(mean, Some(unit)) => {
+                self.estimate("tally", "", &format!("{expression}, in {unit}"), mean)
+            }
+            Summary::Shares(shares) => {
+                for (value, count) in shares {
+                    let value = value.map_or("anything else".to_owned(), |it| it.written());
+                    self.estimate("tally", "", &format!("{expression} is {value}"), count.chance());
+                }
+            }
+        }
+    }
+
+    fn real_terms(&mut self, real: &RealTerms) {
+        let translation = &real.translation;
+        for (at, side) in translation.record.sides.iter().enumerate() {
+            self.estimate("men_lost", &side.name, "", real.men_lost[at].estimate());
+            side.lost
+                .into_iter()
+                .for_each(|lost| self.fact("men_lost_in_history", &side.name, "", lost));
+            if real.yards_advanced[at].count() > 0 {
+                self.estimate("yards_advanced", &side.name, "", real.yards_advanced[at].estimate());
+            }
+        }
+        self.estimate("hours", "", "", real.hours.estimate());
+        translation.left_out.iter().for_each(|note| self.fact("left_out", "", "", note));
+        translation.guessed.iter().for_each(|note| self.fact("guessed", "", "", note));
     }
 
     fn losses(&mut self, side: &str, name: &str, losses: &Losses) {
@@ -196,6 +287,8 @@ impl Sheet<'_> {
         self.fact("draws", "", "", tally.draws.times);
         self.estimate("draw_chance", "", "", tally.draws.chance());
         self.estimate("turns", "", "", tally.turns.estimate());
+        tally.measured.iter().for_each(|measured| self.measured(measured));
+        tally.real_terms.iter().for_each(|real| self.real_terms(real));
         for unit in &tally.units {
             let side = unit.side.map_or("", |side| &sides[side].name);
             if let Some(losses) = &unit.losses {

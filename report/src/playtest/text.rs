@@ -6,6 +6,8 @@ use enfilade_play::playtest::{
     Contrast, Losses, Playtest, SideContrast, Steadiness, Tally, UnitTally,
 };
 
+use super::document::{self, Block, Table};
+use super::figures::{self, chance_range, percent, places_for, range};
 use crate::battle::{assumed_note, words};
 use crate::layout::{Align, Column, FAINT, STRONG, amount, figure, fixed, table, wrapped};
 use crate::{Ink, plain};
@@ -17,7 +19,7 @@ const PERCENT: f64 = 100.0;
 const CLEAR: &str = "*";
 const UNTESTED: &str = "?";
 
-const STUDIES_DIFFER: &str = "\nThe built-in player studied the scenario more than once, and some studies\nfavoured one side more than others did. The intervals are wider for that.\n";
+pub const STUDIES_DIFFER: &str = "\nThe built-in player studied the scenario more than once, and some studies\nfavoured one side more than others did. The intervals are wider for that.\n";
 
 /// With `has_bars`, each side's wins are drawn beside their figures.
 pub fn write(playtest: &Playtest, ink: Ink, has_bars: bool, wording: Wording) -> String {
@@ -27,61 +29,39 @@ pub fn write(playtest: &Playtest, ink: Ink, has_bars: bool, wording: Wording) ->
     for (other, contrast) in tallies.iter().skip(1).zip(contrasts) {
         parts.push(comparison(&tallies[0], other, contrast, *runs, ink));
     }
-    if runs < planned {
-        let [runs, planned] = [runs, planned].map(|&count| figure(count as f64, 0));
-        parts.push(format!("This was stopped after {runs} of {planned} battles.\n"));
-    }
+    parts.extend(figures::stopped(*runs, *planned).map(|words| words + "\n"));
     parts.join("\n")
 }
 
 fn result(tally: &Tally, runs: u64, ink: Ink, has_bars: bool, wording: Wording) -> String {
-    let setup = &tally.subject.setup;
-    let sides = &tally.subject.outline.sides;
-    let battles = format!("{} battle{}", figure(runs as f64, 0), if runs == 1 { "" } else { "s" });
-    let settings = words::settings(setup).map(|all| format!(", with {all}")).unwrap_or_default();
-    let players = (sides.iter().enumerate())
-        .map(|(index, side)| format!("{}: {}.", side.title, words::player(setup, index)));
-    let players = players.collect::<Vec<_>>().join(" ");
-    let (shortest, longest) = tally.range_of_turns();
-    let length = match shortest == longest {
-        true => format!("Every battle ends on turn {longest}."),
-        false => {
-            let mean = figure(tally.turns.estimate().value, 1);
-            format!("A battle lasts {mean} turns on average, and from {shortest} to {longest}.")
-        }
-    };
+    let terms =
+        figures::terms(&figures::battles(runs), &tally.subject.setup, tally.subject.outline);
+    let blocks = figures::tallies(&[(None, tally)], "").into_iter().chain(losses(tally, runs));
     [
         words::title_line(&tally.subject.title, ink),
-        plain(&format!("{battles} from seed {}{settings}. {players}", setup.seed)) + "\n\n",
+        plain(&terms) + "\n\n",
         wins(tally, ink, has_bars, wording),
         if tally.do_studies_differ() { STUDIES_DIFFER } else { "" }.to_owned(),
         lower_skill(tally, runs),
-        format!("\n{length}\n"),
-        losses(tally, runs, ink),
+        format!("\n{}\n", length(tally)),
+        document::text(&Vec::from_iter(blocks), ink),
+        document::text(&super::games::of_one(tally), ink),
         never_reached(tally, ink, wording),
         assumed_note(super::assumed_names(tally).len(), ink, wording),
     ]
     .concat()
 }
 
-/// Never rounds to a certainty, either way.
-fn percent(share: f64) -> String {
-    match format!("{:.1}%", share * 100.0) {
-        _ if share == 0.0 || share == 1.0 => format!("{}%", share * 100.0),
-        text if text == "0.0%" => "<0.1%".to_owned(),
-        text if text == "100.0%" => ">99.9%".to_owned(),
-        text => text,
+pub fn length(tally: &Tally) -> String {
+    match tally.range_of_turns() {
+        (shortest, longest) if shortest == longest => {
+            format!("Every battle ends on turn {longest}.")
+        }
+        (shortest, longest) => {
+            let mean = figure(tally.turns.estimate().value, 1);
+            format!("A battle lasts {mean} turns on average, and from {shortest} to {longest}.")
+        }
     }
-}
-
-fn range(estimate: Estimate, show: impl Fn(f64) -> String) -> String {
-    let range = estimate.interval.map(|(low, high)| format!("{}..{}", show(low), show(high)));
-    range.unwrap_or_default()
-}
-
-/// Enough decimal places for amounts of about this `size`.
-fn places_for(size: f64) -> usize {
-    usize::from(size.abs() < 100.0) + usize::from(size.abs() < 20.0)
 }
 
 fn columns<const N: usize>(headings: [&str; N], rows: &[[String; N]]) -> Vec<Column> {
@@ -97,8 +77,12 @@ fn wins(tally: &Tally, ink: Ink, has_bars: bool, wording: Wording) -> String {
     let counts = Vec::from_iter(tally.wins.iter().chain([&tally.draws]));
     let row = |(title, count): (&str, &&Count)| {
         let chance = count.chance();
-        let interval = range(chance, |share| format!("{:.1}", share * 100.0)) + "%";
-        [title.to_owned(), figure(count.times as f64, 0), percent(chance.value), interval]
+        [
+            title.to_owned(),
+            figure(count.times as f64, 0),
+            percent(chance.value),
+            chance_range(chance),
+        ]
     };
     let rows: Vec<_> = titles.chain(["draw"]).zip(&counts).map(row).collect();
     let mut columns = columns(["winner", "battles", "chance", "95% interval"], &rows);
@@ -114,7 +98,7 @@ fn wins(tally: &Tally, ink: Ink, has_bars: bool, wording: Wording) -> String {
     table(&columns, ink)
 }
 
-fn lower_skill(tally: &Tally, runs: u64) -> String {
+pub fn lower_skill(tally: &Tally, runs: u64) -> String {
     let Some(lower) = &tally.lower_skill else { return String::new() };
     let sides = &tally.subject.outline.sides;
     let skills =
@@ -142,7 +126,7 @@ fn lower_skill(tally: &Tally, runs: u64) -> String {
     lines.fold("\n".to_owned(), |all, line| all + &plain(line) + "\n")
 }
 
-fn losses(tally: &Tally, runs: u64, ink: Ink) -> String {
+pub fn losses(tally: &Tally, runs: u64) -> Option<Block> {
     let outline = tally.subject.outline;
     let strengths = tally.units.iter().filter_map(|unit| Some(unit.losses?.strength));
     let places = places_for(strengths.fold(0.0, f64::max));
@@ -175,13 +159,13 @@ fn losses(tally: &Tally, runs: u64, ink: Ink) -> String {
             ));
         }
     }
-    if rows.is_empty() {
-        return String::new();
-    }
     let strength =
         if outline.strength_unit.is_empty() { "strength" } else { &outline.strength_unit };
     let headings = ["losses", strength, "mean lost", "95% interval", "share", "removed"];
-    format!("\n{}", table(&columns(headings, &rows), ink))
+    let rows = Vec::from_iter(rows.into_iter().map(Vec::from));
+    (!rows.is_empty()).then(|| {
+        Block::Table(Table { headings: headings.map(str::to_owned).into(), labels: 1, rows })
+    })
 }
 
 fn never_reached(tally: &Tally, ink: Ink, wording: Wording) -> String {
@@ -233,11 +217,10 @@ fn compared(name: &str, both: [f64; 2], change: Estimate, scale: f64) -> [String
     let signed = |number: f64| {
         format!("{}{}", if number > 0.0 { "+" } else { "" }, fixed(number * scale, places))
     };
-    let is_clear = change.interval.is_some_and(|(low, high)| low > 0.0 || high < 0.0);
     let is_untested = change.interval.is_none() && !are_alike(change.value, 0.0);
     let mark = if is_untested {
         UNTESTED
-    } else if is_clear {
+    } else if change.is_clear() {
         CLEAR
     } else {
         ""

@@ -181,7 +181,7 @@ impl Battle {
     /// The decision that is waiting, if one is.
     pub fn decision(&self) -> Option<Decision> {
         let (offer, parts) = self.parts()?;
-        let Task::Decide { declaration, option } = &parts.site.task else { return None };
+        let Task::Decide { declaration, option, .. } = &parts.site.task else { return None };
         let program = &self.game.code.program;
         let heap = parts.heap;
         let values = read_options(program, heap, option, parts.items(DecisionPart::Options));

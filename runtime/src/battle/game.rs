@@ -40,6 +40,7 @@ impl Game {
         let play = program.battle.play?;
         let looks =
             [play.scene, play.strengths, play.victory].into_iter().chain(play.supposed_scenes);
+        let looks = looks.chain(program.battle.tallies.iter().copied());
         let looks = looks.map(|entry| (entry, Purpose::Roll));
         let entries: Vec<_> = [(play.battle, purpose)].into_iter().chain(looks).collect();
         Some(Arc::new(Self {
@@ -62,6 +63,11 @@ impl Game {
 
     pub fn program(&self) -> &Arc<Program> {
         &self.code.program
+    }
+
+    /// Whether it is sure to be played just as `other` is, as it is if they differ in a setting that no battle reads.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        self.code.is_same_as(&other.code)
     }
 
     pub fn has_secrets(&self) -> bool {

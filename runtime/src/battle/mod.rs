@@ -36,6 +36,7 @@ pub use rolls::{DiceSource, NoDice, Roll, RollRequest};
 pub use scene::{
     Feature, HexMap, Objective, Outline, Piece, Place, Presence, Scene, Secret, SecretValue, Side,
 };
+pub use survey::outline;
 
 use crate::TracedError;
 use crate::machine::Machine;

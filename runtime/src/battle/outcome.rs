@@ -1,6 +1,8 @@
 //! What a battle has come to, as a playtest counts it.
 
-use super::{Battle, Status};
+use enfilade_values::Value;
+
+use super::{Battle, Scene, Status};
 use crate::TracedError;
 
 /// The result and the cost of one battle.
@@ -16,6 +18,8 @@ pub struct Outcome {
     /// For each of the game's landmarks, whether the battle came to it.
     pub reached: Vec<bool>,
     pub assumed: Vec<usize>,
+    /// The value of each expression that is tallied, with its measures in grains.
+    pub tallies: Vec<Value>,
 }
 
 /// What has become of one unit.
@@ -41,6 +45,13 @@ impl Battle {
             sides: sides.map(|side| self.books.ledger.of_side(side)).collect(),
             assumed: self.assumptions(),
             reached: self.run.coverage.reached.clone(),
+            tallies: self.drive(|driver| driver.tallies())?,
         })
+    }
+
+    /// Between turns, the table as it is; and the side that `victory` would name if time ran out now.
+    pub fn standing(&mut self) -> Result<(Scene, Option<usize>), TracedError> {
+        let last = self.game.outline.turns.len().max(self.turn());
+        self.imagine(|imagined| Ok((imagined.scene()?, imagined.leader(last))))
     }
 }

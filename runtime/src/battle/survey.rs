@@ -7,7 +7,7 @@ use enfilade_stdlib::hex::load_grid;
 use enfilade_stdlib::plane::Stored;
 use enfilade_values::dice::Generator;
 use enfilade_values::number::to_f64;
-use enfilade_values::{Fallible, Heap, NONE, UnitPart, Word, in_words};
+use enfilade_values::{Fallible, Heap, NONE, UnitPart, Value, Word, in_words};
 
 use super::driver::Driver;
 use super::losses::{Headcount, Ledger};
@@ -288,6 +288,23 @@ impl Driver<'_> {
         if std::mem::replace(&mut self.books.last_counted, counted) != counted {
             self.books.ledger.update(&headcounts(heap, all));
         }
+    }
+
+    /// The value of each of the program's tallies, with its measures in grains.
+    pub(super) fn tallies(&mut self) -> Result<Vec<Value>, TracedError> {
+        let program = &*self.roller.context.code.program;
+        let has_supposed_scenes =
+            program.battle.play.is_some_and(|it| it.supposed_scenes.is_some());
+        let entries = SUPPOSED_SCENES + usize::from(has_supposed_scenes)..;
+        let values = entries.zip(&program.battle.tallies).map(|(entry, &tally)| {
+            let word = self.aside(entry)?;
+            let heap = &mut self.roller.context.heap;
+            program
+                .types
+                .read_in_grains(heap, &program.functions[tally].result, word)
+                .map_err(TracedError::new)
+        });
+        values.collect()
     }
 
     /// What has become of each unit of the order of battle.

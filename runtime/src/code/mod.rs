@@ -69,6 +69,16 @@ impl Code {
         Self::with_entries(program, &[(entry, purpose)], Optimisation::None)
     }
 
+    /// Whether it is sure to do just what `other` does.
+    pub(crate) fn is_same_as(&self, other: &Self) -> bool {
+        self.instructions == other.instructions
+            && self.slots == other.slots
+            && self.sites == other.sites
+            && self.ops == other.ops
+            && self.operands == other.operands
+            && self.heap.is_same_as(&other.heap)
+    }
+
     pub(crate) fn split_marks(&self, marks: impl IntoIterator<Item = usize>) -> Marks {
         let Program { scales, first_scale, decisions, .. } = &*self.program;
         let first_decision = first_scale - decisions.len();
@@ -104,12 +114,13 @@ pub(crate) struct Routine {
     pub parameters: Vec<Slot>,
     pub globals: Vec<Slot>,
     pub is_uncertain: bool,
+    pub decides: bool,
     pub is_recursive: bool,
 }
 
 /// One step of bytecode. The common operations have instructions of their own, which name their
 /// results first.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Instruction {
     Copy(Slot, Slot),
     Add(Slot, Slot, Slot),
@@ -197,7 +208,7 @@ impl Instruction {
 }
 
 /// The details of an instruction that does not fit in a few words.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Site {
     pub task: Task,
     pub operands: Vec<Slot>,
@@ -208,7 +219,7 @@ pub(crate) struct Site {
 }
 
 /// What is to be done at a [`Site`].
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Task {
     /// `saved` is `Some` if the call could come round to this routine again.
     Call {
@@ -234,6 +245,8 @@ pub(crate) enum Task {
         /// Its place among the program's decisions.
         declaration: usize,
         option: Type,
+        /// For best play, the name and the type of each of the last operands.
+        inputs: Vec<(String, Type)>,
     },
     /// The end of a lap of a counted loop.
     Lap,

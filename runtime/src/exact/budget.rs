@@ -32,6 +32,8 @@ impl Meter {
 #[derive(Clone, Default)]
 pub struct Budget {
     pub spent: u64,
+    /// Steps that are allowed beyond the usual limit.
+    extra: u64,
     next_reading: u64,
     meter: Option<Meter>,
 }
@@ -39,6 +41,14 @@ pub struct Budget {
 impl Budget {
     pub fn shown_on(meter: &Meter) -> Self {
         Self { spent: meter.withheld, meter: Some(meter.clone()), ..Self::default() }
+    }
+
+    pub fn raised_to(self, limit: u64) -> Self {
+        Self { extra: limit - limits::SOLVING_STEPS, ..self }
+    }
+
+    pub fn limit(&self) -> u64 {
+        limits::SOLVING_STEPS + self.extra
     }
 
     #[inline]
@@ -49,8 +59,10 @@ impl Budget {
 
     #[cold]
     fn take_reading(&mut self) -> Solved<()> {
-        self.meter.iter().for_each(|meter| meter.steps.store(self.spent, Ordering::Relaxed));
-        self.next_reading = self.spent.saturating_add(READING).min(limits::SOLVING_STEPS);
-        if self.spent > limits::SOLVING_STEPS { Err(Halt::TooLarge) } else { Ok(()) }
+        // A meter is read against the usual limit.
+        let shown = self.spent / (self.limit() / limits::SOLVING_STEPS);
+        self.meter.iter().for_each(|meter| meter.steps.store(shown, Ordering::Relaxed));
+        self.next_reading = self.spent.saturating_add(READING).min(self.limit());
+        if self.spent > self.limit() { Err(Halt::TooLarge) } else { Ok(()) }
     }
 }

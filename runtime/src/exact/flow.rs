@@ -114,7 +114,7 @@ impl<W: Weight> Solver<W> {
             };
             distributions.push(outcomes);
             // Better to find out now than when the budget has been spent.
-            if self.budget.spent + transitions * 60 > limits::SOLVING_STEPS
+            if self.budget.spent + transitions * 60 > self.budget.limit()
                 || fresh_words > limits::STATE_WORDS
             {
                 return Err(Halt::TooLarge);
@@ -176,7 +176,7 @@ impl<W: Weight> Solver<W> {
 
     /// Runs through code that has no chance in it. [`Stop::OutOfSteps`] means that it never ends.
     #[inline]
-    fn run<'c>(&mut self, context: &mut Context<'c>) -> Solved<Stop<'c>> {
+    pub(super) fn run<'c>(&mut self, context: &mut Context<'c>) -> Solved<Stop<'c>> {
         /// A long run is compared with an earlier state after each stint, as Brent finds cycles.
         const STINT: i64 = 2_000;
         let mut steps = STINT;

@@ -3,8 +3,10 @@
 //! It carries a weighted set of states through the code, and merges those that are equal. `flow`
 //! does that for straight code and counted loops, `chain` and `absorb` solve open loops, `calls`
 //! remembers each rule's distribution, and `pools` finds the odds of dice without listing rolls.
+//! `best` uses all of those between one decision and the next.
 
 mod absorb;
+mod best;
 mod budget;
 mod calls;
 mod chain;
@@ -30,17 +32,24 @@ use crate::dice::ChosenFaces;
 use crate::machine::Machine;
 use crate::odds::{Chance, Method, Odds};
 use crate::{TracedError, limits};
+use best::Valued;
 use budget::Budget;
 use tally::{CUT, Distribution, ENDLESS, Tally};
 use weight::Weight;
 
-/// The odds of code that was made for [`Purpose::Solve`](enfilade_compiler::flow::Purpose::Solve).
-pub fn odds(code: &Code, in_fractions: bool, meter: &Meter) -> Result<Odds, Halt> {
+/// The odds of code that was made for [`Purpose::Solve`](enfilade_compiler::flow::Purpose::Solve); or for
+/// [`Purpose::Best`](enfilade_compiler::flow::Purpose::Best), with the side that wants a `highest` result.
+pub fn odds(
+    code: &Code,
+    highest: Option<usize>,
+    in_fractions: bool,
+    meter: &Meter,
+) -> Result<Odds, Halt> {
     let _gate = MemoryGate::begin();
-    let mut result =
-        if in_fractions { solve_in::<Natural>(code, meter) } else { solve_in::<f64>(code, meter) };
+    let exactly = || solve_in::<Natural>(code, highest, meter);
+    let mut result = if in_fractions { exactly() } else { solve_in::<f64>(code, highest, meter) };
     if matches!(result, Err(Halt::Underflow)) {
-        result = solve_in::<Natural>(code, meter);
+        result = exactly();
         result.iter_mut().for_each(forget_fractions);
     }
     result
@@ -77,13 +86,18 @@ fn forget_fractions(odds: &mut Odds) {
     chances.for_each(|chance| chance.fraction = None);
 }
 
-fn solve_in<W: Weight>(code: &Code, meter: &Meter) -> Result<Odds, Halt> {
+fn solve_in<W: Valued>(code: &Code, highest: Option<usize>, meter: &Meter) -> Result<Odds, Halt> {
     let mut context = Context::new(code);
     let mut solver = Solver::<W> { budget: Budget::shown_on(meter), ..Solver::new(code) };
     solver.oracle.show_on(meter);
+    let solved = match highest {
+        None => solver.entry(&mut context).map(|distribution| (distribution, None)),
+        Some(side) => best::solve(&mut solver, &mut context, side)
+            .map(|(it, best)| (Arc::new(it), Some(best))),
+    };
     // The heap holds the values of every way at once, so one roll may well have room.
-    let distribution = (solver.entry(&mut context))
-        .map_err(|halt| if context.heap.is_full() { Halt::TooLarge } else { halt })?;
+    let (distribution, best) =
+        solved.map_err(|halt| if context.heap.is_full() { Halt::TooLarge } else { halt })?;
     let mut results: BTreeMap<Value, W> = BTreeMap::new();
     let mut endless = None;
     let mut cut = None;
@@ -123,7 +137,7 @@ fn solve_in<W: Weight>(code: &Code, meter: &Meter) -> Result<Odds, Halt> {
         results.into_iter().map(|(value, weight)| (value, chance(&weight))).collect();
     code.program.types.choose_units(outcomes.iter_mut().map(|(value, _)| value));
     let Marks { assumed, scales, decisions } = code.split_marks(context.coverage.used());
-    Ok(Odds { outcomes, endless, cut, method: Method::Exact, assumed, scales, decisions })
+    Ok(Odds { outcomes, endless, cut, method: Method::Exact, assumed, scales, decisions, best })
 }
 
 /// Why the solver stopped short of a distribution.

@@ -77,6 +77,11 @@ pub struct Method {
 
 impl Method {
     pub fn options(&self) -> OddsOptions {
-        OddsOptions { in_fractions: self.fractions, rolls: self.sample, seed: seed(self.seed) }
+        OddsOptions {
+            in_fractions: self.fractions,
+            rolls: self.sample,
+            seed: seed(self.seed),
+            best: None,
+        }
     }
 }

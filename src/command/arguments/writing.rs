@@ -106,6 +106,10 @@ pub struct RosterArguments {
     /// A file or a bundled name; A+B stacks variant B on A
     pub scenario: String,
 
+    /// The game to muster it for, if it is written in history's terms
+    #[arg(short, long)]
+    pub rules: Option<String>,
+
     /// Print it for one side, with that side's briefing
     #[arg(long)]
     pub side: Option<String>,

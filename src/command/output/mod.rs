@@ -10,9 +10,10 @@ use std::path::PathBuf;
 
 use anstream::{AutoStream, ColorChoice};
 use enfilade_grammar::{Diagnostic, Files, join_words, plain};
+use enfilade_play::playtest::Translation;
 use enfilade_report::battle::Form;
 use enfilade_report::diagnostics::{self, Manner};
-use enfilade_report::{Format, Ink, csv};
+use enfilade_report::{Format, Ink, csv, playtest};
 use enfilade_tasks::store::Store;
 use enfilade_tasks::work::Diagnostics;
 
@@ -201,6 +202,11 @@ impl Output {
         if self.asked == Asked::Csv {
             self.remark(&format!("These odds are estimated from a sample, with seed {seed}.\n"));
         }
+    }
+
+    /// Says what a game left out of a battle that was translated for it, and what it guessed.
+    pub fn tell_of(&self, translation: Option<&Translation>) {
+        translation.into_iter().for_each(|it| self.remark(&playtest::notes(it)));
     }
 
     pub fn ink(&self) -> Ink {

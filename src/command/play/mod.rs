@@ -9,9 +9,10 @@ mod viewers;
 
 use enfilade_grammar::Tip;
 use enfilade_play::history::Audience;
-use enfilade_play::save::{Save, Texts};
+use enfilade_play::save::Save;
 use enfilade_play::session::Session;
 use enfilade_tasks::scenario::Scenario;
+use enfilade_tasks::source::ScenarioSource;
 use enfilade_tasks::work::Diagnostics;
 
 use super::arguments::{Play, Replay};
@@ -28,20 +29,22 @@ use screen::Screen;
 pub fn play(arguments: &Play, output: &Output) -> Result<(), Diagnostics> {
     let Play { scenario: name, manner, .. } = arguments;
     let inputs = inputs(&arguments.settings, &[]);
-    let (rules, texts) = Texts::gather(&Disk, name);
-    let scenario = Scenario::new(name, &rules, &inputs)?;
+    let source = ScenarioSource::new(&Disk, name, arguments.rules.as_deref(), inputs)?;
+    let prepared = source.prepare(&[])?;
+    let scenario = prepared.scenario()?;
+    output.tell_of(scenario.translation.as_ref());
     output.diagnostics(&scenario.compiled.files, &scenario.compiled.warnings);
     let game = scenario.told()?;
     manner.players.check(&[&game.outline]);
     let players = manner.players.seating().for_each_side(&game.outline, &[]);
     let skills = manner.players.skills().for_each_side(&game.outline, &[]);
     let setup = scenario.setup(seed(arguments.seed), players, skills);
-    let save = Save::new(texts, setup, manner.real_dice);
+    let save = Save::new(prepared.texts.clone(), setup, manner.real_dice);
     let session = Session::resume(&game, &save, name, manner.explain)?;
     let autosave = match &manner.save {
         Some(path) => Some(Autosave::create(path, &save)?),
         None if session.is_attended() => {
-            let stem = rules.header().map_or("battle", |header| &header.name.text);
+            let stem = prepared.rules.header().map_or("battle", |header| &header.name.text);
             Some(Autosave::create_somewhere(stem, &save)?)
         }
         None => None,

@@ -150,7 +150,7 @@ impl Prompt<'_> {
         let asked =
             ExpressionJob { rules, name: name.as_deref(), inputs, expression, seed: self.seed };
         let Mode::Roll = mode else {
-            return asked.odds(&[], matches!(mode, Mode::Fractions), None, self.output);
+            return asked.odds(&[], matches!(mode, Mode::Fractions), None, None, self.output);
         };
         self.seed = self.seed.map(|seed| seed.wrapping_add(1));
         asked.roll(None, self.output)

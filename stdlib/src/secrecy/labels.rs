@@ -117,6 +117,15 @@ fn history(heap: &Heap, mut events: Word) -> impl Iterator<Item = Event> {
     })
 }
 
+/// Whether any secret has been given a new value while its last was still kept.
+pub fn has_replaced_unseen(heap: &Heap, events: Word) -> bool {
+    let mut events = Vec::from_iter(history(heap, events));
+    events.sort_by_key(|event| event.field);
+    events
+        .windows(2)
+        .any(|pair| pair[0].field == pair[1].field && pair.iter().all(|it| !it.is_reveal))
+}
+
 fn field_of(heap: &Heap, unit: Word, field: usize) -> Word {
     UnitPart::Number.of(heap, unit) << 32 | field as Word
 }

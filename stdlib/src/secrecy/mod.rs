@@ -15,7 +15,7 @@ mod labels;
 
 pub use covers::supposed;
 pub use hiding::{Concealment, HidingOp, unseen};
-pub use labels::{WHEREABOUTS, keepers, label_of_side};
+pub use labels::{WHEREABOUTS, has_replaced_unseen, keepers, label_of_side};
 
 use enfilade_values::{Fallible, Heap, NONE, UnitPart, Word};
 

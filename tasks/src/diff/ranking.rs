@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use enfilade_compiler::digest::{Digest, Meaning};
 use enfilade_compiler::{Inputs, digest};
 use enfilade_runtime::odds::{Method, Odds};
+use enfilade_values::arithmetic::Abs;
 use enfilade_values::{Rational, Type, Value};
 use rayon::prelude::*;
 
@@ -12,9 +13,18 @@ use crate::compare::{CheckedRules, ComparisonJob, agree_on_stored_units};
 use crate::store::Store;
 use crate::work::Diagnostics;
 
+/// How far the values that are tried for an amount lie from its own.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Step {
+    /// One, or a tenth of a fraction or a measure. Exact odds show the least effect.
+    Slight,
+    /// A quarter, and at least one. Battles show only a large effect.
+    Wide,
+}
+
 /// The other values that are worth trying for a setting, as the language writes them.
-fn alternatives(digest: &Digest, setting: &Meaning) -> Vec<String> {
-    let tenth = Rational::ONE / Rational::from(10);
+pub(crate) fn alternatives(digest: &Digest, setting: &Meaning, step: Step) -> Vec<String> {
+    let share = Rational::ONE / Rational::from(if step == Step::Slight { 10 } else { 4 });
     match (&setting.value, &setting.ty) {
         (Some(Value::Bool(truth)), _) => vec![(!truth).to_string()],
         (Some(Value::Case { position, .. }), Type::Enum(id)) => {
@@ -27,7 +37,9 @@ fn alternatives(digest: &Digest, setting: &Meaning) -> Vec<String> {
             others.map(|(_, case)| case.name.clone()).collect()
         }
         (Some(Value::Number(whole)), Type::Int) => {
-            [-1, 1].map(|step| (whole + Rational::from(step)).to_string()).into()
+            let wide = Rational::from((whole * &share).round()).abs().max(Rational::ONE);
+            let step = if step == Step::Slight { Rational::ONE } else { wide };
+            [whole - &step, whole + &step].map(|value| value.to_string()).into()
         }
         (Some(value), _) => {
             let Some(amount) = value.amount().filter(|amount| !amount.is_zero()) else {
@@ -39,7 +51,7 @@ fn alternatives(digest: &Digest, setting: &Meaning) -> Vec<String> {
                 }
                 _ => Value::Number(amount),
             };
-            [amount - amount * &tenth, amount + amount * &tenth]
+            [amount - amount * &share, amount + amount * &share]
                 .map(|amount| with(amount).to_string())
                 .into()
         }
@@ -155,7 +167,10 @@ fn plan(
         let values = given.map(|(_, text)| {
             job.sweep(&game.rules, &game.inputs, &[]).values(&game.inputs, name, text)
         });
-        Ok((name.clone(), values.transpose()?.unwrap_or_else(|| alternatives(digest, setting))))
+        Ok((
+            name.clone(),
+            values.transpose()?.unwrap_or_else(|| alternatives(digest, setting, Step::Slight)),
+        ))
     });
     each.collect()
 }

@@ -97,7 +97,7 @@ impl Import<'_> {
 }
 
 /// Asks the game how many men and guns each unit stands for.
-fn rounding_query(rules: &Rules) -> String {
+pub(crate) fn rounding_query(rules: &Rules) -> String {
     let ask = |rule: &str, one: &str| match rules.declaration(rule) {
         Ok(_) => format!("if let amount = {rule}(each) {{ [amount / {one}] }} else {{ [] }}"),
         Err(_) => "[0].take(0)".to_owned(),
@@ -106,7 +106,7 @@ fn rounding_query(rules: &Rules) -> String {
     format!("roster(Unit).map(each => ({men}, {guns}))")
 }
 
-fn represented(compiled: &Compiled) -> Result<Vec<Represented>, Diagnostics> {
+pub(crate) fn represented(compiled: &Compiled) -> Result<Vec<Represented>, Diagnostics> {
     fn items(value: &Value) -> &[Value] {
         if let Value::List(items) | Value::Tuple(items) = value { items } else { &[] }
     }

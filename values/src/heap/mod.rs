@@ -45,6 +45,12 @@ fn number(handle: Word) -> usize {
 }
 
 impl Heap {
+    /// Whether every handle leads to the same words in both.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        let mut handles = (0..self.objects()).map(handle);
+        self.objects() == other.objects() && handles.all(|it| self.get(it) == other.get(it))
+    }
+
     #[inline]
     pub fn store(&mut self, words: &[Word]) -> Fallible<Word> {
         self.check_room()?;

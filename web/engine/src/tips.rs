@@ -28,6 +28,9 @@ pub fn word(tip: &Tip) -> Option<String> {
         Tip::LeaveOutRow => format!("name the row in \"{ROWS_TO_LEAVE_OUT}\""),
         // The page has no control for these.
         Tip::AllowEstimates
+        | Tip::AskForBestPlay
+        | Tip::ChooseGame
+        | Tip::GiveRange
         | Tip::VarySettings
         | Tip::RollAgain { .. }
         | Tip::ReplaySave(_)

@@ -9,7 +9,7 @@ use enfilade_values::{NONE, Rational, Type};
 
 use crate::check::{Checker, Want};
 use crate::limits;
-use crate::program::Expr;
+use crate::program::{Expr, TimeOfDay};
 
 const DAY: i64 = 24 * 60;
 
@@ -22,6 +22,14 @@ pub struct Timetable {
     end: i64,
     assumptions: Vec<Expr>,
     declared: Option<Span>,
+    /// A length in place of the one that was written. Troops who are due after its end just never come.
+    length: Option<Length>,
+}
+
+#[derive(Clone, Copy)]
+enum Length {
+    Turns(usize),
+    Minutes(i64),
 }
 
 #[derive(Clone, Copy, Default)]
@@ -38,6 +46,10 @@ fn bad_clock(message: impl Into<String>, span: Span) -> Diagnostic {
 
 fn too_many_turns(span: Span) -> Box<Diagnostic> {
     bad_clock(format!("This is too many turns: the limit is {}", limits::TURNS), span).into()
+}
+
+pub(in crate::check) fn hour_of(minutes: i64) -> String {
+    format!("{:02}:{:02}", minutes / 60, minutes % 60)
 }
 
 fn date_of(moment: &Moment) -> Read<Option<NaiveDate>> {
@@ -92,7 +104,11 @@ impl Timetable {
                 .into());
         }
         let night = night.map(dusk_and_dawn).transpose()?;
-        while now < self.end {
+        if let Some(Length::Minutes(minutes)) = self.length {
+            self.end = now.saturating_add(minutes);
+        }
+        let wanted = if let Some(Length::Turns(count)) = self.length { Some(count) } else { None };
+        while wanted.map_or(now < self.end, |count| self.turns.len() < count) {
             let until = |hour: i64| (hour - now - 1).rem_euclid(DAY) + 1;
             let is_night = night.is_some_and(|[dusk, dawn]| until(dawn) < until(dusk));
             self.turns.push(Turn { start: Some(now), is_night });
@@ -105,7 +121,25 @@ impl Timetable {
                 None => every,
             });
         }
+        self.end = if wanted.is_some() { now } else { self.end };
         Ok(())
+    }
+
+    pub fn times(&self) -> Vec<TimeOfDay> {
+        let starts = self.turns.iter().filter_map(|turn| turn.start);
+        let end = self.turns.last().and_then(|last| last.start).map(|_| self.end);
+        let time = |minutes: i64| {
+            let written = match self.day_of(minutes) {
+                Some(day) => format!("{day} {}", hour_of(minutes % DAY)),
+                None => hour_of(minutes),
+            };
+            TimeOfDay { minutes, written }
+        };
+        starts.chain(end).map(time).collect()
+    }
+
+    fn day_of(&self, minutes: i64) -> Option<NaiveDate> {
+        self.first_day?.checked_add_days(Days::new((minutes / DAY) as u64))
     }
 
     pub fn labels(&self) -> Vec<String> {
@@ -114,10 +148,8 @@ impl Timetable {
 
     fn label(&self, Turn { start, is_night }: Turn) -> String {
         let Some(start) = start else { return String::new() };
-        let day = self
-            .first_day
-            .and_then(|first| first.checked_add_days(Days::new((start / DAY) as u64)));
-        let hour = format!("{:02}:{:02}", start % DAY / 60, start % 60);
+        let day = self.day_of(start);
+        let hour = hour_of(start % DAY);
         match (day.map(|day| day.format("%-d %B %Y")), is_night) {
             (Some(day), true) => format!("Night of {day}"),
             (Some(day), false) => format!("{day}, {hour}"),
@@ -148,6 +180,7 @@ impl Timetable {
         let time = self.time(moment)?;
         match self.turns.iter().position(|turn| turn.start >= Some(time)) {
             Some(turn) if time >= first => Ok(turn as i64 + 1),
+            None if self.length.is_some() => Ok(self.turns.len() as i64 + 1),
             _ => Err(self.outside(moment.span)),
         }
     }
@@ -197,6 +230,9 @@ impl Checker<'_> {
         let mut turns = Timetable { declared: Some(item.name.span), ..Timetable::default() };
         turns.assumptions.extend(self.assumed(item.name.span));
         let Body::Clock(clock) = &item.body else { return turns };
+        let rules = self.rules;
+        turns.length =
+            rules.clock_length.as_ref().and_then(|given| self.length_of_clock(given, clock));
         let outcome = match &**clock {
             Clock::Turns(written) => self
                 .whole(written, "The number of turns", &mut turns.assumptions)
@@ -204,7 +240,12 @@ impl Checker<'_> {
                     ..1 => Err(bad_clock("A battle needs at least one turn", written.span).into()),
                     _ if count > limits::TURNS as i64 => Err(too_many_turns(written.span)),
                     _ => {
-                        turns.turns = vec![Turn::default(); count as usize];
+                        let given = if let Some(Length::Turns(count)) = turns.length {
+                            Some(count)
+                        } else {
+                            None
+                        };
+                        turns.turns = vec![Turn::default(); given.unwrap_or(count as usize)];
                         Ok(())
                     }
                 }),
@@ -219,13 +260,35 @@ impl Checker<'_> {
         turns
     }
 
+    fn length_of_clock(&mut self, given: &tree::Expr, clock: &Clock) -> Option<Length> {
+        let constant = self.constant(given, &Want::Anything, "The length of the clock")?;
+        let error = match (&constant.ty, constant.word) {
+            (Type::Int, ..1) => bad_clock("A battle needs at least one turn", given.span),
+            (Type::Int, count) if count > limits::TURNS as i64 => *too_many_turns(given.span),
+            (Type::Int, count) => return Some(Length::Turns(count as usize)),
+            (ty, word)
+                if self.is_measure(ty, LibraryType::Duration)
+                    && matches!(clock, Clock::Hours { .. }) =>
+            {
+                let minutes = i64::try_from((self.heap.number(word) / self.one_minute()).ceil());
+                match minutes {
+                    Ok(minutes @ 1..) => return Some(Length::Minutes(minutes)),
+                    _ => bad_clock("A battle needs at least one turn", given.span),
+                }
+            }
+            _ => bad_clock("The length of this clock is a whole number of turns", given.span),
+        };
+        self.report(error);
+        None
+    }
+
     fn whole(&mut self, written: &tree::Expr, what: &str, marks: &mut Vec<Expr>) -> Option<i64> {
         let constant = self.constant(written, &Want::Exactly(Type::Int), what)?;
         marks.extend(constant.assumptions);
         Some(constant.word)
     }
 
-    fn one_minute(&self) -> Rational {
+    pub(in crate::check) fn one_minute(&self) -> Rational {
         let mut units = self.types.measures.iter().flat_map(|measure| &measure.units);
         units.find(|unit| unit.name == "min").map_or(Rational::ONE, |unit| unit.grains.clone())
     }
@@ -270,7 +333,8 @@ impl Checker<'_> {
             Arrival::Turn(written) => {
                 let turn = self.whole(written, "The turn of an arrival", marks)?;
                 let clock = self.turns();
-                let last = if clock.turns.is_empty() { limits::TURNS } else { clock.turns.len() };
+                let is_open = clock.turns.is_empty() || clock.length.is_some();
+                let last = if is_open { limits::TURNS } else { clock.turns.len() };
                 if (1..=last as i64).contains(&turn) {
                     Ok(turn)
                 } else {

@@ -197,6 +197,19 @@ impl<'a> Checker<'a> {
         steps
     }
 
+    /// The names of the fields that the line of a unit which has been changed gives by position.
+    fn fields_in_order(&mut self, kind: usize, force: &Force) -> Vec<Name> {
+        if force.changes.is_empty() {
+            return Vec::new();
+        }
+        let item = self.battle.kinds[kind].item;
+        let mut names = self.fields_as_written(item, None, force.kind.span);
+        if names.is_empty() {
+            names.extend(self.written_parameters(item).iter().map(|field| field.name.clone()));
+        }
+        names
+    }
+
     fn make_listed(&mut self, place: usize) -> Option<Expr> {
         let Listed { member, force, army, parent, facing, arrives, .. } = self.battle.forces[place];
         let span = force.span;
@@ -219,7 +232,8 @@ impl<'a> Checker<'a> {
             self.unknown_kind(&force.kind);
             return None;
         };
-        let mut arguments: Vec<_> = force.arguments.iter().map(Argument::of).collect();
+        let fields = self.fields_in_order(kind, force);
+        let mut arguments = arguments_of(force, &fields);
         // An objective that is `at` a place covers the whole of it.
         let is_objective = Some(self.battle.kinds[kind].item) == self.rules.library_objective();
         let ground = force.at.as_ref().filter(|_| is_objective).and_then(|at| self.place_at(at));
@@ -256,4 +270,18 @@ impl<'a> Checker<'a> {
         };
         Some(self.call_library(rule, values, span).after(steps))
     }
+}
+
+/// The fields that a line gives, with its changes made. `in_order` names those that it gives by position.
+fn arguments_of<'t>(force: &'t Force, in_order: &'t [Name]) -> Vec<Argument<'t>> {
+    let mut arguments: Vec<_> = force.arguments.iter().map(Argument::of).collect();
+    for (argument, name) in arguments.iter_mut().zip(in_order) {
+        argument.label.get_or_insert(name);
+    }
+    for change in force.changes.iter().map(Argument::of) {
+        arguments
+            .retain(|it| it.label.map(|name| &name.text) != change.label.map(|name| &name.text));
+        arguments.push(change);
+    }
+    arguments
 }

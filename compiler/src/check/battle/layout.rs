@@ -13,7 +13,9 @@ pub fn declared_decisions(rules: &Rules) -> Vec<DeclaredDecision> {
     let decisions = items.filter_map(|item| match &item.body {
         Body::Decision { lines, .. } => Some(DeclaredDecision {
             name: item.name.text.clone(),
+            title: item.about.title.clone(),
             span: item.name.span,
+            has_labels: clause(lines, "label").is_some(),
             has_script: clause(lines, "prefer").is_some(),
         }),
         _ => None,

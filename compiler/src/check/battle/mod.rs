@@ -40,6 +40,7 @@ use enfilade_stdlib::library::{LibraryRule, LibraryType, UnitLine};
 use enfilade_values::Type;
 use indexmap::IndexMap;
 
+pub(super) use clock::hour_of;
 pub use fields::FieldOf;
 pub use layout::declared_decisions;
 pub use secret_vars::SecretOf;
@@ -162,6 +163,7 @@ impl Checker<'_> {
             armies,
             briefings: self.briefings(),
             turns,
+            times: self.turns().times(),
             units,
             are_troops: (0..units).map(|place| self.is_troops(place)).collect(),
             inspect,

@@ -2,11 +2,12 @@
 //! the units that it makes.
 
 use enfilade_grammar::suggest::guess_or_list;
-use enfilade_grammar::tree::{Member, MemberBody, Name, Recruitment};
+use enfilade_grammar::tree::{ExprKind, Member, MemberBody, Name, Recruitment};
 use enfilade_grammar::{Diagnostic, Remark, Span};
 use enfilade_spreadsheet::LEVELS;
+use enfilade_stdlib::library::LibraryType;
 
-use crate::check::Checker;
+use crate::check::{Checker, Want};
 use crate::muster::ROW_WORDS;
 
 impl Checker<'_> {
@@ -16,10 +17,19 @@ impl Checker<'_> {
                 MemberBody::Recruitment(recruitment) => {
                     self.check_recruitment(&line.name, recruitment)
                 }
+                MemberBody::Translation(translation) if translation.subject.text == "terrain" => {
+                    let terrain = self.library_type(LibraryType::Terrain).optional();
+                    self.constant(&translation.value, &Want::Exactly(terrain), "A kind of terrain");
+                    if !matches!(translation.value.kind, ExprKind::Name(_) | ExprKind::None) {
+                        let message =
+                            "This must be one of the game's kinds of terrain, or `none`".to_owned();
+                        self.wrong_muster(translation.value.span, message, None);
+                    }
+                }
                 MemberBody::Translation(translation) => {
                     self.expect_among(
                         &translation.subject,
-                        &["quality", "weapon"],
+                        &["quality", "weapon", "terrain"],
                         "a column of words",
                     );
                 }

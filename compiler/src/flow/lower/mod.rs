@@ -39,6 +39,7 @@ pub fn lower(program: &Program, entries: &[(FunctionId, Purpose)], optimise: boo
             gives_nothing: program.functions[function].result == Type::Nothing,
             is_a_line: program.functions[function].is_a_line,
             is_uncertain: false,
+            decides: false,
             globals: Vec::new(),
             circle: None,
             aliases: Vec::new(),
@@ -208,6 +209,7 @@ impl<'a> Lowering<'a> {
             Kind::Advising if matches!(self.purpose, Purpose::Explain | Purpose::Playtest) => {
                 self.unless_skipped(&expr.parts[0])
             }
+            Kind::Advising if self.purpose == Purpose::Best && !self.has_labels() => NOTHING,
             Kind::If => self.choice(expr),
             Kind::Quiet => self.quietly(&expr.parts[0], false),
             Kind::Advising => self.value(&expr.parts[0]),
@@ -255,7 +257,7 @@ impl<'a> Lowering<'a> {
             },
             Kind::Get(Variable::Global(global)) => Action::Load(*global),
             // Only the exact engine needs a list that is half made to be a value like any other.
-            Kind::Op(Op::List(op)) if self.purity.is_some() && self.purpose != Purpose::Solve => {
+            Kind::Op(Op::List(op)) if self.purity.is_some() && !self.purpose.is_exact() => {
                 Action::Op(Op::List(match op {
                     ListOp::Link => ListOp::Push,
                     ListOp::FromChain => ListOp::FromPushed,

@@ -42,7 +42,7 @@ impl Lowering<'_> {
             (Purpose::Explain, _) | (Purpose::Playtest, Note::Stage(_)) => {
                 return self.emit(Action::Note(note, types), operands, None, span);
             }
-            (Purpose::Roll | Purpose::Solve, _) => return,
+            (Purpose::Roll | Purpose::Solve | Purpose::Best, _) => return,
             (_, Note::Enter(_)) => None,
             (_, Note::Row(keys, own)) => Some(keys[..*own].join(" | ")),
             (_, Note::Line(title, effect)) if *effect != LineEffect::Caps => Some(title.clone()),
@@ -121,7 +121,7 @@ impl Lowering<'_> {
 
     pub(super) fn if_asked(&mut self, expr: &Expr) -> Operand {
         match self.purpose {
-            Purpose::Roll | Purpose::Solve | Purpose::Weigh => Operand::Const(NONE),
+            Purpose::Roll | Purpose::Solve | Purpose::Best | Purpose::Weigh => Operand::Const(NONE),
             Purpose::Playtest | Purpose::Explain => self.value(expr),
         }
     }
@@ -131,6 +131,7 @@ impl Lowering<'_> {
             Purpose::Roll | Purpose::Solve | Purpose::Weigh => {
                 return self.value(&expr.parts[DecisionPart::Advice as usize]);
             }
+            Purpose::Best => return self.decide_for_the_best(expr),
             Purpose::Playtest => DecisionPart::Question as usize,
             Purpose::Explain => expr.parts.len(),
         };
@@ -141,11 +142,47 @@ impl Lowering<'_> {
                 _ => self.quietly(part, at == DecisionPart::Advice as usize),
             })
             .collect();
-        let result = self.routine.new_register(None);
-        let options = &expr.parts[DecisionPart::Options as usize].ty;
-        let option = options.parts().first().cloned().unwrap_or_default();
-        let action = Action::Decide { declaration: self.function, option };
-        self.emit(action, operands, Some(result), expr.span);
-        Operand::Register(result)
+        let option = option_of(expr);
+        let action = Action::Decide { declaration: self.function, option, inputs: Vec::new() };
+        self.compute(action, operands, expr.span)
     }
+
+    /// Whether the function is a decision that has a `label` line.
+    pub(super) fn has_labels(&self) -> bool {
+        let name = &self.program.functions[self.function].name;
+        self.program.decisions.iter().any(|it| it.has_labels && it.name == *name)
+    }
+
+    /// Best play needs no advice. Its chart gives the inputs, and needs labels only where an option will not do as
+    /// its own.
+    fn decide_for_the_best(&mut self, expr: &Expr) -> Operand {
+        use DecisionPart::{HowMany, Labels, Options, Side, TakesAPoint};
+        let option = option_of(expr);
+        let mut operands = vec![Operand::Const(NONE); expr.parts.len()];
+        for part in [Side, Options, HowMany, TakesAPoint] {
+            operands[part as usize] = self.value(&expr.parts[part as usize]);
+        }
+        if self.has_labels() || matches!(option, Type::Record(_)) {
+            let labels = &expr.parts[Labels as usize];
+            let is_wrapped = matches!(labels.kind, Kind::Advising);
+            operands[Labels as usize] =
+                self.value(if is_wrapped { &labels.parts[0] } else { labels });
+        }
+        // The inputs that follow secrets have no names.
+        let parameters = self.program.functions[self.function].parameters.iter();
+        let named = Vec::from_iter(parameters.filter(|(name, _)| !name.is_empty()));
+        operands.extend(named.iter().map(|(_, input)| self.value(input)));
+        let inputs =
+            named.iter().map(|(name, input)| (name.clone(), input.ty.unbounded())).collect();
+        self.compute(
+            Action::Decide { declaration: self.function, option, inputs },
+            operands,
+            expr.span,
+        )
+    }
+}
+
+fn option_of(decision: &Expr) -> Type {
+    let options = &decision.parts[DecisionPart::Options as usize].ty;
+    options.parts().first().cloned().unwrap_or_default()
 }

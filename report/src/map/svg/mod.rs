@@ -4,6 +4,7 @@ mod board;
 mod forces;
 mod ground;
 
+use enfilade_geometry::plane::Point;
 use enfilade_play::history::Audience;
 use enfilade_play::situation::Situation;
 use enfilade_runtime::battle::{Outline, Scene};
@@ -41,7 +42,23 @@ pub struct Atlas<'a> {
     grounds: usize,
 }
 
+/// A disc that is laid over a map, to show how much of something there is at a place.
+pub struct Blot {
+    pub at: Point,
+    /// In the lengths of the scene.
+    pub radius: f64,
+    /// Its class in the style sheet.
+    pub hue: &'static str,
+    pub meaning: String,
+}
+
 impl<'a> Atlas<'a> {
+    /// For a page that already has so many `atlases`, whose terrain must not be taken for this one's.
+    pub fn after(self, atlases: usize) -> Self {
+        const GROUNDS_IN_AN_ATLAS: usize = 100_000;
+        Self { grounds: atlases * GROUNDS_IN_AN_ATLAS, ..self }
+    }
+
     /// `None` if nothing in any of the situations has a place.
     pub fn new(
         situations: &'a [Situation],
@@ -63,6 +80,17 @@ impl<'a> Atlas<'a> {
         situation: &'a Situation,
         earlier: Option<&Situation>,
         description: &str,
+    ) -> Markup {
+        self.blotted_map(situation, earlier, description, &[])
+    }
+
+    /// The same, with `blots` over the units.
+    pub fn blotted_map(
+        &mut self,
+        situation: &'a Situation,
+        earlier: Option<&Situation>,
+        description: &str,
+        blots: &[Blot],
     ) -> Markup {
         let scene = &situation.scene;
         let is_same =
@@ -92,6 +120,12 @@ impl<'a> Atlas<'a> {
                         (ground::titles(scene, &self.frame, &mut room))
                         (pieces)
                         (names)
+                        @for blot in blots {
+                            @let at = self.frame.place(blot.at);
+                            circle class={ "blot " (blot.hue) } cx=(short(at.x)) cy=(short(at.y)) r=(short(self.frame.across(blot.radius))) {
+                                title { (plain(&blot.meaning)) }
+                            }
+                        }
                         rect.edge width=(width) height=(height) {}
                     }
                     (self.scale(scene))

@@ -122,15 +122,16 @@ impl Emitter<'_> {
             parameters,
             globals,
             is_uncertain,
+            decides: routine.decides,
             is_recursive,
         });
     }
 
     /// Whether the exact engine stops at `instruction`.
     fn is_uncertain(&self, instruction: &flow::Instruction) -> bool {
-        self.routine.purpose == Purpose::Solve
+        self.routine.purpose.is_exact()
             && match instruction.action {
-                Action::Dice(..) => true,
+                Action::Dice(..) | Action::Decide { .. } => true,
                 Action::Call(callee) => self.all[callee].is_uncertain,
                 _ => self.pools_read(instruction).next().is_some(),
             }
@@ -227,11 +228,15 @@ impl Emitter<'_> {
             None => {}
         }
         let task = match (&instruction.action, &operands[..]) {
-            (Action::Decide { declaration, option }, _) => {
+            (Action::Decide { declaration, option, inputs }, _) => {
                 let name = &self.code.program.functions[*declaration].name;
                 let declaration =
                     self.code.program.decisions.iter().position(|it| it.name == *name);
-                Task::Decide { declaration: declaration.unwrap_or(0), option: option.clone() }
+                Task::Decide {
+                    declaration: declaration.unwrap_or(0),
+                    option: option.clone(),
+                    inputs: inputs.clone(),
+                }
             }
             (Action::Op(op), _) => return self.apply(op, result, &operands),
             (Action::Call(callee), _) => Task::Call {
@@ -265,7 +270,7 @@ impl Emitter<'_> {
 
     /// Two copies of a pool whose faces are not yet settled would each settle differently. So a
     /// pool is dealt before it goes anywhere, unless it is being moved and the old place is
-    /// dead.
+    /// dead. Whoever chooses has seen all the dice so far, so every pool is dealt before a decision.
     fn deal_shared_pools(&mut self, instruction: &flow::Instruction, live: &Live, state: &[Slot]) {
         let is_repeated =
             |pool: Register| instruction.reads().filter(|&other| other == pool).count() > 1;
@@ -277,8 +282,15 @@ impl Emitter<'_> {
             Action::Call(_) => live.contains(&pool) || is_repeated(pool),
             _ => true,
         };
-        let shared: Live = self.pools_read(instruction).filter(is_shared).collect();
-        for pool in shared.into_iter().filter(|_| self.routine.purpose == Purpose::Solve) {
+        let mut shared: Live = self.pools_read(instruction).filter(is_shared).collect();
+        let decides = match instruction.action {
+            Action::Call(callee) => self.all[callee].decides,
+            ref action => matches!(action, Action::Decide { .. }),
+        };
+        if decides {
+            shared.extend(live.iter().filter(|&&it| self.routine.pool_faces[it].is_some()));
+        }
+        for pool in shared.into_iter().filter(|_| self.routine.purpose.is_exact()) {
             let face = self.routine.pool_faces[pool].clone().unwrap_or_default();
             let (pool, task) =
                 (self.slot(pool), Task::Dice { op: DiceOp::Deal, face, kept: [false; 2] });

@@ -1,18 +1,27 @@
 //! Scenarios playtested on every thread.
 
+mod batches;
+pub mod fair;
+pub mod rank;
+
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
 use enfilade_grammar::Tip;
 use enfilade_play::player::{Opponents, Player, PlayerKind, SEEDS_OF_A_STUDY, STUDIES, Skill};
-use enfilade_play::playtest::{Playtest, Series, Subject, battle_seed, work_of_a_battle};
+use enfilade_play::playtest::{
+    Chronicle, Fought, Playtest, Series, Subject, TypicalBattle, battle_seed, work_of_a_battle,
+};
 use enfilade_play::setup::{BattleSetup, Seating};
 use enfilade_runtime::battle::{Game, Outcome};
 use enfilade_values::MemoryGate;
 use rayon::prelude::*;
 
+use crate::limits::VARIED_BATTLES;
 use crate::parallel::in_order;
 use crate::scenario::Scenario;
+use crate::source::ScenarioSource;
+use crate::sweep::combinations;
 use crate::work::Diagnostics;
 
 /// The battles that are fought if nobody says how many, and the work that decides it: about two minutes on two cores.
@@ -30,12 +39,54 @@ pub struct Entrant<'a> {
     pub opponents: Arc<Opponents>,
     /// The side that a program's own player takes, if one does.
     pub own_player: Option<(usize, MakePlayer<'a>)>,
+    /// Whether each battle is fought again at a lower skill, where that makes a difference.
+    pub tries_lower_skill: bool,
+    /// Whether the course of each battle is followed, for a report.
+    pub is_chronicled: bool,
+}
+
+/// Who is to fight a playtest's battles, and with what luck.
+#[derive(Clone, Copy)]
+pub struct Contest<'a> {
+    pub seed: u64,
+    pub players: &'a Seating<PlayerKind>,
+    pub skills: &'a Seating<Skill>,
+    /// How many battles, if anybody has said.
+    pub runs: Option<u64>,
+}
+
+impl Contest<'_> {
+    /// One that is fought at one skill only.
+    fn entrant<'s>(&self, scenario: &'s Scenario) -> Result<Entrant<'s>, Diagnostics> {
+        Ok(Entrant {
+            tries_lower_skill: false,
+            ..Entrant::new(scenario, self.seed, self.players, self.skills)?
+        })
+    }
+}
+
+/// A scenario for each combination of the `varied` values. Each name comes with the text of its values.
+pub fn vary(
+    source: &ScenarioSource,
+    varied: &[(String, String)],
+) -> Result<Vec<Scenario>, Diagnostics> {
+    let all = varied
+        .iter()
+        .map(|(name, text)| source.values(name, text))
+        .collect::<Result<Vec<_>, _>>()?;
+    let scenario = |values: Vec<String>| {
+        source.scenario(&Vec::from_iter(varied.iter().map(|(name, _)| name.clone()).zip(values)))
+    };
+    combinations(&all, VARIED_BATTLES)?.into_iter().map(scenario).collect()
 }
 
 /// Whoever is waiting for a playtest. It is called on any thread.
 pub trait Onlooker: Sync {
     /// Hears who won a battle of the first scenario. The runs may end in any order.
     fn hear(&self, _winner: Option<usize>) {}
+
+    /// Hears how many battles there are to be in all, from work that finds that out as it goes.
+    fn expect(&self, _battles: u64) {}
 
     /// Whether to begin no more runs, and to report those that there have been.
     fn has_had_enough(&self) -> bool {
@@ -56,12 +107,27 @@ impl<'a> Entrant<'a> {
         let game = scenario.silent()?;
         let players = players.for_each_side(&game.outline, &[]);
         let setup = scenario.setup(seed, players, skills.for_each_side(&game.outline, &[]));
-        Ok(Self { scenario, opponents: Opponents::of(&game), game, setup, own_player: None })
+        let opponents = scenario.opponents()?;
+        Ok(Self {
+            scenario,
+            opponents,
+            game,
+            setup,
+            own_player: None,
+            tries_lower_skill: true,
+            is_chronicled: false,
+        })
+    }
+
+    /// Whether its battles depend on the studies of a player that searches.
+    fn has_studies(&self) -> bool {
+        self.setup.players.iter().any(|player| player.searches())
+            && !self.game.decisions().is_empty()
     }
 
     /// Where there is nothing to decide, skill makes no difference.
     fn lower_setup(&self) -> Option<BattleSetup> {
-        self.setup.at_lower_skill().filter(|_| !self.game.decisions().is_empty())
+        self.setup.at_lower_skill().filter(|_| self.tries_lower_skill && self.has_studies())
     }
 
     /// Has the searching players make their studies for one `run`, and gives the work that they will do in it.
@@ -89,6 +155,7 @@ impl<'a> Entrant<'a> {
         series: &Series,
         setup: &BattleSetup,
         run: u64,
+        chronicle: Option<&mut Chronicle>,
     ) -> Result<Outcome, Diagnostics> {
         let _gate = MemoryGate::begin();
         let seed = battle_seed(setup.seed, run);
@@ -96,7 +163,7 @@ impl<'a> Entrant<'a> {
         if let Some((side, make)) = self.own_player {
             players[side] = make();
         }
-        series.fight(seed, &mut players).map_err(|error| {
+        series.fight(seed, &mut players, chronicle).map_err(|error| {
             let start = BattleSetup { seed, ..setup.clone() }.start(&self.game.outline);
             self.scenario.fault(&self.game, error, Tip::FightAgain(start))
         })
@@ -112,6 +179,10 @@ impl<'a> Entrant<'a> {
             landmarks: self.game.landmarks(),
             files: &self.scenario.compiled.files,
             assumptions: self.scenario.assumptions.clone(),
+            program: &self.scenario.compiled.program,
+            tallies: &self.scenario.tallies,
+            varied: &self.scenario.varied,
+            translation: self.scenario.translation.as_ref(),
         }
     }
 }
@@ -154,17 +225,26 @@ pub fn playtest<'a>(
             return Err(Stop::Enough);
         }
         let outcomes = each.iter().map(|(one, lower, [series, lower_series])| {
-            let outcome = one.fight(series, &one.setup, run)?;
-            Ok((outcome, lower.as_ref().map(|it| one.fight(lower_series, it, run)).transpose()?))
+            let is_followed = one.is_chronicled || one.scenario.translation.is_some();
+            let mut chronicle = is_followed.then(Chronicle::default);
+            let outcome = one.fight(series, &one.setup, run, chronicle.as_mut())?;
+            let lower =
+                lower.as_ref().map(|it| one.fight(lower_series, it, run, None)).transpose()?;
+            Ok(Fought { outcome, lower, chronicle })
         });
         let outcomes = outcomes.collect::<Result<Vec<_>, _>>().map_err(Stop::Fault)?;
-        outcomes.first().into_iter().for_each(|(outcome, _)| onlooker.hear(outcome.winner));
+        outcomes.first().into_iter().for_each(|first| onlooker.hear(first.outcome.winner));
         Ok(outcomes)
     };
     // The outcomes of a wave are all held at once, and each has a line for every unit.
     const UNITS_HELD: usize = 250_000;
     const LONGEST_WAVE: usize = 128;
     let units: usize = entrants.iter().map(|it| it.scenario.compiled.program.battle.units).sum();
+    // A chronicle has two scenes, with all of their terrain.
+    const LONGEST_CHRONICLED: usize = 16;
+    let is_chronicled =
+        entrants.iter().any(|it| it.is_chronicled || it.scenario.translation.is_some());
+    let longest = if is_chronicled { LONGEST_CHRONICLED } else { LONGEST_WAVE };
     let wave = UNITS_HELD / (units.max(1) * rayon::current_num_threads());
     let first_seed = entrants.first().map_or(0, |it| battle_seed(it.setup.seed, 0));
     let fought = stages(first_seed, runs).into_iter().try_for_each(|stage| {
@@ -175,13 +255,29 @@ pub fn playtest<'a>(
         let firsts = stage.clone().take(STUDIES * SEEDS_OF_A_STUDY as usize).filter(|&run| {
             run == stage.start || first_seed.wrapping_add(run) % SEEDS_OF_A_STUDY == 0
         });
-        let prepare = |run| entrants.iter().for_each(|entrant| _ = entrant.prepare(run));
-        Vec::from_iter(firsts).into_par_iter().for_each(prepare);
+        let studies = firsts.flat_map(|run| entrants.iter().map(move |entrant| (entrant, run)));
+        Vec::from_iter(studies).into_par_iter().for_each(|(entrant, run)| _ = entrant.prepare(run));
         let fight = |at| fight(stage.start + at);
-        in_order(stage.end - stage.start, wave.clamp(1, LONGEST_WAVE), fight, |outcomes| {
+        in_order(stage.end - stage.start, wave.clamp(1, longest), fight, |outcomes| {
             playtest.add(&outcomes);
             Ok(())
         })
     });
-    if let Err(Stop::Fault(fault)) = fought { Err(fault) } else { Ok(playtest) }
+    if let Err(Stop::Fault(fault)) = fought {
+        return Err(fault);
+    }
+    for ((one, _, [series, _]), tally) in each.iter().zip(&mut playtest.tallies) {
+        let Some(course) = tally.course.as_mut().filter(|_| one.is_chronicled) else { continue };
+        let fight_again = |run| {
+            let mut chronicle = Chronicle::of_every_scene();
+            let outcome = one.fight(series, &one.setup, run, Some(&mut chronicle))?;
+            Ok(TypicalBattle { seed: battle_seed(one.setup.seed, run), outcome, chronicle })
+        };
+        course.typical = course
+            .typical_runs()
+            .into_iter()
+            .map(fight_again)
+            .collect::<Result<_, Diagnostics>>()?;
+    }
+    Ok(playtest)
 }

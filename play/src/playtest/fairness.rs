@@ -1,0 +1,353 @@
+//! The search for the value of a figure at which two sides win equally often.
+//!
+//! Values are known by their places in order, and draws count for nothing. Half of the battles go where the crossing most
+//! likely lies, by probabilistic bisection (Horstein, 1963), and half go towards the nearest values that are clearly
+//! lopsided. The last quarter go to the two on either side of the crossing.
+
+use std::collections::BTreeMap;
+
+use enfilade_runtime::odds::normal_chance;
+
+use super::statistics::{Estimate, wilson};
+use crate::player::STUDIES;
+
+/// A battle is even enough to be called fair if neither side wins more than this share of those that are won.
+pub const FAIR_SHARE: f64 = 0.6;
+
+/// Standard errors by which some values must favour a side, and by which two must differ. They are more than two, since
+/// many are tested, again and again.
+const LOPSIDED: f64 = 2.7;
+const DIFFERENT: f64 = 3.5;
+
+/// Rounds that are spread over the whole range, before any is aimed.
+const OPENING: u64 = 3;
+
+/// For each study, how often the first side won and how often the second did.
+type Wins = [[f64; 2]; STUDIES];
+
+/// A search that fights some battles at each of two values in every round.
+pub struct FairSearch {
+    values: usize,
+    rounds: u64,
+    begun: u64,
+    tried: BTreeMap<usize, Wins>,
+    finalists: Option<[usize; 2]>,
+}
+
+/// What the value does to the balance.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trend {
+    /// It helps one side more and more.
+    Steady,
+    /// It clearly helps a side in one part of the range, and hurts it in another.
+    Unsteady,
+    /// No two values can be told apart.
+    Unclear,
+}
+
+/// What a search has found.
+#[derive(Clone, Copy, Debug)]
+pub struct Fairest {
+    /// The value that came nearest to even.
+    pub nearest: usize,
+    /// Whether that may be within [`FAIR_SHARE`].
+    pub is_fair: bool,
+    /// The first side's share of the wins there.
+    pub share: Estimate,
+    /// The first and last value that could be the fairest. `None` if the trend is unsteady.
+    pub between: Option<[usize; 2]>,
+    pub trend: Trend,
+}
+
+/// The wins at one value, counted as so many independent battles.
+#[derive(Clone, Copy)]
+struct Sample {
+    value: usize,
+    /// The first side's wins less the second's, and both together.
+    lead: f64,
+    wins: f64,
+}
+
+impl Sample {
+    fn share(self) -> f64 {
+        0.5 + self.lead / self.wins.max(f64::MIN_POSITIVE) / 2.0
+    }
+
+    /// Of the share, at most.
+    fn variance(self) -> f64 {
+        0.25 / self.wins
+    }
+}
+
+impl FairSearch {
+    pub fn new(values: usize, rounds: u64) -> Self {
+        Self { values, rounds, begun: 0, tried: BTreeMap::new(), finalists: None }
+    }
+
+    /// Notes that the first side won, or the second. Battles that no study had a part in are all of the first.
+    pub fn add(&mut self, value: usize, winner: usize, study: usize) {
+        self.tried.entry(value).or_default()[study][winner] += 1.0;
+    }
+
+    /// The values for the next round, or `None` if the search is over.
+    pub fn next_round(&mut self) -> Option<[usize; 2]> {
+        let round = self.begun;
+        let is_hopeless =
+            |it: Fairest| !it.is_fair && it.between.is_some_and(|[low, high]| high - low <= 1);
+        if round >= self.rounds || (round >= 4 * OPENING && self.fairest().is_none_or(is_hopeless))
+        {
+            return None;
+        }
+        self.begun += 1;
+        let last = self.values - 1;
+        if round < OPENING {
+            let step = (last * round as usize + 2) / 5;
+            return Some([step, last - step]);
+        }
+        let samples = self.samples();
+        let crossing = Crossing::of(&samples, self.values);
+        let around = |low: f64, high: f64| {
+            [crossing.gap_at(low).max(1) - 1, crossing.gap_at(high).min(last)]
+        };
+        let [below, above] = around(0.5, 0.5);
+        let [low, high] = crossing.bounds(&samples, last);
+        Some(match round % 2 {
+            _ if !crossing.is_inside => [0, last],
+            _ if 4 * round >= 3 * self.rounds => *self.finalists.get_or_insert([below, above]),
+            0 => around(0.3, 0.7),
+            _ => [(2 * low.min(below) + below).div_ceil(3), (2 * high.max(above) + above) / 3],
+        })
+    }
+
+    /// `None` if every battle has been drawn.
+    pub fn fairest(&self) -> Option<Fairest> {
+        let samples = self.samples();
+        let doubt = |it: &Sample| (it.share() - 0.5).abs() + it.variance().sqrt();
+        let nearest = *samples.iter().min_by(|a, b| doubt(a).total_cmp(&doubt(b)))?;
+        let share = wilson(nearest.share(), nearest.wins);
+        let changes = |sign: f64| {
+            let mut pairs = (0..samples.len())
+                .flat_map(|later| (0..later).map(move |earlier| [earlier, later]));
+            pairs.any(|pair| {
+                let [a, b] = pair.map(|at| samples[at]);
+                sign * (b.share() - a.share()) > DIFFERENT * (a.variance() + b.variance()).sqrt()
+            })
+        };
+        let trend = match (changes(1.0), changes(-1.0)) {
+            (true, true) => Trend::Unsteady,
+            (false, false) => Trend::Unclear,
+            _ => Trend::Steady,
+        };
+        let crossing = Crossing::of(&samples, self.values);
+        let [low, high] = if crossing.is_inside {
+            crossing.bounds(&samples, self.values - 1)
+        } else {
+            [nearest.value; 2]
+        };
+        Some(Fairest {
+            nearest: nearest.value,
+            is_fair: share
+                .interval
+                .is_some_and(|(low, high)| low <= FAIR_SHARE && high >= 1.0 - FAIR_SHARE),
+            share,
+            between: (trend != Trend::Unsteady)
+                .then(|| [low.min(nearest.value), high.max(nearest.value)]),
+            trend,
+        })
+    }
+
+    /// Battles that share a study say less than independent ones, by as much as the studies of any one value differ.
+    fn samples(&self) -> Vec<Sample> {
+        let cells = |wins: &Wins| {
+            Vec::from_iter(wins.iter().map(|[a, b]| (a - b, a + b)).filter(|it| it.1 > 0.0))
+        };
+        let sums = |cells: &[(f64, f64)]| {
+            cells.iter().fold((0.0, 0.0), |(a, b), (lead, wins)| (a + lead, b + wins))
+        };
+        let (mut between, mut freedom, mut all, mut studies) = (0.0, 0.0, 0.0, 0.0);
+        for cells in self.tried.values().map(cells).filter(|cells| cells.len() > 1) {
+            let (lead, wins) = sums(&cells);
+            between += cells.iter().map(|(lead, wins)| lead * lead / wins).sum::<f64>()
+                - lead * lead / wins;
+            freedom += cells.len() as f64 - 1.0;
+            all += wins;
+            studies += cells.len() as f64;
+        }
+        let likeness = if freedom > 0.0 {
+            ((between / freedom - 1.0) / (all / studies)).max(0.0)
+        } else {
+            0.0
+        };
+        let sample = |(&value, wins): (&usize, &Wins)| {
+            let cells = cells(wins);
+            let (lead, wins) = sums(&cells);
+            let design_effect = 1.0 + likeness * (wins / cells.len() as f64 - 1.0);
+            Sample { value, lead: lead / design_effect, wins: wins / design_effect }
+        };
+        self.tried.iter().map(sample).collect()
+    }
+}
+
+/// Where the balance tips. Gap 0 is before the first value, and the last gap is after the last.
+struct Crossing {
+    /// The chance that it is in each gap or an earlier one.
+    so_far: Vec<f64>,
+    /// Whether it is likelier than not that it tips between two of the values.
+    is_inside: bool,
+    /// 1 if the first side is the favourite before it, and -1 if the second is.
+    sign: f64,
+}
+
+impl Crossing {
+    fn of(samples: &[Sample], values: usize) -> Self {
+        let mut evidence = vec![0.0; values];
+        for sample in samples {
+            let chance = normal_chance(sample.lead / sample.wins.sqrt()).clamp(1e-6, 1.0 - 1e-6);
+            evidence[sample.value] = libm::log(chance / (1.0 - chance)) / 2.0;
+        }
+        // The logarithm of the likelihood of each gap, if the first side is the favourite before it.
+        let mut falling = vec![-evidence.iter().sum::<f64>()];
+        evidence.iter().for_each(|it| falling.push(falling[falling.len() - 1] + 2.0 * it));
+        let most = falling.iter().fold(0.0, |most, it| it.abs().max(most));
+        let weights =
+            |sign: f64| Vec::from_iter(falling.iter().map(|it| libm::exp(sign * it - most)));
+        let [falling, rising] = [1.0, -1.0].map(weights);
+        let inside = |weights: &[f64]| weights[1..values].iter().sum::<f64>();
+        let outside = (falling[0] + rising[0]) * (values as f64 / 8.0).max(1.0);
+        let all = (inside(&falling) + inside(&rising)).max(f64::MIN_POSITIVE);
+        let mut sum = 0.0;
+        let so_far = (0..values).map(|gap| {
+            sum += if gap > 0 { (falling[gap] + rising[gap]) / all } else { 0.0 };
+            sum
+        });
+        let sign = if inside(&falling) >= inside(&rising) { 1.0 } else { -1.0 };
+        Self { so_far: so_far.collect(), is_inside: values > 1 && 20.0 * all > outside, sign }
+    }
+
+    /// The first gap by which it has tipped with this `chance`.
+    fn gap_at(&self, chance: f64) -> usize {
+        self.so_far.partition_point(|&so_far| so_far < chance)
+    }
+
+    /// The last value that clearly favours one side, and the first that clearly favours the other. If the trend is
+    /// steady, some values that do so together show that the outermost of them does.
+    fn bounds(&self, samples: &[Sample], last: usize) -> [usize; 2] {
+        let mut bounds = [0, last];
+        for (first, outermost) in samples.iter().enumerate() {
+            let (mut lead, mut wins) = (0.0, 0.0);
+            for sample in &samples[first..] {
+                (lead, wins) = (lead + self.sign * sample.lead, wins + sample.wins);
+                if lead > LOPSIDED * wins.sqrt() {
+                    bounds[0] = outermost.value;
+                } else if -lead > LOPSIDED * wins.sqrt() {
+                    bounds[1] = bounds[1].min(sample.value);
+                }
+            }
+        }
+        [bounds[0].min(bounds[1]), bounds[0].max(bounds[1])]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use enfilade_values::dice::Generator;
+
+    use super::*;
+
+    const BATCH: usize = 25;
+    const TRIES: u64 = 200;
+
+    fn wins(luck: &mut Generator, chance: f64) -> bool {
+        (luck.below(100_000) as f64) < chance * 1e5
+    }
+
+    /// Also gives how many battles it took. Each study moves the chance by up to `unevenness`, either way.
+    fn search(chances: &[f64], rounds: u64, unevenness: f64, seed: u64) -> (Fairest, usize) {
+        let mut luck = Generator::new(seed, 0);
+        let biases = Vec::from_iter(
+            (0..chances.len() * STUDIES).map(|_| luck.below(201) as f64 / 100.0 - 1.0),
+        );
+        let mut search = FairSearch::new(chances.len(), rounds);
+        let mut battles = 0;
+        while let Some(values) = search.next_round() {
+            for value in values {
+                let study = if unevenness > 0.0 { luck.below(STUDIES) } else { 0 };
+                let chance = chances[value] + unevenness * biases[value * STUDIES + study];
+                (0..BATCH)
+                    .for_each(|_| search.add(value, usize::from(!wins(&mut luck, chance)), study));
+                battles += BATCH;
+            }
+        }
+        (search.fairest().unwrap(), battles)
+    }
+
+    /// A logistic curve that is even at `middle`.
+    fn curve(values: usize, middle: f64, slope: f64) -> Vec<f64> {
+        (0..values).map(|value| 1.0 / (1.0 + (slope * (value as f64 - middle)).exp())).collect()
+    }
+
+    #[test]
+    fn it_finds_the_fairest_value_as_often_as_a_sweep_of_three_times_the_battles() {
+        let chances = curve(37, 12.25, 0.45);
+        let found =
+            (0..TRIES).filter(|&seed| search(&chances, 40, 0.0, seed).0.nearest == 12).count();
+        let swept = (0..TRIES).filter(|&seed| {
+            let mut luck = Generator::new(seed, 1);
+            let each = 3 * 40 * 2 * BATCH / chances.len();
+            let gaps = chances
+                .iter()
+                .map(|&it| (2 * (0..each).filter(|_| wins(&mut luck, it)).count()).abs_diff(each));
+            gaps.enumerate().min_by_key(|(_, gap)| *gap).unwrap().0 == 12
+        });
+        let swept = swept.count();
+        assert!(found >= swept && found >= 170, "{found} against {swept}");
+    }
+
+    #[test]
+    fn its_bounds_hold_the_fairest_value_nineteen_times_in_twenty() {
+        let cases = [
+            (37, 12.25, 0.45, 0.0),
+            (150, 40.0, -0.03, 0.0),
+            (37, 20.0, 0.2, 0.2),
+            (9, 1.0, -0.1, 0.0),
+        ];
+        for (values, middle, slope, unevenness) in cases {
+            let chances = curve(values, middle, slope);
+            let bounds = Vec::from_iter(
+                (0..TRIES).map(|seed| search(&chances, 40, unevenness, seed).0.between),
+            );
+            let held = bounds
+                .iter()
+                .flatten()
+                .filter(|[low, high]| (*low..=*high).contains(&(middle as usize)));
+            let held = held.count();
+            let width = bounds.iter().flatten().map(|[low, high]| high - low).sum::<usize>() as f64
+                / TRIES as f64;
+            // The chance moves by a quarter of the slope with each value.
+            let points = 100.0 * width * f64::abs(slope) / 4.0;
+            assert!(
+                held >= 186 && points < 35.0,
+                "{held} within {points} points, at {values} values"
+            );
+        }
+    }
+
+    #[test]
+    fn it_soon_says_that_no_value_is_fair() {
+        let all_one_way = search(&curve(20, 30.0, 0.15), 80, 0.0, 1);
+        let a_jump = search(&[0.9, 0.9, 0.85, 0.15, 0.1, 0.1], 80, 0.0, 1);
+        assert_eq!(
+            [all_one_way, a_jump].map(|(it, battles)| (it.is_fair, battles < 1_000)),
+            [(false, true); 2]
+        );
+        assert_eq!(a_jump.0.between, Some([2, 3]));
+    }
+
+    #[test]
+    fn it_tells_a_hump_from_a_slope_and_from_nothing() {
+        let hump = [0.05, 0.2, 0.5, 0.8, 0.95, 0.95, 0.8, 0.5, 0.2, 0.1, 0.05];
+        let trends =
+            [&hump[..], &curve(11, 5.0, 0.6), &[0.5; 11]].map(|it| search(it, 40, 0.0, 1).0.trend);
+        assert_eq!(trends, [Trend::Unsteady, Trend::Steady, Trend::Unclear]);
+    }
+}
