@@ -106,7 +106,8 @@ impl<'a> Deploying<'a, '_> {
             present.iter().map(|(line, number)| format!("({number}, {})", line.wanted.written()));
         let query = format!(
             "let wanted: [(Int, (Distance, Distance))] = [{}]
-            wanted.map((number, (east, north)) => {{
+            wanted.map((number, point) => {{
+              let (east, north) = point
               let troops = roster(Unit)[number]
               place(troops, (east as Length, north as Length))
               let (x, y) = troops.position

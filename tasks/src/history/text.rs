@@ -26,6 +26,14 @@ pub enum Field {
 }
 
 impl Field {
+    /// A counter faces a side or a corner of its hex.
+    fn nearest_facing(self, degrees: f64) -> f64 {
+        match self {
+            Self::Table { .. } => degrees,
+            Self::Hexes(_) => (degrees / 30.0).round() % 12.0 * 30.0,
+        }
+    }
+
     /// The yards in one of the lengths that a scene of it is measured in.
     pub fn yards_in_a_scene(self) -> f64 {
         const MICROMETRES_IN_AN_INCH: f64 = 25_400.0;
@@ -184,7 +192,7 @@ impl Draft<'_> {
                 Stand::In(hex) if is_deployed => *text += &format!(" at {hex}"),
                 _ => {}
             }
-            *text += &format!(" facing {}deg", line.facing);
+            *text += &format!(" facing {}deg", self.field.nearest_facing(line.facing));
             if let Some(time) =
                 line.arrives.and_then(|at| self.battle.times.get(at)).filter(|_| is_deployed)
             {
