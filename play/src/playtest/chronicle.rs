@@ -126,7 +126,7 @@ impl Chronicle {
     }
 
     /// The first turn from which the `winner` led to the end. It leads at the last, whatever was said of that.
-    pub fn turn_decided(&self, winner: usize) -> usize {
+    pub fn leads_from(&self, winner: usize) -> usize {
         let earlier = &self.leaders[..self.leaders.len().saturating_sub(1)];
         earlier.iter().rposition(|leader| *leader != Some(winner)).map_or(1, |last| last + 2)
     }
@@ -211,9 +211,9 @@ fn least_hurt(first: &Scene, now: &Scene) -> Option<usize> {
 }
 
 #[test]
-fn a_battle_is_decided_when_its_winner_takes_the_lead_for_good() {
+fn the_lead_is_followed_through_turns_when_nobody_has_it() {
     let leaders = vec![Some(1), Some(0), None, Some(1), None, Some(0), Some(0)];
     let chronicle = Chronicle { leaders, ..Chronicle::default() };
-    assert_eq!((chronicle.turn_decided(0), chronicle.changes_of_lead()), (6, 3));
-    assert_eq!(Chronicle { leaders: vec![Some(0); 4], ..Chronicle::default() }.turn_decided(0), 1);
+    assert_eq!((chronicle.leads_from(0), chronicle.changes_of_lead()), (6, 3));
+    assert_eq!(Chronicle { leaders: vec![Some(0); 4], ..Chronicle::default() }.leads_from(0), 1);
 }

@@ -16,6 +16,8 @@ const USUAL_SQUARE: i64 = 50_000;
 /// Battles of each result among which a typical one is looked for.
 const CANDIDATES: usize = 200;
 
+const AS_GOOD_AS_DECIDED: f64 = 0.9;
+
 /// For the middle of each square or hex, an amount for each side.
 pub type Heat = BTreeMap<(i64, i64), BTreeMap<usize, f64>>;
 
@@ -34,8 +36,8 @@ pub struct Course {
     leads: Vec<BTreeMap<usize, u64>>,
     /// By their length, how many battles each side won.
     endings: BTreeMap<usize, BTreeMap<usize, u64>>,
-    /// How many of the battles that were won were decided on each turn.
-    pub decided: BTreeMap<usize, u64>,
+    /// For each turn, in how many battles the side that went on to win did not lead after it.
+    behind: Vec<u64>,
     pub changes_of_lead: Mean,
     /// For each of the pieces that were deployed, in how many battles it fought or held an objective.
     pub took_part: Vec<u64>,
@@ -75,8 +77,12 @@ impl Course {
         for (leads, leader) in self.leads.iter_mut().zip(&chronicle.leaders) {
             leader.iter().for_each(|&side| *leads.entry(side).or_default() += 1);
         }
+        self.behind.resize(self.leads.len(), 0);
         if let Some(winner) = outcome.winner {
-            *self.decided.entry(chronicle.turn_decided(winner)).or_default() += 1;
+            let earlier = chronicle.leaders.split_last().map_or(&[][..], |(_, earlier)| earlier);
+            for (behind, leader) in self.behind.iter_mut().zip(earlier) {
+                *behind += u64::from(*leader != Some(winner));
+            }
             *self.endings.entry(chronicle.leaders.len()).or_default().entry(winner).or_default() +=
                 1;
         }
@@ -154,6 +160,21 @@ impl Course {
             won + count(Some(leads))
         });
         each.collect()
+    }
+
+    /// For each turn, the share of the battles with a winner in which it led after that turn, or had already won.
+    pub fn foretold(&self) -> Vec<f64> {
+        let won: u64 = self.endings.values().flat_map(BTreeMap::values).sum();
+        let behind = self.behind.iter().filter(|_| won > 0);
+        behind.map(|&behind| (won - behind) as f64 / won as f64).collect()
+    }
+
+    /// The first turn from which the lead nearly always foretells the winner. It is judged over all the battles, since a
+    /// defender who holds the ground from the start leads long before anything is settled.
+    pub fn turn_decided(&self) -> Option<usize> {
+        let foretold = self.foretold();
+        let in_doubt = foretold.iter().rposition(|&share| share < AS_GOOD_AS_DECIDED);
+        (!foretold.is_empty()).then(|| in_doubt.map_or(1, |last| last + 2))
     }
 
     /// The pieces that can fight, and took part in no more than one battle in twenty.

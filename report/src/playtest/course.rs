@@ -176,15 +176,13 @@ impl Page<'_> {
         };
         let mut series = Vec::from_iter(outline.sides.iter().enumerate().map(leads));
         let turns = 1..=series.first().map_or(0, |first| first.points.len());
-        let by_turn =
-            |turn: usize| course.decided.range(..=turn).map(|(_, battles)| battles).sum::<u64>();
+        let foretold =
+            course.foretold().into_iter().map(|value| Some(Estimate { value, interval: None }));
         series.push(Series {
-            name: "already decided".to_owned(),
+            name: "the winner leads".to_owned(),
             hue: "neutral",
-            points: turns.clone().map(by_turn).map(point).collect(),
+            points: foretold.collect(),
         });
-        let won = by_turn(usize::MAX);
-        let median = turns.clone().find(|&turn| won > 0 && 2 * by_turn(turn) >= won);
         let [changes, _] = figures::mean_cells(course.changes_of_lead.estimate(), None);
         let chart = Chart {
             title: "The share of battles that each side leads".to_owned(),
@@ -195,13 +193,15 @@ impl Page<'_> {
         html! {
             p {
                 (text::length(tally))
-                @if let Some(turn) = median { " Half of those that are won are decided by turn " (turn) "." }
+                @if let Some(turn) = course.turn_decided() {
+                    " It is as good as decided after turn " (turn) ": from then on, the winner leads in nine battles of ten, or more."
+                }
                 " The lead changes hands " (changes) " times on average."
             }
             figure { (chart.svg()) }
             p.faint {
                 "A side leads if it would win were time to run out; or, if none would, if it has lost the least share of its \
-                 strength. A battle is decided when its winner takes the lead for good."
+                 strength. The winner's line leaves out the draws."
             }
         }
     }
@@ -299,7 +299,7 @@ impl Page<'_> {
             h3 { (plain(&outcome.winner.map_or("A draw".to_owned(), |side| format!("{} wins", sides[side].title)))) }
             p {
                 "It ends on turn " (outcome.turns)
-                @if let Some(winner) = outcome.winner { ", and is decided on turn " (chronicle.turn_decided(winner)) }
+                @if let Some(winner) = outcome.winner { ", and the winner leads from turn " (chronicle.leads_from(winner)) }
                 ". " @if !losses.is_empty() { (plain(&losses)) "." }
             }
             @if let Some(start) = (self.wording)(&Tip::Start(start)) { p.faint { "To read it in full: " code { (plain(&start)) } } }

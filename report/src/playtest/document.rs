@@ -124,20 +124,25 @@ pub fn text(blocks: &[Block], ink: Ink) -> String {
     each.collect()
 }
 
+/// What stands between backticks is code.
+fn with_code(text: &str) -> Markup {
+    html! { @for (at, part) in text.split('`').enumerate() { @if at % 2 == 1 { code { (plain(part)) } } @else { (plain(part)) } } }
+}
+
 pub fn markup(blocks: &[Block]) -> Markup {
     html! {
         @for block in blocks {
             @match block {
                 Block::Heading(text) => h3 { (plain(text)) },
                 Block::Verdict(text) => p.verdict { (plain(text)) },
-                Block::Paragraph(text) => p { (plain(text)) },
-                Block::Note(text) => p.faint { (plain(text)) },
+                Block::Paragraph(text) => p { (with_code(text)) },
+                Block::Note(text) => p.faint { (with_code(text)) },
                 Block::List(items) => ul.plain { @for item in items { li { (plain(item)) } } },
                 Block::Table(Table { headings, labels, rows }) => div.wide {
                     table {
                         tr { @for (at, heading) in headings.iter().enumerate() { th.number[at >= *labels] { (plain(heading)) } } }
                         @for row in rows {
-                            tr { @for (at, cell) in row.iter().enumerate() { td.number[at >= *labels] { (plain(cell)) } } }
+                            tr { @for at in 0..headings.len() { td.number[at >= *labels] { (plain(row.get(at).map_or("", String::as_str))) } } }
                         }
                     }
                 },
