@@ -79,7 +79,7 @@ pub const BEST_TRANSITIONS: usize = 24_000_000;
 pub const BEST_ANSWERS: usize = 200_000;
 
 /// Steps in solving for best play: about a minute.
-pub const BEST_STEPS: u64 = 10 * SOLVING_STEPS;
+pub const BEST_STEPS: u64 = budget(30_000_000_000);
 
 /// Rows in the chart of one side's best choices at one decision.
 pub const CHOICE_ROWS: usize = 10_000;

@@ -2,14 +2,14 @@
 
 use std::borrow::Cow;
 
-use enfilade_compiler::{Inputs, Rules, Sources, load, sweep_values};
+use enfilade_compiler::{Figure, Inputs, Rules, Sources, load, sweep_values};
 use enfilade_grammar::Diagnostic;
 use enfilade_play::playtest::Translation;
 use enfilade_play::save::Texts;
 
 use crate::history::{Game, UNDER, translate};
 use crate::scenario::{Scenario, is_history};
-use crate::work::{Diagnostics, compile};
+use crate::work::{Compiled, Diagnostics, compile};
 
 /// A scenario of some game, or a battle in history's terms with a game to fight it under.
 pub struct ScenarioSource<'a> {
@@ -83,7 +83,7 @@ impl<'a> ScenarioSource<'a> {
     }
 
     /// The rules that `name` is a figure of, and the values that have been given for those.
-    pub fn home_of(&self, name: &str) -> (&Rules, Inputs) {
+    fn home_of(&self, name: &str) -> (&Rules, Inputs) {
         let is_the_games = self.is_the_games(name);
         let settings = self
             .inputs
@@ -95,15 +95,32 @@ impl<'a> ScenarioSource<'a> {
         (rules, Inputs { settings: settings.cloned().collect(), ..Inputs::default() })
     }
 
+    fn figure(&self, name: &str) -> Result<Figure, Diagnostics> {
+        let rules = self.home_of(name).0;
+        rules
+            .figure(name)
+            .map_err(|error| Diagnostics { files: rules.files.clone(), diagnostics: vec![error] })
+    }
+
+    /// What `name` stands for, and a question that gives its value. For an arrival, that gives the last turn.
+    pub(crate) fn reading_of(&self, name: &str) -> Result<(Figure, Compiled), Diagnostics> {
+        let figure = self.figure(name)?;
+        let expression = match &figure {
+            Figure::Setting => name,
+            Figure::Clock | Figure::Arrival => "(turns_left() otherwise 19) + 1",
+            Figure::OfUnit { expression } => expression,
+        };
+        let (rules, inputs) = self.home_of(name);
+        let compiled = compile(rules, &inputs, Some(expression), false)?;
+        Ok((figure, compiled))
+    }
+
     /// Each value that `text` gives for a figure.
     pub fn values(&self, name: &str, text: &str) -> Result<Vec<String>, Diagnostics> {
         let (rules, inputs) = self.home_of(name);
         let values = sweep_values(rules, &inputs, name, text)
             .map_err(|(files, diagnostics)| Diagnostics { files, diagnostics })?;
-        rules.figure(name).map_err(|error| Diagnostics {
-            files: rules.files.clone(),
-            diagnostics: vec![error],
-        })?;
+        self.figure(name)?;
         Ok(values)
     }
 

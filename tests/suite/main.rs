@@ -3,6 +3,7 @@
 #![allow(clippy::disallowed_methods, reason = "the tests read and write files")]
 
 mod battles;
+mod best_play;
 mod bundled;
 mod cases;
 mod charts_are_read;

@@ -14,10 +14,11 @@ use crate::player::STUDIES;
 /// A battle is even enough to be called fair if neither side wins more than this share of those that are won.
 pub const FAIR_SHARE: f64 = 0.6;
 
-/// Standard errors by which some values must favour a side, and by which two must differ. They are more than two, since
-/// many are tested, again and again.
+/// Standard errors by which some values must favour a side, by which two must differ, and by which all must slope. They are
+/// more than two, since many are tested, again and again.
 const LOPSIDED: f64 = 2.7;
 const DIFFERENT: f64 = 3.5;
+const SLOPING: f64 = 2.7;
 
 /// Rounds that are spread over the whole range, before any is aimed.
 const OPENING: u64 = 3;
@@ -52,7 +53,8 @@ pub struct Fairest {
     pub nearest: usize,
     /// Whether that may be within [`FAIR_SHARE`].
     pub is_fair: bool,
-    /// The first side's share of the wins there.
+    /// The first side's share of the wins there; or at all the values, if the trend is unclear, since then only luck has
+    /// made one the nearest.
     pub share: Estimate,
     /// The first and last value that could be the fairest. `None` if the trend is unsteady.
     pub between: Option<[usize; 2]>,
@@ -73,9 +75,29 @@ impl Sample {
         0.5 + self.lead / self.wins.max(f64::MIN_POSITIVE) / 2.0
     }
 
+    fn estimate(self) -> Estimate {
+        wilson(self.share(), self.wins)
+    }
+
     /// Of the share, at most.
     fn variance(self) -> f64 {
         0.25 / self.wins
+    }
+}
+
+fn may_be_fair(share: Estimate) -> bool {
+    share.interval.is_some_and(|(low, high)| low <= FAIR_SHARE && high >= 1.0 - FAIR_SHARE)
+}
+
+/// Cochran and Armitage's test of a trend, in standard errors. It finds one that is too gentle to tell any two values apart.
+fn slope(samples: &[Sample]) -> f64 {
+    let sum = |each: &dyn Fn(&Sample) -> f64| samples.iter().map(each).sum::<f64>();
+    let middle = sum(&|it| it.value as f64 * it.wins) / sum(&|it| it.wins);
+    let spread = sum(&|it| (it.value as f64 - middle) * (it.value as f64 - middle) * it.wins);
+    if samples.len() > 1 {
+        sum(&|it| (it.value as f64 - middle) * it.lead) / spread.sqrt()
+    } else {
+        0.0
     }
 }
 
@@ -92,8 +114,14 @@ impl FairSearch {
     /// The values for the next round, or `None` if the search is over.
     pub fn next_round(&mut self) -> Option<[usize; 2]> {
         let round = self.begun;
-        let is_hopeless =
-            |it: Fairest| !it.is_fair && it.between.is_some_and(|[low, high]| high - low <= 1);
+        let is_hopeless = |it: Fairest| {
+            let has_no_room = it.between.is_some_and(|[low, high]| high - low <= 1);
+            has_no_room
+                && !self
+                    .samples()
+                    .iter()
+                    .any(|own| own.value == it.nearest && may_be_fair(own.estimate()))
+        };
         if round >= self.rounds || (round >= 4 * OPENING && self.fairest().is_none_or(is_hopeless))
         {
             return None;
@@ -124,7 +152,6 @@ impl FairSearch {
         let samples = self.samples();
         let doubt = |it: &Sample| (it.share() - 0.5).abs() + it.variance().sqrt();
         let nearest = *samples.iter().min_by(|a, b| doubt(a).total_cmp(&doubt(b)))?;
-        let share = wilson(nearest.share(), nearest.wins);
         let changes = |sign: f64| {
             let mut pairs = (0..samples.len())
                 .flat_map(|later| (0..later).map(move |earlier| [earlier, later]));
@@ -135,9 +162,14 @@ impl FairSearch {
         };
         let trend = match (changes(1.0), changes(-1.0)) {
             (true, true) => Trend::Unsteady,
-            (false, false) => Trend::Unclear,
+            (false, false) if slope(&samples).abs() <= SLOPING => Trend::Unclear,
             _ => Trend::Steady,
         };
+        let (lead, wins) =
+            samples.iter().fold((0.0, 0.0), |(lead, wins), it| (lead + it.lead, wins + it.wins));
+        let share =
+            if trend == Trend::Unclear { Sample { lead, wins, ..nearest } } else { nearest }
+                .estimate();
         let crossing = Crossing::of(&samples, self.values);
         let [low, high] = if crossing.is_inside {
             crossing.bounds(&samples, self.values - 1)
@@ -146,9 +178,7 @@ impl FairSearch {
         };
         Some(Fairest {
             nearest: nearest.value,
-            is_fair: share
-                .interval
-                .is_some_and(|(low, high)| low <= FAIR_SHARE && high >= 1.0 - FAIR_SHARE),
+            is_fair: may_be_fair(share),
             share,
             between: (trend != Trend::Unsteady)
                 .then(|| [low.min(nearest.value), high.max(nearest.value)]),
@@ -341,6 +371,14 @@ mod tests {
             [(false, true); 2]
         );
         assert_eq!(a_jump.0.between, Some([2, 3]));
+    }
+
+    #[test]
+    fn a_figure_that_does_nothing_is_not_said_to_be_fair_where_it_was_lucky() {
+        let all = Vec::from_iter((0..TRIES).map(|seed| search(&[0.34; 11], 20, 0.0, seed).0));
+        let fooled =
+            all.iter().filter(|it| it.is_fair || (it.share.value - 0.34).abs() > 0.05).count();
+        assert!(fooled <= 10, "{fooled}");
     }
 
     #[test]

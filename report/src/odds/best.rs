@@ -18,9 +18,6 @@ const ANSWERS_SHOWN: usize = 4;
 /// What the sides chose for, if these are odds under best play.
 pub fn aims(odds: &Odds) -> Option<String> {
     let best = odds.best.as_ref()?;
-    if best.charts.is_empty() {
-        return Some("Nobody has a choice to make.".to_owned());
-    }
     let is_a_question = odds.outcomes.iter().all(|(value, _)| matches!(value, Value::Bool(_)));
     let aim = if is_a_question { "chance of true" } else { "mean" };
     Some(format!(

@@ -64,6 +64,12 @@ fn verdict(balance: &Balance) -> Vec<Block> {
     let wins =
         format!("{first} takes {} of the wins ({})", percent(share.value), chance_range(share));
     let headline = match is_fair {
+        true if trend == Trend::Unclear => {
+            format!("Any value of {name} in this range may be fair: over them all, {wins}.")
+        }
+        false if trend == Trend::Unclear => {
+            format!("No value of {name} in this range is fair: over them all, {wins}.")
+        }
         true => format!("The fairest {name} is {value}, where {wins}."),
         false => format!(
             "No value of {name} in this range is fair. The nearest is {value}, where {wins}."
@@ -76,7 +82,7 @@ fn verdict(balance: &Balance) -> Vec<Block> {
              may be fair too; vary it to see the whole curve."
                 .to_owned()
         }
-        (Trend::Unclear, _) => format!("No two values could be told apart, so {name} may make no difference here."),
+        (Trend::Unclear, _) => "No two values could be told apart. That would take a wider range, or more battles.".to_owned(),
         (_, Some([low, high])) if !is_fair && high > low && high - low <= 1 => {
             format!("The balance jumps between {} and {}, so look for a finer figure to change.", values[low], values[high])
         }

@@ -16,7 +16,7 @@ use super::batches::{self, BATCH, runs_from};
 use super::{Contest, Onlooker, default_runs};
 use crate::scenario::Scenario;
 use crate::source::ScenarioSource;
-use crate::work::{Diagnostics, Faces, compile};
+use crate::work::{Diagnostics, Faces};
 
 /// A search takes so many times the battles of a playtest, if nobody says how many.
 const PLAYTESTS: u64 = 4;
@@ -130,17 +130,7 @@ fn two_sides(scenario: &Scenario, outline: &Outline) -> Result<[usize; 2], Diagn
 
 /// The values to search if none are given, and the place among them of the nearest to its own.
 fn values_around(source: &ScenarioSource, name: &str) -> Result<(Vec<String>, usize), Diagnostics> {
-    let (rules, inputs) = source.home_of(name);
-    let figure = rules
-        .figure(name)
-        .map_err(|error| Diagnostics { files: rules.files.clone(), diagnostics: vec![error] })?;
-    let turns = "(turns_left() otherwise 19) + 1";
-    let expression = match &figure {
-        Figure::Setting => name,
-        Figure::Clock | Figure::Arrival => turns,
-        Figure::OfUnit { expression } => expression,
-    };
-    let compiled = compile(rules, &inputs, Some(expression), false)?;
+    let (figure, compiled) = source.reading_of(name)?;
     let own = compiled.roll(Faces::Seed(0)).value?;
     let ty = &compiled.program.functions[compiled.query()].result;
     Ok(match (&own, ty) {

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use enfilade_compiler::{Inputs, digest};
+use enfilade_compiler::{Figure, Inputs, digest};
 use enfilade_play::playtest::statistics::{Estimate, Shift};
 use enfilade_play::setup::{BattleSetup, Title};
 use enfilade_runtime::battle::Outline;
@@ -15,7 +15,7 @@ use super::{Contest, Onlooker, default_runs};
 use crate::diff::ranking::{Step, alternatives};
 use crate::scenario::Scenario;
 use crate::source::{Prepared, ScenarioSource};
-use crate::work::Diagnostics;
+use crate::work::{Diagnostics, Faces};
 
 /// The most values that are measured in full.
 const MEASURED: usize = 12;
@@ -116,8 +116,7 @@ pub fn rank_settings(
         sized.sort_by(|a, b| b.0.total_cmp(&a.0));
         open = sized.into_iter().take(MEASURED).map(|(_, trial)| trial).collect();
     }
-    let (usual_results, effects) =
-        ranker.measure(&mut open, runs_from(contest.seed, 0, runs), has_studies)?;
+    let (usual_results, effects) = ranker.measure(&mut open, 0..runs, has_studies)?;
     for (trial, effect) in open.into_iter().zip(effects) {
         effect.into_iter().for_each(|effect| trial.finding = Finding::Measured(effect));
     }
@@ -157,6 +156,13 @@ impl<O: Onlooker> Ranker<'_, O> {
         Scenario::new(self.source.name(), &self.prepared.rules, &inputs)
     }
 
+    /// An arrival has none to show, since most units are there from the start.
+    fn own_figure(&self, name: &str) -> Option<String> {
+        let (figure, compiled) = self.source.reading_of(name).ok()?;
+        let own = compiled.roll(Faces::Seed(0)).value.ok()?;
+        (figure != Figure::Arrival).then(|| own.written())
+    }
+
     /// The trials, and the settings that have none.
     fn plan(&self, varied: &[(String, String)]) -> Result<(Vec<Trial>, Vec<String>), Diagnostics> {
         let Prepared { rules, inputs, .. } = &self.prepared;
@@ -185,7 +191,10 @@ impl<O: Onlooker> Ranker<'_, O> {
                 let setting = digest.settings.get(name);
                 let mut trial = Trial {
                     setting: name.clone(),
-                    own: setting.and_then(|it| Some(it.value.as_ref()?.written())),
+                    own: setting.map_or_else(
+                        || self.own_figure(name),
+                        |it| Some(it.value.as_ref()?.written()),
+                    ),
                     value: value.clone(),
                     is_assumed: setting.is_some_and(|it| it.is_assumed),
                     finding: Finding::Unmeasured,

@@ -3,9 +3,11 @@
 
 mod accounts;
 mod anywhere;
+mod balance;
 mod cards;
 mod goals;
 mod hidden_units;
+mod history;
 mod large_maps;
 mod limits;
 mod losses;

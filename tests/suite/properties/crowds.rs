@@ -186,7 +186,7 @@ fn bundled_battles_go_the_same_way_without_the_optimiser() {
             assumed.extend(plain.assumed.iter().copied());
             let so_far = Vec::from_iter(assumed.iter().copied());
             let expected = Outcome { reached: reached.clone(), assumed: so_far, ..plain };
-            assert_eq!(series.fight(seed, &mut players()).unwrap(), expected, "{name}");
+            assert_eq!(series.fight(seed, &mut players(), None).unwrap(), expected, "{name}");
         }
     }
 }

@@ -42,7 +42,7 @@ fn kept_from(
             var.keepers[row] != side && revealed[row] == 0 && now.get(row) != first.get(row)
         };
         if (0..var.keepers.len()).any(is_kept) {
-            return Ok(Some(format!("the secret `{}`", var.title)));
+            return Ok(Some(format!("the secret \"{}\"", var.title)));
         }
     }
     for field in &slots.fields {
