@@ -107,6 +107,8 @@ pub enum Starter {
     Battle,
     /// A scenario whose forces are still to be written.
     EmptyScenario,
+    /// A battle in history's terms.
+    History,
 }
 
 /// A front end's words for each [`Tip`]: `None` if its users have no way to follow that one.

@@ -1,7 +1,8 @@
 //! A distribution, however it was found.
 
+use enfilade_compiler::Program;
 use enfilade_values::number::{common_multiple, to_f64};
-use enfilade_values::{Rational, Value};
+use enfilade_values::{Rational, Value, in_words};
 use serde::{Deserialize, Serialize};
 
 /// Each result that an expression can have, with its chance.
@@ -37,6 +38,16 @@ pub struct BestPlay {
 pub struct NamedSide {
     pub name: String,
     pub title: String,
+}
+
+impl NamedSide {
+    pub(crate) fn of(Program { types, battle, .. }: &Program, side: usize) -> Self {
+        let case = &types.enums[battle.sides].cases[side];
+        Self {
+            name: case.name.clone(),
+            title: case.title.clone().unwrap_or_else(|| in_words(&case.name)),
+        }
+    }
 }
 
 /// What one side does best at one decision, wherever best play brings it there.

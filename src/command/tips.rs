@@ -100,6 +100,11 @@ fn commands_to_try(name: &str, starter: &Starter) -> String {
             vec![format!("test {name}"), format!("diff {base} {name}")]
         }
         Starter::Battle => vec![check, play, format!("simulate {name} --runs 200")],
+        Starter::History => vec![
+            check,
+            format!("play {name} -r jr3 -o {name}.html"),
+            format!("simulate {name} -r jr3 -r ccc"),
+        ],
         Starter::EmptyScenario => vec![check, play],
     };
     let commands: String = commands.iter().map(|it| format!("//   enfilade {it}\n")).collect();

@@ -36,7 +36,7 @@ pub struct Scenario {
 }
 
 /// The bundled rules in whose terms a battle can be written for any game.
-const HISTORY: &str = "history";
+pub const HISTORY: &str = "history";
 
 pub(crate) fn is_history(rules: &Rules) -> bool {
     rules.headers().next().is_some_and(|header| header.name.text == HISTORY)

@@ -4,6 +4,7 @@ use enfilade_compiler::flow::Purpose;
 use enfilade_compiler::program::{Example, FunctionId};
 use enfilade_grammar::{Diagnostic, Remark, Tip};
 use enfilade_runtime::dice::Given;
+use enfilade_runtime::limits::{BEST_POSITIONS, BEST_STEPS, BEST_TRANSITIONS};
 use enfilade_runtime::odds::Odds;
 use enfilade_runtime::roll::Roller;
 use enfilade_runtime::sample::{self, Counts};
@@ -80,7 +81,11 @@ fn under_best_play(
     solve_for_best(&code, side, in_fractions, &progress.solving).map_err(|unsolved| match unsolved {
         Unsolved::Fault(error) => error.diagnostic(&code).into(),
         Unsolved::TooLarge => {
-            let error = Diagnostic::error("odds-too-large", "This has too many positions to find the best play");
+            let message = format!(
+                "This is too large to find the best play: the limits are {BEST_POSITIONS} positions, {BEST_TRANSITIONS} ways \
+                 between them, and {BEST_STEPS} steps"
+            );
+            let error = Diagnostic::error("odds-too-large", message);
             let help = "Every choice is followed, however bad. Ask about less, put a limit on any score that could grow \
                         for ever, and write a game that goes round as a `while` loop.";
             let notes = in_fractions.then_some("Fractions take far more work than decimals.");

@@ -5,10 +5,12 @@ use enfilade_values::limits::HEAP_WORDS;
 
 use crate::support::Folder;
 
+/// Those that are written for one game.
 fn bundled_scenarios(folder: &Folder) -> Vec<String> {
     let listed = folder.shell("list --format json").json();
     let scenarios =
         listed["bundled"].as_array().unwrap().iter().filter(|one| one["kind"] == "scenario");
+    let scenarios = scenarios.filter(|one| one["base"] != "history");
     let names: Vec<String> =
         scenarios.map(|one| one["name"].as_str().unwrap().to_owned()).collect();
     assert!(!names.is_empty());

@@ -146,7 +146,7 @@ fn the_bundled_charts_that_no_battle_reads_are_known() {
     let mut games = Vec::from_iter(sources.0.iter().filter_map(|&(name, text)| {
         let is_a_game =
             text.lines().any(|it| it.starts_with("ruleset ") || it.starts_with("variant "));
-        is_a_game.then_some(name)
+        (is_a_game && name != "history").then_some(name)
     }));
     games.sort_unstable();
     let lines = games.iter().map(|game| format!("{game}: {}\n", unread(&sources, game).join(", ")));

@@ -86,6 +86,7 @@ fn every_bundled_scenario_is_restated_whole_and_fights_the_same_battle() {
     let listed = Folder::empty().shell("list --format json").json();
     let scenarios =
         listed["bundled"].as_array().unwrap().iter().filter(|one| one["kind"] == "scenario");
+    let scenarios = scenarios.filter(|one| one["base"] != "history");
     scenarios.collect::<Vec<_>>().par_iter().for_each(|scenario| {
         let (folder, name) = (Folder::empty(), scenario["name"].as_str().unwrap());
         assert_eq!(

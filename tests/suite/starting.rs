@@ -35,8 +35,10 @@ fn every_starter_for_every_game_is_sound_and_can_be_played() {
             assert_eq!(folder.shell(&format!("new {kind} my_{kind} --of {game}")).status, Some(0));
             is_sound(&folder, &format!("my_{kind}.rules"));
         }
-        let played =
-            folder.shell("simulate my_scenario --runs 2 --player script --format json").json();
+        let under = if *game == "history" { "-r jr3" } else { "" };
+        let played = folder
+            .shell(&format!("simulate my_scenario {under} --runs 2 --player script --format json"))
+            .json();
         assert!(played["units"].as_array().unwrap().len() >= 4, "{game}");
 
         // The changes that it suggests must work too.

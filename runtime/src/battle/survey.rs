@@ -7,7 +7,7 @@ use enfilade_stdlib::hex::load_grid;
 use enfilade_stdlib::plane::Stored;
 use enfilade_values::dice::Generator;
 use enfilade_values::number::to_f64;
-use enfilade_values::{Fallible, Heap, NONE, UnitPart, Value, Word, in_words};
+use enfilade_values::{Fallible, Heap, NONE, UnitPart, Value, Word};
 
 use super::driver::Driver;
 use super::losses::{Headcount, Ledger};
@@ -15,6 +15,7 @@ use super::{
     Fate, Feature, HexMap, Objective, Outline, Piece, Place, Presence, Scene, Secret, Side,
 };
 use crate::TracedError;
+use crate::odds::NamedSide;
 
 /// The entries of a game's code, after the battle itself.
 const SCENE: usize = 1;
@@ -25,13 +26,11 @@ const SUPPOSED_SCENES: usize = 4;
 /// What counting one unit's strength costs a battle, so that an endless loop of phases still ends.
 const STEPS_TO_COUNT: usize = 20;
 
-pub fn outline(Program { types, battle, .. }: &Program) -> Outline {
-    let sides = types.enums[battle.sides].cases.iter().zip(&battle.armies).zip(&battle.briefings);
-    let sides = sides.map(|((side, army), briefing)| Side {
-        briefing: briefing.clone(),
-        name: side.name.clone(),
-        title: side.title.clone().unwrap_or_else(|| in_words(&side.name)),
-        army: army.clone(),
+pub fn outline(program @ Program { types, battle, .. }: &Program) -> Outline {
+    let sides = battle.armies.iter().zip(&battle.briefings).enumerate();
+    let sides = sides.map(|(side, (army, briefing))| {
+        let NamedSide { name, title } = NamedSide::of(program, side);
+        Side { name, title, army: army.clone(), briefing: briefing.clone() }
     });
     let length = &types.measures[battle.length];
     let units: Vec<_> =

@@ -8,7 +8,7 @@ use enfilade_play::player::STUDIES;
 use enfilade_play::playtest::fairness::{FairSearch, Fairest};
 use enfilade_play::setup::{BattleSetup, Title};
 use enfilade_runtime::battle::{Outline, deploy};
-use enfilade_values::arithmetic::{Abs, Signed};
+use enfilade_values::arithmetic::Abs;
 use enfilade_values::{Rational, Type, Value};
 
 pub use super::batches::Results;
@@ -190,7 +190,7 @@ fn amounts_around(own: &Rational, is_whole: bool) -> Vec<Rational> {
     let count = |amount: Rational| i64::try_from((amount / &step).floor()).unwrap_or_default();
     let (first, last) = (count(&size / Rational::from(4)), count(&size * Rational::from(4)));
     let counts = match own {
-        _ if own.is_positive() => first..=last.max(8),
+        _ if *own > Rational::ZERO => first..=last.max(8),
         _ => -last.max(6)..=if first > 0 { -first } else { 6 },
     };
     counts.map(|count| Rational::from(count) * &step).collect()

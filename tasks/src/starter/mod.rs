@@ -11,6 +11,7 @@ use enfilade_grammar::{Diagnostic, Starter, Tip, Wording};
 use enfilade_values::in_words;
 
 use crate::draft::load_draft;
+use crate::scenario::is_history;
 use crate::syntax::written_bases;
 use crate::work::{Diagnostics, compile};
 
@@ -91,7 +92,8 @@ impl Starters {
                 }
                 let header = |starter| format!("scenario {of}\n{}", how_to_try(starter));
                 let ready = self.ready_scenarios(&rules).into_iter();
-                let ready = ready.map(|it| renamed(it, "my_battle", header(Starter::Battle)));
+                let kind = || if is_history(&rules) { Starter::History } else { Starter::Battle };
+                let ready = ready.map(|it| renamed(it, "my_battle", header(kind())));
                 ready.chain([header(Starter::EmptyScenario) + &bodies::scenario(&rules)]).collect()
             }
         };

@@ -104,7 +104,7 @@ fn wrong_requests_are_refused_clearly() {
         ("play two_rounds --player red=human --player red=random", 2, "a player twice"),
         ("simulate two_rounds --player human", 2, "use `play`"),
         ("play two_rounds --format csv", 2, "text, json and html"),
-        ("simulate two_rounds -o result.html", 2, "use .txt, .json or .csv"),
+        ("simulate two_rounds -o result.md", 2, "use .txt, .json, .csv, .html or .svg"),
         ("replay two_rounds", 1, "There is no file `two_rounds`"),
         ("replay two_rounds.rules", 1, "is not a saved battle"),
         ("replay .", 1, "it is a folder"),

@@ -32,7 +32,7 @@ side blue {
   first = Company "1st Foot" (men: 10) at (2in, 2in)
   Company "The Guard" (men: 20) at (6in, 2in) arrives 12:00
 }
-side red { Company "Enemy" (men: 10) at (6in, 10in) }
+side red { Company "Enemy" (men: 10) at (6in, 10in) facing south }
 "#;
 
 const SCRIPTED: &str = "--player script --seed 1";

@@ -94,8 +94,11 @@ fn the_figures_of_the_battle_and_the_settings_of_the_game_can_both_be_changed() 
 
 #[test]
 fn units_that_a_game_makes_too_wide_for_their_places_are_moved_apart() {
-    let battle =
-        json(&games(), "play battle -r table --set clock=30min --set 'Right.at=(410yd, 100yd)'");
+    let battle = games()
+        .shell(
+            "play battle -r table --set clock=30min --set 'Right.at=(410yd, 100yd)' --format json",
+        )
+        .json();
     let at = |unit: usize, axis: usize| battle["units"][unit]["position"][axis].as_f64().unwrap();
     assert!((at(0, 0) - at(1, 0)).abs() > 3.99 || (at(0, 1) - at(1, 1)).abs() > 0.99, "{battle}");
 }
@@ -103,7 +106,8 @@ fn units_that_a_game_makes_too_wide_for_their_places_are_moved_apart() {
 #[test]
 fn a_save_needs_neither_the_battle_nor_the_game() {
     let folder = games();
-    let played = json(&folder, "play battle -r hexes --seed 1 --save it.battle");
+    let played =
+        folder.shell("play battle -r hexes --seed 1 --save it.battle --format json").json();
     folder.write("battle.rules", "").write("hexes.rules", "");
     assert_eq!(json(&folder, "replay it.battle")["units"], played["units"]);
 }

@@ -45,13 +45,17 @@ fn everything_bundled_prints() {
     for game in folder.shell("list --format json").json()["bundled"].as_array().unwrap() {
         let name = game["name"].as_str().unwrap();
         let sheet = folder.shell(&format!("sheet {name}"));
-        assert_has(&sheet.said(), &["## Order of play", "## Credits"]);
+        let is_a_game = name != "history" && game["base"] != "history";
+        assert_has(
+            &sheet.said(),
+            if is_a_game { &["## Order of play", "## Credits"] } else { &[] },
+        );
         assert_lacks(&sheet.out, &["## The built-in player", "## Situations", "does not say how"]);
         if game["kind"] == "scenario" {
             let roster = folder.shell(&format!("roster {name} --format html")).said();
             assert_has(&roster, &["The deployment", "<h2>Labels</h2>"]);
             // A counter in Glory is whole until it is lost.
-            assert_eq!(roster.contains("class=\"box\""), name != "chickamauga", "{name}");
+            assert_eq!(roster.contains("class=\"box\""), is_a_game && name != "chickamauga", "{name}");
         }
     }
 }

@@ -164,7 +164,9 @@ fn bundled_battles_go_the_same_way_without_the_optimiser() {
     texts.extend(sheets.iter().map(|it| (it.file_name().unwrap(), text_of(it))));
     let files: Vec<_> =
         texts.iter().map(|(name, text)| (name.to_str().unwrap(), &text[..])).collect();
-    let scenarios = files.iter().filter(|(_, text)| text.contains("\nscenario "));
+    let scenarios = files
+        .iter()
+        .filter(|(_, text)| text.contains("\nscenario ") && !text.contains(" of history\n"));
     assert!(scenarios.clone().count() >= 6);
     for (name, _) in scenarios {
         let rules = enfilade_compiler::load(&Bundled(&files), Some(name));

@@ -6,6 +6,7 @@ use enfilade_compiler::{Inputs, Sources, load};
 use enfilade_editor::{Workspace, normalize_path};
 use enfilade_grammar::tree::{FileKind, Header};
 use enfilade_grammar::{FileId, Files, parse_file, unpack};
+use enfilade_tasks::scenario::HISTORY;
 use enfilade_tasks::starter::{Base, Starters, Template};
 use enfilade_tasks::work::{Diagnostics, compile};
 use serde::{Deserialize, Serialize};
@@ -15,7 +16,7 @@ use crate::forms::{self, Form};
 
 const STARTERS: Starters = include!(concat!(env!("OUT_DIR"), "/starters.rs"));
 
-/// The files that the page offers: the user's own, and the bundled ones but for their modules.
+/// The files that the page offers: the user's own, and the bundled ones but for their modules and what is in history's terms.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Catalogue {
@@ -67,8 +68,8 @@ pub fn catalogue(user_files: &UserFiles) -> Catalogue {
     });
     let bundled = user_files.bundled().iter().filter_map(|(name, _)| {
         let header = unpack(user_files.packed(name)?, FileId::default())?.header?;
-        let is_whole = header.kind != FileKind::Module;
-        is_whole.then(|| entry(&format!("bundled/{name}.rules"), name, Some(header)))
+        let is_history = *name == HISTORY || header.bases.iter().any(|base| base.name.text == HISTORY);
+        (header.kind != FileKind::Module && !is_history).then(|| entry(&format!("bundled/{name}.rules"), name, Some(header)))
     });
     Catalogue { own: own.collect(), bundled: bundled.collect() }
 }

@@ -12,7 +12,6 @@ use super::positions::{Kind, Positions};
 use super::strategy::{Strategy, are_alike};
 use super::worth::Valued;
 use crate::asking::Parts;
-use crate::battle::outline;
 use crate::code::Task;
 use crate::context::Context;
 use crate::exact::{Solved, Solver};
@@ -73,11 +72,7 @@ pub fn gather<W: Valued>(
             chart.best[row].insert(place, answer);
         }
     }
-    let sides = outline(&code.program).sides;
-    let named = |side: usize| NamedSide {
-        name: sides[side].name.clone(),
-        title: sides[side].title.clone(),
-    };
+    let named = |side: usize| NamedSide::of(&code.program, side);
     let charts = charts.into_iter().map(|((declaration, side, _), (inputs, gathered))| {
         let declared = &code.program.decisions[declaration];
         let (rows, left_out) = gathered.rows(context, inputs);

@@ -4,9 +4,9 @@ use enfilade_compiler::program::SecretSlots;
 use enfilade_stdlib::secrecy;
 use enfilade_values::{Fallible, Heap, RuntimeError, UnitPart, Word};
 
-use crate::battle::outline;
 use crate::context::Context;
 use crate::machine::Machine;
+use crate::odds::NamedSide;
 
 /// An error if anything is kept from the `side` that is about to choose.
 pub fn refuse_any(context: &mut Context, machine: &Machine, side: Word) -> Fallible<()> {
@@ -16,7 +16,7 @@ pub fn refuse_any(context: &mut Context, machine: &Machine, side: Word) -> Falli
     else {
         return Ok(());
     };
-    let side = &outline(&code.program).sides[side as usize].title;
+    let side = NamedSide::of(&code.program, side as usize).title;
     let message = format!(
         "There are no odds under best play, since {side} chooses here without knowing {secret}"
     );
