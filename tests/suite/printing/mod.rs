@@ -46,16 +46,19 @@ fn everything_bundled_prints() {
         let name = game["name"].as_str().unwrap();
         let sheet = folder.shell(&format!("sheet {name}"));
         let is_a_game = name != "history" && game["base"] != "history";
-        assert_has(
-            &sheet.said(),
-            if is_a_game { &["## Order of play", "## Credits"] } else { &[] },
-        );
+        if is_a_game {
+            assert_has(&sheet.said(), &["## Order of play", "## Credits"]);
+        }
         assert_lacks(&sheet.out, &["## The built-in player", "## Situations", "does not say how"]);
         if game["kind"] == "scenario" {
             let roster = folder.shell(&format!("roster {name} --format html")).said();
             assert_has(&roster, &["The deployment", "<h2>Labels</h2>"]);
             // A counter in Glory is whole until it is lost.
-            assert_eq!(roster.contains("class=\"box\""), is_a_game && name != "chickamauga", "{name}");
+            assert_eq!(
+                roster.contains("class=\"box\""),
+                is_a_game && name != "chickamauga",
+                "{name}"
+            );
         }
     }
 }
