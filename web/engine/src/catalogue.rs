@@ -68,8 +68,10 @@ pub fn catalogue(user_files: &UserFiles) -> Catalogue {
     });
     let bundled = user_files.bundled().iter().filter_map(|(name, _)| {
         let header = unpack(user_files.packed(name)?, FileId::default())?.header?;
-        let is_history = *name == HISTORY || header.bases.iter().any(|base| base.name.text == HISTORY);
-        (header.kind != FileKind::Module && !is_history).then(|| entry(&format!("bundled/{name}.rules"), name, Some(header)))
+        let is_history =
+            *name == HISTORY || header.bases.iter().any(|base| base.name.text == HISTORY);
+        (header.kind != FileKind::Module && !is_history)
+            .then(|| entry(&format!("bundled/{name}.rules"), name, Some(header)))
     });
     Catalogue { own: own.collect(), bundled: bundled.collect() }
 }
