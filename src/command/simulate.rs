@@ -9,7 +9,7 @@ use enfilade_report::playtest::{self as report, Document};
 use enfilade_runtime::battle::Side;
 use enfilade_tasks::playtest::fair::find_fair;
 use enfilade_tasks::playtest::rank::rank_settings;
-use enfilade_tasks::playtest::{Contest, Entrant, Onlooker, default_runs, playtest, vary};
+use enfilade_tasks::playtest::{Contest, Entrant, Lineup, Onlooker};
 use enfilade_tasks::scenario::Scenario;
 use enfilade_tasks::source::ScenarioSource;
 use enfilade_tasks::work::Diagnostics;
@@ -52,17 +52,15 @@ pub fn simulate(arguments: &Simulate, output: &Output) -> Result<(), Diagnostics
     let sources =
         sources.map(|(name, game)| ScenarioSource::new(&Disk, name, game, inputs.clone()));
     let sources = sources.collect::<Result<Vec<_>, _>>()?;
-    let mut scenarios = Vec::new();
-    for source in &sources {
-        scenarios.extend(vary(source, if is_a_search { &[] } else { varied })?);
-    }
-    output.each_once(scenarios.iter().map(|it| (&it.compiled.files, &it.compiled.warnings[..])));
+    let lineup = Lineup::new(&sources, if is_a_search { &[] } else { varied })?;
+    output.warnings(&lineup.warnings);
+    let scenarios = &lineup.first_heat;
     let games = scenarios.iter().map(Scenario::silent).collect::<Result<Vec<_>, _>>()?;
     players.check(&Vec::from_iter(games.iter().map(|game| &game.outline)));
     let (seating, skills) = (players.seating(), players.skills());
     let contest =
         Contest { seed: seed(arguments.seed), players: &seating, skills: &skills, runs: *runs };
-    for scenario in &scenarios {
+    for scenario in scenarios {
         show_studies(&*scenario.opponents()?, || HAS_FIGURES.load(Relaxed));
     }
     stop_on_interrupt();
@@ -84,7 +82,7 @@ pub fn simulate(arguments: &Simulate, output: &Output) -> Result<(), Diagnostics
             _ => written(&report::rank::document(&ranking, tips::word), output),
         });
     }
-    side_by_side(&scenarios, contest, !varied.is_empty() || rules.len() > 1, output)
+    side_by_side(lineup, contest, !varied.is_empty() || rules.len() > 1, output)
 }
 
 fn written(document: &Document, output: &Output) -> String {
@@ -97,21 +95,22 @@ fn written(document: &Document, output: &Output) -> String {
 
 /// The results of a `sweep`, of values or of games, have a row each, with no room for a lower skill.
 fn side_by_side(
-    scenarios: &[Scenario],
+    lineup: Lineup,
     contest: Contest,
     is_a_sweep: bool,
     output: &Output,
 ) -> Result<(), Diagnostics> {
-    let entrants = scenarios.iter().map(|scenario| {
-        let entrant = Entrant::new(scenario, contest.seed, contest.players, contest.skills)?;
-        let is_chronicled = output.asked == Format::Html && scenario.varied.is_empty();
-        Ok(Entrant { tries_lower_skill: !is_a_sweep, is_chronicled, ..entrant })
-    });
-    let entrants = entrants.collect::<Result<Vec<_>, Diagnostics>>()?;
-    let runs = contest.runs.unwrap_or_else(|| default_runs(&entrants));
-    let so_far = SoFar::new(if is_a_sweep { &[] } else { &entrants[0].game.outline.sides });
-    so_far.expect(runs);
-    let playtest = playtest(&entrants, runs, &so_far);
+    let first = lineup.first_heat[0].silent()?;
+    let so_far = SoFar::new(if is_a_sweep { &[] } else { &first.outline.sides });
+    let playtest = lineup.playtest(
+        |scenario| {
+            let entrant = Entrant::new(scenario, contest.seed, contest.players, contest.skills)?;
+            let is_chronicled = output.asked == Format::Html && scenario.varied.is_empty();
+            Ok(Entrant { tries_lower_skill: !is_a_sweep, is_chronicled, ..entrant })
+        },
+        contest.runs,
+        &so_far,
+    );
     drop(so_far);
     output.result(&match output.asked {
         Format::Html => report::html(&playtest?, tips::word),

@@ -16,10 +16,12 @@ pub mod statistics;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use enfilade_compiler::Assumption;
 use enfilade_compiler::flow::Landmark;
-use enfilade_compiler::{Assumption, Program};
+use enfilade_compiler::program::DeclaredDecision;
 use enfilade_grammar::Files;
 use enfilade_runtime::battle::{Fate, Outcome, Outline};
+use enfilade_values::{Type, Types};
 
 use crate::player::study_of;
 use crate::setup::{BattleSetup, Title};
@@ -32,24 +34,24 @@ pub use measured::{Measured, Summary};
 pub use real_terms::{HistoricalRecord, HistoricalSide, RealTerms, Translation};
 use statistics::{Count, Mean};
 
-/// A scenario that is put to the test.
-pub struct Subject<'a> {
+/// What a report says of a scenario that is put to the test. It outlives the code, which is far larger.
+pub struct Subject {
     pub title: Title,
     /// Its seed is the playtest's, from which each battle's is made.
     pub setup: BattleSetup,
     /// The same at a lower skill, if that is to be fought too.
     pub lower_setup: Option<BattleSetup>,
-    pub has_decisions: bool,
-    pub outline: &'a Outline,
-    pub landmarks: &'a [Landmark],
-    pub files: &'a Files,
+    pub decisions: Vec<DeclaredDecision>,
+    pub outline: Outline,
+    pub landmarks: Vec<Landmark>,
+    pub files: Files,
     pub assumptions: Vec<Assumption>,
-    pub program: &'a Program,
-    /// The text of each of the program's tallies.
-    pub tallies: &'a [String],
+    pub types: Types,
+    /// The text and the type of each of its tallies.
+    pub tallies: Vec<(String, Type)>,
     /// Those of its settings that are varied from one subject to the next.
-    pub varied: &'a [(String, String)],
-    pub translation: Option<&'a Translation>,
+    pub varied: Vec<(String, String)>,
+    pub translation: Option<Translation>,
 }
 
 /// One run of one subject.
@@ -60,32 +62,36 @@ pub struct Fought {
     pub chronicle: Option<Chronicle>,
 }
 
-impl Subject<'_> {
+impl Subject {
     /// The number of the study that a run is fought by, if any is.
     fn study(&self, run: u64) -> Option<usize> {
         let searches = self.setup.players.iter().any(|player| player.searches());
-        (searches && self.has_decisions).then(|| study_of(battle_seed(self.setup.seed, run)))
+        (searches && !self.decisions.is_empty())
+            .then(|| study_of(battle_seed(self.setup.seed, run)))
     }
 }
 
 /// The results of many battles, of one scenario or of several side by side.
-pub struct Playtest<'a> {
+pub struct Playtest {
     pub runs: u64,
     /// How many were to be fought, which is more if it was stopped.
     pub planned: u64,
-    pub tallies: Vec<Tally<'a>>,
+    /// The scenarios that were still to be fought when it was stopped.
+    pub left_out: usize,
+    pub tallies: Vec<Tally>,
     /// Each scenario after the first, against the first.
     pub contrasts: Vec<Contrast>,
 }
 
-impl<'a> Playtest<'a> {
-    pub fn new(subjects: Vec<Subject<'a>>, planned: u64) -> Self {
+impl Playtest {
+    pub fn new(subjects: Vec<Subject>, planned: u64) -> Self {
         let contrasts = subjects.iter().skip(1);
-        let contrasts = contrasts.map(|other| Contrast::new(subjects[0].outline, other.outline));
+        let contrasts = contrasts.map(|other| Contrast::new(&subjects[0].outline, &other.outline));
         let contrasts = contrasts.collect();
         Self {
             runs: 0,
             planned,
+            left_out: 0,
             tallies: subjects.into_iter().map(Tally::new).collect(),
             contrasts,
         }
@@ -115,8 +121,8 @@ impl<'a> Playtest<'a> {
 }
 
 /// The results of one scenario's battles, added up.
-pub struct Tally<'a> {
-    pub subject: Subject<'a>,
+pub struct Tally {
+    pub subject: Subject,
     /// By side.
     pub wins: Vec<Count>,
     pub draws: Count,
@@ -173,17 +179,13 @@ impl UnitTally {
     }
 }
 
-impl<'a> Tally<'a> {
-    fn new(subject: Subject<'a>) -> Self {
+impl Tally {
+    fn new(subject: Subject) -> Self {
         let sides = subject.outline.sides.len();
-        let Program { battle, functions, .. } = subject.program;
-        let measured = subject.tallies.iter().zip(&battle.tallies);
         Self {
-            measured: measured
-                .map(|(text, &tally)| Measured::new(text, &functions[tally].result))
-                .collect(),
+            measured: subject.tallies.iter().map(|(text, ty)| Measured::new(text, ty)).collect(),
             course: None,
-            real_terms: subject.translation.cloned().map(RealTerms::new),
+            real_terms: subject.translation.clone().map(RealTerms::new),
             wins: vec![Count::default(); sides],
             draws: Count::default(),
             first_seeds: vec![None; sides + 1],
@@ -193,7 +195,10 @@ impl<'a> Tally<'a> {
             units: Vec::new(),
             reached: vec![false; subject.landmarks.len()],
             assumed: BTreeSet::new(),
-            lower_skill: subject.lower_setup.clone().map(|it| LowerSkill::new(it, subject.outline)),
+            lower_skill: subject
+                .lower_setup
+                .clone()
+                .map(|it| LowerSkill::new(it, &subject.outline)),
             subject,
         }
     }

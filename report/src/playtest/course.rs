@@ -45,7 +45,7 @@ pub fn sections(playtest: &Playtest, wording: Wording) -> Markup {
 }
 
 struct Page<'a> {
-    tally: &'a Tally<'a>,
+    tally: &'a Tally,
     course: &'a Course,
     runs: u64,
     wording: Wording,
@@ -76,7 +76,7 @@ impl Page<'_> {
         let situations = Vec::from_iter(
             [Situation::deployed(course.deployment.clone())].into_iter().chain(situations),
         );
-        let mut atlas = Atlas::new(&situations, tally.subject.outline, Audience::Umpire)
+        let mut atlas = Atlas::new(&situations, &tally.subject.outline, Audience::Umpire)
             .map(|it| it.after(place));
         let unit = &tally.subject.outline.strength_unit;
         let lost = self.blots(&course.losses, |mean| {
@@ -124,17 +124,18 @@ impl Page<'_> {
 
     /// The largest come first, so that none hides a smaller. `meaning` words an amount for each battle.
     fn blots(&self, heat: &Heat, meaning: impl Fn(f64) -> String) -> Vec<Blot> {
-        let outline = self.tally.subject.outline;
+        let outline = &self.tally.subject.outline;
         let all = heat.iter().flat_map(|(&(x, y), sides)| {
             sides.iter().map(move |(&side, &amount)| (Point { x, y }, side, amount))
         });
         let mut all = Vec::from_iter(all.filter(|(.., amount)| *amount > 0.0));
         all.sort_by(|a, b| b.2.total_cmp(&a.2));
+        let widest = if self.course.deployment.hexes.is_some() { 0.36 } else { 0.6 };
         let most = all.first().map_or(1.0, |largest| largest.2);
         let blots = all.into_iter().filter(|(.., amount)| amount / most >= FAINTEST).map(
             |(at, side, amount)| Blot {
                 at,
-                radius: 0.6 * self.course.square() as f64 * (amount / most).sqrt(),
+                radius: widest * self.course.square() as f64 * (amount / most).sqrt(),
                 hue: hue(outline, Some(side)).0,
                 meaning: format!(
                     "{} {}",
@@ -166,7 +167,7 @@ impl Page<'_> {
 
     fn decision(&self) -> Markup {
         let Self { tally, course, runs, .. } = *self;
-        let outline = tally.subject.outline;
+        let outline = &tally.subject.outline;
         let point =
             |battles: u64| Some(Estimate { value: battles as f64 / runs as f64, interval: None });
         let leads = |(side, own): (usize, &enfilade_runtime::battle::Side)| Series {
@@ -235,7 +236,7 @@ impl Page<'_> {
     }
 
     fn options(&self) -> Vec<Block> {
-        let decisions = &self.tally.subject.program.decisions;
+        let decisions = &self.tally.subject.decisions;
         let title = |name: &String| {
             decisions
                 .iter()
@@ -294,7 +295,7 @@ impl Page<'_> {
             )
         });
         let losses = join_words(losses, "and");
-        let start = BattleSetup { seed: *seed, ..subject.setup.clone() }.start(subject.outline);
+        let start = BattleSetup { seed: *seed, ..subject.setup.clone() }.start(&subject.outline);
         html! {
             h3 { (plain(&outcome.winner.map_or("A draw".to_owned(), |side| format!("{} wins", sides[side].title)))) }
             p {

@@ -40,7 +40,7 @@ fn losses(losses: &Losses) -> Json {
 
 fn result(tally: &Tally, runs: u64) -> Json {
     let subject = &tally.subject;
-    let outline = tally.subject.outline;
+    let outline = &tally.subject.outline;
     let names = || outline.sides.iter().map(|side| side.name.clone());
     let chances = tally.wins.iter().map(|wins| estimate("probability", wins.chance()));
     let (turns, (shortest, longest)) = (tally.turns.estimate(), tally.range_of_turns());
@@ -89,7 +89,7 @@ fn result(tally: &Tally, runs: u64) -> Json {
         "assumed": super::assumed_names(tally),
     });
     if !subject.varied.is_empty() {
-        result["vary"] = varied(subject.varied);
+        result["vary"] = varied(&subject.varied);
     }
     if !tally.measured.is_empty() {
         result["tallies"] = tally.measured.iter().map(|it| measured(it, tally)).collect();
@@ -106,7 +106,7 @@ pub fn varied(values: &[(String, String)]) -> Json {
 
 fn measured(measured: &Measured, tally: &Tally) -> Json {
     let expression = &measured.expression;
-    match measured.summary(&tally.subject.program.types) {
+    match measured.summary(&tally.subject.types) {
         Summary::Chance(mean) | Summary::Mean(mean, None) => {
             json!({ "expression": expression, "mean": mean.value, "interval": mean.interval })
         }
@@ -129,7 +129,7 @@ fn measured(measured: &Measured, tally: &Tally) -> Json {
 }
 
 fn lower_skill(tally: &Tally, lower: &LowerSkill, runs: u64) -> Json {
-    let outline = tally.subject.outline;
+    let outline = &tally.subject.outline;
     let wins = || outline.sides.iter().map(|side| side.name.clone()).zip(&lower.wins);
     let chances = wins().map(|(name, wins)| (name, estimate("probability", wins.chance())));
     json!({
@@ -169,7 +169,8 @@ fn unmatched<'a>(
     other: &'a Tally,
     contrast: &'a Contrast,
 ) -> impl Iterator<Item = &'a str> {
-    let both = [first.subject.outline, other.subject.outline].into_iter().zip(&contrast.unmatched);
+    let both =
+        [&first.subject.outline, &other.subject.outline].into_iter().zip(&contrast.unmatched);
     both.flat_map(|(outline, sides)| sides.iter().map(|&side| &outline.sides[side].name[..]))
 }
 
@@ -188,7 +189,7 @@ pub fn csv(playtest: &Playtest) -> String {
         .tallies
         .iter()
         .take(1)
-        .flat_map(|it| it.subject.varied)
+        .flat_map(|it| &it.subject.varied)
         .map(|(name, _)| name.as_str());
     let headings = ["scenario"]
         .into_iter()
@@ -205,7 +206,7 @@ pub fn numbers(estimate: Estimate) -> [String; 3] {
 }
 
 struct Sheet<'a> {
-    subject: &'a Subject<'a>,
+    subject: &'a Subject,
     rows: &'a mut Vec<Vec<String>>,
 }
 
@@ -226,7 +227,7 @@ impl Sheet<'_> {
 
     fn measured(&mut self, measured: &Measured) {
         let expression = &measured.expression;
-        match measured.summary(&self.subject.program.types) {
+        match measured.summary(&self.subject.types) {
             Summary::Chance(mean) | Summary::Mean(mean, None) => {
                 self.estimate("tally", "", expression, mean)
             }

@@ -98,7 +98,7 @@ pub fn tally_rows(measured: &Measured, tally: &Tally) -> Vec<[String; 3]> {
     let chance =
         |words: String, chance: Estimate| [words, percent(chance.value), chance_range(chance)];
     let expression = measured.expression.trim();
-    match measured.summary(&tally.subject.program.types) {
+    match measured.summary(&tally.subject.types) {
         Summary::Chance(estimate) => vec![chance(expression.to_owned(), estimate)],
         Summary::Mean(estimate, unit) => {
             let [mean, interval] = mean_cells(estimate, unit.as_deref());

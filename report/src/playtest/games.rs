@@ -75,14 +75,15 @@ fn cells(mean: Mean, places: usize) -> [String; 2] {
 pub fn footnotes(tallies: &[&Tally]) -> Vec<Block> {
     let mut blocks = Vec::new();
     for (tally, translation) in
-        tallies.iter().filter_map(|tally| Some((tally, tally.subject.translation?)))
+        tallies.iter().filter_map(|tally| Some((tally, tally.subject.translation.as_ref()?)))
     {
         let assumed = super::assumed_names(tally).len();
         let assumed = (assumed > 0 && tallies.len() > 1)
             .then(|| format!("It rests on {}.", counted(assumed, "assumed rule")));
         blocks.extend(of_translation(translation, assumed));
     }
-    let record = tallies.first().and_then(|tally| tally.subject.translation).map(|it| &it.record);
+    let record =
+        tallies.first().and_then(|tally| tally.subject.translation.as_ref()).map(|it| &it.record);
     if let Some(HistoricalRecord { assumptions, .. }) =
         record.filter(|it| !it.assumptions.is_empty())
     {

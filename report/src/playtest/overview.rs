@@ -38,7 +38,7 @@ pub fn keys(playtest: &Playtest, tally: &Tally) -> Vec<(String, String)> {
     let subject = &tally.subject;
     let is_alone =
         playtest.tallies.iter().all(|other| other.subject.setup.scenario == subject.setup.scenario);
-    let name = match subject.translation {
+    let name = match &subject.translation {
         Some(translation) => ("game".to_owned(), translation.game.clone()),
         None => ("scenario".to_owned(), subject.setup.scenario.clone()),
     };
@@ -58,7 +58,7 @@ fn results(playtest: &Playtest, at: usize) -> Option<Vec<Count>> {
 
 pub fn document(playtest: &Playtest, wording: Wording) -> Document {
     let (kind, first) = (Kind::of(playtest), &playtest.tallies[0]);
-    let outline = first.subject.outline;
+    let outline = &first.subject.outline;
     let keys = Vec::from_iter(playtest.tallies.iter().map(|tally| keys(playtest, tally)));
     let joined = |words: fn(&(String, String)) -> &String, keys: &[(String, String)]| {
         Vec::from_iter(keys.iter().map(|key| words(key).as_str())).join(", ")
@@ -111,6 +111,12 @@ pub fn document(playtest: &Playtest, wording: Wording) -> Document {
         )));
     }
     blocks.extend(figures::stopped(playtest.runs, playtest.planned).map(Block::Paragraph));
+    if playtest.left_out > 0 {
+        blocks.push(Block::Paragraph(format!(
+            "It was stopped with {} to go.",
+            counted(playtest.left_out, "value")
+        )));
+    }
 
     let is_fixed = |(name, _): &&(String, String)| {
         first.subject.varied.iter().all(|(varied, _)| varied != name)
@@ -139,7 +145,7 @@ pub fn document(playtest: &Playtest, wording: Wording) -> Document {
 }
 
 fn wins(playtest: &Playtest, keys: &[Vec<(String, String)>], results: &[Vec<Count>]) -> Table {
-    let outline = playtest.tallies[0].subject.outline;
+    let outline = &playtest.tallies[0].subject.outline;
     let mut headings = Vec::from_iter(
         keys[0].iter().map(|(name, _)| name.clone()).chain(figures::result_headings(outline)),
     );

@@ -23,7 +23,7 @@ pub const STUDIES_DIFFER: &str = "\nThe built-in player studied the scenario mor
 
 /// With `has_bars`, each side's wins are drawn beside their figures.
 pub fn write(playtest: &Playtest, ink: Ink, has_bars: bool, wording: Wording) -> String {
-    let Playtest { runs, planned, tallies, contrasts } = playtest;
+    let Playtest { runs, planned, tallies, contrasts, .. } = playtest;
     let mut parts: Vec<String> =
         tallies.iter().map(|tally| result(tally, *runs, ink, has_bars, wording)).collect();
     for (other, contrast) in tallies.iter().skip(1).zip(contrasts) {
@@ -35,7 +35,7 @@ pub fn write(playtest: &Playtest, ink: Ink, has_bars: bool, wording: Wording) ->
 
 fn result(tally: &Tally, runs: u64, ink: Ink, has_bars: bool, wording: Wording) -> String {
     let terms =
-        figures::terms(&figures::battles(runs), &tally.subject.setup, tally.subject.outline);
+        figures::terms(&figures::battles(runs), &tally.subject.setup, &tally.subject.outline);
     let blocks = figures::tallies(&[(None, tally)], "").into_iter().chain(losses(tally, runs));
     [
         words::title_line(&tally.subject.title, ink),
@@ -127,7 +127,7 @@ pub fn lower_skill(tally: &Tally, runs: u64) -> String {
 }
 
 pub fn losses(tally: &Tally, runs: u64) -> Option<Block> {
-    let outline = tally.subject.outline;
+    let outline = &tally.subject.outline;
     let strengths = tally.units.iter().filter_map(|unit| Some(unit.losses?.strength));
     let places = places_for(strengths.fold(0.0, f64::max));
     let row = |name: String, losses: Option<&Losses>, removed: Option<u64>| {
@@ -288,7 +288,7 @@ fn comparison(first: &Tally, other: &Tally, contrast: &Contrast, runs: u64, ink:
 
 /// What could not simply be set side by side.
 fn mismatches(both: [&Tally; 2], contrast: &Contrast) -> Vec<String> {
-    let [first, other] = both.map(|tally| tally.subject.outline);
+    let [first, other] = both.map(|tally| &tally.subject.outline);
     let mut notes = Vec::new();
     let is_renamed =
         |side: &SideContrast| first.sides[side.in_first].name != other.sides[side.in_other].name;

@@ -2,6 +2,7 @@
 
 mod batches;
 pub mod fair;
+mod lineup;
 pub mod rank;
 
 use std::ops::{Range, RangeInclusive};
@@ -17,12 +18,10 @@ use enfilade_runtime::battle::{Game, Outcome};
 use enfilade_values::MemoryGate;
 use rayon::prelude::*;
 
-use crate::limits::VARIED_BATTLES;
 use crate::parallel::in_order;
 use crate::scenario::Scenario;
-use crate::source::ScenarioSource;
-use crate::sweep::combinations;
-use crate::work::Diagnostics;
+use crate::work::{Compiled, Diagnostics};
+pub use lineup::Lineup;
 
 /// The battles that are fought if nobody says how many, and the work that decides it: about two minutes on two cores.
 const DEFAULT_RUNS: RangeInclusive<u64> = 100..=1_000;
@@ -63,21 +62,6 @@ impl Contest<'_> {
             ..Entrant::new(scenario, self.seed, self.players, self.skills)?
         })
     }
-}
-
-/// A scenario for each combination of the `varied` values. Each name comes with the text of its values.
-pub fn vary(
-    source: &ScenarioSource,
-    varied: &[(String, String)],
-) -> Result<Vec<Scenario>, Diagnostics> {
-    let all = varied
-        .iter()
-        .map(|(name, text)| source.values(name, text))
-        .collect::<Result<Vec<_>, _>>()?;
-    let scenario = |values: Vec<String>| {
-        source.scenario(&Vec::from_iter(varied.iter().map(|(name, _)| name.clone()).zip(values)))
-    };
-    combinations(&all, VARIED_BATTLES)?.into_iter().map(scenario).collect()
 }
 
 /// Whoever is waiting for a playtest. It is called on any thread.
@@ -169,28 +153,38 @@ impl<'a> Entrant<'a> {
         })
     }
 
-    fn subject(&self) -> Subject<'_> {
+    fn subject(&self) -> Subject {
+        let Compiled { program, files, .. } = &self.scenario.compiled;
+        let results = program.battle.tallies.iter().map(|&it| program.functions[it].result.clone());
         Subject {
             title: self.scenario.title.clone(),
             setup: self.setup.clone(),
             lower_setup: self.lower_setup(),
-            has_decisions: !self.game.decisions().is_empty(),
-            outline: &self.game.outline,
-            landmarks: self.game.landmarks(),
-            files: &self.scenario.compiled.files,
+            decisions: self.game.decisions().to_vec(),
+            outline: self.game.outline.clone(),
+            landmarks: self.game.landmarks().to_vec(),
+            files: files.clone(),
             assumptions: self.scenario.assumptions.clone(),
-            program: &self.scenario.compiled.program,
-            tallies: &self.scenario.tallies,
-            varied: &self.scenario.varied,
-            translation: self.scenario.translation.as_ref(),
+            types: program.types.clone(),
+            tallies: self.scenario.tallies.iter().cloned().zip(results).collect(),
+            varied: self.scenario.varied.clone(),
+            translation: self.scenario.translation.clone(),
         }
     }
 }
 
 /// How many runs to make if nobody has said: as many as [`PLAYTEST_WORK`] pays for, in round figures.
 pub fn default_runs(entrants: &[Entrant]) -> u64 {
+    runs_for(work_of(entrants))
+}
+
+/// Of one run.
+fn work_of(entrants: &[Entrant]) -> f32 {
+    entrants.iter().map(|it| it.prepare(0) + work_of_a_battle(&it.game)).sum()
+}
+
+fn runs_for(work: f32) -> u64 {
     const ROUND: u64 = 50;
-    let work: f32 = entrants.iter().map(|it| it.prepare(0) + work_of_a_battle(&it.game)).sum();
     let runs = (PLAYTEST_WORK / work.max(1.0)) as u64 / ROUND * ROUND;
     runs.clamp(*DEFAULT_RUNS.start(), *DEFAULT_RUNS.end())
 }
@@ -211,11 +205,11 @@ fn stages(first_seed: u64, runs: u64) -> Vec<Range<u64>> {
     edges.windows(2).map(|pair| pair[0]..pair[1]).collect()
 }
 
-pub fn playtest<'a>(
-    entrants: &'a [Entrant<'a>],
+pub fn playtest(
+    entrants: &[Entrant],
     runs: u64,
     onlooker: &impl Onlooker,
-) -> Result<Playtest<'a>, Diagnostics> {
+) -> Result<Playtest, Diagnostics> {
     let mut playtest = Playtest::new(entrants.iter().map(Entrant::subject).collect(), runs);
     // A battle takes over the rules that the last of its series came to, so each skill has its own series.
     let series = |one: &Entrant| [(); 2].map(|()| Series::new(&one.game));

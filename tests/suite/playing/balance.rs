@@ -125,6 +125,22 @@ fn varying_gives_the_curve_from_the_same_seeds() {
     refused(sweep(VARIED_BATTLES + 1), 1, &VARIED_BATTLES.to_string());
 }
 
+/// Each value's code takes about 30 MB.
+#[test]
+fn a_long_sweep_fits_in_memory_and_every_value_is_set_against_the_first() {
+    let sweep = |values| {
+        let line = format!(
+            "simulate cowpens {SCRIPTED} --runs 2 --set clock=4 --vary support_distance={values}"
+        );
+        json(&Folder::empty().capped(), &line)
+    };
+    let (long, short) = (sweep("'1in..40in step 1in'"), sweep("1in,40in"));
+    assert_eq!(
+        (&long["results"][39], &long["differences"][38]),
+        (&short["results"][1], &short["differences"][0])
+    );
+}
+
 #[test]
 fn the_fair_value_is_found_on_any_number_of_threads() {
     let folder = field("");
