@@ -1,11 +1,13 @@
 //! Checking some rules, and running their examples.
 
 use enfilade_compiler::{Assumption, Inputs, Sources, load};
+use enfilade_grammar::tree::FileKind;
 use enfilade_grammar::{Diagnostic, Files, Span};
 use rayon::prelude::*;
 
-use crate::solve;
+use crate::scenario::is_history;
 use crate::work::{Diagnostics, compile};
+use crate::{history, solve};
 
 /// All that checking found in one rule set or variant.
 pub struct CheckResult {
@@ -35,18 +37,22 @@ pub fn check(
     let rules = load(sources, Some(name));
     let current = rules.assumptions.iter().filter(|(_, assumption)| !assumption.superseded);
     let assumptions = current.map(|(span, assumption)| (*span, assumption.clone())).collect();
-    let (files, diagnostics, examples) = match compile(&rules, inputs, None, true) {
-        Ok(compiled) if run_examples => {
-            let examples = compiled.program.examples.par_iter().map(|example| ExampleResult {
-                title: example.title.clone(),
-                span: example.span,
-                failure: solve::failure(&compiled, example),
-            });
-            let examples = examples.collect();
-            (compiled.files, compiled.warnings, examples)
-        }
-        Ok(compiled) => (compiled.files, compiled.warnings, Vec::new()),
-        Err(Diagnostics { files, diagnostics }) => (files, diagnostics, Vec::new()),
-    };
+    let is_a_real_battle =
+        is_history(&rules) && rules.headers().any(|it| it.kind == FileKind::Scenario);
+    let whole = if is_a_real_battle { history::check(&rules, inputs) } else { Ok(()) };
+    let (files, diagnostics, examples) =
+        match whole.and_then(|()| compile(&rules, inputs, None, true)) {
+            Ok(compiled) if run_examples => {
+                let examples = compiled.program.examples.par_iter().map(|example| ExampleResult {
+                    title: example.title.clone(),
+                    span: example.span,
+                    failure: solve::failure(&compiled, example),
+                });
+                let examples = examples.collect();
+                (compiled.files, compiled.warnings, examples)
+            }
+            Ok(compiled) => (compiled.files, compiled.warnings, Vec::new()),
+            Err(Diagnostics { files, diagnostics }) => (files, diagnostics, Vec::new()),
+        };
     CheckResult { name: name.to_owned(), files, diagnostics, assumptions, examples }
 }

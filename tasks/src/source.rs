@@ -75,6 +75,24 @@ impl<'a> ScenarioSource<'a> {
         &self.name
     }
 
+    pub(crate) fn is_from_history(&self) -> bool {
+        self.game.is_some()
+    }
+
+    /// A number of turns could be those of the battle's own clock, or those of the game.
+    fn forbid_turns(&self, (name, value): &(String, String)) -> Result<(), Diagnostic> {
+        let is_a_count =
+            value.replace("turns", "").replace("turn", "").trim().parse::<i64>().is_ok();
+        let example = match self.rules.figure(name) {
+            Ok(Figure::Clock) if is_a_count => "90min",
+            Ok(Figure::Arrival) if is_a_count => "10:30",
+            _ => return Ok(()),
+        };
+        let message = format!("`{name}` is given in turns, and each game has turns of its own");
+        Err(Diagnostic::error("bad-clock", message)
+            .help(format!("Give it by the clock, as in `{name}={example}`.")))
+    }
+
     /// Whether a name is one of the game's settings, and not a figure of the battle that is translated for it.
     fn is_the_games(&self, name: &str) -> bool {
         self.game
@@ -105,12 +123,20 @@ impl<'a> ScenarioSource<'a> {
     /// What `name` stands for, and a question that gives its value. For an arrival, that gives the last turn.
     pub(crate) fn reading_of(&self, name: &str) -> Result<(Figure, Compiled), Diagnostics> {
         let figure = self.figure(name)?;
+        let (rules, inputs) = self.home_of(name);
+        let minutes;
         let expression = match &figure {
             Figure::Setting => name,
+            Figure::Clock if self.is_from_history() => {
+                let program = compile(rules, &inputs, None, false)?.program;
+                let ends = program.battle.times.first().zip(program.battle.times.last());
+                minutes =
+                    format!("{}min", ends.map_or(0, |(first, last)| last.minutes - first.minutes));
+                &minutes
+            }
             Figure::Clock | Figure::Arrival => "(turns_left() otherwise 19) + 1",
             Figure::OfUnit { expression } => expression,
         };
-        let (rules, inputs) = self.home_of(name);
         let compiled = compile(rules, &inputs, Some(expression), false)?;
         Ok((figure, compiled))
     }
@@ -138,8 +164,9 @@ impl<'a> ScenarioSource<'a> {
                 translation: None,
             });
         };
-        let (for_the_game, own): (Vec<_>, _) =
+        let (for_the_game, own): (Vec<_>, Vec<_>) =
             settings.iter().cloned().partition(|(name, _)| self.is_the_games(name));
+        own.iter().try_for_each(|it| self.forbid_turns(it))?;
         let own = Inputs { settings: own, ..Inputs::default() };
         let (rules, texts, translation) =
             translate(self.sources, (&self.rules, &own), (game, &for_the_game))?;

@@ -63,6 +63,18 @@ fn one_side_makes_the_mean_high_and_any_other_makes_it_low() {
 }
 
 #[test]
+fn the_chart_has_the_answer_to_each_of_the_other_sides_best_choices() {
+    let odds = ask(
+        "",
+        "let ours = pick(blue, 0, 2); pick(red, ours, 2) == ours",
+        "--best blue --format json",
+    )
+    .json();
+    let rows = &odds["best"]["choices"][1]["rows"];
+    assert_eq!([&rows[0]["choose"], &rows[1]["choose"]], [&json!(["2"]), &json!(["1"])]);
+}
+
+#[test]
 fn a_chooser_knows_what_has_happened_and_not_what_will() {
     let guess = |expression| fraction("", expression, "blue");
     assert_eq!(guess("let face = d6; pick(blue, 0, 6) == face"), "1");
@@ -130,7 +142,7 @@ fn a_game_that_can_go_round_for_ever_agrees_with_value_iteration() {
     assert!(
         chart.contains("2..19   yes")
             && chart.contains("20      anything")
-            && chart.contains("21..25  no"),
+            && chart.contains("21..26  no"),
         "{chart}"
     );
 }

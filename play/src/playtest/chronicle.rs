@@ -137,36 +137,6 @@ impl Chronicle {
         leaders.dedup();
         leaders.len().saturating_sub(1)
     }
-
-    /// How far the troops that a side has left have come towards where the enemy began, as a mean by their strength.
-    pub fn advance_of(&self, side: usize) -> Option<f64> {
-        let (first, last) = (self.scenes.first()?, self.scenes.last()?);
-        let weighed = |scene: &Scene, piece: &Piece| {
-            let at = place_of(scene, piece).filter(|_| piece.presence == Presence::InPlay)?;
-            Some((left(scene, piece), [at.x as f64, at.y as f64]))
-        };
-        let centre = |is_own: bool| {
-            let pieces = first.pieces.iter().filter(|piece| (piece.side == Some(side)) == is_own);
-            mean_place(pieces.filter_map(|piece| weighed(first, piece)))
-        };
-        let (own, enemy) = (centre(true)?, centre(false)?);
-        let pairs =
-            first.pieces.iter().zip(&last.pieces).filter(|(piece, _)| piece.side == Some(side));
-        let [east, north] = mean_place(pairs.filter_map(|(before, after)| {
-            let ((_, from), (weight, to)) = (weighed(first, before)?, weighed(last, after)?);
-            Some((weight, [to[0] - from[0], to[1] - from[1]]))
-        }))?;
-        let way = [enemy[0] - own[0], enemy[1] - own[1]];
-        let gap = (way[0] * way[0] + way[1] * way[1]).sqrt();
-        (gap > 0.0).then(|| (east * way[0] + north * way[1]) / gap)
-    }
-}
-
-fn mean_place(weighed: impl Iterator<Item = (f64, [f64; 2])>) -> Option<[f64; 2]> {
-    let [all, x, y] = weighed.fold([0.0; 3], |[all, x, y], (weight, at)| {
-        [all + weight, x + weight * at[0], y + weight * at[1]]
-    });
-    (all > 0.0).then(|| [x / all, y / all])
 }
 
 /// Each unit that has lost anything, its side, and how much. Men who have only gone to another unit are not lost.

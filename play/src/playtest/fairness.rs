@@ -79,10 +79,21 @@ impl Sample {
         wilson(self.share(), self.wins)
     }
 
-    /// Of the share, at most.
+    /// The share on a scale whose luck is the same near a certainty as near a half (Anscombe's), and whose zero is even.
+    fn angle(self) -> f64 {
+        libm::asin(self.lead / (self.wins + 0.75)) / 2.0
+    }
+
+    /// Of the angle, and at most of the share.
     fn variance(self) -> f64 {
         0.25 / self.wins
     }
+}
+
+/// A value that has had few battles must be the nearer to even for it.
+fn nearest(samples: &[Sample]) -> Option<Sample> {
+    let doubt = |it: &Sample| (it.share() - 0.5).abs() + it.variance().sqrt();
+    samples.iter().copied().min_by(|a, b| doubt(a).total_cmp(&doubt(b)))
 }
 
 fn may_be_fair(share: Estimate) -> bool {
@@ -114,16 +125,7 @@ impl FairSearch {
     /// The values for the next round, or `None` if the search is over.
     pub fn next_round(&mut self) -> Option<[usize; 2]> {
         let round = self.begun;
-        let is_hopeless = |it: Fairest| {
-            let has_no_room = it.between.is_some_and(|[low, high]| high - low <= 1);
-            has_no_room
-                && !self
-                    .samples()
-                    .iter()
-                    .any(|own| own.value == it.nearest && may_be_fair(own.estimate()))
-        };
-        if round >= self.rounds || (round >= 4 * OPENING && self.fairest().is_none_or(is_hopeless))
-        {
+        if round >= self.rounds || (round >= 4 * OPENING && self.is_hopeless()) {
             return None;
         }
         self.begun += 1;
@@ -140,24 +142,47 @@ impl FairSearch {
         let [below, above] = around(0.5, 0.5);
         let [low, high] = crossing.bounds(&samples, last);
         Some(match round % 2 {
-            _ if !crossing.is_inside => [0, last],
+            _ if !crossing.is_inside => self.towards_even(&samples),
             _ if 4 * round >= 3 * self.rounds => *self.finalists.get_or_insert([below, above]),
             0 => around(0.3, 0.7),
             _ => [(2 * low.min(below) + below).div_ceil(3), (2 * high.max(above) + above) / 3],
         })
     }
 
+    /// Whether the nearest value is clearly unfair, and there is nowhere left for a fair one to be.
+    fn is_hopeless(&self) -> bool {
+        let samples = self.samples();
+        let Some(nearest) = nearest(&samples) else { return true };
+        let crossing = Crossing::of(&samples, self.values);
+        let [low, high] = crossing.bounds(&samples, self.values - 1);
+        !may_be_fair(nearest.estimate()) && (!crossing.is_inside || high - low <= 1)
+    }
+
+    /// While one side is ahead everywhere: the value that may be nearest to even, and one that may be nearer still. That is
+    /// between it and a neighbour that has been tried, or else the next best.
+    fn towards_even(&self, samples: &[Sample]) -> [usize; 2] {
+        let hope = |it: &&Sample| (it.share() - 0.5).abs() - 2.0 * it.variance().sqrt();
+        let mut likeliest = Vec::from_iter(samples);
+        likeliest.sort_by(|a, b| hope(a).total_cmp(&hope(b)));
+        let [best, next] =
+            [0, 1].map(|at| likeliest.get(at).map_or(at * (self.values - 1), |it| it.value));
+        let neighbours =
+            [self.tried.range(..best).next_back(), self.tried.range(best + 1..).next()];
+        let farther =
+            neighbours.into_iter().flatten().map(|(&it, _)| it).max_by_key(|it| it.abs_diff(best));
+        [best, farther.filter(|it| it.abs_diff(best) > 1).map_or(next, |it| (it + best) / 2)]
+    }
+
     /// `None` if every battle has been drawn.
     pub fn fairest(&self) -> Option<Fairest> {
         let samples = self.samples();
-        let doubt = |it: &Sample| (it.share() - 0.5).abs() + it.variance().sqrt();
-        let nearest = *samples.iter().min_by(|a, b| doubt(a).total_cmp(&doubt(b)))?;
+        let nearest = nearest(&samples)?;
         let changes = |sign: f64| {
             let mut pairs = (0..samples.len())
                 .flat_map(|later| (0..later).map(move |earlier| [earlier, later]));
             pairs.any(|pair| {
                 let [a, b] = pair.map(|at| samples[at]);
-                sign * (b.share() - a.share()) > DIFFERENT * (a.variance() + b.variance()).sqrt()
+                sign * (b.angle() - a.angle()) > DIFFERENT * (a.variance() + b.variance()).sqrt()
             })
         };
         let trend = match (changes(1.0), changes(-1.0)) {
@@ -174,11 +199,17 @@ impl FairSearch {
         let [low, high] = if crossing.is_inside {
             crossing.bounds(&samples, self.values - 1)
         } else {
-            [nearest.value; 2]
+            let is_a_rival = |it: &&Sample| {
+                it.angle().abs() - nearest.angle().abs()
+                    < 2.0 * (it.variance() + nearest.variance()).sqrt()
+            };
+            let rivals = || samples.iter().filter(is_a_rival).map(|it| it.value);
+            [rivals().min(), rivals().max()].map(|end| end.unwrap_or(nearest.value))
         };
         Some(Fairest {
             nearest: nearest.value,
-            is_fair: may_be_fair(share),
+            is_fair: may_be_fair(share)
+                && (trend != Trend::Unclear || share.value.max(1.0 - share.value) <= FAIR_SHARE),
             share,
             between: (trend != Trend::Unsteady)
                 .then(|| [low.min(nearest.value), high.max(nearest.value)]),
@@ -379,6 +410,15 @@ mod tests {
         let fooled =
             all.iter().filter(|it| it.is_fair || (it.share.value - 0.34).abs() > 0.05).count();
         assert!(fooled <= 10, "{fooled}");
+    }
+
+    #[test]
+    fn it_finds_a_dip_that_only_just_comes_to_even() {
+        let dip = [0.92, 0.92, 0.9, 0.9, 0.88, 0.85, 0.8, 0.7, 0.6, 0.53, 0.6, 0.85, 0.99];
+        let is_found =
+            |it: Fairest| it.trend == Trend::Unsteady && it.is_fair && it.nearest.abs_diff(9) <= 1;
+        let found = (0..TRIES).filter(|&seed| is_found(search(&dip, 20, 0.0, seed).0)).count();
+        assert!(found >= 170, "{found}");
     }
 
     #[test]

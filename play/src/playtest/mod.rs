@@ -31,7 +31,7 @@ pub use course::{Course, Heat, TypicalBattle};
 pub use fight::{Series, battle_seed, fight, work_of_a_battle};
 pub use lower_skill::{LowerSkill, Steadiness, favourite};
 pub use measured::{Measured, Summary};
-pub use real_terms::{HistoricalRecord, HistoricalSide, RealTerms, Translation};
+pub use real_terms::{HistoricalRecord, HistoricalSide, RealTerms, Translation, starts_of};
 use statistics::{Count, Mean};
 
 /// What a report says of a scenario that is put to the test. It outlives the code, which is far larger.

@@ -19,7 +19,11 @@ const ANSWERS_SHOWN: usize = 4;
 pub fn aims(odds: &Odds) -> Option<String> {
     let best = odds.best.as_ref()?;
     let is_a_question = odds.outcomes.iter().all(|(value, _)| matches!(value, Value::Bool(_)));
-    let aim = if is_a_question { "chance of true" } else { "mean" };
+    let aim = match is_a_question {
+        _ if odds.outcomes.is_empty() => "result",
+        true => "chance of true",
+        false => "mean",
+    };
     Some(format!(
         "{} chooses for the highest {aim}, and any other side for the lowest.",
         best.side.title

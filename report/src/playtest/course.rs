@@ -194,12 +194,12 @@ impl Page<'_> {
         html! {
             p {
                 (text::length(tally))
-                @if let Some(turn) = course.turn_decided() {
+                @if let Some(turn) = course.turn_decided().filter(|&turn| turn < tally.range_of_turns().1) {
                     " It is as good as decided after turn " (turn) ": from then on, the winner leads in nine battles of ten, or more."
-                }
+                } @else if course.turn_decided().is_some() { " It stays in doubt until the end." }
                 " The lead changes hands " (changes) " times on average."
             }
-            figure { (chart.svg()) }
+            figure.wide { (chart.svg()) }
             p.faint {
                 "A side leads if it would win were time to run out; or, if none would, if it has lost the least share of its \
                  strength. The winner's line leaves out the draws."

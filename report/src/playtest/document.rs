@@ -72,7 +72,7 @@ impl Document {
                 (markup(verdicts))
                 p.faint { (plain(&self.terms)) }
             }
-            main { section { figure { (self.chart.svg()) } (markup(rest)) } (more) }
+            main { section { figure.wide { (self.chart.svg()) } (markup(rest)) } (more) }
         };
         page::whole(
             &self.title.name,
@@ -137,7 +137,7 @@ pub fn markup(blocks: &[Block]) -> Markup {
                 Block::Verdict(text) => p.verdict { (plain(text)) },
                 Block::Paragraph(text) => p { (with_code(text)) },
                 Block::Note(text) => p.faint { (with_code(text)) },
-                Block::List(items) => ul.plain { @for item in items { li { (plain(item)) } } },
+                Block::List(items) => ul.plain { @for item in items { li { (with_code(item)) } } },
                 Block::Table(Table { headings, labels, rows }) => div.wide {
                     table {
                         tr { @for (at, heading) in headings.iter().enumerate() { th.number[at >= *labels] { (plain(heading)) } } }

@@ -8,6 +8,7 @@ use super::chart::{Chart, Series};
 use super::data::{estimate, numbers, varied};
 use super::document::{Block, Document, Table};
 use super::figures::{self, chance_range, percent};
+use super::games;
 use crate::battle::words;
 use crate::data::{self, json_from_text};
 use crate::layout::figure;
@@ -35,6 +36,7 @@ pub fn document(balance: &Balance) -> Document {
             .was_stopped
             .then(|| Block::Paragraph("The search was stopped before its end.".to_owned())),
     );
+    blocks.extend(balance.translation.iter().flat_map(|it| games::of_translation(it, None)));
     let counts = Vec::from_iter(tried.values().map(|results| results.counts.clone()));
     let what = format!(
         "{} with {name} from {} to {},",
@@ -68,7 +70,7 @@ fn verdict(balance: &Balance) -> Vec<Block> {
             format!("Any value of {name} in this range may be fair: over them all, {wins}.")
         }
         false if trend == Trend::Unclear => {
-            format!("No value of {name} in this range is fair: over them all, {wins}.")
+            format!("No fair value of {name} was found in this range: over them all, {wins}.")
         }
         true => format!("The fairest {name} is {value}, where {wins}."),
         false => format!(
@@ -87,6 +89,7 @@ fn verdict(balance: &Balance) -> Vec<Block> {
             format!("The balance jumps between {} and {}, so look for a finer figure to change.", values[low], values[high])
         }
         _ if !is_fair && is_at_an_end => "Try values beyond it, or another figure.".to_owned(),
+        (_, Some([0, high])) if high + 1 == values.len() => "That is little more than a guess: it would take more battles to rule out any value.".to_owned(),
         (_, Some([low, high])) if low == high => "No other value in this range is likely to be fairer.".to_owned(),
         (_, Some([low, high])) => {
             let joint = if high - low == 1 { "or" } else { "to" };

@@ -1,7 +1,8 @@
 //! One battle under some games, in men, yards and hours, with what each game left out or guessed.
 
+use enfilade_grammar::join_words;
 use enfilade_play::playtest::statistics::Mean;
-use enfilade_play::playtest::{HistoricalRecord, RealTerms, Tally, Translation};
+use enfilade_play::playtest::{HistoricalRecord, HistoricalSide, RealTerms, Tally, Translation};
 use serde_json::{Value as Json, json};
 
 use super::data::estimate;
@@ -34,17 +35,21 @@ pub fn side_by_side(tallies: &[&Tally]) -> Vec<Block> {
             rows: all.iter().map(row).collect(),
         }
     };
-    let recorded = |label: &str, amounts: Vec<Option<f64>>| {
-        let cells = amounts
-            .into_iter()
-            .flat_map(|it| [it.map(|it| figure(it, 0)).unwrap_or_default(), String::new()]);
-        [label.to_owned()].into_iter().chain(cells).collect()
-    };
     let mut losses = by_side("men lost", |real| &real.men_lost);
-    if record.sides.iter().any(|side| side.lost.is_some()) {
-        losses.rows.push(recorded(HISTORY, record.sides.iter().map(|side| side.lost).collect()));
+    let out_of = |record: &HistoricalRecord, men: fn(&HistoricalSide) -> f64| {
+        join_words(record.sides.iter().map(|side| figure(men(side), 0)), "and")
+    };
+    losses.headings.push("out of".to_owned());
+    for (row, real) in losses.rows.iter_mut().zip(&all) {
+        row.push(out_of(&real.translation.record, |side| side.mustered));
     }
-    losses.rows.push(recorded("out of", record.sides.iter().map(|side| Some(side.men)).collect()));
+    if record.sides.iter().any(|side| side.lost.is_some()) {
+        let lost =
+            record.sides.iter().map(|side| side.lost.map(|it| figure(it, 0)).unwrap_or_default());
+        let cells =
+            lost.flat_map(|lost| [lost, String::new()]).chain([out_of(record, |side| side.men)]);
+        losses.rows.push([HISTORY.to_owned()].into_iter().chain(cells).collect());
+    }
     let mut advances = by_side("yards advanced", |real| &real.yards_advanced);
     advances.headings.push("hours fought".to_owned());
     advances
@@ -98,14 +103,47 @@ pub fn footnotes(tallies: &[&Tally]) -> Vec<Block> {
     blocks
 }
 
-fn of_translation(translation: &Translation, more: Option<String>) -> [Block; 2] {
-    let Translation { game, game_title, scales, left_out, guessed, .. } = translation;
-    let notes = left_out
-        .iter()
-        .map(|note| format!("Left out. {note}"))
-        .chain(guessed.iter().map(|note| format!("Guessed. {note}")));
-    let lines = [format!("It has {scales}.")].into_iter().chain(notes).chain(more);
-    [Block::Heading(format!("{game}: {game_title}")), Block::List(lines.collect())]
+/// For each game: the notes that hold with every value, and then the rest.
+pub fn varied_footnotes(tallies: &[Tally]) -> Vec<Block> {
+    let all = Vec::from_iter(
+        tallies
+            .iter()
+            .filter_map(|it| Some((&it.subject.varied, it.subject.translation.as_ref()?))),
+    );
+    let of_a_game = |all: &[(&Vec<(String, String)>, &Translation)]| {
+        let notes = Vec::from_iter(all.iter().map(|(_, it)| Vec::from_iter(lines(it))));
+        let is_usual = |note: &&String| notes.iter().all(|own| own.contains(note));
+        let special = all.iter().zip(&notes).flat_map(|((varied, _), own)| {
+            let values =
+                join_words(varied.iter().map(|(name, value)| format!("{name} = {value}")), "and");
+            own.iter()
+                .filter(|note| !is_usual(note))
+                .map(move |note| format!("With {values}: {note}"))
+        });
+        [
+            heading(all[0].1),
+            Block::List(notes[0].iter().filter(is_usual).cloned().chain(special).collect()),
+        ]
+    };
+    all.chunk_by(|a, b| a.1.game == b.1.game).flat_map(of_a_game).collect()
+}
+
+fn heading(Translation { game, game_title, .. }: &Translation) -> Block {
+    Block::Heading(format!("{game}: {game_title}"))
+}
+
+fn lines(
+    Translation { scales, left_out, guessed, .. }: &Translation,
+) -> impl Iterator<Item = String> {
+    let left_out = left_out.iter().map(|note| format!("Left out. {note}"));
+    [format!("It has {scales}.")]
+        .into_iter()
+        .chain(left_out)
+        .chain(guessed.iter().map(|note| format!("Guessed. {note}")))
+}
+
+pub fn of_translation(translation: &Translation, more: Option<String>) -> [Block; 2] {
+    [heading(translation), Block::List(lines(translation).chain(more).collect())]
 }
 
 /// What a game left out of a battle and guessed, for somebody who is about to play it or print it.
@@ -122,6 +160,7 @@ pub fn json(real: &RealTerms) -> Json {
     json!({
         "rules": game,
         "scales": scales,
+        "men": names().zip(record.sides.iter().map(|side| side.mustered)).collect::<Json>(),
         "men_lost": names().zip(real.men_lost.iter().map(mean)).collect::<Json>(),
         "yards_advanced": names().zip(real.yards_advanced.iter().map(mean)).collect::<Json>(),
         "hours": mean(&real.hours),

@@ -45,7 +45,7 @@ pub fn text_without_bars(playtest: &Playtest, wording: Wording) -> String {
     text::write(playtest, Ink::Plain, false, wording)
 }
 
-fn assumed_names<'a>(tally: &'a Tally) -> Vec<&'a str> {
+fn assumed_names(tally: &Tally) -> Vec<&str> {
     let used: Vec<usize> = tally.assumed.iter().copied().collect();
     crate::odds::assumed_names(&tally.subject.assumptions, &used)
 }

@@ -78,7 +78,7 @@ pub fn document(playtest: &Playtest, wording: Wording) -> Document {
     }
     if kind == Kind::Games {
         blocks.extend(games::side_by_side(&Vec::from_iter(playtest.tallies.iter())));
-    } else if !is_alone {
+    } else if shows_changes(playtest) {
         blocks.push(Block::Note(
             "The change is from the first row, in battles with the same seeds.".to_owned(),
         ));
@@ -98,7 +98,8 @@ pub fn document(playtest: &Playtest, wording: Wording) -> Document {
     }
     blocks.extend(match kind {
         Kind::Plain if is_alone => games::of_one(first),
-        Kind::Plain | Kind::Varied => Vec::new(),
+        Kind::Plain => Vec::new(),
+        Kind::Varied => games::varied_footnotes(&playtest.tallies),
         Kind::Games => games::footnotes(&Vec::from_iter(playtest.tallies.iter())),
     });
     let assumed =
@@ -144,13 +145,22 @@ pub fn document(playtest: &Playtest, wording: Wording) -> Document {
     }
 }
 
+/// Whether the rows differ in one way, so that a change from the first means something.
+fn shows_changes(playtest: &Playtest) -> bool {
+    let [first, .., last] = &playtest.tallies[..] else { return false };
+    match Kind::of(playtest) {
+        Kind::Plain => true,
+        Kind::Varied => first.subject.setup.scenario == last.subject.setup.scenario,
+        Kind::Games => false,
+    }
+}
+
 fn wins(playtest: &Playtest, keys: &[Vec<(String, String)>], results: &[Vec<Count>]) -> Table {
     let outline = &playtest.tallies[0].subject.outline;
     let mut headings = Vec::from_iter(
         keys[0].iter().map(|(name, _)| name.clone()).chain(figures::result_headings(outline)),
     );
-    let compared =
-        outline.sides.first().filter(|_| keys.len() > 1 && Kind::of(playtest) != Kind::Games);
+    let compared = outline.sides.first().filter(|_| shows_changes(playtest));
     headings.extend(
         compared
             .into_iter()

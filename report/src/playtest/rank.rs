@@ -26,6 +26,8 @@ pub fn document(all: &Sensitivity, wording: Wording) -> Document {
         Some((trial, _)) => {
             format!("Of those that were tried, {} moves the verdict most.", trial.setting)
         }
+        None if all.trials.is_empty() => "There is no setting to try. Name some changes to a unit or to the clock, and those are ranked.".to_owned(),
+        None if unclear.is_empty() => "No value was measured.".to_owned(),
         None => "No setting moves the verdict by more than luck would.".to_owned(),
     };
     let mut blocks = vec![Block::Verdict(verdict)];
@@ -52,6 +54,7 @@ pub fn document(all: &Sensitivity, wording: Wording) -> Document {
         blocks.push(Block::Note(format!("The intervals are wide enough for all {count} to hold the truth, nineteen times in twenty.")));
     }
     blocks.extend(the_rest(all, wording));
+    blocks.extend(all.translation.iter().flat_map(|it| super::games::of_translation(it, None)));
     blocks.extend(
         all.was_stopped.then(|| Block::Paragraph("This was stopped before its end.".to_owned())),
     );

@@ -138,7 +138,14 @@ pub fn losses(tally: &Tally, runs: u64) -> Option<Block> {
         let lost = lost.estimate();
         let show = |number| fixed(number, places);
         let share = format!("{:.0}%", lost.value / strength * 100.0);
-        [name, amount(*strength, ""), show(lost.value), range(lost, show), share, removed]
+        [
+            name,
+            amount(*strength, ""),
+            show(lost.value),
+            range(lost, |end| show(end.max(0.0))),
+            share,
+            removed,
+        ]
     };
     let mut rows = Vec::new();
     for side in (0..outline.sides.len()).map(Some).chain([None]) {

@@ -38,6 +38,9 @@ impl<'a> Deploying<'a, '_> {
         let last_time = self.draft.battle.times.len() - 1;
         for line in self.draft.lines.iter_mut().filter(|line| !line.is_a_command) {
             let is_late = line.arrives.is_some_and(|time| time >= last_time);
+            if is_late {
+                omissions.add(&line.title, "due after the battle is over");
+            }
             line.stand = if is_late { Stand::LeftOut } else { Stand::At(line.wanted) };
         }
         let mut tries = 0;

@@ -98,8 +98,17 @@ impl Board {
             let way = leg[1].plus(leg[0], -1.0);
             (0..=steps as i64).map(move |step| self.hex_at(leg[0].plus(way, step as f64 / steps)))
         });
-        let mut hexes = Vec::from_iter(legs);
-        hexes.dedup();
+        let mut hexes = Vec::<Hex>::new();
+        for hex in legs {
+            if hexes.last() == Some(&hex) {
+                continue;
+            }
+            // A line along the edge of a column would zigzag, and be twice as long.
+            let cuts_a_corner =
+                hexes.len() > 1 && self.grid.distance(hexes[hexes.len() - 2], hex) == 1;
+            hexes.truncate(hexes.len() - usize::from(cuts_a_corner));
+            hexes.push(hex);
+        }
         hexes
     }
 
@@ -208,6 +217,11 @@ mod tests {
         let corners =
             [Yards(300.0, 100.0), Yards(560.0, 100.0), Yards(560.0, 300.0), Yards(300.0, 300.0)];
         assert_eq!(board().covered_by(&corners).len(), 6);
+    }
+
+    #[test]
+    fn a_road_between_two_columns_is_no_longer_than_one_down_the_middle_of_a_column() {
+        assert!(board().passed_by(&[Yards(500.0, 0.0), Yards(500.0, 500.0)]).len() <= 6);
     }
 
     /// Between two columns of five hexes there are nine sides.

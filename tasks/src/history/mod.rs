@@ -17,8 +17,9 @@ use std::path::Path;
 
 use enfilade_compiler::{Inputs, Rules, Sources};
 use enfilade_grammar::{Diagnostic, join_words};
-use enfilade_play::playtest::{HistoricalRecord, HistoricalSide, Translation};
+use enfilade_play::playtest::{HistoricalRecord, HistoricalSide, Translation, starts_of};
 use enfilade_play::save::Texts;
+use enfilade_runtime::battle::deploy;
 
 use crate::draft::WithDraft;
 use crate::work::Diagnostics;
@@ -50,6 +51,11 @@ pub(crate) fn translate(
     if terms.objective_points.is_none() && !battle.objectives.is_empty() {
         notes.left_out.push("The objectives, since it does not use the library's.".to_owned());
     }
+    if game.rules.declaration("victory").is_err() {
+        notes.left_out.push(
+            "Who wins: it has no `victory` of its own, so every battle is a draw.".to_owned(),
+        );
+    }
     let lines = troops::muster_for(&battle, game, &names, &mut notes)?;
     let draft = Draft {
         battle: &battle,
@@ -76,12 +82,15 @@ pub(crate) fn translate(
             in_game,
             men: battle.troops.iter().filter(|it| it.side == place).map(|it| it.men).sum::<u64>()
                 as f64,
+            mustered: draft.kept().filter(|it| it.side == place).map(|it| it.men).sum::<u64>()
+                as f64,
             lost: battle.losses[place],
         });
     let translation = Translation {
         game: game.name.clone(),
         game_title: game.title(),
         men: draft.kept().map(|line| line.men as f64).collect(),
+        starts: deploy(&compiled.program).and_then(Result::ok).map(starts_of).unwrap_or_default(),
         yards: draft.field.yards_in_a_scene(),
         minutes: times.iter().map(|time| time.minutes - times[0].minutes).collect(),
         scales: terms.in_words(times.len() - 1),
@@ -95,6 +104,11 @@ pub(crate) fn translate(
         },
     };
     Ok((rules, texts, translation))
+}
+
+/// What would keep every game from fighting a scenario that is in history's terms.
+pub(crate) fn check(history: &Rules, inputs: &Inputs) -> Result<(), Diagnostics> {
+    Battle::read(history, inputs).map(drop)
 }
 
 /// For each of the battle's sides, its place among the game's: by name, and the rest in order.

@@ -103,12 +103,9 @@ pub fn muster_for(
 
     let mut sheet = Sheet { battle, troops, sides, needs_level, unknown_words: Vec::new() };
     let Mustered { armies, contents, .. } = sheet.muster(game)?;
-    notes.guessed.extend(
-        sheet
-            .unknown_words
-            .iter()
-            .map(|word| format!("It has no `{word}`, so those troops are as usual.")),
-    );
+    notes.guessed.extend(sheet.unknown_words.iter().map(|(column, word)| {
+        format!("It has no {column} called `{word}`, so those troops are as usual.")
+    }));
     contents.omissions.iter().for_each(|it| omissions.add(&it.cell.text, &it.reason));
     omissions.note_in(notes);
     let mut lines = Vec::new();
@@ -126,7 +123,7 @@ struct Sheet<'a> {
     sides: &'a [&'a str],
     needs_level: bool,
     /// The qualities and weapons that the game has refused, which are now left blank.
-    unknown_words: Vec<String>,
+    unknown_words: Vec<(&'static str, String)>,
 }
 
 impl<'a> Sheet<'a> {
@@ -139,13 +136,18 @@ impl<'a> Sheet<'a> {
                 }
                 _ => command.clone().unwrap_or_else(|| "-".to_owned()),
             });
-            let known = |word: &String| {
-                if self.unknown_words.contains(&key(word)) { String::new() } else { word.clone() }
+            let known = |(column, word): (&'static str, &String)| {
+                if self.unknown_words.contains(&(column, key(word))) {
+                    String::new()
+                } else {
+                    word.clone()
+                }
             };
             let rest = [&one.name, &one.arm, &one.men.to_string(), &one.guns.to_string()]
                 .map(String::clone);
             let cells = [self.sides[one.side].to_owned()].into_iter().chain(commands).chain(rest);
-            let cells = cells.chain([&one.quality, &one.weapon].map(known));
+            let cells =
+                cells.chain([("quality", &one.quality), ("weapon", &one.weapon)].map(known));
             text += &Vec::from_iter(
                 cells.map(|cell| format!("\"{}\"", plain(&cell).replace('"', "\"\""))),
             )
@@ -173,7 +175,12 @@ impl<'a> Sheet<'a> {
                 .filter(|error| error.code == "unknown-word")
                 .filter_map(Diagnostic::span)
             {
-                let word = key(files.slice(span).trim_matches('"'));
+                let is_last =
+                    !files.text(span.file)[span.end..].trim_start_matches('"').starts_with(',');
+                let word = (
+                    if is_last { "weapon" } else { "quality" },
+                    key(files.slice(span).trim_matches('"')),
+                );
                 if !self.unknown_words.contains(&word) {
                     self.unknown_words.push(word);
                 }

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, VecDeque};
 use enfilade_compiler::Figure;
 use enfilade_grammar::{Diagnostic, Tip};
 use enfilade_play::player::STUDIES;
+use enfilade_play::playtest::Translation;
 use enfilade_play::playtest::fairness::{FairSearch, Fairest};
 use enfilade_play::setup::{BattleSetup, Title};
 use enfilade_runtime::battle::{Outline, deploy};
@@ -39,6 +40,8 @@ pub struct Balance {
     /// `None` if every battle was drawn.
     pub fairest: Option<Fairest>,
     pub was_stopped: bool,
+    /// Of the scenario as it stands, if that is from history.
+    pub translation: Option<Translation>,
 }
 
 /// Searches among the `values` of `name`, or else from about a quarter of its own to four times that. `usual` is the
@@ -59,7 +62,7 @@ pub fn find_fair(
         }
     };
     let entrant = contest.entrant(usual)?;
-    let (setup, outline) = (entrant.setup.clone(), entrant.game.outline.clone());
+    let (setup, outline) = (entrant.setup.clone(), entrant.outline());
     let sides = two_sides(usual, &outline)?;
     let rounds =
         contest.runs.unwrap_or_else(|| PLAYTESTS * default_runs(&[entrant])).div_ceil(2 * BATCH);
@@ -107,6 +110,7 @@ pub fn find_fair(
         tried,
         fairest: search.fairest(),
         was_stopped: onlooker.has_had_enough(),
+        translation: usual.translation.clone(),
     })
 }
 
@@ -131,6 +135,12 @@ fn two_sides(scenario: &Scenario, outline: &Outline) -> Result<[usize; 2], Diagn
 /// The values to search if none are given, and the place among them of the nearest to its own.
 fn values_around(source: &ScenarioSource, name: &str) -> Result<(Vec<String>, usize), Diagnostics> {
     let (figure, compiled) = source.reading_of(name)?;
+    let times = &compiled.program.battle.times;
+    if let Some((_, earlier)) =
+        times.split_last().filter(|_| figure == Figure::Arrival && source.is_from_history())
+    {
+        return Ok((earlier.iter().map(|time| time.written.clone()).collect(), 0));
+    }
     let own = compiled.roll(Faces::Seed(0)).value?;
     let ty = &compiled.program.functions[compiled.query()].result;
     Ok(match (&own, ty) {

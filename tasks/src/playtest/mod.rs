@@ -14,7 +14,7 @@ use enfilade_play::playtest::{
     Chronicle, Fought, Playtest, Series, Subject, TypicalBattle, battle_seed, work_of_a_battle,
 };
 use enfilade_play::setup::{BattleSetup, Seating};
-use enfilade_runtime::battle::{Game, Outcome};
+use enfilade_runtime::battle::{Game, Outcome, Outline};
 use enfilade_values::MemoryGate;
 use rayon::prelude::*;
 
@@ -153,6 +153,15 @@ impl<'a> Entrant<'a> {
         })
     }
 
+    /// The sides of a battle from history keep their own titles.
+    fn outline(&self) -> Outline {
+        let mut outline = self.game.outline.clone();
+        for side in self.scenario.translation.iter().flat_map(|it| &it.record.sides) {
+            outline.sides[side.in_game].title.clone_from(&side.title);
+        }
+        outline
+    }
+
     fn subject(&self) -> Subject {
         let Compiled { program, files, .. } = &self.scenario.compiled;
         let results = program.battle.tallies.iter().map(|&it| program.functions[it].result.clone());
@@ -161,7 +170,7 @@ impl<'a> Entrant<'a> {
             setup: self.setup.clone(),
             lower_setup: self.lower_setup(),
             decisions: self.game.decisions().to_vec(),
-            outline: self.game.outline.clone(),
+            outline: self.outline(),
             landmarks: self.game.landmarks().to_vec(),
             files: files.clone(),
             assumptions: self.scenario.assumptions.clone(),

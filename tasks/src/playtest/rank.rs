@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use enfilade_compiler::{Figure, Inputs, digest};
+use enfilade_play::playtest::Translation;
 use enfilade_play::playtest::statistics::{Estimate, Shift};
 use enfilade_play::setup::{BattleSetup, Title};
 use enfilade_runtime::battle::Outline;
@@ -65,6 +66,8 @@ pub struct Sensitivity {
     /// Settings with no other value that is worth guessing at, such as lists.
     pub untried: Vec<String>,
     pub was_stopped: bool,
+    /// Of the scenario as it stands, if that is from history.
+    pub translation: Option<Translation>,
 }
 
 struct Ranker<'a, O> {
@@ -96,7 +99,7 @@ pub fn rank_settings(
     let (mut trials, untried) = ranker.plan(varied)?;
     let entrant = contest.entrant(usual)?;
     let (setup, outline, has_studies) =
-        (entrant.setup.clone(), entrant.game.outline.clone(), entrant.has_studies());
+        (entrant.setup.clone(), entrant.outline(), entrant.has_studies());
     let runs = contest.runs.unwrap_or_else(|| default_runs(&[entrant]).max(FEWEST_RUNS));
 
     let is_open = |trial: &&mut Trial| matches!(trial.finding, Finding::Unmeasured);
@@ -136,6 +139,7 @@ pub fn rank_settings(
         trials,
         untried,
         was_stopped: onlooker.has_had_enough(),
+        translation: usual.translation.clone(),
     })
 }
 

@@ -218,7 +218,7 @@ fn the_page_tells_how_the_battles_go() {
     let page = read(&folder, "report.html");
     for words in [
         "It favours Red",
-        "decided after turn 3",
+        "in doubt until the end",
         "<td class=\"\">1st Foot</td>",
         "<td class=\"\">kneel</td><td class=\"\">never",
         "stand</td><td class=\"\">always",

@@ -82,6 +82,49 @@ fn each_game_gives_its_result_in_men_yards_and_hours_and_says_what_it_left_out()
     assert_eq!(table["history"]["men_lost"], json!({ "blue": null, "red": 250.0 }));
 }
 
+/// Left comes 400 yards in four turns, and Right 100 in the last.
+#[test]
+fn reinforcements_advance_from_where_they_come_on_and_are_given_times_and_not_turns() {
+    let folder = games();
+    let line = "simulate battle -r table --runs 1 --set 'Horse.at=(500yd, 800yd)'";
+    let real = &json(&folder, &format!("{line} --set Right.arrives=11:30"))["real_terms"];
+    assert_eq!(real["yards_advanced"]["blue"]["mean"].as_f64().unwrap().round(), 250.0);
+    assert_eq!(real["men"], json!({ "blue": 800.0, "red": 1000.0 }));
+    for turns in ["Right.arrives=3", "'clock=6 turns'"] {
+        refused(
+            folder.shell(&format!("{line} --set {turns}")),
+            1,
+            "each game has turns of its own",
+        );
+    }
+    let range = |name| {
+        json(&folder, &format!("simulate battle -r table --runs 50 --fair {name}"))["fair"]["range"]
+            .clone()
+    };
+    assert_eq!(
+        [range("Right.arrives"), range("clock")],
+        [json!(["10:00", "11:50"]), json!(["30min", "480min"])]
+    );
+    let late = passes(folder.shell(&format!("{line} --vary Right.arrives=10:00,11:50")));
+    assert!(
+        late.contains("With Right.arrives = 11:50: Left out. Right")
+            && late.contains("Left out. Stream"),
+        "{late}"
+    );
+}
+
+#[test]
+fn a_word_in_the_wrong_place_is_noted_and_still_holds_in_the_right_one() {
+    let folder = games();
+    let line = "roster battle -r jr3 --set 'Left.quality=\"smoothbore musket\"' --set 'Right.weapon=\"smoothbore musket\"'";
+    let ran = folder.shell(line);
+    assert!(
+        ran.err.contains("no quality called `smoothbore musket`")
+            && ran.out.matches("smoothbore musket").count() == 1,
+        "{ran:#?}"
+    );
+}
+
 #[test]
 fn the_figures_of_the_battle_and_the_settings_of_the_game_can_both_be_changed() {
     let all = json(
@@ -121,6 +164,8 @@ fn it_says_what_a_battle_or_a_game_lacks() {
             .replace("ruleset table", "ruleset timeless")
             .replace("setting turn_length = 30min", ""),
     );
+    folder.write("placeless.rules", BATTLE.replace(" at (400yd, 100yd)", ""));
+    refused(folder.shell("check placeless"), 1, "a place for Left");
     refused(folder.shell("simulate battle"), 1, "Name a game");
     refused(folder.shell("simulate battle -r timeless"), 1, "how long a turn lasts");
     refused(folder.shell("simulate battle -r mill_lane"), 1, "is a scenario, and not a game");

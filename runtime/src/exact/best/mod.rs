@@ -36,8 +36,18 @@ pub(super) fn solve<W: Valued>(
     let positions = explore::explore(solver, context, highest)?;
     let worths = worths_of_ends::<W>(&positions, context);
     let strategy = strategy::find(&positions, worths, &mut solver.budget)?;
-    let met = Met::under(&positions, &strategy.choices);
+    let met = Met::by(positions.len(), |node| {
+        positions.followed(node, &strategy.choices).iter().copied()
+    });
     let distribution = met.distribution(&positions, &strategy.choices, &mut solver.budget)?;
+    // A side's answer to one of the other's best choices need not be its answer to the rest.
+    let met = Met::by(positions.len(), |node| {
+        let (worths, is_a_roll) =
+            (&strategy.worths, matches!(positions.kinds[node], Kind::Roll(_)));
+        positions.targets_of(node).iter().copied().filter(move |&it| {
+            is_a_roll || strategy::are_alike(&worths[it as usize], &worths[node])
+        })
+    });
     let best = chart::gather(solver, context, &positions, &strategy, &met.order, highest)?;
     Ok((distribution, best))
 }
@@ -68,13 +78,13 @@ struct Met {
 }
 
 impl Met {
-    fn under<W: Weight>(positions: &Positions<W>, choices: &[u32]) -> Self {
+    fn by<T: Iterator<Item = u32>>(positions: usize, targets: impl Fn(usize) -> T) -> Self {
         const UNMET: u32 = u32::MAX;
-        let mut met = Self { order: vec![0], places: vec![UNMET; positions.len()] };
+        let mut met = Self { order: vec![0], places: vec![UNMET; positions] };
         met.places[0] = 0;
         let mut next = 0;
         while let Some(&node) = met.order.get(next) {
-            for &target in positions.followed(node as usize, choices) {
+            for target in targets(node as usize) {
                 if met.places[target as usize] == UNMET {
                     met.places[target as usize] = met.order.len() as u32;
                     met.order.push(target);
