@@ -128,7 +128,7 @@ impl<'a> ScenarioSource<'a> {
         let expression = match &figure {
             Figure::Setting => name,
             Figure::Clock if self.is_from_history() => {
-                let program = compile(rules, &inputs, None, false)?.program;
+                let program = compile(rules, &inputs, None, true)?.program;
                 let ends = program.battle.times.first().zip(program.battle.times.last());
                 minutes =
                     format!("{}min", ends.map_or(0, |(first, last)| last.minutes - first.minutes));
@@ -137,7 +137,7 @@ impl<'a> ScenarioSource<'a> {
             Figure::Clock | Figure::Arrival => "(turns_left() otherwise 19) + 1",
             Figure::OfUnit { expression } => expression,
         };
-        let compiled = compile(rules, &inputs, Some(expression), false)?;
+        let compiled = compile(rules, &inputs, Some(expression), true)?;
         Ok((figure, compiled))
     }
 

@@ -22,7 +22,7 @@ use enfilade_play::save::Texts;
 use enfilade_runtime::battle::deploy;
 
 use crate::draft::WithDraft;
-use crate::work::Diagnostics;
+use crate::work::{Diagnostics, compile};
 use battle::Battle;
 use deploying::Deploying;
 pub(crate) use game::Game;
@@ -108,7 +108,13 @@ pub(crate) fn translate(
 
 /// What would keep every game from fighting a scenario that is in history's terms.
 pub(crate) fn check(history: &Rules, inputs: &Inputs) -> Result<(), Diagnostics> {
-    Battle::read(history, inputs).map(drop)
+    compile(history, inputs, None, true)?;
+    Battle::read(history, inputs).map(drop).map_err(|mut problem| {
+        if problem.files.names().next().is_none() {
+            problem.files = history.files.clone();
+        }
+        problem
+    })
 }
 
 /// For each of the battle's sides, its place among the game's: by name, and the rest in order.

@@ -170,17 +170,10 @@ impl<'a> Sheet<'a> {
                 Err(diagnostics) => diagnostics,
             };
             let known = self.unknown_words.len();
-            for span in diagnostics
-                .iter()
-                .filter(|error| error.code == "unknown-word")
-                .filter_map(Diagnostic::span)
-            {
-                let is_last =
-                    !files.text(span.file)[span.end..].trim_start_matches('"').starts_with(',');
-                let word = (
-                    if is_last { "weapon" } else { "quality" },
-                    key(files.slice(span).trim_matches('"')),
-                );
+            for error in diagnostics.iter().filter(|error| error.code == "unknown-word") {
+                let Some(span) = error.span() else { continue };
+                let column = if error.message.contains("no weapon") { "weapon" } else { "quality" };
+                let word = (column, key(files.slice(span).trim_matches('"')));
                 if !self.unknown_words.contains(&word) {
                     self.unknown_words.push(word);
                 }

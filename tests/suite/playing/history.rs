@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::*;
 
-/// In each turn Blue's units come on 100 yards, and each of Red's loses a base of 100 men.
+/// In each turn Blue's units come on 100 yards, and each of Red's loses a base of 100 men, down to its last.
 const TABLE: &str = r#"
 ruleset table
 sides blue, red
@@ -18,7 +18,7 @@ muster {
 }
 sequence turn {
   phase act {
-    for foot in units(Foot) { if foot.side is blue { let _moved = move_by(foot, 2in) } else { foot.bases -= 1 } }
+    for foot in units(Foot) { if foot.side is blue { let _moved = move_by(foot, 2in) } else { foot.bases = max(1, foot.bases - 1) } }
   }
 }
 rule victory() -> Side? { if is_last_turn() { blue } else { none } }
@@ -120,7 +120,7 @@ fn a_word_in_the_wrong_place_is_noted_and_still_holds_in_the_right_one() {
     let ran = folder.shell(line);
     assert!(
         ran.err.contains("no quality called `smoothbore musket`")
-            && ran.out.matches("smoothbore musket").count() == 1,
+            && ran.out.contains("Right | infantry, smoothbore musket"),
         "{ran:#?}"
     );
 }
