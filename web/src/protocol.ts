@@ -76,7 +76,7 @@ export type BeginRequest = { scenario: string, seed: string,
 players: Array<PlayerKind>, has_real_dice: boolean, };
 
 /**
- * The files that the page offers: the user's own, and the bundled ones but for their modules.
+ * The files that the page offers: the user's own, and the bundled ones but for their modules and what is in history's terms.
  */
 export type Catalogue = { own: Array<CatalogueEntry>, bundled: Array<CatalogueEntry>, };
 
