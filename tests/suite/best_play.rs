@@ -180,6 +180,8 @@ fn the_work_is_limited() {
     assert_refused(ask("", endless, "--best blue"), &BEST_POSITIONS.to_string());
     let tangled = "var at = 1; while at > 0 { at = remainder(at + pick(blue, 0, 6000), 6000) }; at";
     assert_refused(ask("", tangled, "--best blue"), &BEST_TRANSITIONS.to_string());
+    let deep = "rule flip() -> Bool { if d6 <= pick(blue, 0, 2) { true } else { not flip() } }";
+    assert_refused(ask(deep, "flip()", "--best blue"), "as a `while` loop");
     // Eight different options can be taken in 109,601 ways, and nine in 986,410.
     let most = |options| {
         ask("", &format!("keep((1..{options}).map(it => it)).size"), "--best blue --format json")

@@ -106,7 +106,7 @@ pub fn tally_rows(measured: &Measured, tally: &Tally) -> Vec<[String; 3]> {
         }
         Summary::Shares(shares) => {
             let words = |value: Option<Value>| {
-                value.map_or("anything else".to_owned(), |it| it.to_string())
+                value.map_or("anything else".to_owned(), |it| it.written())
             };
             shares
                 .into_iter()

@@ -33,6 +33,8 @@ struct Explorer<'a, 'c, W> {
     positions: Positions<W>,
     /// Each call that has been under way: the one before it or `none`, its address, and its live registers.
     calls: Rows,
+    /// How deep each of those is.
+    depths: Vec<usize>,
     /// The call that the machine is in.
     call: Word,
     /// The place of the weights of each distribution, which is kept so that no other takes its address.
@@ -63,6 +65,7 @@ pub fn explore<W: Weight>(
         highest: highest as Word,
         positions,
         calls: Rows::default(),
+        depths: Vec::new(),
         call: NONE,
         weighed: FxHashMap::default(),
         weight_words: 0,
@@ -282,7 +285,12 @@ impl<'c, W: Weight> Explorer<'_, 'c, W> {
             self.row.clear();
             self.row.extend([self.call, machine.next.into()]);
             self.row.extend(machine.read(registers(self.code, site)));
+            let depth = if self.call == NONE { 1 } else { self.depths[self.call as usize] + 1 };
+            if depth > limits::CALL_DEPTH {
+                return Err(Halt::TooLarge);
+            }
             self.call = self.calls.insert(&self.row) as Word;
+            self.depths.resize(self.calls.len(), depth);
         }
         self.row.clear();
         self.row.extend(machine.read(&site.operands));
