@@ -105,9 +105,8 @@ pub fn tally_rows(measured: &Measured, tally: &Tally) -> Vec<[String; 3]> {
             vec![[expression.to_owned(), mean, interval]]
         }
         Summary::Shares(shares) => {
-            let words = |value: Option<Value>| {
-                value.map_or("anything else".to_owned(), |it| it.written())
-            };
+            let words =
+                |value: Option<Value>| value.map_or("anything else".to_owned(), |it| it.written());
             shares
                 .into_iter()
                 .map(|(value, count)| {

@@ -7,6 +7,7 @@ mod dice;
 mod expect;
 mod field;
 mod looping;
+mod mixed_dice;
 mod modified_range;
 mod name;
 mod operator;
@@ -92,6 +93,7 @@ impl Checker<'_> {
     }
 
     fn operand(&mut self, written: &tree::Expr, want: &Want) -> Expr {
+        self.object_to_mixed_dice(written);
         let span = written.span;
         match &written.kind {
             ExprKind::Number(numeral) => self.numeral(numeral, want, span),
