@@ -39,20 +39,24 @@ pub fn check(
     let assumptions = current.map(|(span, assumption)| (*span, assumption.clone())).collect();
     let is_a_real_battle =
         is_history(&rules) && rules.headers().any(|it| it.kind == FileKind::Scenario);
-    let whole = if is_a_real_battle { history::check(&rules, inputs) } else { Ok(()) };
-    let (files, diagnostics, examples) =
-        match whole.and_then(|()| compile(&rules, inputs, None, true)) {
-            Ok(compiled) if run_examples => {
-                let examples = compiled.program.examples.par_iter().map(|example| ExampleResult {
-                    title: example.title.clone(),
-                    span: example.span,
-                    failure: solve::failure(&compiled, example),
-                });
-                let examples = examples.collect();
-                (compiled.files, compiled.warnings, examples)
-            }
-            Ok(compiled) => (compiled.files, compiled.warnings, Vec::new()),
-            Err(Diagnostics { files, diagnostics }) => (files, diagnostics, Vec::new()),
-        };
+    let compiled = compile(&rules, inputs, None, true).and_then(|compiled| {
+        if is_a_real_battle {
+            history::check(&rules, inputs, &compiled)?;
+        }
+        Ok(compiled)
+    });
+    let (files, diagnostics, examples) = match compiled {
+        Ok(compiled) if run_examples => {
+            let examples = compiled.program.examples.par_iter().map(|example| ExampleResult {
+                title: example.title.clone(),
+                span: example.span,
+                failure: solve::failure(&compiled, example),
+            });
+            let examples = examples.collect();
+            (compiled.files, compiled.warnings, examples)
+        }
+        Ok(compiled) => (compiled.files, compiled.warnings, Vec::new()),
+        Err(Diagnostics { files, diagnostics }) => (files, diagnostics, Vec::new()),
+    };
     CheckResult { name: name.to_owned(), files, diagnostics, assumptions, examples }
 }

@@ -82,7 +82,7 @@ impl<'a> ScenarioSource<'a> {
     /// A number of turns could be those of the battle's own clock, or those of the game.
     fn forbid_turns(&self, (name, value): &(String, String)) -> Result<(), Diagnostic> {
         let is_a_count =
-            value.replace("turns", "").replace("turn", "").trim().parse::<i64>().is_ok();
+            self.rules.values_as_expressions(name, value).trim().parse::<i64>().is_ok();
         let example = match self.rules.figure(name) {
             Ok(Figure::Clock) if is_a_count => "90min",
             Ok(Figure::Arrival) if is_a_count => "10:30",

@@ -66,6 +66,15 @@ pub fn evaluate(rules: &Rules, inputs: &Inputs, expression: &str) -> Result<Valu
     compile(rules, inputs, Some(expression), false)?.roll(Faces::Seed(0)).value
 }
 
+/// The parts of a list or a tuple. Any other value has none.
+pub(crate) fn items(value: &Value) -> &[Value] {
+    if let Value::List(items) | Value::Tuple(items) = value { items } else { &[] }
+}
+
+pub(crate) fn number(value: &Value) -> Option<f64> {
+    value.amount().map(enfilade_values::number::to_f64)
+}
+
 /// Adds the objections to an order of battle, which are found only by deploying it.
 pub fn inspected(checked: Checked) -> Result<Compiled, Diagnostics> {
     match checked {

@@ -238,7 +238,7 @@ impl Rules {
     }
 
     /// The values to try for `name`, as the language can read them.
-    pub(crate) fn values_as_expressions<'t>(&self, name: &str, text: &'t str) -> Cow<'t, str> {
+    pub fn values_as_expressions<'t>(&self, name: &str, text: &'t str) -> Cow<'t, str> {
         let counts_turns = matches!(self.figure(name), Ok(Figure::Clock | Figure::Arrival));
         if counts_turns { without_turns(text).into() } else { text.into() }
     }

@@ -39,6 +39,9 @@ pub use swing::swing;
 pub use terrain::{Feature, Map, Terrain, TerrainId};
 pub use tolerance::CONTACT;
 
+/// In micrometres, which are what the plane is measured in.
+pub const INCH: i64 = 25_400;
+
 /// A place on the table, in micrometres east and north of its south-west corner.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Point {

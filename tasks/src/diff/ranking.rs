@@ -45,14 +45,8 @@ pub(crate) fn alternatives(digest: &Digest, setting: &Meaning, step: Step) -> Ve
             let Some(amount) = value.amount().filter(|amount| !amount.is_zero()) else {
                 return Vec::new();
             };
-            let with = |amount: Rational| match value {
-                Value::Measure { unit, dimension, .. } => {
-                    Value::Measure { amount, unit: unit.clone(), dimension: dimension.clone() }
-                }
-                _ => Value::Number(amount),
-            };
             [amount - amount * &share, amount + amount * &share]
-                .map(|amount| with(amount).to_string())
+                .map(|amount| value.with_amount(amount).to_string())
                 .into()
         }
         (None, _) => Vec::new(),

@@ -2,25 +2,22 @@
 
 use enfilade_compiler::program::TimeOfDay;
 use enfilade_compiler::{Assumption, Inputs, Rules};
-use enfilade_geometry::plane::Point;
+use enfilade_geometry::plane::{INCH, Point};
 use enfilade_grammar::Diagnostic;
 use enfilade_grammar::tree::{Body, CLOCK, Clock, TerrainShape};
 use enfilade_runtime::battle::{Deployment, Presence, Side, deploy};
 use enfilade_spreadsheet::{LEVELS, key};
 use enfilade_values::Value;
-use enfilade_values::number::to_f64;
 
 use super::game::shapes_of;
 use super::ground::Yards;
-use crate::work::{Diagnostics, assumptions, compile, evaluate};
+use crate::work::{Compiled, Diagnostics, assumptions, evaluate, items, number};
 
 /// The front of one man in a line of two ranks, and of one gun, and the gap between two units. These only draw up troops
 /// who have no places of their own, and each game then finds them room.
 const YARDS_FOR_A_MAN: f64 = 1.0 / 3.0;
 const YARDS_FOR_A_GUN: f64 = 16.0;
 const YARDS_BETWEEN: f64 = 20.0;
-
-const MICROMETRES_IN_AN_INCH: f64 = 25_400.0;
 
 /// A battle in men, yards and hours.
 pub struct Battle {
@@ -84,14 +81,6 @@ pub struct Objective {
     pub exit_for: Option<usize>,
 }
 
-pub fn items(value: &Value) -> &[Value] {
-    if let Value::List(items) | Value::Tuple(items) = value { items } else { &[] }
-}
-
-pub fn number(value: &Value) -> Option<f64> {
-    value.amount().map(to_f64)
-}
-
 fn lacking(what: &str, example: &str) -> Diagnostic {
     Diagnostic::error(
         "incomplete-history",
@@ -101,21 +90,22 @@ fn lacking(what: &str, example: &str) -> Diagnostic {
 }
 
 impl Battle {
-    pub fn read(rules: &Rules, inputs: &Inputs) -> Result<Self, Diagnostics> {
+    pub fn read(rules: &Rules, inputs: &Inputs, compiled: &Compiled) -> Result<Self, Diagnostics> {
         const QUESTION: &str = "((1in as Distance) / 1yd, roster(Unit).map(it => it.facing / 1deg), victor, all(Side).map(it => real_losses(it)))";
-        let compiled = compile(rules, inputs, None, true)?;
-        let no_map = || lacking("a map in yards", "map table 1200yd by 800yd { }");
+        let refusal =
+            |error| Diagnostics { files: compiled.files.clone(), diagnostics: vec![error] };
+        let no_map = || refusal(lacking("a map in yards", "map table 1200yd by 800yd { }"));
         let deployment = deploy(&compiled.program)
             .ok_or_else(no_map)?
             .map_err(|error| compiled.problem(error))?;
         let corner = deployment.scene.table.ok_or_else(no_map)?;
         let times = compiled.program.battle.times.clone();
         if times.is_empty() {
-            return Err(lacking("a clock with hours", "clock 10:00 to 12:00 every 10min").into());
+            return Err(refusal(lacking("a clock with hours", "clock 10:00 to 12:00 every 10min")));
         }
         let answer = evaluate(rules, inputs, QUESTION)?;
-        let [scale, facings, victor, losses] = items(&answer) else { return Err(no_map().into()) };
-        let scale = number(scale).unwrap_or(1.0) / MICROMETRES_IN_AN_INCH;
+        let [scale, facings, victor, losses] = items(&answer) else { return Err(no_map()) };
+        let scale = number(scale).unwrap_or(1.0) / INCH as f64;
         let facings = Vec::from_iter(items(facings).iter().filter_map(number));
         let reader = Reader { deployment: &deployment, scale, facings };
         let features = deployment.scene.features.iter().map(|feature| Feature {
@@ -139,7 +129,7 @@ impl Battle {
             nights: nights(rules),
             size,
             features: features.collect(),
-            troops: reader.troops(size)?,
+            troops: reader.troops(size).map_err(refusal)?,
             objectives: reader.objectives(),
             victor: if let Value::Case { position, .. } = victor { Some(*position) } else { None },
             losses: items(losses).iter().map(number).collect(),

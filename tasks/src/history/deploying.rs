@@ -10,14 +10,13 @@ use enfilade_compiler::{Inputs, Rules, Sources};
 use enfilade_grammar::{Diagnostic, with_commas};
 use enfilade_play::save::Texts;
 
-use super::battle::{items, number};
 use super::ground::{Notes, Omissions, Yards};
 use super::text::{Draft, Field};
 use super::troops::{Line, Stand};
 use crate::draft::load_draft;
 use crate::import::{represented, rounding_query};
 use crate::limits::DEPLOYMENTS;
-use crate::work::{Compiled, Diagnostics, compile, evaluate};
+use crate::work::{Compiled, Diagnostics, compile, evaluate, items, number};
 
 /// A counter is tried in so many hexes before it is left out: its own, and two rings.
 const HEXES_TRIED: usize = 19;

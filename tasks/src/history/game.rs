@@ -6,8 +6,7 @@ use enfilade_grammar::tree::{FileKind, MUSTER, Member, MemberBody, TerrainShape}
 use enfilade_runtime::battle::{Side, outline};
 use enfilade_spreadsheet::key;
 
-use super::battle::number;
-use crate::work::{Diagnostics, compile, evaluate};
+use crate::work::{Diagnostics, compile, evaluate, number};
 
 /// A game that a battle is to be translated for.
 pub struct Game {

@@ -22,7 +22,7 @@ use enfilade_play::save::Texts;
 use enfilade_runtime::battle::deploy;
 
 use crate::draft::WithDraft;
-use crate::work::{Diagnostics, compile};
+use crate::work::{Compiled, Diagnostics, compile};
 use battle::Battle;
 use deploying::Deploying;
 pub(crate) use game::Game;
@@ -39,7 +39,7 @@ pub(crate) fn translate(
     (history, inputs): (&Rules, &Inputs),
     (game, settings): (&Game, &[(String, String)]),
 ) -> Result<(Rules, Texts, Translation), Diagnostics> {
-    let battle = Battle::read(history, inputs)?;
+    let battle = Battle::read(history, inputs, &compile(history, inputs, None, true)?)?;
     let terms = game.terms(settings)?;
     let mut notes = Notes::default();
     let sides = match_sides(&battle, &terms.sides, &game.name, &mut notes)?;
@@ -107,14 +107,12 @@ pub(crate) fn translate(
 }
 
 /// What would keep every game from fighting a scenario that is in history's terms.
-pub(crate) fn check(history: &Rules, inputs: &Inputs) -> Result<(), Diagnostics> {
-    compile(history, inputs, None, true)?;
-    Battle::read(history, inputs).map(drop).map_err(|mut problem| {
-        if problem.files.names().next().is_none() {
-            problem.files = history.files.clone();
-        }
-        problem
-    })
+pub(crate) fn check(
+    history: &Rules,
+    inputs: &Inputs,
+    compiled: &Compiled,
+) -> Result<(), Diagnostics> {
+    Battle::read(history, inputs, compiled).map(drop)
 }
 
 /// For each of the battle's sides, its place among the game's: by name, and the rest in order.

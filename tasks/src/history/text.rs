@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use enfilade_compiler::muster::quoted;
+use enfilade_geometry::plane::INCH;
 use enfilade_grammar::tree::TerrainShape;
 use enfilade_grammar::{join_words, plain};
 use enfilade_play::situation::counters::HALF;
@@ -36,9 +37,8 @@ impl Field {
 
     /// The yards in one of the lengths that a scene of it is measured in.
     pub fn yards_in_a_scene(self) -> f64 {
-        const MICROMETRES_IN_AN_INCH: f64 = 25_400.0;
         match self {
-            Self::Table { yards } => yards / MICROMETRES_IN_AN_INCH,
+            Self::Table { yards } => yards / INCH as f64,
             Self::Hexes(board) => board.yards / (2.0 * HALF),
         }
     }

@@ -10,10 +10,9 @@ use enfilade_grammar::tree::{ColumnChoice, Name, Reading};
 use enfilade_grammar::{Diagnostic, Files, Remark, Span, Tip, is_name};
 use enfilade_spreadsheet::Request;
 use enfilade_values::Value;
-use enfilade_values::number::to_f64;
 
 use crate::draft::load_draft;
-use crate::work::{Compiled, Diagnostics, Faces, compile};
+use crate::work::{Compiled, Diagnostics, Faces, compile, items, number};
 pub use text::{left_out, scenario};
 
 /// A spreadsheet to make a scenario from, and how to read it.
@@ -107,12 +106,8 @@ pub(crate) fn rounding_query(rules: &Rules) -> String {
 }
 
 pub(crate) fn represented(compiled: &Compiled) -> Result<Vec<Represented>, Diagnostics> {
-    fn items(value: &Value) -> &[Value] {
-        if let Value::List(items) | Value::Tuple(items) = value { items } else { &[] }
-    }
     let units = compiled.roll(Faces::Seed(0)).value?;
-    let amount =
-        |unit: &Value, at: usize| items(items(unit).get(at)?).first()?.amount().map(to_f64);
+    let amount = |unit: &Value, at: usize| number(items(items(unit).get(at)?).first()?);
     Ok(items(&units).iter().map(|unit| [amount(unit, 0), amount(unit, 1)]).collect())
 }
 

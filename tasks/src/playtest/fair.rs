@@ -173,12 +173,7 @@ fn values_around(source: &ScenarioSource, name: &str) -> Result<(Vec<String>, us
                 })?;
             let amounts = amounts_around(amount, *ty == Type::Int);
             let nearest = amounts.iter().position(|other| other >= amount).unwrap_or(0);
-            let written = |amount: Rational| match own.clone() {
-                Value::Measure { unit, dimension, .. } => {
-                    Value::Measure { amount, unit, dimension }.in_decimals()
-                }
-                _ => Value::Number(amount).in_decimals(),
-            };
+            let written = |amount| own.with_amount(amount).in_decimals();
             (amounts.into_iter().map(written).collect(), nearest)
         }
     })

@@ -181,6 +181,14 @@ impl Value {
         }
     }
 
+    /// Another `amount` in its unit, if it has one.
+    pub fn with_amount(&self, amount: Rational) -> Value {
+        match self.clone() {
+            Value::Measure { unit, dimension, .. } => Value::Measure { amount, unit, dimension },
+            _ => Value::Number(amount),
+        }
+    }
+
     /// As `Display`, but with an amount as the nearest decimal.
     pub fn in_decimals(&self) -> String {
         match self {

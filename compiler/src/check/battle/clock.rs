@@ -107,7 +107,7 @@ impl Timetable {
         if let Some(Length::Minutes(minutes)) = self.length {
             self.end = now.saturating_add(minutes);
         }
-        let wanted = if let Some(Length::Turns(count)) = self.length { Some(count) } else { None };
+        let wanted = self.turns_given();
         while wanted.map_or(now < self.end, |count| self.turns.len() < count) {
             let until = |hour: i64| (hour - now - 1).rem_euclid(DAY) + 1;
             let is_night = night.is_some_and(|[dusk, dawn]| until(dawn) < until(dusk));
@@ -123,6 +123,10 @@ impl Timetable {
         }
         self.end = if wanted.is_some() { now } else { self.end };
         Ok(())
+    }
+
+    fn turns_given(&self) -> Option<usize> {
+        if let Some(Length::Turns(count)) = self.length { Some(count) } else { None }
     }
 
     pub fn times(&self) -> Vec<TimeOfDay> {
@@ -240,12 +244,8 @@ impl Checker<'_> {
                     ..1 => Err(bad_clock("A battle needs at least one turn", written.span).into()),
                     _ if count > limits::TURNS as i64 => Err(too_many_turns(written.span)),
                     _ => {
-                        let given = if let Some(Length::Turns(count)) = turns.length {
-                            Some(count)
-                        } else {
-                            None
-                        };
-                        turns.turns = vec![Turn::default(); given.unwrap_or(count as usize)];
+                        turns.turns =
+                            vec![Turn::default(); turns.turns_given().unwrap_or(count as usize)];
                         Ok(())
                     }
                 }),

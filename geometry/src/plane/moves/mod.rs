@@ -20,9 +20,8 @@ pub use going::{Going, Ground};
 pub use legs::Mover;
 pub use together::move_together;
 
-use super::{Footprint, TerrainId};
+use super::{Footprint, INCH, TerrainId};
 
-const INCH: i64 = 25_400;
 const DEGREE: i64 = 1000;
 
 /// How far before a barrier a unit halts, and how far into ground that stops it. It is enough to tell

@@ -1,13 +1,12 @@
 //! The built-in player's best few answers, with its reasons.
 
+use enfilade_geometry::plane::INCH;
 use enfilade_play::player::{Approach, Forecast, Prospect};
 use enfilade_runtime::battle::{Decision, Outline};
 
 use super::chosen;
 use crate::layout::{figure, wrapped};
 use crate::plain;
-
-const MICROMETRES_IN_AN_INCH: f64 = 25_400.0;
 
 /// For a terminal that is so many `columns` wide.
 pub fn hint(
@@ -72,7 +71,7 @@ fn ground(outline: &Outline, forecast: &Forecast) -> Option<String> {
     let far = match f64::from(gained.abs()) {
         hexes if forecast.is_in_hexes && hexes.round() == 1.0 => "1 hex".to_owned(),
         hexes if forecast.is_in_hexes => format!("{} hexes", figure(hexes, 0)),
-        inches => format!("{}{unit}", figure(inches * MICROMETRES_IN_AN_INCH / micrometres, 0)),
+        inches => format!("{}{unit}", figure(inches * INCH as f64 / micrometres, 0)),
     };
     Some(match *gained {
         ..=-0.5 => format!("this unit is {far} further from {goal}"),

@@ -1,11 +1,10 @@
 //! Places on a table and on hexes, in the same rough terms.
 
 use enfilade_geometry::hex::{Grid, Hex};
-use enfilade_geometry::plane::{Footprint, Point};
+use enfilade_geometry::plane::{Footprint, INCH, Point};
 use enfilade_values::number::{small_whole, to_f64};
 use enfilade_values::{Heap, Word};
 
-const MICROMETRES_IN_AN_INCH: f32 = 25_400.0;
 /// From one column of hexes to the next, where neighbours are 1 apart.
 const COLUMN: f32 = 0.866_025_4;
 const RADIANS_IN_A_MILLIDEGREE: f32 = std::f32::consts::PI / 180_000.0;
@@ -50,7 +49,7 @@ impl Spot {
     }
 
     pub fn point(self) -> Point {
-        let whole = |inches: f32| (inches * MICROMETRES_IN_AN_INCH) as i64;
+        let whole = |inches: f32| (inches * INCH as f32) as i64;
         Point { x: whole(self.x), y: whole(self.y) }
     }
 
@@ -87,7 +86,7 @@ impl Plane {
 }
 
 pub(super) fn inches(micrometres: f32) -> f32 {
-    micrometres / MICROMETRES_IN_AN_INCH
+    micrometres / INCH as f32
 }
 
 pub(super) fn radians(millidegrees: f32) -> f32 {
