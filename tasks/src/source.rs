@@ -143,7 +143,20 @@ impl<'a> ScenarioSource<'a> {
 
     /// Each value that `text` gives for a figure.
     pub fn values(&self, name: &str, text: &str) -> Result<Vec<String>, Diagnostics> {
-        let (rules, inputs) = self.home_of(name);
+        self.values_under(&[], name, text)
+    }
+
+    /// The same, with some figures `changed`.
+    pub(crate) fn values_under(
+        &self,
+        changed: &[(String, String)],
+        name: &str,
+        text: &str,
+    ) -> Result<Vec<String>, Diagnostics> {
+        let (rules, mut inputs) = self.home_of(name);
+        let is_at_home =
+            |(other, _): &&(String, String)| self.is_the_games(other) == self.is_the_games(name);
+        inputs.settings.extend(changed.iter().filter(is_at_home).cloned());
         let values = sweep_values(rules, &inputs, name, text)
             .map_err(|(files, diagnostics)| Diagnostics { files, diagnostics })?;
         self.figure(name)?;

@@ -58,10 +58,11 @@ impl Sweep<'_> {
     }
 
     pub fn combinations(&self) -> Result<Vec<Vec<String>>, Diagnostics> {
-        let each = self.varied.iter().map(|(name, text)| self.values(self.inputs, name, text));
-        let all: Vec<Vec<String>> = each.collect::<Result<_, _>>()?;
-        self.forbid_moving_ranges(&all)?;
-        Ok(combinations(&all, SWEEP_VALUES)?)
+        let values = |changed: &[(String, String)], name: &str, text: &str| {
+            let settings = [&self.inputs.settings[..], changed].concat();
+            self.values(&Inputs { settings, ..self.inputs.clone() }, name, text)
+        };
+        combinations(self.varied, |name| self.rules.can_be_set(name), values, SWEEP_VALUES)
     }
 
     pub fn values(
@@ -72,30 +73,6 @@ impl Sweep<'_> {
     ) -> Result<Vec<String>, Diagnostics> {
         sweep_values(self.rules, inputs, name, text)
             .map_err(|(files, diagnostics)| Diagnostics { files, diagnostics })
-    }
-
-    /// Each range is stepped through once, so its ends must not move with another varied setting.
-    fn forbid_moving_ranges(&self, all: &[Vec<String>]) -> Result<(), Diagnostics> {
-        let varied = || self.varied.iter().zip(all);
-        for ((setting, _), own) in varied().filter(|((name, _), _)| self.rules.can_be_set(name)) {
-            for value in own.first().into_iter().chain(own.last()) {
-                let mut inputs = self.inputs.clone();
-                inputs.settings.push((setting.clone(), value.clone()));
-                let moves = |((name, text), values): &(&(String, String), &Vec<String>)| {
-                    name != setting
-                        && self.values(&inputs, name, text).is_ok_and(|other| other != **values)
-                };
-                if let Some(((name, _), _)) = varied().find(moves) {
-                    let message = format!(
-                        "The values of `{name}` depend on `{setting}`, which is varied too"
-                    );
-                    return Err(Diagnostic::error("bad-sweep", message)
-                        .help("Write its ends as numbers.")
-                        .into());
-                }
-            }
-        }
-        Ok(())
     }
 
     pub fn compile_for(
@@ -125,16 +102,38 @@ impl Sweep<'_> {
     }
 }
 
-/// Every way of taking one of each of `all`, with the first changing slowest.
+/// Every way of taking one value for each `varied` name, with the first changing slowest. `values` reads a name's text
+/// under some changed settings.
 pub(crate) fn combinations(
-    all: &[Vec<String>],
+    varied: &[(String, String)],
+    is_a_setting: impl Fn(&str) -> bool,
+    values: impl Fn(&[(String, String)], &str, &str) -> Result<Vec<String>, Diagnostics>,
     limit: usize,
-) -> Result<Vec<Vec<String>>, Diagnostic> {
+) -> Result<Vec<Vec<String>>, Diagnostics> {
+    let all = varied.iter().map(|(name, text)| values(&[], name, text));
+    let all: Vec<Vec<String>> = all.collect::<Result<_, _>>()?;
+    // Each range is stepped through once, so its ends must not move with another varied setting.
+    let each = || varied.iter().zip(&all);
+    for ((setting, _), own) in each().filter(|((name, _), _)| is_a_setting(name)) {
+        for value in own.first().into_iter().chain(own.last()) {
+            let changed = [(setting.clone(), value.clone())];
+            let moves = |((name, text), usual): &(&(String, String), &Vec<String>)| {
+                name != setting && values(&changed, name, text).is_ok_and(|other| other != **usual)
+            };
+            if let Some(((name, _), _)) = each().find(moves) {
+                let message =
+                    format!("The values of `{name}` depend on `{setting}`, which is varied too");
+                return Err(Diagnostic::error("bad-sweep", message)
+                    .help("Write its ends as numbers.")
+                    .into());
+            }
+        }
+    }
     let mut combinations = vec![Vec::new()];
-    for values in all {
+    for values in &all {
         if combinations.len() * values.len() > limit {
             let message = format!("These values make too many combinations: the limit is {limit}");
-            return Err(Diagnostic::error("bad-sweep", message));
+            return Err(Diagnostic::error("bad-sweep", message).into());
         }
         let longer = combinations.iter().flat_map(|earlier| {
             values.iter().map(move |value| [&earlier[..], std::slice::from_ref(value)].concat())

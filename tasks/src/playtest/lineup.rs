@@ -27,8 +27,10 @@ impl<'a> Lineup<'a> {
     ) -> Result<Self, Diagnostics> {
         let mut lineup = Self { first_heat: Vec::new(), later: Vec::new(), warnings: Vec::new() };
         for source in sources {
-            let all = varied.iter().map(|(name, text)| source.values(name, text));
-            for values in combinations(&all.collect::<Result<Vec<_>, _>>()?, VARIED_BATTLES)? {
+            let read = |changed: &[(String, String)], name: &str, text: &str| {
+                source.values_under(changed, name, text)
+            };
+            for values in combinations(varied, |_| true, read, VARIED_BATTLES)? {
                 let values =
                     Vec::from_iter(varied.iter().map(|(name, _)| name.clone()).zip(values));
                 let scenario = source.scenario(&values)?;

@@ -121,6 +121,11 @@ fn varying_gives_the_curve_from_the_same_seeds() {
     let sweep = |values| {
         folder.shell(&format!("simulate game {SCRIPTED} --runs 1 --vary bonus=1..{values}"))
     };
+    refused(
+        folder.shell("simulate game --vary bonus=2,3 --vary first.men=0..bonus"),
+        1,
+        "depend on `bonus`",
+    );
     passes(sweep(VARIED_BATTLES));
     refused(sweep(VARIED_BATTLES + 1), 1, &VARIED_BATTLES.to_string());
 }
