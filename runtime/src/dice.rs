@@ -23,9 +23,18 @@ pub trait Dice {
         count: usize,
         take: impl FnMut(Word),
     ) -> Fallible<()>;
+
+    /// Itself, if it is no more than a generator.
+    fn as_generator(&mut self) -> Option<&mut Generator> {
+        None
+    }
 }
 
 impl Dice for Generator {
+    fn as_generator(&mut self) -> Option<&mut Generator> {
+        Some(self)
+    }
+
     #[inline(always)]
     fn roll(
         &mut self,
@@ -199,6 +208,7 @@ pub(crate) fn roll_again(
     dice: &mut impl Dice,
     mut tell: impl FnMut(&[Word]),
 ) -> Fallible<Vec<Word>> {
+    Pool::die_to_roll_again(heap, throw.die)?;
     let mut fresh = Pool::load(heap, operands[0]).faces;
     let range = Range::load(heap, operands[1]);
     let rounds = if op == DiceOp::Explode { explosion_limit(fresh.len(), operands[2])? } else { 1 };

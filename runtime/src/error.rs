@@ -43,11 +43,8 @@ impl TracedError {
 
     pub fn diagnostic(&self, code: &Code) -> Diagnostic {
         const CALLS_SHOWN: usize = 8;
-        let origins = |&address: &Address| {
-            let first = code.origins[code.origin_of[address as usize]];
-            std::iter::successors(Some(first), |link: &Origin| Some(code.origins[link.inlined_at?]))
-        };
-        let mut chain: Vec<Origin> = self.addresses.iter().flat_map(origins).collect();
+        let mut chain: Vec<Origin> =
+            self.addresses.iter().flat_map(|&it| code.origins_of(it)).collect();
         // The library's own lines would mean nothing to the reader.
         chain.retain(|link| link.span.file.0 >= code.program.library_files);
         chain.dedup_by_key(|link| link.span);

@@ -42,8 +42,15 @@ pub const TRANSITIONS: usize = 12_000_000;
 /// Words, at eight bytes each, in one set of states and their weights.
 pub const STATE_WORDS: usize = 40_000_000;
 
+/// Words in the formulas and the states of one order of solving a circuit. Past that, its bytecode is solved.
+pub const CIRCUIT_WORDS: usize = 12_000_000;
+
 /// Steps in solving one expression: a few seconds.
 pub const SOLVING_STEPS: u64 = budget(3_000_000_000);
+
+/// After this many of those, `odds` stops if it looks to need twice as many as are left. `chance` and `mean` never
+/// guess, since a saved battle may rest on their answers.
+pub const STEPS_BEFORE_GUESSING: u64 = budget(150_000_000);
 
 /// An open-ended loop is cut off where less than this chance is left. It is well under the 1e-12
 /// that is promised, so that a rule may run such a loop many times.

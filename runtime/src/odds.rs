@@ -2,7 +2,7 @@
 
 use enfilade_compiler::Program;
 use enfilade_values::number::{common_multiple, to_f64};
-use enfilade_values::{Rational, Value, in_words};
+use enfilade_values::{Fraction, Rational, Value, in_words};
 use serde::{Deserialize, Serialize};
 
 /// Each result that an expression can have, with its chance.
@@ -15,6 +15,8 @@ pub struct Odds {
     /// The chance that was left when an open-ended process was cut off.
     pub cut: Option<Chance>,
     pub method: Method,
+    /// For a sample that stands in for exact odds, a sentence on what made those too large.
+    pub too_large: Option<String>,
     /// The assumptions that were used, by their index.
     pub assumed: Vec<usize>,
     /// The scales that were used, such as `1in = 50yd`.
@@ -78,19 +80,14 @@ pub struct ChoiceRow {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Chance {
     pub probability: f64,
-    pub fraction: Option<Rational>,
+    pub fraction: Option<Fraction>,
 }
 
 /// How some odds were found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Method {
     Exact,
-    /// `forced` if it stands in for odds that were too large to solve.
-    Sampled {
-        rolls: u64,
-        seed: u64,
-        forced: bool,
-    },
+    Sampled { rolls: u64, seed: u64 },
 }
 
 /// The normal deviate that leaves 2.5% in each tail.
@@ -169,10 +166,10 @@ impl Odds {
             .map(|(value, chance)| Some((value.amount()?, chance.fraction.as_ref()?)));
         let terms: Vec<_> = terms.collect::<Option<_>>().filter(|_| self.cut.is_none())?;
         // Adding fractions one by one would take a greatest common divisor at each step.
-        let common = common_multiple(terms.iter().map(|(_, chance)| chance.denominator()));
+        let common = common_multiple(terms.iter().map(|(_, chance)| &chance.denominator));
         let (mut sum, mut total) = (Rational::ZERO, Rational::ZERO);
         for (amount, chance) in terms {
-            let weight = Rational::from(chance.numerator() * (&common / chance.denominator()));
+            let weight = Rational::from(&chance.numerator * (&common / &chance.denominator));
             sum += amount * &weight;
             total += weight;
         }

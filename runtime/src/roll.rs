@@ -95,7 +95,18 @@ impl<'c> Roller<'c> {
 
     pub(crate) fn drive(&mut self, dice: &mut impl Dice) -> Result<Word, TracedError> {
         loop {
-            match self.next_stop()? {
+            let stop = match dice.as_generator().filter(|_| self.trace.is_none()) {
+                Some(generator) => {
+                    let stop = self.machine.step_with::<false>(
+                        &mut self.context,
+                        &mut self.steps,
+                        generator,
+                    );
+                    self.within_limit(stop)
+                }
+                None => self.next_stop(),
+            };
+            match stop? {
                 Stop::At(site) => self.settle(site, dice)?,
                 Stop::Finished(word) => return Ok(word),
                 Stop::OutOfSteps => unreachable!("running out of steps is a fault"),
@@ -105,7 +116,13 @@ impl<'c> Roller<'c> {
 
     #[inline(always)]
     pub(crate) fn next_stop(&mut self) -> Result<Stop<'c>, TracedError> {
-        match self.machine.step::<false>(&mut self.context, &mut self.steps) {
+        let stop = self.machine.step::<false>(&mut self.context, &mut self.steps);
+        self.within_limit(stop)
+    }
+
+    #[inline(always)]
+    fn within_limit(&self, stop: Fallible<Stop<'c>>) -> Result<Stop<'c>, TracedError> {
+        match stop {
             Ok(Stop::OutOfSteps) => Err(TracedError::new(out_of_steps(self.step_limit))),
             stop => stop.map_err(TracedError::new),
         }

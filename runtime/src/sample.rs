@@ -105,15 +105,25 @@ impl Counts {
         other.results.into_iter().try_for_each(|(value, count)| self.add(value, count))
     }
 
-    pub fn into_odds(self, code: &Code, seed: u64, forced: bool) -> Odds {
+    pub fn into_odds(self, code: &Code, seed: u64) -> Odds {
         let rolls: u64 = self.results.values().sum();
         let chance =
             |count: u64| Chance { probability: count as f64 / rolls as f64, fraction: None };
         let mut outcomes: Vec<_> =
             self.results.into_iter().map(|(value, count)| (value, chance(count))).collect();
         code.program.types.choose_units(outcomes.iter_mut().map(|(value, _)| value));
-        let method = Method::Sampled { rolls, seed, forced };
+        let method = Method::Sampled { rolls, seed };
         let Marks { assumed, scales, decisions } = code.split_marks(self.marks);
-        Odds { outcomes, endless: None, cut: None, method, assumed, scales, decisions, best: None }
+        Odds {
+            outcomes,
+            endless: None,
+            cut: None,
+            method,
+            too_large: None,
+            assumed,
+            scales,
+            decisions,
+            best: None,
+        }
     }
 }

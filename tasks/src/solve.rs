@@ -2,13 +2,13 @@
 
 use enfilade_compiler::flow::Purpose;
 use enfilade_compiler::program::{Example, FunctionId};
-use enfilade_grammar::{Diagnostic, Remark, Tip};
+use enfilade_grammar::{Diagnostic, Remark, Tip, join_words};
 use enfilade_runtime::dice::Given;
 use enfilade_runtime::limits::{BEST_POSITIONS, BEST_STEPS, BEST_TRANSITIONS};
 use enfilade_runtime::odds::Odds;
 use enfilade_runtime::roll::Roller;
 use enfilade_runtime::sample::{self, Counts};
-use enfilade_runtime::solve::{Unsolved, solve_for_best, solve_watched};
+use enfilade_runtime::solve::{Cause, Unsolved, solve_for_best, solve_watched};
 use enfilade_runtime::{Code, TracedError};
 use enfilade_values::Type;
 
@@ -80,7 +80,7 @@ fn under_best_play(
     let code = Code::new(&compiled.program, compiled.query(), Purpose::Best);
     solve_for_best(&code, side, in_fractions, &progress.solving).map_err(|unsolved| match unsolved {
         Unsolved::Fault(error) => error.diagnostic(&code).into(),
-        Unsolved::TooLarge => {
+        Unsolved::TooLarge(_) => {
             let message = format!(
                 "This is too large to find the best play: the limits are {BEST_POSITIONS} positions, {BEST_TRANSITIONS} ways \
                  between them, and {BEST_STEPS} steps"
@@ -100,19 +100,24 @@ fn odds_of(
     options: OddsOptions,
     progress: &Progress,
 ) -> Result<Odds, Box<Diagnostic>> {
+    let mut too_large = None;
     if options.rolls.is_none() {
         let code = Code::new(&compiled.program, function, Purpose::Solve);
         match solve_watched(&code, options.in_fractions, &progress.solving) {
             Ok(odds) => return Ok(odds),
             Err(Unsolved::Fault(error)) => return Err(error.diagnostic(&code).into()),
-            Err(Unsolved::TooLarge) if options.in_fractions => {
+            Err(Unsolved::TooLarge(cause)) if options.in_fractions => {
                 let error = Diagnostic::error(
                     "odds-too-large",
                     "These odds are too large to work out in fractions",
                 );
-                return Err(error.help(Tip::AllowEstimates).into());
+                let error = cause.places.iter().fold(error, |error, &place| error.at(place));
+                return Err(error
+                    .note(in_words(compiled, &cause))
+                    .help(Tip::AllowEstimates)
+                    .into());
             }
-            Err(Unsolved::TooLarge) => {}
+            Err(Unsolved::TooLarge(cause)) => too_large = Some(in_words(compiled, &cause)),
         }
     }
     let code = Code::new(&compiled.program, function, Purpose::Roll);
@@ -120,7 +125,27 @@ fn odds_of(
     let counts = rolls
         .and_then(|rolls| count(&code, options.seed, rolls, progress))
         .map_err(|error| error.again(Tip::SampleAgain { seed: options.seed }).diagnostic(&code))?;
-    Ok(counts.into_odds(&code, options.seed, options.rolls.is_none()))
+    Ok(Odds { too_large, ..counts.into_odds(&code, options.seed) })
+}
+
+fn in_words(Compiled { files, .. }: &Compiled, cause: &Cause) -> String {
+    let quoted = cause.places.iter().map(|&place| match files.name(place.file) {
+        name if name.ends_with(".rules") => {
+            format!("`{}` ({name}, line {})", files.excerpt(place), files.position(place).0)
+        }
+        _ => format!("`{}`", files.excerpt(place)),
+    });
+    let places = join_words(quoted, "and");
+    match (cause.places.len(), cause.values) {
+        (0, _) => "It has too many different results, or too much work for each.".to_owned(),
+        (_, None) => format!("There is too much to work out at {places}."),
+        (1, Some(values)) => {
+            format!("The value of {places} can be too many things: {values} so far.")
+        }
+        (_, Some(values)) => {
+            format!("Together, the values of {places} can be too many things: {values} so far.")
+        }
+    }
 }
 
 /// The rolls are cut into the same batches on any number of threads, and the earliest fault wins.

@@ -5,6 +5,7 @@
 
 pub mod dice;
 mod error;
+mod fraction;
 mod heap;
 pub mod limits;
 mod memory_gate;
@@ -19,6 +20,7 @@ mod word;
 
 pub use dashu::{Integer, Natural, Rational};
 pub use error::{Fallible, RuntimeError};
+pub use fraction::{Denominator, Fraction};
 pub use heap::{Heap, check_list_length};
 pub use memory_gate::MemoryGate;
 pub use range::{Edge, Range};
@@ -31,4 +33,5 @@ pub use word::{NONE, Word};
 /// The parts of `dashu` that other crates need for its methods.
 pub mod arithmetic {
     pub use dashu::base::{Abs, BitTest, Gcd, RemEuclid, Signed, UnsignedAbs};
+    pub use dashu::integer::{DoubleWord as DoubleLimb, Word as Limb};
 }

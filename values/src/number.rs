@@ -32,6 +32,25 @@ pub enum Arithmetic {
 }
 
 impl Rounding {
+    /// `2^62 / bottom`, rounded up. To multiply by that is quicker than to divide.
+    pub fn reciprocal(bottom: i64) -> Option<i64> {
+        (2..1 << 30).contains(&bottom).then(|| ((1 << 62) + bottom - 1) / bottom)
+    }
+
+    /// As [`Rounding::divide`], given the [`Rounding::reciprocal`] of `bottom`.
+    #[inline]
+    pub fn divide_by_reciprocal(self, top: i64, bottom: i64, reciprocal: i64) -> Fallible<i64> {
+        if !(0..1 << 31).contains(&top) {
+            return self.divide(top, bottom);
+        }
+        let more = match self {
+            Self::Up => bottom - 1,
+            Self::Down => 0,
+            Self::Nearest => bottom / 2,
+        };
+        Ok(((u128::from((top + more) as u64) * u128::from(reciprocal as u64)) >> 62) as i64)
+    }
+
     /// `top / bottom`, rounded.
     #[inline]
     pub fn divide(self, top: i64, bottom: i64) -> Fallible<i64> {
@@ -256,6 +275,27 @@ pub fn to_f64(number: &Rational) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_reciprocal_divides_as_exact_fractions_do() {
+        for bottom in [2, 3, 7, 12, 1_000, (1 << 30) - 1] {
+            let near = |middle: i64| middle - 3..middle + 3;
+            let tops = [0, bottom / 2, bottom, 5 * bottom, (1 << 31) / bottom * bottom, 1 << 31]
+                .into_iter()
+                .flat_map(near);
+            for (top, rounding) in tops.flat_map(|top| {
+                [Rounding::Up, Rounding::Down, Rounding::Nearest].map(|it| (top, it))
+            }) {
+                let found = rounding.divide_by_reciprocal(
+                    top,
+                    bottom,
+                    Rounding::reciprocal(bottom).unwrap(),
+                );
+                let expected = rounding.apply(&(Rational::from(top) / Rational::from(bottom)));
+                assert_eq!(Integer::from(found.unwrap()), expected, "{top} / {bottom}");
+            }
+        }
+    }
 
     /// Numbers on both sides of each boundary between the three forms.
     fn edges() -> Vec<Rational> {

@@ -104,7 +104,8 @@ impl Checker<'_> {
                 format!("For a list of one, write `[{text}]`.")
             }
             (Type::Int, Type::Pool(_)) if matches!(value.kind, Kind::Op(Op::Whole(_))) => {
-                "Arithmetic adds the dice up. To modify each die, change the score that it needs."
+                "Arithmetic adds the dice up. To modify each die, change the score that it needs. To \
+                 mix dice in one pool, write it like `pooled(2d6, d8)`."
                     .to_owned()
             }
             (Type::Int | Type::Enum(_), Type::Pool(face)) if value.ty == **face => {

@@ -6,6 +6,7 @@ use enfilade_values::Type;
 use indexmap::IndexMap;
 
 use super::Checker;
+use super::library::Several;
 use crate::program::{Expr, Kind, LocalId, Variable};
 use crate::rules::ItemId;
 
@@ -54,6 +55,8 @@ pub struct Local {
     pub is_settled: bool,
     /// The lowest and highest values that it can have, where they are plain to see.
     pub extent: Option<(i64, i64)>,
+    /// For a list that was written with several dice as one item, that item.
+    pub several: Option<Several>,
     pub used: bool,
 }
 
@@ -70,7 +73,15 @@ impl Scope {
     pub fn unnamed(&mut self, declared: Type) -> LocalId {
         let name = Name::default();
         let (mutable, is_settled, used) = (false, false, false);
-        self.locals.push(Local { name, declared, mutable, is_settled, extent: None, used });
+        self.locals.push(Local {
+            name,
+            declared,
+            mutable,
+            is_settled,
+            extent: None,
+            several: None,
+            used,
+        });
         self.locals.len() - 1
     }
 

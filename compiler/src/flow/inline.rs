@@ -82,6 +82,7 @@ fn is_worth_inlining(callee: &Routine) -> bool {
         && !callee.decides
         && size > TRIVIAL_INSTRUCTIONS;
     callee.circle.is_none()
+        && callee.region.is_none()
         && !always_fails(callee)
         && !callee.is_a_line
         && size <= CALLEE_INSTRUCTIONS

@@ -14,6 +14,7 @@ mod liveness;
 mod lower;
 mod propagate;
 mod purity;
+pub mod regions;
 mod repeats;
 mod tail_calls;
 
@@ -26,6 +27,7 @@ pub use liveness::live_after_blocks;
 
 use crate::graph::components;
 use crate::program::{DiceOp, Failure, FunctionId, LoopKind, Note, Program, Statistic};
+use regions::Regions;
 
 /// The number of a slot that holds one word for a routine.
 pub type Register = usize;
@@ -129,10 +131,20 @@ pub struct Routine {
     pub decides: bool,
     /// The globals that it, or anything that it calls, reads or changes.
     pub globals: Vec<usize>,
+    pub changes_globals: bool,
+    pub region: Option<Region>,
     /// The same for routines that can call one another; `None` if it cannot come round to itself.
     pub circle: Option<usize>,
     /// Each register that can be a global itself, in place of a copy of it, with that global.
     pub aliases: Vec<(Register, usize)>,
+}
+
+/// What the exact engine needs to solve a routine as a [region](regions).
+#[derive(Clone, Debug)]
+pub struct Region {
+    pub function: FunctionId,
+    /// The functions that its outline may run, each with its routine.
+    pub needs: Vec<(FunctionId, usize)>,
 }
 
 /// A run of instructions that is entered only at its start.
@@ -279,9 +291,14 @@ impl Routine {
 }
 
 /// The graph for `entries`.
-pub fn build(program: &Program, entries: &[(FunctionId, Purpose)], level: Optimisation) -> Graph {
+pub fn build(
+    program: &Program,
+    regions: &Regions,
+    entries: &[(FunctionId, Purpose)],
+    level: Optimisation,
+) -> Graph {
     let optimise = level == Optimisation::Full;
-    let mut graph = lower::lower(program, entries, level != Optimisation::None);
+    let mut graph = lower::lower(program, regions, entries, level != Optimisation::None);
     let mut folding_work = 0;
     let callees: Vec<Vec<usize>> =
         graph.routines.iter().map(|routine| routine.callees().collect()).collect();
@@ -350,8 +367,10 @@ fn gather_effects(program: &Program, graph: &mut Graph, group: &[usize]) {
     let has_pools = |&id: &usize| graph.routines[id].pool_faces.iter().any(Option::is_some);
     let mut is_uncertain = group.iter().any(has_pools);
     let mut decides = false;
+    let mut changes_globals = false;
     let mut globals = Vec::new();
     for instruction in group.iter().flat_map(|&id| graph.routines[id].instructions()) {
+        changes_globals |= matches!(instruction.action, Action::Store(_));
         match instruction.action {
             Action::Dice(..) => is_uncertain = true,
             Action::Decide { .. } => decides |= graph.routines[group[0]].purpose == Purpose::Best,
@@ -359,6 +378,7 @@ fn gather_effects(program: &Program, graph: &mut Graph, group: &[usize]) {
             Action::Call(callee) => {
                 is_uncertain |= graph.routines[callee].is_uncertain;
                 decides |= graph.routines[callee].decides;
+                changes_globals |= graph.routines[callee].changes_globals;
                 globals.extend(&graph.routines[callee].globals);
             }
             Action::Odds { callee, .. } => {
@@ -374,6 +394,7 @@ fn gather_effects(program: &Program, graph: &mut Graph, group: &[usize]) {
         let routine = &mut graph.routines[id];
         routine.is_uncertain = is_uncertain || decides;
         routine.decides = decides;
+        routine.changes_globals = changes_globals;
         routine.globals = globals.clone();
     }
 }

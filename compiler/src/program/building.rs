@@ -2,9 +2,10 @@
 
 use enfilade_grammar::Span;
 use enfilade_stdlib::{ListOp, Op};
+use enfilade_values::dice::DieStyle;
 use enfilade_values::{Type, Word};
 
-use super::{Expr, Failure, FunctionId, Kind, LocalId, Note, Secrecy, Stage, Variable};
+use super::{DiceOp, Expr, Failure, FunctionId, Kind, LocalId, Note, Secrecy, Stage, Variable};
 
 impl Expr {
     pub fn new(kind: Kind, parts: impl Into<Vec<Expr>>, ty: Type, span: Span) -> Self {
@@ -198,6 +199,17 @@ impl Expr {
     /// The function that it calls or solves.
     pub fn used(&self) -> Option<FunctionId> {
         if let Kind::Call(used) | Kind::Odds(_, used) = self.kind { Some(used) } else { None }
+    }
+
+    /// Whether it is itself a roll, whatever its parts are.
+    pub fn rolls_dice(&self) -> bool {
+        matches!(self.kind, Kind::Dice(op, _) if !matches!(op, DiceOp::Read(_) | DiceOp::Deal))
+    }
+
+    /// The list that it takes an item from, if it is the roll of a `draw`.
+    pub fn bag_drawn_from(&self) -> Option<&Expr> {
+        let die = self.parts.first().filter(|_| matches!(self.kind, Kind::Dice(DiceOp::One, _)))?;
+        matches!(die.kind, Kind::Op(Op::Die(_, DieStyle::Bag))).then(|| &die.parts[0])
     }
 
     /// Whether it is made of nothing but constants and operations on them.

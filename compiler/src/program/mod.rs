@@ -343,7 +343,7 @@ pub enum JudgedPart {
 }
 
 /// A local of the running function, or a global of the game's state.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Variable {
     Local(LocalId),
     Global(usize),

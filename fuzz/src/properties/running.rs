@@ -109,7 +109,7 @@ fn roll_and_solve(rules: &Rules, files: &Files, program: &Arc<Program>, function
             Err(Unsolved::Fault(error)) => {
                 return assert_tellable(files, &[error.diagnostic(&code)]);
             }
-            Err(Unsolved::TooLarge) => return,
+            Err(Unsolved::TooLarge(_)) => return,
         };
         let chances = odds.outcomes.iter().map(|(_, chance)| chance.probability);
         assert!((chances.sum::<f64>() + odds.unresolved() - 1.0).abs() < 1e-9, "{odds:?}");

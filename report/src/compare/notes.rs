@@ -48,7 +48,7 @@ fn remarks(
 
 fn method(odds: &Odds) -> Vec<String> {
     let sampled = match odds.method {
-        Method::Sampled { rolls, seed, .. } => {
+        Method::Sampled { rolls, seed } => {
             Some(format!("Figures marked ~ are estimated from {rolls} rolls, with seed {seed}"))
         }
         Method::Exact => None,

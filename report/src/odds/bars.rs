@@ -172,6 +172,7 @@ mod tests {
             endless: None,
             cut: None,
             method: Method::Exact,
+            too_large: None,
             assumed: Vec::new(),
             scales: Vec::new(),
             decisions: Vec::new(),

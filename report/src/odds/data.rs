@@ -1,9 +1,11 @@
 //! Odds as JSON and CSV.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use enfilade_compiler::Assumption;
 use enfilade_runtime::odds::{Chance, Method, Odds};
+use enfilade_values::{Fraction, Natural};
 use serde::Serialize;
 use serde_json::{Map, Value as Json};
 
@@ -18,6 +20,8 @@ pub struct Document<'a> {
     method: &'static str,
     #[serde(flatten)]
     sample: Option<Sample>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    too_large: Option<String>,
     outcomes: Vec<Outcome>,
     mean: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -77,27 +81,47 @@ fn fraction(chance: &Chance) -> Option<String> {
     chance.fraction.as_ref().map(ToString::to_string)
 }
 
+/// Writes out many fractions. They share a few denominators, which may have hundreds of digits.
+#[derive(Default)]
+struct Fractions<'a>(BTreeMap<&'a Natural, String>);
+
+impl<'a> Fractions<'a> {
+    fn text(&mut self, fraction: &'a Fraction) -> String {
+        let Fraction { numerator, denominator } = fraction;
+        if denominator.is_one() {
+            return fraction.to_string();
+        }
+        format!(
+            "{numerator}/{}",
+            self.0.entry(denominator).or_insert_with(|| denominator.to_string())
+        )
+    }
+}
+
 impl<'a> Document<'a> {
     pub fn of(
         odds: &Odds,
         assumptions: &'a [Assumption],
         variation: Option<Variation<'a>>,
     ) -> Self {
-        let outcome = |(value, chance): &(_, Chance)| Outcome {
+        let mut fractions = Fractions::default();
+        let outcomes = odds.outcomes.iter().map(|(value, chance)| Outcome {
             value: json_value(value),
             probability: chance.probability,
-            fraction: fraction(chance),
+            fraction: chance.fraction.as_ref().map(|fraction| fractions.text(fraction)),
             interval: odds.interval(chance.probability),
-        };
+        });
+        let outcomes = outcomes.collect();
         Document {
             variation,
             method: method(odds),
-            sample: if let Method::Sampled { rolls, seed, .. } = odds.method {
+            sample: if let Method::Sampled { rolls, seed } = odds.method {
                 Some(Sample { samples: rolls, seed })
             } else {
                 None
             },
-            outcomes: odds.outcomes.iter().map(outcome).collect(),
+            too_large: odds.too_large.clone(),
+            outcomes,
             mean: odds.mean(),
             mean_interval: odds.mean_interval(),
             unit: odds.unit().map(str::to_owned),

@@ -64,10 +64,13 @@ pub fn method(odds: &Odds) -> String {
             "Exact, but open-ended: it was cut off where less than 1e-12 was left.".to_owned()
         }
         Method::Exact => "Exact.".to_owned(),
-        Method::Sampled { rolls, seed, forced } => {
-            let why = if forced { "Too large to solve exactly, so estimated" } else { "Estimated" };
-            format!("{why} from {rolls} rolls, with seed {seed}.")
-        }
+        Method::Sampled { rolls, seed } => match &odds.too_large {
+            None => format!("Estimated from {rolls} rolls, with seed {seed}."),
+            Some(why) => format!(
+                "Too large to solve exactly, so estimated from {rolls} rolls, with seed {seed}. {}",
+                plain(why)
+            ),
+        },
     };
     let remarks = super::best::aims(odds).into_iter().chain(scripted(odds));
     remarks.fold(method, |method, remark| format!("{method} {remark}"))
@@ -101,6 +104,7 @@ pub fn mean_of_parts(odds: &Odds) -> Option<String> {
             endless: None,
             cut: odds.cut.clone(),
             method: odds.method,
+            too_large: None,
             assumed: Vec::new(),
             scales: Vec::new(),
             decisions: Vec::new(),

@@ -9,12 +9,14 @@ mod emit;
 use std::sync::Arc;
 
 use enfilade_compiler::Program;
+use enfilade_compiler::flow::regions::{self, Regions};
 use enfilade_compiler::flow::{self, Action, Landmark, Optimisation, Origin, Purpose};
 use enfilade_compiler::program::{DiceOp, Failure, FunctionId, Note, Statistic};
 use enfilade_stdlib::secrecy::SecrecyOp;
 use enfilade_stdlib::{ListOp, Op};
 use enfilade_values::number::{Arithmetic, Rounding};
 use enfilade_values::{Heap, Type, Types, Word};
+use rustc_hash::FxHashMap;
 
 /// The place of a register, a constant or a global among the machine's words.
 pub(crate) type Slot = u32;
@@ -31,6 +33,7 @@ pub struct Code {
     pub(crate) origin_of: Vec<usize>,
     pub(crate) origins: Vec<Origin>,
     pub(crate) sites: Vec<Site>,
+    pub(crate) throws: Vec<Throw>,
     /// What each `Apply` does, and all of their operands, end to end.
     pub(crate) ops: Vec<Op>,
     pub(crate) operands: Vec<Slot>,
@@ -41,6 +44,11 @@ pub struct Code {
     pub(crate) globals: usize,
     pub(crate) heap: Heap,
     pub(crate) landmarks: Vec<Landmark>,
+    /// For each slot that the exact engine's code writes, the last instruction that does.
+    pub(crate) written_at: FxHashMap<Slot, Address>,
+    pub(crate) regions: Regions,
+    /// The exact engine's routine for each region, and for each function that one needs.
+    pub(crate) routine_of: FxHashMap<FunctionId, usize>,
 }
 
 /// What a run has rested on: assumptions by their places, scales, and the advice of decisions.
@@ -61,7 +69,14 @@ impl Code {
         entries: &[(FunctionId, Purpose)],
         level: Optimisation,
     ) -> Self {
-        emit::emit(program, entries, flow::build(program, entries, level))
+        let found =
+            (level == Optimisation::Full).then(|| regions::find(program, entries)).flatten();
+        let (program, regions) = match found {
+            Some((program, regions)) => (Arc::new(program), regions),
+            None => (program.clone(), Regions::default()),
+        };
+        let graph = flow::build(&program, &regions, entries, level);
+        emit::emit(&program, entries, graph, regions)
     }
 
     /// The reference that the optimiser is tested against.
@@ -95,12 +110,19 @@ impl Code {
         split
     }
 
+    /// Where an instruction came from, and then each call that it was inlined in place of.
+    pub(crate) fn origins_of(&self, address: Address) -> impl Iterator<Item = Origin> {
+        let first = self.origins[self.origin_of[address as usize]];
+        std::iter::successors(Some(first), |link| Some(self.origins[link.inlined_at?]))
+    }
+
     /// The site of an instruction that the machine stops at.
     pub(crate) fn site_at(&self, address: Address) -> Option<&Site> {
         match self.instructions[address as usize] {
-            Instruction::Call(site) | Instruction::Stop(site) | Instruction::Merge(site) => {
-                Some(&self.sites[site as usize])
-            }
+            Instruction::Call(site)
+            | Instruction::Stop(site)
+            | Instruction::Throw(site, _)
+            | Instruction::Merge(site) => Some(&self.sites[site as usize]),
             _ => None,
         }
     }
@@ -115,6 +137,9 @@ pub(crate) struct Routine {
     pub globals: Vec<Slot>,
     pub is_uncertain: bool,
     pub decides: bool,
+    pub changes_globals: bool,
+    /// Its function, if that is to be solved as a circuit.
+    pub region: Option<FunctionId>,
     pub is_recursive: bool,
 }
 
@@ -127,6 +152,8 @@ pub(crate) enum Instruction {
     Subtract(Slot, Slot, Slot),
     Multiply(Slot, Slot, Slot),
     DivideAndRound(Rounding, Slot, Slot, Slot),
+    /// The slot after the divisor's holds its [reciprocal](Rounding::reciprocal).
+    DivideByConstant(Rounding, Slot, Slot, Slot),
     Equal(Slot, Slot, Slot),
     Min(Slot, Slot, Slot),
     Max(Slot, Slot, Slot),
@@ -172,6 +199,8 @@ pub(crate) enum Instruction {
     Call(u32),
     /// Something for the driver to settle.
     Stop(u32),
+    /// The same, for a site that is also the [`Throw`] at the second index.
+    Throw(u32, u32),
     /// A point where the exact engine gathers its states. A roll runs straight through.
     Merge(u32),
 }
@@ -205,6 +234,24 @@ impl Instruction {
             _ => return None,
         })
     }
+}
+
+/// Some dice whose faces are numbered one after another, and that are only summed or counted.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Throw {
+    pub count: Slot,
+    pub sides: u32,
+    pub lowest: i32,
+    pub reading: Reading,
+    pub result: Slot,
+}
+
+/// What is wanted of a [`Throw`].
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Reading {
+    Sum,
+    /// Holds the slots of the first and the last face that count.
+    Count(Slot, Slot),
 }
 
 /// The details of an instruction that does not fit in a few words.
@@ -248,8 +295,10 @@ pub(crate) enum Task {
         /// For best play, the name and the type of each of the last operands.
         inputs: Vec<(String, Type)>,
     },
-    /// The end of a lap of a counted loop.
-    Lap,
+    /// The end of a lap of a counted loop, with the slots of its last place and its next, where those are known.
+    Lap {
+        ends: Option<[Slot; 2]>,
+    },
     /// The head of an open loop, and the address just past it.
     Loop {
         end: Address,

@@ -45,8 +45,8 @@ pub fn absorb<W: Weight, I: Iterator<Item = usize>>(
     let groups = components(nodes, &successors);
     let mut rank = vec![0; nodes];
     groups.iter().rev().flat_map(in_order).enumerate().for_each(|(place, node)| rank[node] = place);
-    let mut masses = Masses { of: vec![None; nodes + 1], held: Vec::new() };
-    entries.into_iter().for_each(|(node, weight)| masses.add(rank[node], weight));
+    let mut masses = Masses::<W> { of: vec![None; nodes + 1], held: Vec::new() };
+    entries.into_iter().for_each(|(node, weight)| masses.add(rank[node], &weight, &W::one()));
     let mut ends = Vec::new();
     for group in groups.iter().rev() {
         let mut eliminated = Eliminated { edges: FxHashMap::default(), words: 0 };
@@ -73,25 +73,28 @@ pub fn absorb<W: Weight, I: Iterator<Item = usize>>(
     }
     let ends =
         ends.into_iter().map(|node| (End::At(node), rank[node])).chain([(End::Never, nodes)]);
-    Ok(ends.filter_map(|(end, place)| Some((end, masses.of[place].take()?))).collect())
+    Ok(ends.filter_map(|(end, place)| Some((end, masses.take(place)?))).collect())
 }
 
 /// The weight that has arrived at each node that is not yet eliminated.
-struct Masses<W> {
-    of: Vec<Option<W>>,
+struct Masses<W: Weight> {
+    of: Vec<Option<W::Sum>>,
     /// Every node that has any, and some that no longer do.
     held: Vec<usize>,
 }
 
 impl<W: Weight> Masses<W> {
-    fn add(&mut self, place: usize, weight: W) {
-        match &mut self.of[place] {
-            Some(mass) => mass.add(&weight),
-            empty => {
-                *empty = Some(weight);
-                self.held.push(place);
-            }
-        }
+    #[inline]
+    fn add(&mut self, place: usize, weight: &W, times: &W) {
+        let mass = self.of[place].get_or_insert_with(|| {
+            self.held.push(place);
+            W::Sum::default()
+        });
+        W::add_product(mass, weight, times);
+    }
+
+    fn take(&mut self, place: usize) -> Option<W> {
+        self.of[place].take().as_ref().map(W::of_sum)
     }
 
     fn pass_on(
@@ -101,23 +104,24 @@ impl<W: Weight> Masses<W> {
         total: &W,
         budget: &mut Budget,
     ) -> Solved<()> {
-        if let Some(factor) = self.of[place].as_ref().and_then(|mass| mass.shortfall(total)) {
+        let Some(mut mass) = self.take(place) else { return Ok(()) };
+        if let Some(factor) = mass.shortfall(total) {
+            mass = mass.times(&factor);
             self.held.retain(|&other| self.of[other].is_some());
             let mut words = 0;
             for &other in &self.held {
-                let Some(mass) = &mut self.of[other] else { continue };
-                budget.spend(20 + mass.cost(&factor))?;
-                *mass = mass.times(&factor);
-                words += mass.words();
+                let Some(sum) = &mut self.of[other] else { continue };
+                let size = W::scale_sum(sum, &factor);
+                budget.spend(20 + size * (1 + factor.words()) + factor.words())?;
+                words += size;
             }
             if words > limits::STATE_WORDS {
                 return Err(Halt::TooLarge);
             }
         }
-        let Some(mass) = self.of[place].take() else { return Ok(()) };
         let unit = mass.over(total);
         budget.spend((edges.len() + 4) * (15 + mass.cost(total)))?;
-        edges.iter().for_each(|(target, weight)| self.add(*target, unit.times(weight)));
+        edges.iter().for_each(|(target, weight)| self.add(*target, &unit, weight));
         Ok(())
     }
 }

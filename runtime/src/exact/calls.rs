@@ -5,12 +5,13 @@ use std::sync::Arc;
 use enfilade_grammar::with_stack_room;
 use enfilade_values::{MemoryGate, Word};
 
+use super::circuit::{AFTER_BYTECODE, BEFORE_BYTECODE, Circuits};
 use super::flow::Frontier;
 use super::pools::Dealer;
 use super::tally::{CUT, Distribution, RETURNED, Tally, total};
 use super::weight::Weight;
 use super::{Halt, Solved, Solver};
-use crate::code::{Site, Slot, Task};
+use crate::code::{Routine, Site, Slot, Task};
 use crate::context::Context;
 use crate::limits;
 
@@ -146,14 +147,47 @@ impl<W: Weight> Solver<W> {
             [&[id as Word, recursion_left.map_or(-1, |left| left as Word)], inputs].concat();
         self.recursion_left = recursion_left;
         self.remembered(asked, |solver| {
-            let (arguments, globals) = inputs.split_at(routine.parameters.len());
-            solver.machine.restart_at(routine.start);
-            solver.machine.write(&routine.parameters, arguments);
-            solver.machine.write(&routine.globals, globals);
-            let whole = routine.start..routine.start + routine.length;
-            let frontier = Frontier::new(routine, whole, &mut solver.spare);
-            solver.follow(context, frontier).map(Tally::finish)
+            let Some(region) = routine.region.filter(|_| solver.script.left() == 0) else {
+                return solver.follow_routine(context, routine, inputs);
+            };
+            let mut circuits = Circuits::new(region, inputs);
+            if let Some(outcomes) =
+                solver.solve_circuits(context, &mut circuits, BEFORE_BYTECODE)?
+            {
+                return Ok(outcomes);
+            }
+            let spent = solver.budget.spent;
+            match solver.follow_routine(context, routine, inputs) {
+                Err(Halt::TooLarge) => {
+                    // What was spent in vain must not stop the caller from using a circuit's odds.
+                    let in_vain = std::mem::replace(&mut solver.budget.spent, spent);
+                    let outcomes = solver.solve_circuits(context, &mut circuits, AFTER_BYTECODE)?;
+                    match outcomes {
+                        Some(_) => solver.budget.spent_on_circuits += in_vain - spent,
+                        None => solver.budget.spent = in_vain,
+                    }
+                    solver.blamed.take_if(|_| outcomes.is_some());
+                    outcomes.ok_or(Halt::TooLarge)
+                }
+                done => done,
+            }
         })
+    }
+
+    /// Solves a routine's bytecode.
+    fn follow_routine(
+        &mut self,
+        context: &mut Context,
+        routine: &Routine,
+        inputs: &[Word],
+    ) -> Solved<Distribution<W>> {
+        let (arguments, globals) = inputs.split_at(routine.parameters.len());
+        self.machine.restart_at(routine.start);
+        self.machine.write(&routine.parameters, arguments);
+        self.machine.write(&routine.globals, globals);
+        let whole = routine.start..routine.start + routine.length;
+        let frontier = Frontier::new(routine, whole, &mut self.spare);
+        self.follow(context, frontier).map(Tally::finish)
     }
 
     fn remembered(

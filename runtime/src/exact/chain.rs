@@ -20,6 +20,9 @@ pub const PATIENCE: usize = 20_000;
 /// Past its patience, a loop is cut off once this many times more has been explored than matters.
 const MARGIN: usize = 8;
 
+/// While this much of the chance is left, every node that has been found will have to be explored.
+const FAR_FROM_A_CUT: f64 = 0.5;
+
 /// Nodes are numbered as they are found, breadth first, and include the states that leave the loop.
 struct Chain<W> {
     head: Word,
@@ -127,8 +130,15 @@ impl<W: Weight> Solver<W> {
             weight_words: 0,
             ends,
         };
-        let explored = self.explore(context, &mut chain, body, site, frontier)?;
-        let ends = chain.solve(explored, |weight, _| weight.clone(), &mut self.budget)?;
+        let ends = (self.explore(context, &mut chain, body, site, frontier)).and_then(|explored| {
+            chain.solve(explored, |weight, _| weight.clone(), &mut self.budget)
+        });
+        if matches!(ends, Err(Halt::TooLarge)) {
+            // One lap may have been only the last straw.
+            self.blamed.take_if(|_| chain.ends.len() > 1);
+            self.blame(context.code, site, chain.nodes.iter().filter(|row| row[0] == chain.head));
+        }
+        let ends = ends?;
 
         // The ends may have been scaled up on the way, and the rest of the frontier must be too.
         let (entered, ended) =
@@ -172,8 +182,15 @@ impl<W: Weight> Solver<W> {
                 + ((self.budget.spent - spent_at_start) / 20_000) as usize;
             if effort >= next_look {
                 next_look = 2 * effort;
-                if chain.left_after(explored / margin, &mut self.budget)? < limits::CUT {
+                let left = chain.left_after(explored / margin, &mut self.budget)?;
+                if left < limits::CUT {
                     break explored / margin;
+                }
+                let waiting =
+                    (explored..chain.nodes.len()).filter(|&node| chain.is_inside(node)).count();
+                let each = (self.budget.spent - spent_at_start) as f64 / explored.max(1) as f64;
+                if left > FAR_FROM_A_CUT && self.budget.is_hopeless(each * waiting as f64) {
+                    return Err(Halt::TooLarge);
                 }
             }
             match self.explore_node(context, chain, &body, site, outer) {
@@ -184,6 +201,7 @@ impl<W: Weight> Solver<W> {
                     {
                         return Err(halt);
                     }
+                    self.blamed = None;
                     break explored;
                 }
                 outcome => outcome?,

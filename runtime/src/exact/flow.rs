@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use enfilade_values::{MemoryGate, Word};
 
+use super::outlook::Growth;
 use super::tally::{ENDLESS, RETURNED, Tally};
 use super::weight::{Weight, scale_for};
 use super::{Halt, Solved, Solver, consult};
@@ -24,11 +25,19 @@ pub struct Frontier<'c, W> {
     /// The earliest stop is the last.
     waiting: Vec<(Address, Tally<W>)>,
     done: Tally<W>,
+    /// Of each counted loop, by the end of its lap.
+    growth: Vec<(Address, Growth)>,
 }
 
 impl<'c, W: Weight> Frontier<'c, W> {
     pub fn new(routine: &'c Routine, stretch: Range<Address>, spare: &mut Vec<Tally<W>>) -> Self {
-        Self { routine, stretch, waiting: Vec::new(), done: spare.pop().unwrap_or_default() }
+        Self {
+            routine,
+            stretch,
+            waiting: Vec::new(),
+            growth: Vec::new(),
+            done: spare.pop().unwrap_or_default(),
+        }
     }
 
     #[inline]
@@ -61,28 +70,52 @@ impl<W: Weight> Solver<W> {
         self.advance(context, &mut frontier, W::one())?;
         while let Some((address, mut states)) = frontier.waiting.pop() {
             let Some(site) = context.code.site_at(address) else { continue };
-            match site.task {
-                Task::Loop { end } if self.script.left() == 0 => {
-                    self.solve_loop(context, address..end, site, &states, &mut frontier)?
-                }
-                Task::Loop { .. } | Task::Lap => {
-                    for (row, weight) in states.iter() {
-                        self.load(site, row);
-                        self.machine.next += 1;
-                        self.advance(context, &mut frontier, weight.clone())?;
-                    }
-                }
-                _ => self.branch_out(context, site, &mut states, &mut frontier)?,
+            let taken = self.take_stop(context, address, site, &mut states, &mut frontier);
+            if taken
+                .as_ref()
+                .is_err_and(|halt| matches!(halt, Halt::TooLarge) || context.heap.is_full())
+            {
+                self.blame(context.code, site, states.iter().map(|state| state.0));
             }
+            taken?;
             states.recycle(&mut self.spare);
-            let words = frontier.tallies().map(|tally| tally.words()).sum();
-            MemoryGate::hold(words);
-            if words > limits::STATE_WORDS {
-                return Err(Halt::TooLarge);
-            }
-            self.budget.spend(200 + 4 * frontier.waiting.len())?;
         }
         Ok(frontier.done)
+    }
+
+    #[inline]
+    fn take_stop(
+        &mut self,
+        context: &mut Context,
+        address: Address,
+        site: &Site,
+        states: &mut Tally<W>,
+        frontier: &mut Frontier<W>,
+    ) -> Solved<()> {
+        if matches!(site.task, Task::Lap { .. }) {
+            let last = frontier.growth.iter().position(|it| it.0 == address);
+            let last = last.map(|at| frontier.growth.swap_remove(at).1);
+            frontier.growth.push((address, self.look_ahead(site, states, last)?));
+        }
+        match site.task {
+            Task::Loop { end } if self.script.left() == 0 => {
+                self.solve_loop(context, address..end, site, states, frontier)?
+            }
+            Task::Loop { .. } | Task::Lap { .. } => {
+                for (row, weight) in states.iter() {
+                    self.load(site, row);
+                    self.machine.next += 1;
+                    self.advance(context, frontier, weight.clone())?;
+                }
+            }
+            _ => self.branch_out(context, site, states, frontier)?,
+        }
+        let words = frontier.tallies().map(|tally| tally.words()).sum();
+        MemoryGate::hold(words);
+        if words > limits::STATE_WORDS {
+            return Err(Halt::TooLarge);
+        }
+        self.budget.spend(200 + 4 * frontier.waiting.len())
     }
 
     #[inline]

@@ -3,6 +3,7 @@
 //! It carries a weighted set of states through the code, and merges those that are equal. `flow`
 //! does that for straight code and counted loops, `chain` and `absorb` solve open loops, `calls`
 //! remembers each rule's distribution, and `pools` finds the odds of dice without listing rolls.
+//! `circuit` takes the code that has a list of rolls, which would be too many states.
 //! `best` uses all of those between one decision and the next.
 
 mod absorb;
@@ -10,8 +11,11 @@ mod best;
 mod budget;
 mod calls;
 mod chain;
+mod circuit;
 mod flow;
+mod limbs;
 mod oracle;
+mod outlook;
 mod pools;
 mod tally;
 mod weight;
@@ -19,11 +23,13 @@ mod weight;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use enfilade_values::{MemoryGate, Natural, RuntimeError, Value, Word};
+use enfilade_values::{Denominator, MemoryGate, Natural, RuntimeError, Value, Word};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use budget::Meter;
+pub use circuit::CIRCUIT_ORDERS;
 pub(crate) use oracle::{Oracle, consult};
+pub use outlook::Blame;
 
 use crate::code::Marks;
 use crate::code::{Address, Code};
@@ -44,15 +50,16 @@ pub fn odds(
     highest: Option<usize>,
     in_fractions: bool,
     meter: &Meter,
-) -> Result<Odds, Halt> {
+) -> Result<Odds, (Halt, Option<Blame>)> {
     let _gate = MemoryGate::begin();
-    let exactly = || solve_in::<Natural>(code, highest, meter);
-    let mut result = if in_fractions { exactly() } else { solve_in::<f64>(code, highest, meter) };
+    let mut blamed = None;
+    let solve = if in_fractions { solve_in::<Natural> } else { solve_in::<f64> };
+    let mut result = solve(code, highest, meter, &mut blamed);
     if matches!(result, Err(Halt::Underflow)) {
-        result = exactly();
+        result = solve_in::<Natural>(code, highest, meter, &mut blamed);
         result.iter_mut().for_each(forget_fractions);
     }
-    result
+    result.map_err(|halt| (halt, blamed))
 }
 
 /// Solves the same code again and again, each time with its first dice settled in advance.
@@ -86,25 +93,36 @@ fn forget_fractions(odds: &mut Odds) {
     chances.for_each(|chance| chance.fraction = None);
 }
 
-fn solve_in<W: Valued>(code: &Code, highest: Option<usize>, meter: &Meter) -> Result<Odds, Halt> {
+fn solve_in<W: Valued>(
+    code: &Code,
+    highest: Option<usize>,
+    meter: &Meter,
+    blamed: &mut Option<Blame>,
+) -> Result<Odds, Halt> {
     let mut context = Context::new(code);
     let mut solver = Solver::<W> { budget: Budget::shown_on(meter), ..Solver::new(code) };
     solver.oracle.show_on(meter);
+    solver.budget.may_guess = highest.is_none();
     let solved = match highest {
         None => solver.entry(&mut context).map(|distribution| (distribution, None)),
         Some(side) => best::solve(&mut solver, &mut context, side)
             .map(|(it, best)| (Arc::new(it), Some(best))),
     };
     // The heap holds the values of every way at once, so one roll may well have room.
+    *blamed = solver.blamed.take().filter(|_| solved.is_err());
     let (distribution, best) =
         solved.map_err(|halt| if context.heap.is_full() { Halt::TooLarge } else { halt })?;
     let mut results: BTreeMap<Value, W> = BTreeMap::new();
     let mut endless = None;
     let mut cut = None;
     let mut all_parts = 0;
+    let denominator = distribution.total.as_whole().map(Denominator::new);
     let chance = |weight: &W| Chance {
         probability: weight.share_of(&distribution.total),
-        fraction: weight.fraction_of(&distribution.total),
+        fraction: weight
+            .as_whole()
+            .zip(denominator.as_ref())
+            .map(|(ways, all)| all.fraction(ways.clone())),
     };
     for (row, weight) in distribution.iter() {
         match row[0] {
@@ -137,7 +155,17 @@ fn solve_in<W: Valued>(code: &Code, highest: Option<usize>, meter: &Meter) -> Re
         results.into_iter().map(|(value, weight)| (value, chance(&weight))).collect();
     code.program.types.choose_units(outcomes.iter_mut().map(|(value, _)| value));
     let Marks { assumed, scales, decisions } = code.split_marks(context.coverage.used());
-    Ok(Odds { outcomes, endless, cut, method: Method::Exact, assumed, scales, decisions, best })
+    Ok(Odds {
+        outcomes,
+        endless,
+        cut,
+        method: Method::Exact,
+        too_large: None,
+        assumed,
+        scales,
+        decisions,
+        best,
+    })
 }
 
 /// Why the solver stopped short of a distribution.
@@ -179,8 +207,12 @@ struct Solver<W> {
     known: FxHashMap<Vec<Word>, Option<Arc<Distribution<W>>>>,
     known_words: usize,
     budget: Budget,
+    /// What made the problem too large, if it is.
+    blamed: Option<Blame>,
     /// Answers any `chance` or `mean` inside the code.
     oracle: Oracle,
+    /// Solves the bytecode that circuits run, which they need in whole numbers.
+    helper: Option<Box<Solver<Natural>>>,
     /// How many more recursive calls may be made before the rest is cut off, if that is limited.
     recursion_left: Option<usize>,
     depth: usize,
@@ -203,6 +235,8 @@ impl<W: Weight> Solver<W> {
             known_words: 0,
             budget: Budget::default(),
             oracle: Oracle::default(),
+            helper: None,
+            blamed: None,
             recursion_left: None,
             depth: 0,
             patience: chain::PATIENCE,

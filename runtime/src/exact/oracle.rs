@@ -95,6 +95,9 @@ pub(crate) fn consult(
     std::mem::swap(oracle, &mut solver.oracle);
     oracle.depth -= 1;
     oracle.budget.spent += solver.budget.spent - before + 5_000;
+    let on_circuits = &mut oracle.budget.spent_on_circuits;
+    *on_circuits = solver.budget.spent_on_circuits.max(*on_circuits);
+    let blamed = solver.blamed.take().and_then(|blame| blame.addresses.first().copied());
     oracle.solver = Some(solver);
     let answer = match outcomes {
         Ok(outcomes) => answer(context, *statistic, ty, &outcomes, accepts_cuts != 0)
@@ -103,10 +106,11 @@ pub(crate) fn consult(
         Err(_) => {
             let fault =
                 RuntimeError::new("odds-too-large", "These odds are too large to work out exactly");
-            return Err(TracedError::new(fault.help(
+            let error = TracedError::new(fault.help(
                 "`chance` and `mean` never estimate. Ask about fewer dice, or leave that word out \
                  and ask for the odds of what is in its brackets.",
-            )));
+            ));
+            return Err(blamed.into_iter().fold(error, TracedError::called_at));
         }
     };
     if oracle.answers.len() >= ANSWERS_KEPT {

@@ -62,6 +62,10 @@ impl<W: Weight> Tally<W> {
         }
     }
 
+    pub fn len(&self) -> usize {
+        self.weights.len()
+    }
+
     pub fn words(&self) -> usize {
         self.rows.size() + self.weight_words
     }

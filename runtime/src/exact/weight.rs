@@ -4,13 +4,21 @@
 //! numbers share one denominator that never has to be written down. To split a weight exactly, the
 //! whole set is first scaled up until it divides.
 
-use enfilade_values::arithmetic::{BitTest, Gcd};
+use enfilade_values::Natural;
+use enfilade_values::arithmetic::Gcd;
 use enfilade_values::number::{near_ratio, ratio_to_f64};
-use enfilade_values::{Natural, Rational};
+
+use super::limbs::{Accumulator, words_in};
 
 /// A type that holds the relative chance of a state.
 pub trait Weight: Clone {
     const IS_EXACT: bool;
+    /// What many products are added up in. It begins at zero.
+    type Sum: Clone + Default;
+    fn add_product(sum: &mut Self::Sum, a: &Self, b: &Self);
+    /// Gives the [words](Weight::words) that it had.
+    fn scale_sum(sum: &mut Self::Sum, factor: &Self) -> usize;
+    fn of_sum(sum: &Self::Sum) -> Self;
     fn zero() -> Self;
     fn one() -> Self;
     /// The weight of `ways` in a set whose ways come to `total`.
@@ -24,7 +32,8 @@ pub trait Weight: Clone {
     /// Divides out what a set of weights has in common.
     fn reduce(weights: &mut [Self]);
     fn share_of(&self, total: &Self) -> f64;
-    fn fraction_of(&self, total: &Self) -> Option<Rational>;
+    /// `None` for floating point.
+    fn as_whole(&self) -> Option<&Natural>;
     /// Whether it is too small to divide by.
     fn has_underflowed(&self) -> bool;
     /// Its size, which is also the measure of work on it. Zero for floating point.
@@ -39,6 +48,8 @@ pub trait Weight: Clone {
 
 impl Weight for f64 {
     const IS_EXACT: bool = false;
+    type Sum = Self;
+
     fn zero() -> Self {
         0.0
     }
@@ -73,8 +84,22 @@ impl Weight for f64 {
         self / total
     }
 
-    fn fraction_of(&self, _: &Self) -> Option<Rational> {
+    fn as_whole(&self) -> Option<&Natural> {
         None
+    }
+
+    #[inline]
+    fn add_product(sum: &mut Self, a: &Self, b: &Self) {
+        *sum += a * b;
+    }
+
+    fn scale_sum(sum: &mut Self, factor: &Self) -> usize {
+        *sum *= factor;
+        0
+    }
+
+    fn of_sum(sum: &Self) -> Self {
+        *sum
     }
 
     fn has_underflowed(&self) -> bool {
@@ -88,6 +113,8 @@ impl Weight for f64 {
 
 impl Weight for Natural {
     const IS_EXACT: bool = true;
+    type Sum = Accumulator;
+
     fn zero() -> Self {
         Natural::ZERO
     }
@@ -135,16 +162,32 @@ impl Weight for Natural {
         ratio_to_f64(self, total)
     }
 
-    fn fraction_of(&self, total: &Self) -> Option<Rational> {
-        Some(Rational::from_parts(self.clone().into(), total.clone()))
+    fn as_whole(&self) -> Option<&Natural> {
+        Some(self)
+    }
+
+    #[inline]
+    fn add_product(sum: &mut Accumulator, a: &Self, b: &Self) {
+        sum.add_product(a.as_words(), b.as_words());
+    }
+
+    fn scale_sum(sum: &mut Accumulator, factor: &Self) -> usize {
+        let words = words_in(sum.limbs());
+        sum.multiply(factor.as_words());
+        words
+    }
+
+    fn of_sum(sum: &Accumulator) -> Self {
+        sum.whole()
     }
 
     fn has_underflowed(&self) -> bool {
         false
     }
 
+    #[inline]
     fn words(&self) -> usize {
-        self.bit_len() / 64 + 1
+        words_in(self.as_words())
     }
 }
 

@@ -1,6 +1,7 @@
 //! The state of a run, and the one function that moves it on.
 
 mod straight;
+mod throw;
 
 use enfilade_values::{Fallible, RuntimeError, Word};
 
@@ -8,6 +9,7 @@ use crate::code::{Address, Code, Instruction, Site, Slot, Task};
 use crate::context::Context;
 use crate::limits;
 use straight::{Run, run_straight};
+use throw::{NoDice, Thrower};
 
 /// The state of a run, as plain data. No log, generator or count of steps is part of it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -100,11 +102,22 @@ impl Machine {
         context: &mut Context<'c>,
         steps: &mut i64,
     ) -> Fallible<Stop<'c>> {
+        self.step_with::<SOLVING>(context, steps, &mut NoDice)
+    }
+
+    /// The same, but it makes the plainest rolls itself, as a driver would with the same `dice`.
+    #[inline(always)]
+    pub fn step_with<'c, const SOLVING: bool>(
+        &mut self,
+        context: &mut Context<'c>,
+        steps: &mut i64,
+        dice: &mut impl Thrower,
+    ) -> Fallible<Stop<'c>> {
         let code = context.code;
         loop {
             // The address and the count are handed over by value, so that they stay in registers.
             let Run { next, steps: left, stop } =
-                run_straight::<SOLVING>(&mut self.slots, context, self.next, *steps);
+                run_straight::<SOLVING>(&mut self.slots, context, self.next, *steps, dice);
             (self.next, *steps) = (next, left);
             if let Some(site) = stop? {
                 return Ok(Stop::At(&code.sites[site as usize]));

@@ -3,6 +3,7 @@
 use enfilade_stdlib::{no_such_item, push_item, secrecy};
 use enfilade_values::{Fallible, RuntimeError, Word};
 
+use super::throw::Thrower;
 use crate::code::{Address, Instruction, Slot};
 use crate::context::Context;
 
@@ -21,6 +22,7 @@ pub fn run_straight<const SOLVING: bool>(
     context: &mut Context,
     mut next: Address,
     mut steps: i64,
+    dice: &mut impl Thrower,
 ) -> Run {
     use Instruction::*;
     let code = context.code;
@@ -29,7 +31,11 @@ pub fn run_straight<const SOLVING: bool>(
         let here = next;
         let get = |slot: Slot| slots[slot as usize];
         let mut jump_if = |test: bool, target: Address| {
-            next = if test { target } else { here + 1 };
+            next = here + 1;
+            if test {
+                keep_as_a_branch();
+                next = target;
+            }
         };
         let heap = &mut context.heap;
         let (result, word) = match instructions[here as usize] {
@@ -44,6 +50,9 @@ pub fn run_straight<const SOLVING: bool>(
                 (result, get(a).checked_mul(get(b)).ok_or_else(RuntimeError::overflow))
             }
             DivideAndRound(rounding, result, a, b) => (result, rounding.divide(get(a), get(b))),
+            DivideByConstant(rounding, result, a, b) => {
+                (result, rounding.divide_by_reciprocal(get(a), get(b), get(b + 1)))
+            }
             Equal(result, a, b) => (result, Ok((get(a) == get(b)).into())),
             Min(result, a, b) => (result, Ok(get(a).min(get(b)))),
             Max(result, a, b) => (result, Ok(get(a).max(get(b)))),
@@ -123,6 +132,14 @@ pub fn run_straight<const SOLVING: bool>(
                 next += 1;
                 continue;
             }
+            Throw(site, throw) => {
+                let throw = &code.throws[throw as usize];
+                let Some((word, taken)) = dice.throw(throw, slots) else {
+                    return Run { next, steps, stop: Ok(Some(site)) };
+                };
+                steps -= taken;
+                (throw.result, Ok(word))
+            }
             Merge(site) | Stop(site) => return Run { next, steps, stop: Ok(Some(site)) },
             _ => return Run { next, steps, stop: Ok(None) },
         };
@@ -132,6 +149,13 @@ pub fn run_straight<const SOLVING: bool>(
         }
         next += 1;
     }
+}
+
+/// A conditional move would make each instruction wait for the test before it, which a branch lets the processor guess.
+#[cold]
+#[inline(always)]
+fn keep_as_a_branch() {
+    std::hint::black_box(());
 }
 
 #[inline(always)]

@@ -133,7 +133,13 @@ impl Output {
 
     fn send(&self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
         let Some(file) = &self.file else {
-            let mut out = BufWriter::new(anstream::stdout());
+            // JSON has no colours to take out, and may run to megabytes.
+            let out: Box<dyn Write> = if self.asked == Asked::Json {
+                Box::new(io::stdout())
+            } else {
+                Box::new(anstream::stdout())
+            };
+            let mut out = BufWriter::with_capacity(1 << 16, out);
             return fill(&mut out).and_then(|()| out.flush());
         };
         self.destination.write(file, fill)

@@ -75,6 +75,7 @@ pub(super) const BUILTINS: &[(&str, Builtin)] = &[
     ("largest_set", read_pool(PoolOp::LargestSet)),
     ("longest_run", read_pool(PoolOp::LongestRun)),
     ("pair_off", read_pool(PoolOp::PairOff)),
+    ("pooled", Builtin::Pool(PoolFunction::Pooled)),
     ("reroll", Builtin::Pool(PoolFunction::Reroll)),
     ("explode", Builtin::Pool(PoolFunction::Explode)),
     ("draw", Builtin::Special(Special::Draw)),
@@ -338,6 +339,7 @@ pub enum PoolFunction {
     Read(PoolOp),
     Reroll,
     Explode,
+    Pooled,
 }
 
 /// A way of going through a list and gathering what `x => ...` makes of each item.

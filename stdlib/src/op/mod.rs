@@ -9,7 +9,7 @@ pub use list::{ListOp, no_such_item, push_item};
 pub use pool::{PoolOp, dice_to_roll, explosion_limit};
 pub use unit::{UnitOp, Whose, how_many};
 
-use enfilade_values::dice::{Die, DieStyle};
+use enfilade_values::dice::{Die, DieStyle, Pool};
 use enfilade_values::number::{Arithmetic, Rounding, round_small};
 use enfilade_values::{Edge, Fallible, Heap, NONE, Range, RuntimeError, Type, Types, Word};
 
@@ -60,6 +60,8 @@ pub enum Op {
     NarrowRange,
     /// A die with a list's items for faces.
     Die(Type, DieStyle),
+    /// A pool of the faces in a list, which has them lowest first.
+    Pooled,
     /// The values of these types, written one after another.
     Text(Vec<Type>),
     /// A value of the type, in words for a player.
@@ -217,6 +219,7 @@ impl Op {
             Op::Die(face, style) => {
                 Die::store(types, heap, face, *style, heap.get(args[0]).to_vec())?
             }
+            Op::Pooled => Pool::of_faces(heap, &Vec::from(heap.get(args[0])))?,
             Op::Text(parts) => {
                 let mut text = String::new();
                 for (ty, &word) in parts.iter().zip(args) {

@@ -144,7 +144,7 @@ impl Ranking {
     pub fn sample(&self) -> Option<(u64, u64)> {
         let methods = self.trials.iter().flat_map(|trial| &trial.effect).map(|it| it.method);
         methods.chain([self.usual.method]).find_map(|method| match method {
-            Method::Sampled { rolls, seed, .. } => Some((rolls, seed)),
+            Method::Sampled { rolls, seed } => Some((rolls, seed)),
             Method::Exact => None,
         })
     }

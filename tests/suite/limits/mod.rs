@@ -226,13 +226,13 @@ fn running_is_limited() {
 
 #[test]
 fn odds_past_the_budget_are_sampled_and_say_so() {
-    let too_many_states = "let dice = 30d10; (dice.largest_set, dice.longest_run)";
+    let too_many_states = "let dice = 60d100; (dice.largest_set, dice.longest_run, dice.sum)";
     assert!(
         passes(ask("odds", too_many_states))
             .contains(&format!("estimated from {FALLBACK_ROLLS} rolls, with seed 1"))
     );
     refused("fractions", Folder::empty().capped().run(&["odds", too_many_states, "--fractions"]));
-    refused("chance", ask("odds", &format!("chance({{ {too_many_states} == (5, 10) }})")));
+    refused("chance", ask("odds", &format!("chance({{ {too_many_states} == (5, 10, 3000) }})")));
     refused(
         "outcomes",
         Folder::empty()
@@ -323,4 +323,15 @@ fn the_manual_gives_every_limit_its_value() {
 fn odds_whose_ways_together_fill_the_heap_are_sampled() {
     let out = passes(ask("odds", "let long = [d100, d6] + [0] * 50000; long.reversed.size"));
     assert!(out.contains("50002") && out.contains("Too large to solve exactly"), "{out}");
+}
+
+#[test]
+fn a_list_whose_formulas_would_fill_the_memory_is_left_to_its_bytecode() {
+    // Each test is a formula of its own, with a part for every face.
+    let tests = CIRCUIT_WORDS / 2_000;
+    let query = format!(
+        "let rolls = 1d(1..1000).sorted; (1..{tests}).count(k => rolls.sum(face => face + k) > 1000) > {tests} - 500"
+    );
+    let out = passes(ask("odds", &query));
+    assert!(out.contains("50.00%") && out.contains("Exact."), "{out}");
 }

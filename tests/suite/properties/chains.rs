@@ -82,7 +82,11 @@ fn loops_equal_gaussian_elimination() {
             prop_assert!((exact.probability - floating.probability).abs() < 1e-12);
         }
         prop_assert_eq!(
-            exact.endless.and_then(|chance| chance.fraction).unwrap_or_default(),
+            exact
+                .endless
+                .and_then(|chance| chance.fraction)
+                .map(Rational::from)
+                .unwrap_or_default(),
             never
         );
         Ok(())

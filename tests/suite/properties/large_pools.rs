@@ -49,7 +49,8 @@ fn the_highest_die_follows_its_formula_in_every_kind_of_number() {
             Rational::from_parts(Natural::from(face).pow(dice).into(), Natural::from(6u8).pow(dice))
         };
         let found = odds(&format!("({dice}d6).highest(1)"), true).outcomes;
-        let found: Vec<_> = found.into_iter().map(|(_, chance)| chance.fraction.unwrap()).collect();
+        let found: Vec<_> =
+            found.into_iter().map(|(_, chance)| Rational::from(chance.fraction.unwrap())).collect();
         assert_eq!(found, Vec::from_iter((1..=6).map(|face| at_most(face) - at_most(face - 1))));
     }
 }

@@ -1,12 +1,14 @@
 //! Seeded property tests: each way of running a program is held against an independent one.
 
 mod chains;
+mod circuits;
 mod crowds;
 mod disguises;
 mod fuzzing;
 mod hidden_things;
 mod in_place;
 mod large_pools;
+mod list_programs;
 mod programs;
 mod robustness;
 mod secrets;
@@ -82,7 +84,7 @@ fn compile((rules, query): &(String, String)) -> (Arc<Program>, usize) {
 fn fractions(odds: &Odds) -> BTreeMap<Value, Rational> {
     odds.outcomes
         .iter()
-        .map(|(value, chance)| (value.clone(), chance.fraction.clone().unwrap()))
+        .map(|(value, chance)| (value.clone(), chance.fraction.clone().unwrap().into()))
         .collect()
 }
 
@@ -175,7 +177,7 @@ fn samples_agree_with_exact_odds() {
         let code = Code::new(&program, query, Purpose::Roll);
         let sampled: BTreeMap<_, _> = sample(&code, seed, 0..ROLLS)
             .unwrap()
-            .into_odds(&code, seed, false)
+            .into_odds(&code, seed)
             .outcomes
             .into_iter()
             .collect();

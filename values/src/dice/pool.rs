@@ -1,5 +1,6 @@
 //! Pools whose faces are all known.
 
+use super::{Die, DieStyle};
 use crate::number::Arithmetic;
 use crate::{Fallible, Heap, RuntimeError, Type, Word};
 
@@ -19,6 +20,25 @@ impl Pool {
     /// Stores `faces`, which must be in order.
     pub fn store(heap: &mut Heap, die: Word, faces: &[Word]) -> Fallible<Word> {
         heap.store(&[&[die], faces].concat())
+    }
+
+    /// A pool that no one die has rolled. A bag of its own `faces`, which must be in order, stands for its die.
+    pub fn of_faces(heap: &mut Heap, faces: &[Word]) -> Fallible<Word> {
+        let mut bag = faces.to_vec();
+        bag.dedup();
+        bag.insert(0, DieStyle::Bag as Word);
+        let die = heap.store(&bag)?;
+        Self::store(heap, die, faces)
+    }
+
+    /// The die that a pool of this `die` is rolled again with.
+    pub fn die_to_roll_again(heap: &Heap, die: Word) -> Fallible<Word> {
+        if Die::load(heap, die).style == DieStyle::Bag {
+            let message = "This pool is of mixed dice, so it is not known which to roll again";
+            return Err(RuntimeError::new("mixed-dice", message)
+                .help("Roll each kind again before they are pooled, as in `pooled(2d6.reroll(exactly 1), d8)`."));
+        }
+        Ok(die)
     }
 
     pub fn sum(&self, heap: &mut Heap, face: &Type) -> Fallible<Word> {

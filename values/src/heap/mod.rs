@@ -45,6 +45,11 @@ fn number(handle: Word) -> usize {
 }
 
 impl Heap {
+    /// Whether `word` could lead to an object. `none` and small numbers cannot.
+    pub fn is_a_handle(word: Word) -> bool {
+        word > 0 && word & HANDLE == HANDLE
+    }
+
     /// Whether every handle leads to the same words in both.
     pub fn is_same_as(&self, other: &Self) -> bool {
         let mut handles = (0..self.objects()).map(handle);

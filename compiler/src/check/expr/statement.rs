@@ -79,8 +79,10 @@ impl Checker<'_> {
             Binder::Name(name) => {
                 let is_number = self.summed_type(&value.ty) == Type::Int;
                 let extent = self.extent(&value).filter(|_| !mutable && is_number);
+                let several = self.several_in(&value);
                 let local = self.scope.declare(name, ty.clone(), mutable);
                 self.scope.locals[local].extent = extent;
+                self.scope.locals[local].several = several;
                 return steps.push(Expr::set(local, value));
             }
             Binder::Tuple(binders, span) => (binders, *span),

@@ -4,12 +4,13 @@
 mod form;
 mod lists;
 mod native;
+mod pooling;
 mod special;
 
 use enfilade_grammar::tree::{self, Name};
 use enfilade_grammar::{Diagnostic, Span};
 use enfilade_stdlib::Op;
-use enfilade_stdlib::library::{Generic, Special};
+use enfilade_stdlib::library::{Generic, PoolFunction, Special};
 use enfilade_values::{Edge, Type};
 
 use super::convert::is_one_die;
@@ -18,6 +19,8 @@ use super::{Checker, Want};
 use crate::program::Expr;
 use crate::rules::ItemId;
 use form::{Form, StandIns};
+pub use pooling::Several;
+use pooling::pools_a_list;
 
 impl Checker<'_> {
     pub(super) fn library_call(
@@ -28,6 +31,9 @@ impl Checker<'_> {
         want: &Want,
         span: Span,
     ) -> Expr {
+        if PoolFunction::named(&name.text) == Some(PoolFunction::Pooled) {
+            return self.pooled(name, arguments, span);
+        }
         let Some((item, places)) = self.choose_overload(overloads, name, &mut arguments, want)
         else {
             self.skim(arguments);
@@ -51,7 +57,13 @@ impl Checker<'_> {
                 Value::Written(written) => self.value(written, &Want::like(hint.as_ref())),
                 Value::Checked(value) => value,
             };
-            let mut value = self.adapt(value, &forms[place]);
+            self.object_to_totals(name, &value);
+            let mut value = match (&forms[place], &value.ty) {
+                (Form::Pool(_), Type::List(_)) if pools_a_list(name) => {
+                    self.list_as_pool(name, value)
+                }
+                (form, _) => self.adapt(value, form),
+            };
             if hint == Some(Type::Int.range()) && value.ty == Type::Number.range() {
                 let span = value.span;
                 value = Expr::op(Op::NarrowRange, [value], Type::Int.range(), span);
@@ -210,6 +222,9 @@ impl Checker<'_> {
             {
                 Some("For a pool, use `highest` or `lowest`.".to_owned())
             }
+            (None, Form::Pool(_)) if matches!(value.ty, Type::List(_)) && !pools_a_list(name) => Some(
+                "Only dice of one kind can be rolled again. Do so before they are listed or pooled.".to_owned(),
+            ),
             (None, Form::Pool(_)) => self.remedy(value, &value.ty.present().clone().pool()),
             (None, Form::List(_)) if value.ty.is_pool() => {
                 Some("For a pool's faces as a list, use `sorted`.".to_owned())

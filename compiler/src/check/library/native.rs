@@ -28,6 +28,7 @@ impl Checker<'_> {
                 PoolFunction::Read(op) => DiceOp::Read(op),
                 PoolFunction::Reroll => DiceOp::Reroll,
                 PoolFunction::Explode => DiceOp::Explode,
+                PoolFunction::Pooled => unreachable!("`pooled` is checked on its own"),
             };
             return Expr::new(Kind::Dice(op, item), values, result, span);
         }

@@ -12,8 +12,10 @@ use rustc_hash::FxHashMap;
 
 use super::distant::Shortcut;
 use super::purity::Purity;
+use super::regions::Regions;
 use super::{
-    Action, Block, Flag, Graph, Instruction, Landmark, Operand, Origin, Purpose, Register, Routine,
+    Action, Block, Flag, Graph, Instruction, Landmark, Operand, Origin, Purpose, Region, Register,
+    Routine,
 };
 use crate::program::{Expr, FunctionId, Kind, LocalId, Note, Program, Role, Variable};
 use purposes::keep_expected;
@@ -22,8 +24,16 @@ use recall::Sought;
 const NOTHING: Operand = Operand::Const(0);
 
 /// Without `optimise`, no result is recalled and no shortcut is taken.
-pub fn lower(program: &Program, entries: &[(FunctionId, Purpose)], optimise: bool) -> Graph {
-    let purity = optimise.then(|| Purity::new(program, entries.iter().map(|entry| entry.0)));
+pub fn lower(
+    program: &Program,
+    regions: &Regions,
+    entries: &[(FunctionId, Purpose)],
+    optimise: bool,
+) -> Graph {
+    let needed =
+        regions.regions.values().flat_map(|region| &region.needs).chain(regions.stand_ins.values());
+    let functions = entries.iter().map(|entry| entry.0).chain(needed.copied());
+    let purity = optimise.then(|| Purity::new(program, functions));
     let is_a_battle = program.battle.play.is_some_and(|play| play.battle == entries[0].0);
     let mut subjects = Memoized::FIRST_ID;
     let mut wanted: IndexSet<_> = entries.iter().copied().collect();
@@ -31,6 +41,11 @@ pub fn lower(program: &Program, entries: &[(FunctionId, Purpose)], optimise: boo
     let mut origins = Vec::new();
     let mut landmarks = IndexMap::new();
     while let Some(&(function, purpose)) = wanted.get_index(routines.len()) {
+        let function = if purpose.is_exact() { regions.stand_in(function) } else { function };
+        let region = regions.regions.get(&function).map(|region| {
+            let needs = region.needs.iter().map(|&it| (it, wanted.insert_full((it, purpose)).0));
+            Region { function, needs: needs.collect() }
+        });
         let routine = Routine {
             purpose,
             parameters: Vec::new(),
@@ -40,6 +55,8 @@ pub fn lower(program: &Program, entries: &[(FunctionId, Purpose)], optimise: boo
             is_a_line: program.functions[function].is_a_line,
             is_uncertain: false,
             decides: false,
+            changes_globals: false,
+            region,
             globals: Vec::new(),
             circle: None,
             aliases: Vec::new(),

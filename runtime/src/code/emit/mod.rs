@@ -6,16 +6,26 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use enfilade_compiler::Program;
-use enfilade_compiler::flow::{self, Action, Graph, Operand, Purpose, Register, live_after_blocks};
+use enfilade_compiler::flow::regions::Regions;
+use enfilade_compiler::flow::{
+    self, Action, Graph, Operand, Purpose, Region, Register, live_after_blocks,
+};
 use enfilade_compiler::program::{DiceOp, FunctionId, LoopKind};
 use enfilade_stdlib::Op;
 use enfilade_values::Word;
+use enfilade_values::dice::Die;
+use enfilade_values::number::Rounding;
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
-use crate::code::{Address, Code, Instruction, Routine, Site, Slot, Task};
+use crate::code::{Address, Code, Instruction, Reading, Routine, Site, Slot, Task, Throw};
 
-pub fn emit(program: &Arc<Program>, entries: &[(FunctionId, Purpose)], graph: Graph) -> Code {
+pub fn emit(
+    program: &Arc<Program>,
+    entries: &[(FunctionId, Purpose)],
+    graph: Graph,
+    regions: Regions,
+) -> Code {
     let Graph { routines, origins, heap, globals, landmarks } = graph;
     let mut code = Code {
         program: program.clone(),
@@ -24,6 +34,7 @@ pub fn emit(program: &Arc<Program>, entries: &[(FunctionId, Purpose)], graph: Gr
         origin_of: Vec::new(),
         origins,
         sites: Vec::new(),
+        throws: Vec::new(),
         ops: Vec::new(),
         operands: Vec::new(),
         routines: Vec::new(),
@@ -31,12 +42,20 @@ pub fn emit(program: &Arc<Program>, entries: &[(FunctionId, Purpose)], graph: Gr
         slots: globals,
         heap,
         landmarks,
+        written_at: FxHashMap::default(),
+        regions,
+        routine_of: FxHashMap::default(),
     };
     // Routines that were inlined everywhere are never asked for.
     let mut wanted: IndexSet<usize> = (0..entries.len()).collect();
     let mut constants = FxHashMap::default();
     while let Some(&id) = wanted.get_index(code.routines.len()) {
         let routine = &routines[id];
+        if let Some(Region { function, needs }) = &routine.region {
+            code.routine_of.insert(*function, code.routines.len());
+            code.routine_of
+                .extend(needs.iter().map(|&(function, id)| (function, wanted.insert_full(id).0)));
+        }
         let slots =
             routine.aliases.iter().map(|&(register, global)| (register, global as Slot)).collect();
         let wanted = &mut wanted;
@@ -93,10 +112,10 @@ impl Emitter<'_> {
                 self.origin = instruction.origin;
                 match instruction.action {
                     Action::Jump(target) if target <= at => {
-                        live_at_heads
-                            .get(&target)
-                            .into_iter()
-                            .for_each(|live| self.merge(Task::Lap, live));
+                        if let Some(live) = live_at_heads.get(&target) {
+                            let ends = self.ends_of_loop(target);
+                            self.merge(Task::Lap { ends }, live);
+                        }
                         self.repeat(target);
                     }
                     Action::Jump(target) => self.jump(target, at),
@@ -123,8 +142,20 @@ impl Emitter<'_> {
             globals,
             is_uncertain,
             decides: routine.decides,
+            changes_globals: routine.changes_globals,
+            region: routine.region.as_ref().map(|region| region.function),
             is_recursive,
         });
+    }
+
+    /// The slots that the counted loop with this `head` compares to see whether it is over.
+    fn ends_of_loop(&mut self, head: usize) -> Option<[Slot; 2]> {
+        let mut instructions = self.routine.blocks[head].instructions.iter();
+        let test = instructions.find(|it| it.action != Action::Copy)?;
+        let (Action::Op(Op::Less(_)), &[last, place]) = (&test.action, &test.operands[..]) else {
+            return None;
+        };
+        Some([last, place].map(|operand| self.operand(operand)))
     }
 
     /// Whether the exact engine stops at `instruction`.
@@ -217,12 +248,30 @@ impl Emitter<'_> {
         let operands: Vec<Slot> =
             instruction.operands.iter().map(|&operand| self.operand(operand)).collect();
         let result = instruction.result.map_or(0, |result| self.slot(result));
+        let written = if let Action::Store(global) = instruction.action {
+            Some(global as Slot)
+        } else {
+            instruction.result.map(|_| result)
+        };
+        if let Some(slot) = written.filter(|_| self.routine.purpose.is_exact()) {
+            self.code.written_at.insert(slot, self.code.instructions.len() as Address);
+        }
         let types = &self.code.program.types;
         match Instruction::short(types, &instruction.action, result, &operands) {
             Some(Instruction::Copy(to, from)) if to == from => return,
             Some(Instruction::Item(result, list, place)) => {
                 let is_only_use = instruction.operands[1].register().map(|it| self.uses[it]);
                 return self.item(result, list, place, is_only_use == Some(1));
+            }
+            Some(plain @ Instruction::DivideAndRound(rounding, result, top, _)) => {
+                let Operand::Const(bottom) = instruction.operands[1] else {
+                    return self.push(plain);
+                };
+                let Some(reciprocal) = Rounding::reciprocal(bottom) else {
+                    return self.push(plain);
+                };
+                let [bottom, _] = [bottom, reciprocal].map(|word| new_slot(self.code, word));
+                return self.push(Instruction::DivideByConstant(rounding, result, top, bottom));
             }
             Some(short) => return self.push(short),
             None => {}
@@ -265,7 +314,42 @@ impl Emitter<'_> {
             (Action::Fail(failure, types), _) => Task::Fail(failure.clone(), types.clone()),
             _ => return self.push(Instruction::Return(operands[0])),
         };
+        let throw = self.throw(instruction, &operands, result);
         self.site(Site { task, operands, result, state });
+        if let Some(throw) = throw {
+            let at = |length: usize| length as u32;
+            self.replace_last(Instruction::Throw(
+                at(self.code.sites.len() - 1),
+                at(self.code.throws.len()),
+            ));
+            self.code.throws.push(throw);
+        }
+    }
+
+    fn throw(
+        &mut self,
+        instruction: &flow::Instruction,
+        operands: &[Slot],
+        result: Slot,
+    ) -> Option<Throw> {
+        let Action::Dice(op, face) = &instruction.action else { return None };
+        let (count, die, reading) = match (op, &instruction.operands[..], operands) {
+            (DiceOp::One, &[Operand::Const(die)], _) => {
+                (self.operand(Operand::Const(1)), die, Reading::Sum)
+            }
+            (DiceOp::RollAndSum, &[_, Operand::Const(die)], _) => (operands[0], die, Reading::Sum),
+            (DiceOp::RollAndCount, &[_, Operand::Const(die), ..], &[count, _, first, last]) => {
+                (count, die, Reading::Count(first, last))
+            }
+            _ => return None,
+        };
+        let faces = Die::load(&self.code.heap, die).faces;
+        let lowest = i32::try_from(faces[0])
+            .ok()
+            .filter(|_| self.code.program.types.orders_by_word(face))?;
+        let is_numbered =
+            faces.iter().zip(Word::from(lowest)..).all(|(&face, number)| face == number);
+        is_numbered.then_some(Throw { count, sides: faces.len() as u32, lowest, reading, result })
     }
 
     /// Two copies of a pool whose faces are not yet settled would each settle differently. So a
@@ -307,7 +391,7 @@ impl Emitter<'_> {
         let index = self.code.sites.len() as u32;
         self.push(match site.task {
             Task::Call { .. } => Instruction::Call(index),
-            Task::Lap | Task::Loop { .. } => Instruction::Merge(index),
+            Task::Lap { .. } | Task::Loop { .. } => Instruction::Merge(index),
             _ => Instruction::Stop(index),
         });
         self.code.sites.push(site);

@@ -243,7 +243,7 @@ impl<'c, W: Weight> Explorer<'_, 'c, W> {
                     self.enter(site, &self.code.routines[routine])?;
                 }
                 Task::Decide { .. } if self.take_only_answer(site)? => {}
-                Task::Lap => self.solver.machine.next += 1,
+                Task::Lap { .. } => self.solver.machine.next += 1,
                 Task::Loop { end }
                     if laps < IDLE_LAPS && self.loop_decides(self.solver.machine.next, end) =>
                 {

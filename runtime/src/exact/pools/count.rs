@@ -4,7 +4,7 @@ use enfilade_values::Natural;
 use enfilade_values::number::{near_ratio, shifted_to_whole};
 
 use super::deal::binomial;
-use crate::exact::weight::Weight;
+use crate::exact::limbs::{Accumulator, words_in};
 
 /// Ways of up to this many binary digits are safe from overflow in floating point. Being whole
 /// numbers, they cannot underflow, so no possible outcome is ever lost.
@@ -83,28 +83,25 @@ impl Count for u128 {
     }
 }
 
-impl Count for Natural {
+impl Count for Accumulator {
     fn of(ways: &Natural) -> Self {
-        ways.clone()
+        Self::of(ways)
     }
 
     fn whole(self) -> Natural {
-        self
+        Self::whole(&self)
     }
 
     fn is_nothing(&self) -> bool {
-        self.is_zero()
+        self.limbs().is_empty()
     }
 
+    #[inline]
     fn add_product(&mut self, a: &Self, b: &Self) {
-        *self += a * b;
+        Self::add_product(self, a.limbs(), b.limbs());
     }
 
     fn size(&self) -> usize {
-        self.words()
-    }
-
-    fn choices(n: usize, hit: &Natural) -> Vec<Self> {
-        binomial(n, hit, &Natural::ONE)
+        words_in(self.limbs())
     }
 }

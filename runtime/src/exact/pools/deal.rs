@@ -50,7 +50,7 @@ impl Dealer<'_> {
                     let words = group.count * group.ways().words().max(4) / 16
                         + 2 * group.faces.len()
                         + 12 * groups.len();
-                    self.check_size(halves.len().saturating_mul(group.count + 1), words)?;
+                    super::check_size(halves.len().saturating_mul(group.count + 1), words)?;
                     (0..).zip(binomial(group.count, &inside.ways(), &outside.ways())).collect()
                 }
             };
@@ -80,7 +80,7 @@ impl Dealer<'_> {
                 return Ok(certainly(pool));
             }
             if pool.pending == Pending::Nothing {
-                dealer.check_size(
+                super::check_size(
                     pool.groups.iter().map(rolls_of).fold(1, usize::saturating_mul),
                     pool.size() / 2 + 8,
                 )?;

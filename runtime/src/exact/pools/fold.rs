@@ -16,6 +16,7 @@ use super::undealt::{Group, Undealt};
 use super::walk::{Deal, Seen, Walk};
 use super::{Dealer, Ways};
 use crate::exact::Solved;
+use crate::exact::limbs::Accumulator;
 
 type Map<K, V> = IndexMap<K, V, FxBuildHasher>;
 
@@ -144,7 +145,7 @@ impl Dealer<'_> {
         match groups.map(bits).sum::<usize>() {
             54..FLOATING_BITS if !self.is_exact => self.count_in::<f64, O>(pools, observer),
             ..128 => self.count_in::<u128, O>(pools, observer),
-            _ => self.count_in::<Natural, O>(pools, observer),
+            _ => self.count_in::<Accumulator, O>(pools, observer),
         }
     }
 
@@ -185,7 +186,7 @@ impl Dealer<'_> {
                     let grown = observer.add(table, &so_far, face, [a.seen, b.seen], &ways);
                     size += grown * (O::WORDS + earlier + ways.size());
                     self.budget.spend(grown)?;
-                    self.check_size(1, size)?;
+                    super::check_size(1, size)?;
                 }
             }
             states = next.into_iter().map(|(stages, table)| (stages, O::list(table))).collect();

@@ -12,7 +12,7 @@ mod walk;
 
 use enfilade_compiler::program::DiceOp;
 use enfilade_stdlib::{PoolOp, dice_to_roll, explosion_limit};
-use enfilade_values::dice::Die;
+use enfilade_values::dice::{Die, Pool};
 use enfilade_values::number::common_multiple;
 use enfilade_values::{Heap, MemoryGate, Natural, Range, Type, Types, Word};
 
@@ -21,6 +21,8 @@ use super::weight::Weight;
 use super::{Budget, Halt, Solved};
 use crate::dice::{ChosenFaces, Throw, roll_again};
 use crate::limits;
+pub use deal::binomial;
+pub use sum::power;
 use undealt::{Group, Pending, Undealt};
 
 /// Outcomes, with the relative number of ways that each comes about. One may be listed twice.
@@ -102,6 +104,9 @@ impl Dealer<'_> {
         kept: [bool; 2],
     ) -> Solved<Ways<Vec<Word>>> {
         let pool = self.load(operands[0])?;
+        if matches!(op, DiceOp::Reroll | DiceOp::Explode) {
+            Pool::die_to_roll_again(self.heap, pool.die)?;
+        }
         if op == DiceOp::Read(PoolOp::PairOff) {
             let other = self.load(operands[1])?;
             let [first, second] = [(pool, kept[0]), (other, kept[1])].map(|(pool, is_kept)| {
@@ -208,7 +213,7 @@ impl Dealer<'_> {
             let further = then(self, outcome)?;
             let all = total(further.iter().map(|(_, ways)| ways));
             outcomes += further.len();
-            self.check_size(outcomes, 12 + ways.words() + all.words())?;
+            check_size(outcomes, 12 + ways.words() + all.words())?;
             self.budget.spend(further.len() * (200 + ways.cost(&all)))?;
             branches.push((ways, all, further));
         }
@@ -219,11 +224,11 @@ impl Dealer<'_> {
         });
         Ok(scaled.collect())
     }
+}
 
-    fn check_size(&self, outcomes: usize, words_each: usize) -> Solved<()> {
-        MemoryGate::hold(outcomes.saturating_mul(words_each));
-        let fits = outcomes <= limits::STATES
-            && outcomes.saturating_mul(words_each) <= limits::STATE_WORDS;
-        if fits { Ok(()) } else { Err(Halt::TooLarge) }
-    }
+fn check_size(outcomes: usize, words_each: usize) -> Solved<()> {
+    MemoryGate::hold(outcomes.saturating_mul(words_each));
+    let fits =
+        outcomes <= limits::STATES && outcomes.saturating_mul(words_each) <= limits::STATE_WORDS;
+    if fits { Ok(()) } else { Err(Halt::TooLarge) }
 }

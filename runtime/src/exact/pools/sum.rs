@@ -2,19 +2,20 @@
 
 use std::collections::BTreeMap;
 
-use enfilade_values::arithmetic::{BitTest, Gcd, UnsignedAbs};
+use enfilade_values::arithmetic::{BitTest, Gcd};
 use enfilade_values::dice::Die;
 use enfilade_values::number::{common_multiple, near_ratio, shifted_to_whole};
-use enfilade_values::{Integer, Natural, Range, Rational, RuntimeError, Word};
+use enfilade_values::{Natural, Range, Rational, RuntimeError, Word};
 use rustc_hash::FxHashMap;
 
 use super::count::FLOATING_BITS;
 use super::fold::SMALL_TOTAL;
 use super::undealt::{Group, Pending, Undealt};
 use super::{Dealer, Ways};
+use crate::exact::limbs::Accumulator;
 use crate::exact::tally::total;
 use crate::exact::weight::Weight;
-use crate::exact::{Halt, Solved};
+use crate::exact::{Budget, Halt, Solved};
 
 /// The ways to make each total. Totals are wide, so that only the final one can overflow.
 type Polynomial = BTreeMap<i128, Natural>;
@@ -81,8 +82,9 @@ impl Dealer<'_> {
         let mut product = one();
         for group in &pool.groups {
             let die = self.one_die(group, score, explodes.as_ref(), &extra)?;
-            let power = self.power(die, group.count)?;
-            product = if product == one() { power } else { self.multiply(&product, &power)? };
+            let power = power(die, group.count, self.is_exact, self.budget)?;
+            product =
+                if product == one() { power } else { multiply(&product, &power, self.budget)? };
         }
         Ok(product.into_iter().collect())
     }
@@ -121,59 +123,54 @@ impl Dealer<'_> {
                 false => *stops.entry(score(face).into()).or_default() += ways * &all_extra,
             }
         }
-        for (sum, ways) in self.multiply(&goes_on, extra)? {
+        for (sum, ways) in multiply(&goes_on, extra, self.budget)? {
             *stops.entry(sum).or_default() += ways;
         }
         Ok(stops)
     }
+}
 
-    fn multiply(&mut self, a: &Polynomial, b: &Polynomial) -> Solved<Polynomial> {
-        let [most_a, most_b] =
-            [a, b].map(|terms| terms.values().max().cloned().unwrap_or_default());
-        self.budget.spend(
-            a.len().saturating_mul(b.len()).saturating_mul(100 + 4 * most_a.cost(&most_b)),
-        )?;
-        let mut product = Polynomial::new();
-        for (x, first) in a {
-            b.iter().for_each(|(y, second)| *product.entry(x + y).or_default() += first * second);
-            self.check_size(product.len(), 6 + most_a.words() + most_b.words())?;
-        }
-        Ok(product)
+fn multiply(a: &Polynomial, b: &Polynomial, budget: &mut Budget) -> Solved<Polynomial> {
+    let [most_a, most_b] = [a, b].map(|terms| terms.values().max().cloned().unwrap_or_default());
+    budget.spend(a.len().saturating_mul(b.len()).saturating_mul(100 + 4 * most_a.cost(&most_b)))?;
+    let mut product = Polynomial::new();
+    for (x, first) in a {
+        b.iter().for_each(|(y, second)| *product.entry(x + y).or_default() += first * second);
+        super::check_size(product.len(), 6 + most_a.words() + most_b.words())?;
     }
+    Ok(product)
+}
 
-    fn power(&mut self, die: Polynomial, n: usize) -> Solved<Polynomial> {
-        let Some((&lowest, _)) = die.first_key_value().filter(|_| n > 1) else {
-            return Ok(die);
-        };
-        let gaps = die.keys().map(|sum| (sum - lowest).unsigned_abs()).filter(|&gap| gap > 0);
-        let stride = gaps.clone().reduce(|a, b| a.gcd(b)).unwrap_or(1);
-        let degree = usize::try_from(gaps.max().unwrap_or(0) / stride).unwrap_or(usize::MAX);
-        if degree > 64 * die.len() {
-            // The totals are too far apart to go through one by one.
-            return (1..n).try_fold(die.clone(), |power, _| self.multiply(&power, &die));
-        }
-        let length = (degree * n).saturating_add(1);
-        let all = total(die.values());
-        let words = all.bit_len() * n / 64 + 1;
-        self.check_size(length, words + 6)?;
-        let terms: Vec<(usize, &Natural)> = die
-            .iter()
-            .map(|(sum, ways)| (((sum - lowest) as u128 / stride) as usize, ways))
-            .collect();
-        let exactly = length.saturating_mul(die.len()).saturating_mul(40 + 2 * words * all.words());
-        let roughly = length.saturating_mul(length / 4);
-        let shift = all.bit_len().div_ceil(2);
-        let power =
-            if !self.is_exact && (64..FLOATING_BITS).contains(&(shift * n)) && roughly < exactly {
-                self.budget.spend(roughly)?;
-                power_by_squaring(&terms, n, shift)
-            } else {
-                self.budget.spend(exactly)?;
-                power_by_recurrence(&terms, n)
-            };
-        let totals = (0..).map(|k| lowest * n as i128 + k * stride as i128);
-        Ok(totals.zip(power).filter(|(_, ways)| !ways.is_zero()).collect())
+/// The sum of `n` such dice. Unless it `is_exact`, the ways are good only to the precision of floating point.
+pub fn power(die: Polynomial, n: usize, is_exact: bool, budget: &mut Budget) -> Solved<Polynomial> {
+    let Some((&lowest, _)) = die.first_key_value().filter(|_| n > 1) else {
+        return Ok(die);
+    };
+    let gaps = die.keys().map(|sum| (sum - lowest).unsigned_abs()).filter(|&gap| gap > 0);
+    let stride = gaps.clone().reduce(|a, b| a.gcd(b)).unwrap_or(1);
+    let degree = usize::try_from(gaps.max().unwrap_or(0) / stride).unwrap_or(usize::MAX);
+    if degree > 64 * die.len() {
+        // The totals are too far apart to go through one by one.
+        return (1..n).try_fold(die.clone(), |power, _| multiply(&power, &die, budget));
     }
+    let length = (degree * n).saturating_add(1);
+    let all = total(die.values());
+    let words = all.bit_len() * n / 64 + 1;
+    super::check_size(length, words + 6)?;
+    let terms: Vec<(usize, &Natural)> =
+        die.iter().map(|(sum, ways)| (((sum - lowest) as u128 / stride) as usize, ways)).collect();
+    let exactly = length.saturating_mul(die.len()).saturating_mul(40 + 2 * words * all.words());
+    let roughly = length.saturating_mul(length / 4);
+    let shift = all.bit_len().div_ceil(2);
+    let power = if !is_exact && (64..FLOATING_BITS).contains(&(shift * n)) && roughly < exactly {
+        budget.spend(roughly)?;
+        power_by_squaring(&terms, n, shift)
+    } else {
+        budget.spend(exactly)?;
+        power_by_recurrence(&terms, n)
+    };
+    let totals = (0..).map(|k| lowest * n as i128 + k * stride as i128);
+    Ok(totals.zip(power).filter(|(_, ways)| !ways.is_zero()).collect())
 }
 
 /// J. C. P. Miller's recurrence finds each coefficient of a power from the few before it. `terms`
@@ -182,12 +179,19 @@ fn power_by_recurrence(terms: &[(usize, &Natural)], n: usize) -> Vec<Natural> {
     let first = terms[0].1;
     let degree = terms[terms.len() - 1].0;
     let mut power = vec![first.pow(n)];
+    let [mut gains, mut losses, mut factor] = [(); 3].map(|()| Accumulator::default());
     for k in 1..=degree * n {
-        let mut sum = Integer::ZERO;
+        gains.clear();
+        losses.clear();
         for &(j, ways) in terms[1..].iter().take_while(|term| term.0 <= k) {
-            sum += Integer::from(j as i128 * (n as i128 + 1) - k as i128) * ways * &power[k - j];
+            let share = j as u128 * (n as u128 + 1);
+            factor.clear();
+            factor
+                .add_product(ways.as_words(), Natural::from(share.abs_diff(k as u128)).as_words());
+            let sum = if share > k as u128 { &mut gains } else { &mut losses };
+            sum.add_product(factor.limbs(), power[k - j].as_words());
         }
-        power.push(sum.unsigned_abs() / (first * k));
+        power.push((gains.whole() - losses.whole()) / (first * k));
     }
     power
 }

@@ -86,7 +86,7 @@ impl<'a> Walk<'a> {
                 let deal = deals.entry(next).or_insert(Deal { next, seen, ways: C::default() });
                 deal.ways.add_product(&ways, &C::of(&Natural::ONE));
             }
-            dealer.check_size(1, size)?;
+            super::check_size(1, size)?;
             all.push(deals.into_values().collect());
         }
         Ok(all)
@@ -106,7 +106,7 @@ impl<'a> Walk<'a> {
             let is_last_face = self.later[group].is_zero();
             let fewest = if is_last_face { dice } else { 0 };
             let outcomes = partial.len().saturating_mul(dice + 1 - fewest);
-            dealer.check_size(outcomes, left.len() + dice / 8)?;
+            super::check_size(outcomes, left.len() + dice / 8)?;
             dealer.budget.spend(outcomes * (150 + dice / 4 + 4 * left.len()))?;
             let ways = match is_last_face {
                 true => vec![C::power(&here[group], dice)],
