@@ -17,11 +17,13 @@ from typing import Any
 
 import enlarge
 import strength as matches
+from peers.icepool_natural import PROBLEMS, inputs_of
 from peers.icepool_workloads import WORKLOADS
 
 WORK = Path("target/benches")
 ENFILADE = os.environ["ENFILADE"]
 WORKLOAD_RULES = "tests/rules/workloads.rules"
+NATURAL_RULES = "tests/rules/natural.rules"
 COPIES = "target/release/examples/copies"
 FIGHTS = 200_000
 # The engine is timed with the player that adds the least work of its own.
@@ -73,22 +75,64 @@ def both(first: float, second: float, unit: str = "ms") -> str:
     return f"{first * scale:,.1f} {unit} and {second * scale:,.1f} {unit}"
 
 
+def icepool(module: str, *arguments: object) -> tuple[float, dict[str, Fraction]] | None:
+    """The least seconds that Icepool takes, and its chances; `None` if it takes over a minute."""
+    command = list(map(str, [sys.executable, "-B", "-m", f"peers.{module}", *arguments]))
+
+    def once() -> Any:
+        ran = subprocess.run(command, cwd="benches", capture_output=True, check=True, timeout=60)
+        return json.loads(ran.stdout)
+
+    try:
+        first = once()
+    except subprocess.TimeoutExpired:
+        return None
+    again = [once() for _ in range(2 if first["seconds"] < 3 else 0)]
+    chances = {json.dumps(value): Fraction(chance) for value, chance in first["chances"]}
+    return min(one["seconds"] for one in [first, *again]), chances
+
+
+def check_fractions(asked: Command, expected: dict[str, Fraction]) -> None:
+    exact = result(*asked, "--fractions")["outcomes"]
+    found = {json.dumps(one["value"]): Fraction(one["fraction"]) for one in exact}
+    if found != {value: chance for value, chance in expected.items() if chance}:
+        sys.exit(f"The fractions of {asked[-1]} are not Icepool's")
+
+
+def natural() -> None:
+    """Problems as players write them, in fractions: our whole process, and Icepool's computation"""
+    ratios: dict[str, list[float]] = {"": [], ", less the time to start": []}
+    for scale in [1, 10]:
+        for name in PROBLEMS:
+            expression = f"{name}({', '.join(map(str, inputs_of(name, scale)))})"
+            theirs = icepool("icepool_natural", name, scale)
+            if theirs is None:
+                print(f"  {expression} takes Icepool over a minute")
+                continue
+            asked = ["odds", "-r", NATURAL_RULES, expression]
+            check_fractions(asked, theirs[1])
+            flags = ["--fractions", "--format", "json"]
+            ours, start = seconds([ENFILADE, *asked, *flags], [ENFILADE, *asked[:-1], 0, *flags], runs=21)
+            if scale == 1:
+                target = f"<= {max(50, 2000 * theirs[0]):.0f}"
+                report(expression, 1000 * ours, "ms", target, f"Icepool {1000 * theirs[0]:,.1f} ms")
+                continue
+            report(expression, theirs[0] / ours, "x", "", both(theirs[0], ours))
+            for each, taken in zip(ratios.values(), [ours, max(ours - start, 1e-4)], strict=True):
+                each.append(theirs[0] / taken)
+    for (way, each), target in zip(ratios.items(), [">= 10", ""], strict=True):
+        report(f"geometric mean{way}", statistics.geometric_mean(each), "x", target)
+    print("  Every fraction equals Icepool's.")
+
+
 def odds() -> None:
     """Exact odds: Icepool's computation alone, over our whole process"""
     ratios: dict[str, list[float]] = {"fractions": [], "floating point": []}
     peak = 0.0
     for expression in WORKLOADS:
-        peer = [sys.executable, "-B", "benches/peers/icepool_workloads.py", expression]
-        theirs = json.loads(output(peer).stdout)
-        again = range(2 if theirs["seconds"] < 3 else 0)
-        least = min(
-            [theirs["seconds"], *(json.loads(output(peer).stdout)["seconds"] for _ in again)]
-        )
+        least, expected = icepool("icepool_workloads", expression) or sys.exit(f"{expression} took too long")
         asked = ["odds", "-r", WORKLOAD_RULES, expression]
-        expected = {json.dumps(value): Fraction(chance) for value, chance in theirs["chances"]}
-        exact = result(*asked, "--fractions")["outcomes"]
-        if {json.dumps(one["value"]): Fraction(one["fraction"]) for one in exact} != expected:
-            sys.exit(f"The fractions of {expression} are not Icepool's")
+        check_fractions(asked, expected)
         near = {json.dumps(one["value"]): one["probability"] for one in result(*asked)["outcomes"]}
         if near.keys() != expected.keys() or any(
             abs(near[value] - chance) > 1e-11 * chance + 1e-300
@@ -100,12 +144,32 @@ def odds() -> None:
         peak = max(peak, megabytes([*floating, "--fractions"]))
         for way, ours in zip(ratios, times, strict=True):
             ratios[way].append(least / ours)
-            target = ">= 3" if way == "fractions" else ""
+            target = ">= 20" if way == "fractions" else ""
             report(f"{expression}, {way}", least / ours, "x", target, both(least, ours))
-    for way, target in [("fractions", ">= 25"), ("floating point", ">= 100")]:
+    for way, target in [("fractions", ">= 60"), ("floating point", ">= 100")]:
         report(f"geometric mean, {way}", statistics.geometric_mean(ratios[way]), "x", target)
     report("most memory", peak, "MB", "<= 500")
     print("  Every fraction equals Icepool's.")
+
+
+def too_large() -> None:
+    """The time to find that a problem is too large to solve"""
+    seen = "var seen: [Int] = []; for i in 1..30 { let n = d100; seen += [n + seen.size] }; seen"
+    walk = "var (a, b, c) = (200, 200, 200); while min(a, b, c) > 0 { a -= d3; b -= d3; c -= d3 }; a"
+    for name, expression in [
+        ("melee(200)", "melee(200)"),
+        ("firefight(100)", "firefight(100)"),
+        ("the order of 30 dice", "(1..30).map(n => d6)"),
+        ("a list that feeds on itself", seen),
+        ("a `while` loop with cheap laps", walk),
+    ]:
+        command = [ENFILADE, "odds", "-r", WORKLOAD_RULES, expression, "--fractions"]
+        start = time.perf_counter()
+        ran = subprocess.run(["time", "-f", "%M", *command], capture_output=True, text=True, check=False)
+        taken = time.perf_counter() - start
+        if "odds-too-large" not in ran.stderr:
+            sys.exit(f"{name} was not too large:\n{ran.stderr}")
+        report(name, taken, "s", "<= 1", f"{int(ran.stderr.split()[-1]) / 1000:.0f} MB")
 
 
 def rolling() -> None:
@@ -120,7 +184,7 @@ def rolling() -> None:
         if abs(won["probability"] - float(output(native).stdout)) > 0.01:
             sys.exit(f"Plain Rust does not fight the same {expression}")
         ours, theirs = seconds([ENFILADE, *asked], native, runs=11)
-        report(expression, ours / theirs, "x", "<= 5", both(ours, theirs))
+        report(expression, ours / theirs, "x", "<= 2.5", both(ours, theirs))
     for lua in ["luajit", "lua5.4"]:
         script = [lua, "benches/peers/firefight.lua", FIGHTS]
         scripted, theirs = seconds(script, [WORK / "firefight", FIGHTS], runs=2)
@@ -299,18 +363,14 @@ def guides() -> None:
         report(
             "  memory, over a tenth of the runs", memory / fewer, "x", "", both(memory, fewer, "MB")
         )
-    for expression in ["melee(200)", "firefight(100)", "(1..30).map(n => d6).sorted"]:
-        asked_for = [ENFILADE, "odds", "-r", WORKLOAD_RULES, expression, "--seed", 1]
-        start = time.perf_counter()
-        memory = megabytes(asked_for)
-        report(f"too large to solve: {expression}", time.perf_counter() - start, "s")
-        report("  memory", memory, "MB", "about 500")
 
 
 def main() -> None:
     sys.set_int_max_str_digits(0)
     parts: list[Callable[[], None]] = [
+        natural,
         odds,
+        too_large,
         rolling,
         threads,
         battles,

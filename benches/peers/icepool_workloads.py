@@ -95,10 +95,15 @@ WORKLOADS: dict[str, Callable[[], Any]] = {
     "20d6.explode(exactly 6, 20)": lambda: 20 @ d6.explode(depth=20),
 }
 
-if __name__ == "__main__":
+
+def print_timed(solve: Callable[[], Any]) -> None:
     start = time.process_time()
-    odds = WORKLOADS[sys.argv[1]]()
+    odds = solve()
     seconds = time.process_time() - start
     sys.set_int_max_str_digits(0)
     chances = [(value, str(Fraction(ways, odds.denominator()))) for value, ways in odds.items()]
     print(json.dumps({"seconds": seconds, "chances": chances}))
+
+
+if __name__ == "__main__":
+    print_timed(WORKLOADS[sys.argv[1]])
