@@ -49,7 +49,7 @@ impl Checker<'_> {
         let items = || list.parts.iter().map(as_written);
         let several = items().find(|item| is_several(item))?;
         let is_rolled =
-            |item: &Expr| matches!(item.kind, Kind::Dice(DiceOp::One | DiceOp::Roll, _));
+            |item: &Expr| item.ty.is_pool() || matches!(item.kind, Kind::Dice(DiceOp::One, _));
         let is_another = |item: &Expr| {
             is_rolled(item) && self.files.slice(item.span) != self.files.slice(several.span)
         };
@@ -68,7 +68,7 @@ impl Checker<'_> {
             ..several.list
         });
         let message = format!(
-            "It is not clear whether `{}` takes the {dice} as one total, or die by die",
+            "It is not clear whether `{}` takes `{dice}` as one total, or die by die",
             name.text
         );
         let help = format!(

@@ -27,7 +27,7 @@ pub struct Tallies {
     /// Where each roll or card was written.
     pub places: BTreeMap<SourceId, Span>,
     /// For some rolls or cards, the source that counts them, and each face with its count.
-    counted: BTreeMap<Vec<SourceId>, (SourceId, Vec<(Word, Term)>)>,
+    counted: BTreeMap<Vec<SourceId>, Counted>,
 }
 
 /// What several items must share to be counted together.
@@ -197,3 +197,6 @@ impl Builder<'_, '_, '_> {
         if wrong.is_empty() { Ok(()) } else { Err(GiveUp::Wrong(wrong)) }
     }
 }
+
+/// The source that stands for some dice together, and how many of them show each face.
+type Counted = (SourceId, Vec<(Word, Term)>);
