@@ -74,8 +74,8 @@ pub struct BattleStart {
 pub enum ImportOption {
     /// Read the sheet of a workbook that has this name.
     Sheet(String),
-    /// Find `subject` under a heading that the reader must give.
-    Column { subject: String },
+    /// Find `subject` under `heading`.
+    Column { subject: String, heading: String },
     /// Take a blank for `value`.
     Default { subject: String, value: String },
     /// Take `word` for `meaning`.
@@ -89,7 +89,7 @@ impl ImportOption {
     pub fn value(&self) -> String {
         match self {
             Self::Sheet(name) | Self::LeaveOut(name) => name.clone(),
-            Self::Column { subject } => format!("{subject}=HEADING"),
+            Self::Column { subject, heading } => format!("{subject}={heading}"),
             Self::Default { subject, value } => format!("{subject}={value}"),
             Self::Synonym { word, meaning } => format!("{word}={meaning}"),
         }

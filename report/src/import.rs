@@ -2,9 +2,12 @@
 
 use enfilade_compiler::muster::{Army, Mustered, Unit};
 use enfilade_grammar::{join_words, shorten};
-use enfilade_tasks::import::{Represented, left_out};
+use enfilade_tasks::import::{Represented, Survey, left_out};
+
+use serde::Serialize;
 
 use crate::Ink;
+use crate::diagnostics::Record;
 use crate::layout::{Align, Column, counted, figure, paragraph, table};
 
 fn whole(count: u64) -> String {
@@ -30,6 +33,7 @@ pub fn account(mustered: &Mustered, represented: &[Represented]) -> String {
             join_words(contents.unused.iter().map(|it| shorten(it)), "and")
         ));
     }
+    text.extend(contents.remarks.iter().map(|remark| sentence(remark)));
 
     let mut represented = represented.iter().copied();
     let units = armies.iter().map(|army| {
@@ -60,10 +64,27 @@ pub fn account(mustered: &Mustered, represented: &[Represented]) -> String {
         text += &format!("Commands are named by {} more.\n", counted(contents.commands, "row"));
     }
     text.extend(contents.omissions.iter().map(|omission| left_out(omission) + "\n"));
+    let omitted = contents.omissions.iter().map(|omission| omission.men).sum::<u64>();
+    if omitted > 0 {
+        let all = whole(omitted + armies.iter().map(|army| army.men).sum::<u64>());
+        text += &format!("With the {} left out, the rows have {all} men.\n", whole(omitted));
+    }
     for (army, units) in armies.iter().zip(&units) {
         text.extend([0, 1].into_iter().filter_map(|measure| rounding(&army.side, units, measure)));
     }
     text
+}
+
+/// For a program: what was seen, what is still needed, and the scenario if nothing is.
+pub fn json(survey: &Survey, scenario: Option<&str>, diagnostics: &[Record]) -> String {
+    #[derive(Serialize)]
+    struct Document<'a> {
+        #[serde(flatten)]
+        survey: &'a Survey,
+        diagnostics: &'a [Record],
+        scenario: Option<&'a str>,
+    }
+    crate::data::json(&Document { survey, diagnostics, scenario })
 }
 
 /// What rounding did to the men of one side, or to its guns.

@@ -2,27 +2,36 @@
 
 use enfilade_grammar::suggest::{did_you_mean, guess_or_list};
 use enfilade_grammar::{Diagnostic, Remark};
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
-use super::columns::{LEVELS, Subject};
 use super::grid::Cell;
-use super::key;
-use super::rows::{Link, Omission, Reader, Row, is_blank};
+use super::outline::Outline;
+use super::rows::{Link, Omission, Reader, Row};
+use super::subjects::{LEVELS, Subject};
+use super::survey::Need;
+use super::{NONE, key};
 
 /// Gives each row its side and its commands, and keeps those that are troops.
-pub fn link(reader: &mut Reader, mut rows: Vec<Row>, omissions: &mut Vec<Omission>) -> Vec<Row> {
+pub fn link(
+    reader: &mut Reader,
+    outline: &Outline,
+    mut rows: Vec<Row>,
+    omissions: &mut Vec<Omission>,
+) -> Vec<Row> {
     if !reader.columns.of(Subject::Parent).is_empty() {
         return by_parents(reader, rows, omissions).unwrap_or_else(|error| {
             reader.errors.push(error);
             Vec::new()
         });
     }
-    fill_sides(reader, &mut rows);
-    (0..LEVELS.len()).for_each(|level| fill_level(reader, &mut rows, level));
-    let is_troops = |row: &Row| {
-        let said = [Subject::Name, Subject::Men, Subject::Guns];
-        said.iter().any(|&subject| !is_blank(&reader.written(row.name.row, subject).text))
-    };
+    fill_sides(reader, outline, &mut rows);
+    for level in 0..LEVELS.len() {
+        match reader.columns.has(Subject::Command(level)) {
+            true => fill_level(reader, outline, &mut rows, level),
+            false => fill_from_outline(reader, outline, &mut rows, level),
+        }
+    }
+    let is_troops = |row: &Row| is_troops(reader, row);
     // A row with no troops heads those below it, unless the next of them is not in its commands.
     let (mut next_troops, mut empty) = (None::<&Row>, Vec::new());
     for row in rows.iter().rev() {
@@ -33,12 +42,19 @@ pub fn link(reader: &mut Reader, mut rows: Vec<Row>, omissions: &mut Vec<Omissio
         }
     }
     omissions.extend(empty.into_iter().rev().map(|row| {
-        let first = reader.sheet.grid.rows[row.name.row].iter().position(|cell| !cell.is_empty());
-        let cell = reader.sheet.cell(row.name.row, first.unwrap_or(0));
-        Omission { cell, men: 0, guns: 0, ..row.omitted("it has no troops", false) }
+        let label = outline.heads.get(&row.name.row).cloned();
+        let cell = label.unwrap_or_else(|| reader.first_cell(row.name.row));
+        Omission::of_no_troops(cell, "it has no troops", false)
     }));
     rows.retain(is_troops);
     rows
+}
+
+fn is_troops(reader: &Reader, row: &Row) -> bool {
+    let said = [Subject::Name, Subject::Men, Subject::Guns];
+    // Until the names are found, the other words of every row are still worth checking.
+    !reader.columns.has(Subject::Name)
+        || said.iter().any(|&subject| !reader.is_blank(&reader.written(row.name.row, subject).text))
 }
 
 fn is_under(troops: &Row, heading: &Row) -> bool {
@@ -52,25 +68,77 @@ fn is_ditto(text: &str) -> bool {
     ["\"", "''", "”", "〃", "ditto", "do.", "above"].contains(&text.to_lowercase().as_str())
 }
 
-fn fill_sides(reader: &Reader, rows: &mut [Row]) {
-    let mut above: Option<Cell> = None;
+/// Until a row says otherwise, the side is that of a title above the headings, or of the sheet's name.
+fn fill_sides(reader: &Reader, outline: &Outline, rows: &mut [Row]) {
+    let (grid, top) = (&reader.sheet.grid, reader.columns.heading_row);
+    let titles = grid.rows[..top].iter().rev().filter_map(|cells| {
+        let mut texts = cells.iter().filter(|text| !text.is_empty());
+        texts.next().filter(|_| texts.next().is_none())
+    });
+    let titled = titles.chain(&grid.tab).find_map(|title| reader.request.side(title));
+    let headings = reader.sheet.missing_cell(top);
+    let mut above = titled.map(|side| Cell { text: side.to_owned(), ..headings });
     for row in rows {
-        let own = reader.word(row.name.row, Subject::Side);
+        // A default is not for rows that have a banner above them.
+        let is_under_a_banner = outline.sides.range(..row.name.row).next().is_some();
+        let own = match outline.sides.get(&row.name.row) {
+            Some(banner) => banner.clone(),
+            None if is_under_a_banner => {
+                reader.translated(reader.written(row.name.row, Subject::Side))
+            }
+            None => reader.word(row.name.row, Subject::Side),
+        };
         row.side = above.filter(|_| own.text.is_empty() || is_ditto(&own.text)).unwrap_or(own);
         above = Some(row.side.clone());
     }
 }
 
+/// A quality or a weapon in a command's own row is that of all its troops who have none.
+pub fn hand_down_words(reader: &Reader, troops: &mut [Row]) {
+    let rows = IndexSet::<usize>::from_iter(troops.iter().map(|row| row.name.row));
+    for Row { name, chain, quality, weapon, .. } in troops {
+        for (subject, word) in [(Subject::Quality, quality), (Subject::Weapon, weapon)] {
+            let has_one = |row: &usize| !reader.is_blank(&reader.written(*row, subject).text);
+            let commands = chain.iter().rev().flatten().map(|link| link.name.row);
+            let mut commands = commands.filter(|row| !rows.contains(row) && !has_one(&name.row));
+            if let Some(command) = commands.find(has_one) {
+                *word = reader.optional_word(command, subject);
+            }
+        }
+    }
+}
+
+/// The side of a row, and its commands above `level`.
+fn superiors(row: &Row, level: usize) -> (String, Vec<Option<String>>) {
+    let keys = row.chain[..level].iter().map(|link| link.as_ref().map(|link| link.key.clone()));
+    (key(&row.side.text), keys.collect())
+}
+
+/// A command with a row of its own ends, at the latest, when the side or a higher command changes.
+fn fill_from_outline(reader: &Reader, outline: &Outline, rows: &mut [Row], level: usize) {
+    let mut first_under = IndexMap::new();
+    for row in rows {
+        let Some(link) = outline.over.get(&row.name.row).and_then(|over| over[level].clone())
+        else {
+            continue;
+        };
+        let own = superiors(row, level);
+        let is_in_it = !is_troops(reader, row)
+            || *first_under.entry(link.name.row).or_insert(own.clone()) == own;
+        row.chain[level] = is_in_it.then_some(link);
+    }
+}
+
 /// A blank means "as above", but never across a change of side or of a higher command.
-fn fill_level(reader: &mut Reader, rows: &mut [Row], level: usize) {
+fn fill_level(reader: &mut Reader, outline: &Outline, rows: &mut [Row], level: usize) {
     let subject = Subject::Command(level);
-    let superiors = |row: &Row| {
-        let keys = row.chain[..level].iter().map(|link| link.as_ref().map(|link| link.key.clone()));
-        (key(&row.side.text), keys.collect::<Vec<_>>())
-    };
+    let superiors = |row: &Row| superiors(row, level);
     let (mut first_blank, mut first_repeat) = (None, None);
     for at in 0..rows.len() {
         let mut name = reader.written(rows[at].name.row, subject);
+        if !reader.request.as_first_released {
+            name = reader.translated(name);
+        }
         if let Some(default) =
             reader.columns.defaults.get(&subject).filter(|_| name.text.is_empty())
         {
@@ -82,9 +150,10 @@ fn fill_level(reader: &mut Reader, rows: &mut [Row], level: usize) {
         let above = above.and_then(|above| above.chain[level].clone());
         let own = key(&name.text);
         rows[at].chain[level] = if name.text.is_empty() || is_ditto(&name.text) {
-            first_blank = first_blank.or(above.as_ref().filter(|_| own.is_empty()).map(|_| name));
+            let is_in_doubt = own.is_empty() && !outline.heads.contains_key(&name.row);
+            first_blank = first_blank.or(above.as_ref().filter(|_| is_in_doubt).map(|_| name));
             above
-        } else if is_blank(&name.text) || own == "none" {
+        } else if reader.is_blank(&name.text) || own == NONE {
             None
         } else {
             if above.is_some_and(|above| above.key == own) {
@@ -96,7 +165,10 @@ fn fill_level(reader: &mut Reader, rows: &mut [Row], level: usize) {
     if let (Some(blank), Some(repeat)) = (first_blank, first_repeat) {
         let message =
             blank.says(&format!("this blank could mean the {subject} above, or no {subject}"));
-        let [above, none] = ["above", "none"].map(|it| reader.request.to_give_default(subject, it));
+        let choices = ["above", NONE];
+        let [above, none] = choices.map(|it| reader.request.to_give_default(subject, it));
+        let (rows, choices) = (vec![blank.row + 1], choices.map(str::to_owned).into());
+        reader.needs.push(Need::Default { subject: subject.to_string(), rows, choices });
         let help = Remark::from("Fill it in, with `-` for none. Or, for every blank, ");
         let help = help.then(above).then(" or ").then(none).then(".");
         let error = Diagnostic::error("ambiguous-blank", message).at(blank.span);
@@ -153,7 +225,7 @@ fn by_parents(
     }
     let mut troops = Vec::new();
     for (at, row) in rows.into_iter().enumerate() {
-        let is_given = |subject| !is_blank(&reader.written(row.name.row, subject).text);
+        let is_given = |subject| !reader.is_blank(&reader.written(row.name.row, subject).text);
         if heights[at] > 0 {
             let own = [(Subject::Men, row.men.unwrap_or(0)), (Subject::Guns, row.guns)];
             for ((subject, own), below) in own.into_iter().zip(totals[at]) {
@@ -166,7 +238,7 @@ fn by_parents(
                 }
             }
         } else if levels[at].is_some() && !is_given(Subject::Men) && !is_given(Subject::Guns) {
-            omissions.push(Omission { men: 0, guns: 0, ..row.omitted("it has no troops", false) });
+            omissions.push(Omission::of_no_troops(row.name, "it has no troops", false));
         } else {
             troops.push(row);
         }
@@ -190,7 +262,7 @@ fn parents(reader: &Reader, rows: &[Row]) -> Result<Vec<Option<usize>>, Diagnost
         // A division may bear the name of its corps, and is not its own parent.
         let mut places = places.copied().filter(|&other| other != at);
         match (places.next(), places.next()) {
-            _ if is_blank(&cell.text) => Ok(None),
+            _ if reader.is_blank(&cell.text) => Ok(None),
             (Some(only), None) => Ok(Some(only)),
             (Some(first), Some(second)) => {
                 let [first, second] = [first, second].map(|at| rows[at].name.row + 1);

@@ -2,19 +2,19 @@
 
 use enfilade_grammar::{Diagnostic, decode};
 
-use super::columns::heading_row;
 use super::grid::Grid;
+use super::headings::heading_row;
 use super::{Request, Spreadsheet, about, unreadable};
 use crate::limits::SHEET_ROWS;
 
 pub fn read(document: &Spreadsheet, request: Request) -> Result<Grid, Diagnostic> {
     let name = &document.name;
     let text = decode(name, &document.content)
-        .map_err(|_| unreadable(name, "it is neither plain text nor an xlsx workbook"))?;
+        .map_err(|_| unreadable(name, "it is neither plain text nor a workbook"))?;
     if let Some(sheet) = &request.reading.sheet {
         let message = format!("`{name}` is plain text, so it has no sheet called `{}`", sheet.text);
         let error = Diagnostic::error("which-sheet", message);
-        return Err(about(sheet, error.help("Name a sheet only for an xlsx workbook.")));
+        return Err(about(sheet, error.help("Name a sheet only for a workbook.")));
     }
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     // The delimiter is the one that shows the most headings, or else the one that is used most.

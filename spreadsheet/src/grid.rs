@@ -2,12 +2,16 @@
 
 use enfilade_grammar::{Diagnostic, Files, Span};
 
+use super::layout::{Area, Layout};
 use super::too_large;
 use crate::limits::{SHEET_COLUMNS, SHEET_ROWS, WORKBOOK_BYTES};
 
 /// The texts of one sheet's cells, by row and column.
 pub struct Grid {
     pub name: String,
+    /// The name of its sheet, if the file was a workbook.
+    pub tab: Option<String>,
+    pub layout: Layout,
     /// What parted the cells, if the file was text.
     pub delimiter: Option<char>,
     pub rows: Vec<Vec<String>>,
@@ -18,7 +22,31 @@ pub struct Grid {
 
 impl Grid {
     pub fn new(name: String, delimiter: Option<char>) -> Self {
-        Self { name, delimiter, rows: Vec::new(), widths: Vec::new(), bytes: 0 }
+        let (rows, widths, layout) = Default::default();
+        Self { name, tab: None, layout, delimiter, rows, widths, bytes: 0 }
+    }
+
+    pub fn of_sheet(workbook: &str, sheet: &str) -> Self {
+        Self { tab: Some(sheet.to_owned()), ..Self::new(format!("{workbook}[{sheet}]"), None) }
+    }
+
+    pub fn text(&self, row: usize, column: usize) -> &str {
+        self.rows.get(row).and_then(|cells| cells.get(column)).map_or("", String::as_str)
+    }
+
+    /// Gives every row of `area` the text of its first cell, and clears whatever that hides.
+    pub fn merge(&mut self, area: Area) -> Result<(), Diagnostic> {
+        let text = self.text(area.top, area.left).to_owned();
+        for row in (area.top..=area.bottom).take_while(|_| !text.is_empty()) {
+            if row >= self.rows.len() || self.layout.merged.insert((row, area.left), area).is_some()
+            {
+                break;
+            }
+            self.put(row, area.left, &text)?;
+            let covered = self.rows[row].iter_mut().take(area.right.saturating_add(1));
+            covered.skip(area.left + 1).for_each(String::clear);
+        }
+        Ok(())
     }
 
     /// `row` and `column` are counted from zero.
@@ -28,6 +56,7 @@ impl Grid {
         if self.bytes > WORKBOOK_BYTES {
             return Err(too_large(&self.name, WORKBOOK_BYTES, "bytes in its cells"));
         }
+        let spaces = text.chars().take_while(|c| c.is_whitespace()).count();
         let text = tidy(text);
         match (row, column) {
             _ if text.is_empty() => return Ok(()),
@@ -39,6 +68,7 @@ impl Grid {
         let cells = &mut self.rows[row];
         cells.resize(cells.len().max(column + 1), String::new());
         cells[column] = text;
+        self.layout.indent((row, column), spaces);
         Ok(())
     }
 
@@ -99,7 +129,7 @@ pub struct Cell {
     pub span: Span,
     /// From zero.
     pub row: usize,
-    column: Option<usize>,
+    pub(crate) column: Option<usize>,
 }
 
 impl Cell {

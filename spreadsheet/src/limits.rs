@@ -9,6 +9,9 @@ pub const SHEET_COLUMNS: usize = 256;
 /// Bytes in a workbook once it is unpacked, and in the cells of one of its sheets.
 pub const WORKBOOK_BYTES: usize = 33_554_432;
 
+/// Cells in all the sheets of an ods or xls file, with the blanks above and to the left of the last.
+pub const WORKBOOK_CELLS: usize = 4_000_000;
+
 /// Sheets in a workbook that are searched for the order of battle, when none is named.
 pub const WORKBOOK_SHEETS: usize = 20;
 

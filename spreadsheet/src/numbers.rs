@@ -43,6 +43,9 @@ pub fn count(text: &str, unit: &str, doubtful: &[char]) -> Result<u64, NotACount
     let text = lower.strip_suffix(unit).unwrap_or(&lower).trim_end();
     // A leading apostrophe is how a spreadsheet program is told to keep a number as text.
     let text = text.strip_prefix(['\'', '+']).unwrap_or(text);
+    if let Some((digits, zeros)) = in_exponent_form(text) {
+        return count(&(digits + &"0".repeat(zeros?)), unit, doubtful);
+    }
     let marks: Vec<char> = text.chars().filter(|c| !c.is_ascii_digit()).collect();
     let mut groups: Vec<&str> = text.split(|c: char| !c.is_ascii_digit()).collect();
     if groups.contains(&"") || marks.iter().any(|&mark| !",. '’".contains(mark)) {
@@ -67,6 +70,24 @@ pub fn count(text: &str, unit: &str, doubtful: &[char]) -> Result<u64, NotACount
     groups.concat().parse().ok().filter(|&count| count <= ROW_STRENGTH).ok_or(NotACount::TooLarge)
 }
 
+/// The digits of a number such as `4.2e+02`, and how many zeros must follow them.
+pub fn in_exponent_form(text: &str) -> Option<(String, Result<usize, NotACount>)> {
+    let (mantissa, exponent) = text.split_once("e+")?;
+    let (whole, decimals) = mantissa.split_once(['.', ',']).unwrap_or((mantissa, ""));
+    let places = usize::from(exponent.parse::<u8>().ok()?);
+    let digits = format!("{whole}{decimals}");
+    if whole.is_empty() || !digits.chars().all(|c| c.is_ascii_digit()) {
+        return None;
+    }
+    let (kept, rest) = digits.split_at(digits.len().min(whole.len() + places));
+    let zeros = if rest.contains(|digit| digit != '0') {
+        Err(NotACount::Fraction)
+    } else {
+        Ok(places.saturating_sub(decimals.len()))
+    };
+    Some((kept.to_owned(), zeros))
+}
+
 #[cfg(test)]
 mod tests {
     use super::NotACount::*;
@@ -76,7 +97,8 @@ mod tests {
     fn twelve_hundred_has_many_spellings() {
         let plain = ["1200", "01200", "1200 Men", "'1200", "1200.0", "1200,00", "1200.000"];
         let grouped = ["1,200", "1.200", "1 200", "1'200", "1,200.00", "1.200,0", "1 200,000"];
-        for text in plain.into_iter().chain(grouped) {
+        let exponents = ["1.20E+03", "1,2000e+3", "12E+2"];
+        for text in plain.into_iter().chain(grouped).chain(exponents) {
             assert_eq!(count(text, "men", &[]), Ok(1200), "{text}");
         }
     }
@@ -88,7 +110,7 @@ mod tests {
         {
             assert_eq!(count(text, "men", &[]), Err(Other), "{text}");
         }
-        for text in ["302.5", "1,20", "0.500", "1,200.5"] {
+        for text in ["302.5", "1,20", "0.500", "1,200.5", "4.205E+02"] {
             assert_eq!(count(text, "men", &[]), Err(Fraction), "{text}");
         }
         assert_eq!(count("1.200", "men", &['.']), Err(Ambiguous));

@@ -74,7 +74,8 @@ impl Command {
             Command::Sheet(_) => &[Md, Html],
             Command::Roster(_) => &[Md, Html, Csv],
             Command::Play(_) | Command::Replay(_) => &[Text, Json, Html],
-            Command::New(_) | Command::Import(_) => &[Rules],
+            Command::New(_) => &[Rules],
+            Command::Import(_) => &[Rules, Json],
             Command::Show { name: Some(name) } if name.ends_with(".csv") => &[Csv],
             Command::Show { name: Some(_) } => &[Rules],
             Command::Fmt(_)

@@ -3,13 +3,15 @@
 use std::path::Path;
 
 use enfilade_grammar::plain;
-use enfilade_report::import::account;
-use enfilade_tasks::import::{self, Imported};
+use enfilade_report::diagnostics::Record;
+use enfilade_report::import::{account, json};
+use enfilade_tasks::import::{self, Imported, Survey};
 use enfilade_tasks::work::Diagnostics;
 
-use super::arguments::Import;
+use super::arguments::{Format, Import};
 use super::draft::{bases, create};
 use super::output::Output;
+use super::tips;
 use crate::disk::Disk;
 
 pub fn import(arguments: &Import, output: &Output) -> Result<(), Diagnostics> {
@@ -25,15 +27,28 @@ pub fn import(arguments: &Import, output: &Output) -> Result<(), Diagnostics> {
         synonyms: &arguments.means,
         left_out: &arguments.leave_out,
     };
-    let Imported { text, mustered, represented, warnings } = import.run(&Disk)?;
-    match &output.file {
-        Some(path) => create(path, &text)?,
-        None => output.result(&text)?,
+    let mut survey = Survey::default();
+    let outcome = import.run(&Disk, &mut survey);
+    if output.asked == Format::Json {
+        let told = outcome.as_ref().map_or_else(|errors| errors, |made| &made.warnings);
+        let records = told.diagnostics.iter().map(|it| Record::of(&told.files, it, tips::word));
+        let scenario = outcome.as_ref().ok().map(|made| made.text.as_str());
+        write(&json(&survey, scenario, &Vec::from_iter(records)), output)?;
+        return outcome.map(drop);
     }
+    let Imported { text, mustered, represented, warnings } = outcome?;
+    write(&text, output)?;
     output.diagnostics(&warnings.files, &warnings.diagnostics);
     output.remark(&account(&mustered, &represented));
     if let Some(path) = &output.file {
         output.remark(&format!("Wrote `{}`.\n", plain(&path.to_string_lossy())));
     }
     Ok(())
+}
+
+fn write(text: &str, output: &Output) -> Result<(), Diagnostics> {
+    match &output.file {
+        Some(path) => Ok(create(path, text)?),
+        None => output.result(text),
+    }
 }

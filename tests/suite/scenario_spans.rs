@@ -129,7 +129,11 @@ impl<'a> Scenario<'a> {
             self.deployed.facing(unit).is_none_or(|old| after.facing(unit) == Some(old)),
             "{about}"
         );
-        assert!(after.apart_from(&[unit]) == self.deployed.apart_from(&[unit]), "{about}");
+        // A command draws up those after it that have no place of their own.
+        let has_none = |other: &usize| !matches!(self.spans.units[*other].at, Clause::Written(_));
+        let moved =
+            Vec::from_iter((unit + 1..self.spans.units.len()).filter(has_none).chain([unit]));
+        assert!(after.apart_from(&moved) == self.deployed.apart_from(&moved), "{about}");
     }
 
     /// Those under it turn too, unless they or a nearer command have a `facing`.

@@ -116,7 +116,10 @@ fn advice_on_an_import_names_a_box_that_the_page_has() {
         synonyms: &[],
         left_out: &[],
     };
-    assert_shows(import.run(&FILES), "type `name=HEADING` in \"Where to find things\".");
+    assert_shows(
+        import.run(&FILES, &mut Default::default()),
+        "type `name=HEADING` in \"Where to find things\".",
+    );
     assert!(text_of(&project("web/src/views/import.ts")).contains("\"Where to find things\""));
 }
 

@@ -52,7 +52,7 @@ function tabBar(workbench: Workbench, shown: () => Tab): HTMLElement {
 async function start(): Promise<void> {
   const workbench = await Workbench.open(location.hash);
   const importing = importView(workbench, () => {
-    inbox.browse(".csv,.tsv,.xlsx");
+    inbox.browse(".csv,.tsv,.xlsx,.xls,.ods");
   });
   const battle = new BattleView(workbench, () => {
     inbox.browse(".battle");

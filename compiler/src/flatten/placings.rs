@@ -117,6 +117,7 @@ impl Merger {
                     None => did_you_mean(title, titles()),
                 };
                 Err(refuse(format!("The spreadsheet makes no unit called `{title}` here"))
+                    .note("A game may have no such command, or may pool its rows with others.")
                     .help(Tip::SeeImportedUnits)
                     .maybe_help(help))
             }

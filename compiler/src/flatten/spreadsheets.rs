@@ -5,7 +5,7 @@ use enfilade_grammar::tree::{
 };
 use enfilade_grammar::{Diagnostic, Remark, parse_file};
 use enfilade_spreadsheet::limits::WORKBOOK_BYTES;
-use enfilade_spreadsheet::{Request, Spreadsheet};
+use enfilade_spreadsheet::{Request, Spreadsheet, Survey};
 use indexmap::IndexMap;
 
 use super::placings::merge;
@@ -84,7 +84,7 @@ fn draw(
         Some(Body::Spreadsheet(reading)) => (**reading).clone(),
         _ => Reading::default(),
     };
-    let request = Request { reading: &reading, path: Some(&path.text) };
+    let request = Request::new(&reading, Some(&path.text));
     let takers = places.iter().filter_map(|&at| match &forces[at].1 {
         Declaration { body: Body::Forces { side: Some(side), .. }, about, .. } => {
             Some((side.text.as_str(), (side, about.title.as_deref())))
@@ -93,7 +93,7 @@ fn draw(
     });
     let takers: Vec<Taker> = takers.collect::<IndexMap<_, _>>().into_values().collect();
     let mut files = rules.files.clone();
-    let mustered = muster(rules, &mut files, document, request, &takers);
+    let mustered = muster(rules, &mut files, document, request, &takers, &mut Survey::default());
     rules.files = files;
     let placed =
         |error: Diagnostic| if error.labels.is_empty() { error.at(path.span) } else { error };

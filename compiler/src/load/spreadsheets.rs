@@ -28,7 +28,7 @@ pub fn find_spreadsheet(
             "not-a-spreadsheet",
             format!("`{name}` is not a spreadsheet"),
         )
-        .help("Save it as a file that ends in `.csv`, `.tsv` or `.xlsx`."));
+        .help("Save it as a file that ends in `.csv`, `.tsv`, `.xlsx`, `.xls` or `.ods`."));
     }
     let path = path_beside(name, beside);
     let shown = path.to_string_lossy().into_owned();

@@ -3,10 +3,12 @@
 use enfilade_grammar::tree::{
     Argument, Binary, Expr, ExprKind, MemberBody, Name, Recruitment, TypeKind,
 };
-use enfilade_spreadsheet::{Cell, Subject, key};
+use enfilade_spreadsheet::{Cell, Row, Subject, key};
 
 use super::units::Troops;
-use super::{Muster, is_called, quoted};
+use super::vocabulary::{members_of, translations};
+use super::words::Known;
+use super::{Muster, quoted};
 
 /// The names that stand for the troops' values.
 pub const ROW_WORDS: [&str; 4] = ["men", "guns", "quality", "weapon"];
@@ -79,7 +81,8 @@ impl<'a> Muster<'a> {
 
     /// The name of a field's type, if that has one.
     fn type_of(&self, kind: &str, field: &str) -> &'a str {
-        let field = self.members_of("unit", kind).iter().find(|member| member.name.text == field);
+        let field =
+            members_of(self.rules, "unit", kind).iter().find(|member| member.name.text == field);
         let Some(MemberBody::UnitField(written)) = field.map(|member| &member.body) else {
             return "";
         };
@@ -92,37 +95,53 @@ impl<'a> Muster<'a> {
 
     /// What the muster says that a word means; or else the case that it names, or for a Text the word itself.
     fn meaning(&mut self, cell: &Cell, subject: Subject, ty: &str) -> Option<String> {
-        let cases = self.members_of("enum", ty);
-        let word = Some(key(&cell.text)).filter(|word| !word.is_empty())?;
+        let known = self.words_for(subject, ty);
+        let is_known = || known.iter().any(|(word, _)| key(word) == key(&cell.text));
+        match ty {
+            _ if key(&cell.text).is_empty() => None,
+            "Text" if !is_known() => Some(quoted(&cell.text)),
+            _ => self.look_up(cell, subject, &known),
+        }
+    }
+
+    fn words_for(&self, subject: Subject, ty: &str) -> Known {
+        let cases = members_of(self.rules, "enum", ty);
         // A word for a gun is no answer for a field that holds a musket.
         let fits = |value: &Expr| {
             let is_case = |name: &str| cases.iter().any(|case| case.name.text == name);
             cases.is_empty()
                 || value.as_name().is_none_or(|name| is_case(name) || self.rules.has_setting(name))
         };
-        let translations = self.lines.iter().filter_map(|member| match &member.body {
-            MemberBody::Translation(line)
-                if line.subject.text == subject.to_string() && fits(&line.value) =>
-            {
-                Some(line)
-            }
-            _ => None,
-        });
-        let translations: Vec<_> = translations.collect();
-        if let Some(line) =
-            translations.iter().rfind(|line| line.words.iter().any(|it| key(&it.text) == word))
+        let mut known = Known::new();
+        for case in cases {
+            let words = [&case.name.text].into_iter().chain(&case.about.title);
+            let words = words.filter(|word| known.iter().all(|(other, _)| key(other) != key(word)));
+            known.extend(Vec::from_iter(words.map(|word| (word.clone(), case.name.text.clone()))));
+        }
+        for line in translations(self.lines, &subject.to_string()).filter(|line| fits(&line.value))
         {
-            return Some(self.rules.files.slice(line.value.span).to_owned());
+            let meaning = self.rules.files.slice(line.value.span);
+            known.extend(line.words.iter().map(|word| (word.text.clone(), meaning.to_owned())));
         }
-        if ty == "Text" {
-            return Some(quoted(&cell.text));
+        known
+    }
+
+    /// While a row's arm is in doubt, a word that would suit no arm can still be asked about.
+    pub(super) fn check_words_for_any_arm(&mut self, row: &Row) {
+        for (subject, cell) in [(Subject::Quality, &row.quality), (Subject::Weapon, &row.weapon)] {
+            let word = subject.to_string();
+            let fields =
+                self.arms().flat_map(|(_, line)| line.arguments.iter().map(move |it| (line, it)));
+            let fields =
+                fields.filter(|(line, it)| mentions(line, &it.value).any(|name| name.text == word));
+            let types = fields.filter_map(|(line, it)| {
+                Some(self.type_of(&line.kind.text, &it.label.as_ref()?.text))
+            });
+            let types: Vec<&str> = types.collect();
+            if !cell.text.is_empty() && !types.is_empty() && !types.contains(&"Text") {
+                let known = types.iter().flat_map(|ty| self.words_for(subject, ty)).collect();
+                self.look_up(cell, subject, &known);
+            }
         }
-        let case = cases.iter().find(|case| is_called(case, &word));
-        if case.is_none() {
-            let words = translations.iter().flat_map(|line| &line.words);
-            let known = cases.iter().map(|case| &case.name).chain(words);
-            self.unknown(cell, subject, known.map(|name| name.text.as_str()));
-        }
-        case.map(|case| case.name.text.clone())
     }
 }

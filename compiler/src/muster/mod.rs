@@ -6,19 +6,21 @@
 mod fields;
 mod text;
 mod units;
+mod vocabulary;
+mod words;
 
 use enfilade_grammar::tree::{Body, MUSTER, Member, MemberBody, Name, Recruitment};
 use enfilade_grammar::{Diagnostic, Files, Remark, Span};
-use enfilade_stdlib::library::{LibraryName, LibraryType};
+use indexmap::{IndexMap, IndexSet};
 
 pub(crate) use fields::ROW_WORDS;
 pub use text::{Line, quoted, row_numbers};
 
 use crate::Rules;
-use enfilade_grammar::suggest::{closest, quoted_list};
 use enfilade_spreadsheet::{
-    Cell, Contents, LEVELS, Omission, Request, Row, Spreadsheet, Subject, key,
+    Contents, LEVELS, Omission, Request, Row, Spreadsheet, Subject, Survey, key,
 };
+use words::{Known, Unknown};
 
 /// The armies that a game's `muster` made from a spreadsheet.
 #[derive(Debug)]
@@ -34,7 +36,7 @@ pub struct Army {
     pub side: String,
     /// What the first of its rows calls the side.
     pub written: String,
-    /// The rows of this side, with any that the game could make nothing of.
+    /// The rows that its units were made from. Those that were left out count in none of these.
     pub rows: usize,
     pub men: u64,
     pub guns: u64,
@@ -60,13 +62,15 @@ pub struct Unit {
 /// A side that a scenario draws from the sheet, with the title that it gives it.
 pub type Taker<'a> = (&'a Name, Option<&'a str>);
 
-/// Reads `document` into `files`, and musters it under `rules`.
+/// Reads `document` into `files`, and musters it under `rules`. It goes on after an error, so that
+/// `survey` gets every question at once.
 pub fn muster(
     rules: &Rules,
     files: &mut Files,
     document: &Spreadsheet,
     request: Request,
     takers: &[Taker],
+    survey: &mut Survey,
 ) -> Result<Mustered, Vec<Diagnostic>> {
     let Some(Body::Muster(lines)) = rules.own("muster", MUSTER).map(|it| &rules.items[it].body)
     else {
@@ -77,24 +81,36 @@ pub fn muster(
             takers.iter().take(1).fold(error, |error, (side, _)| error.at(side.span)),
         ]);
     };
-    let mut contents = document.read(request, files).map_err(first_few)?;
+    let vocabulary = vocabulary::of(rules, lines, takers);
+    // Only a save of version 1 holds a spreadsheet.
+    let request = match rules.is_saved {
+        true => Request { as_first_released: true, ..request },
+        false => Request { vocabulary: &vocabulary, ..request },
+    };
+    let mut contents = document.read(request, files, survey).map_err(|error| vec![error])?;
     let troops = std::mem::take(&mut contents.troops);
-    let mut muster = Muster { rules, lines, request, contents, errors: Vec::new(), units: 0 };
-    muster.refuse_sides_as_headings();
+    let (unknown, understood) = Default::default();
+    let mut muster =
+        Muster { rules, lines, request, contents, survey, unknown, understood, units: 0 };
+    muster.refuse_sides_as_headings(&vocabulary.sides);
+    if !muster.contents.used.contains_key(&Subject::Arm) && muster.arms().count() != 1 {
+        muster.missing_column(Subject::Arm, &muster.words_for_arms());
+    }
     let mut armies = Vec::new();
-    for (side, rows) in muster.sides(&troops, takers) {
-        let men = rows.iter().filter_map(|it| it.men).sum();
-        let guns = rows.iter().map(|it| it.guns).sum();
+    for (side, rows) in muster.sides(&troops, takers, &vocabulary.sides) {
         let written = rows.first().map(|row| row.side.text.clone()).unwrap_or_default();
-        armies.push(Army { side, written, rows: rows.len(), men, guns, units: muster.army(rows) });
+        let mut army = Army { side, written, rows: 0, men: 0, guns: 0, units: muster.army(rows) };
+        army.add_up();
+        armies.push(army);
     }
-    let Muster { mut contents, errors, .. } = muster;
-    if !errors.is_empty() {
-        return Err(first_few(errors));
+    muster.ask_about_unknown_words();
+    let mut contents = muster.contents;
+    if !contents.errors.is_empty() {
+        return Err(first_few(contents.errors));
     }
-    contents.omissions.sort_by_key(|omission| omission.cell.row);
-    let unasked = contents.omissions.iter().filter(|omission| !omission.was_asked_for);
-    let warnings = unasked.map(|Omission { cell, reason, .. }| {
+    contents.omissions.sort_by_key(|omission| omission.cell.span);
+    let unexpected = contents.omissions.iter().filter(|omission| !omission.is_expected);
+    let warnings = unexpected.map(|Omission { cell, reason, .. }| {
         let name = enfilade_grammar::shorten(&cell.text);
         Diagnostic::warning("row-left-out", cell.says(&format!("`{name}` is left out: {reason}")))
             .at(cell.span)
@@ -108,16 +124,33 @@ pub fn muster(
     Ok(Mustered { warnings, contents, armies })
 }
 
-/// One slip in a column is likely to be in hundreds of its cells.
+impl Army {
+    fn add_up(&mut self) {
+        let units = Vec::from_iter(self.lines().into_iter().filter_map(|line| line.unit));
+        let rows = IndexSet::<_>::from_iter(units.iter().flat_map(|unit| &unit.rows)).len();
+        let (men, guns) =
+            (units.iter().map(|it| it.men).sum(), units.iter().map(|it| it.guns).sum());
+        (self.rows, self.men, self.guns) = (rows, men, guns);
+    }
+}
+
+/// The first few of each kind, since one slip in a column is likely to be in hundreds of its cells.
+/// Each unknown word is told of once, and needs an answer of its own.
 pub fn first_few(mut found: Vec<Diagnostic>) -> Vec<Diagnostic> {
     const SHOWN: usize = 10;
     found.sort_by_key(Diagnostic::span);
     found.dedup();
-    if let Some(others) = found.len().checked_sub(SHOWN).filter(|&others| others > 0) {
-        found.truncate(SHOWN);
-        found[SHOWN - 1].notes.push(format!("After this, there are {others} more.").into());
+    let mut kinds = IndexMap::<_, Vec<Diagnostic>>::new();
+    found.into_iter().for_each(|one| kinds.entry(one.code).or_default().push(one));
+    for (_, kind) in
+        kinds.iter_mut().filter(|(code, all)| **code != "unknown-word" && all.len() > SHOWN)
+    {
+        let others = kind.split_off(SHOWN).len();
+        kind[SHOWN - 1].notes.push(format!("After this, there are {others} more.").into());
     }
-    found
+    let mut shown: Vec<_> = kinds.into_values().flatten().collect();
+    shown.sort_by_key(Diagnostic::span);
+    shown
 }
 
 struct Muster<'a> {
@@ -125,7 +158,10 @@ struct Muster<'a> {
     lines: &'a [Member],
     request: Request<'a>,
     contents: Contents,
-    errors: Vec<Diagnostic>,
+    survey: &'a mut Survey,
+    unknown: IndexMap<(Subject, String), Unknown>,
+    /// The columns in which some word was known.
+    understood: IndexSet<Subject>,
     units: usize,
 }
 
@@ -138,120 +174,94 @@ impl<'a> Muster<'a> {
         })
     }
 
-    fn members_of(&self, keyword: &str, name: &str) -> &'a [Member] {
-        let item = self.rules.own(keyword, name).map(|item| &self.rules.items[item]);
-        item.and_then(|item| item.body.members()).map_or(&[], Vec::as_slice)
+    fn arms(&self) -> impl Iterator<Item = (&'a str, &'a Recruitment)> + use<'a> {
+        self.recruitments().filter(|(name, _)| !LEVELS.contains(name))
     }
 
-    /// With `Union` above some rows and `Confederate` above others, all would join one side.
-    fn refuse_sides_as_headings(&mut self) {
+    fn words_for_arms(&self) -> Known {
+        let lines = vocabulary::translations(self.lines, "arm");
+        let others = lines.flat_map(|line| {
+            line.words.iter().map(|word| (word.text.as_str(), line.value.as_name()))
+        });
+        let others = others
+            .filter_map(|(word, arm)| Some((word, self.arms().find(|it| Some(it.0) == arm)?.0)));
+        // An arm of a variant's own goes before any word that the game took for another.
+        let others = others.filter(|(word, _)| self.arms().all(|(arm, _)| key(arm) != key(word)));
+        let all = self.arms().map(|(arm, _)| (arm, arm)).chain(others);
+        all.map(|(word, arm)| (word.to_owned(), arm.to_owned())).collect()
+    }
+
+    /// With `Union` above some rows and `Confederate` above others, a default would put all on one side.
+    fn refuse_sides_as_headings(&mut self, sides: &Known) {
         if self.contents.used.get(&Subject::Side).is_some_and(|headings| !headings.is_empty()) {
             return;
         }
-        let sides = self.members_of("enum", LibraryType::Side.name());
-        let unasked = self.contents.omissions.iter().filter(|omission| !omission.was_asked_for);
-        let headings = unasked
-            .map(|omission| &omission.cell)
-            .filter(|cell| sides.iter().any(|side| is_called(side, &key(&cell.text))));
-        self.errors.extend(headings.map(|cell| {
-            let message = cell.says("this names a side, but the sheet has no column for `side`");
-            Diagnostic::error("missing-column", message)
-                .at(cell.span)
-                .help("Add one, and move the name there. A blank in it means the side above.")
-        }));
+        let unexpected = self.contents.omissions.iter().filter(|omission| !omission.is_expected);
+        let is_a_side = |text: &str| sides.iter().any(|(word, _)| key(word) == key(text));
+        let headings =
+            unexpected.map(|omission| &omission.cell).filter(|cell| is_a_side(&cell.text));
+        self.contents.errors.extend(headings.filter(|_| !self.request.as_first_released).map(
+            |cell| {
+                let message =
+                    cell.says("this names a side, but the sheet has no column for `side`");
+                Diagnostic::error("missing-column", message)
+                    .at(cell.span)
+                    .help("Add one, and move the name there. A blank in it means the side above.")
+            },
+        ));
     }
 
-    /// The rows of each side that has any.
-    fn sides<'r>(&mut self, rows: &'r [Row], takers: &[Taker]) -> Vec<(String, Vec<&'r Row>)> {
-        if !self.contents.used.contains_key(&Subject::Side)
-            && let [(only, _)] = takers
-        {
-            return vec![(only.text.clone(), rows.iter().collect())];
+    /// The rows of each side that has any. Those of no known side come last, so that they are checked too.
+    fn sides<'r>(
+        &mut self,
+        rows: &'r [Row],
+        takers: &[Taker],
+        known: &Known,
+    ) -> Vec<(String, Vec<&'r Row>)> {
+        if !self.contents.used.contains_key(&Subject::Side) {
+            if let [(only, _)] = takers {
+                return vec![(only.text.clone(), rows.iter().collect())];
+            }
+            self.missing_column(Subject::Side, known);
         }
-        let cases = self.members_of("enum", LibraryType::Side.name());
-        let mut sides: Vec<_> =
-            cases.iter().map(|case| (case.name.text.clone(), Vec::new())).collect();
+        let mut sides: IndexMap<String, Vec<&Row>> =
+            known.iter().map(|it| (it.1.clone(), Vec::new())).collect();
         for row in rows {
             let word = key(&row.side.text);
-            let taker = takers.iter().find(|(_, title)| title.is_some_and(|it| key(it) == word));
-            let is_taker =
-                |case: &Member| taker.is_some_and(|(side, _)| side.text == case.name.text);
-            match cases.iter().position(|case| is_called(case, &word) || is_taker(case)) {
-                Some(side) => sides[side].1.push(row),
-                None => {
-                    self.unknown(&row.side, Subject::Side, cases.iter().map(|it| &*it.name.text))
+            let side = match known.iter().find(|(known, _)| key(known) == word) {
+                _ if word.is_empty() => {
+                    self.blank(row, &row.side, Subject::Side, known);
+                    None
                 }
-            }
+                Some((_, side)) => Some(side.clone()),
+                None => self
+                    .request
+                    .vocabulary
+                    .side(&word)
+                    .map(str::to_owned)
+                    .or_else(|| self.look_up(&row.side, Subject::Side, known)),
+            };
+            self.understood.extend(side.as_ref().map(|_| Subject::Side));
+            sides.entry(side.unwrap_or_default()).or_default().push(row);
         }
-        sides.retain(|(_, rows)| !rows.is_empty());
-        sides
+        sides.into_iter().filter(|(_, rows)| !rows.is_empty()).collect()
     }
 
-    fn line_for(&mut self, row: &Row) -> Option<(&'a str, &'a Recruitment)> {
-        let arms = || self.recruitments().filter(|(name, _)| !LEVELS.contains(name));
-        let wanted = key(&row.arm.text);
-        let found = arms().find(|(name, _)| key(name) == wanted);
+    fn line_for(&mut self, row: &Row, known: &Known) -> Option<(&'a str, &'a Recruitment)> {
+        let arm = match row.arm.text.is_empty() {
+            true if self.arms().count() == 1 && !self.contents.used.contains_key(&Subject::Arm) => {
+                return self.arms().next();
+            }
+            true => {
+                self.blank(row, &row.arm, Subject::Arm, known);
+                None
+            }
+            false => self.look_up(&row.arm, Subject::Arm, known),
+        };
+        let found = self.arms().find(|(name, _)| Some(*name) == arm.as_deref());
         if found.is_none() {
-            let names: Vec<&str> = arms().map(|(name, _)| name).collect();
-            self.unknown(&row.arm, Subject::Arm, names);
+            self.check_words_for_any_arm(row);
         }
         found
     }
-
-    /// Reports a word that the game does not have, the first time that it is met.
-    fn unknown<'w>(
-        &mut self,
-        cell: &Cell,
-        subject: Subject,
-        known: impl IntoIterator<Item = &'w str>,
-    ) {
-        let known: Vec<&str> = known.into_iter().collect();
-        let guess =
-            closest(&cell.text, known.iter().copied()).or(known.first().copied()).unwrap_or("WORD");
-        if cell.text.is_empty() {
-            return self.blank(cell, subject, guess);
-        }
-        let message = format!("these rules have no {subject} called `{}`", cell.text);
-        if !self.has_reported(&message) {
-            let error = Diagnostic::error("unknown-word", cell.says(&message)).at(cell.span);
-            let error = match known.is_empty() {
-                true => error,
-                false => {
-                    error.note(format!("They have {}.", quoted_list(known.iter().copied(), "and")))
-                }
-            };
-            let advice = self.request.to_translate(&cell.text, guess);
-            let help = Remark::from("To take it for one that they have, ").then(advice).then(".");
-            self.errors.push(error.help(help));
-        }
-    }
-
-    fn blank(&mut self, cell: &Cell, subject: Subject, example: &str) {
-        let default = self.request.to_give_default(subject, example);
-        if self.contents.used.contains_key(&subject) {
-            let error =
-                Diagnostic::error("blank-cell", cell.says(&format!("`{subject}` is blank")));
-            let help = Remark::from("Fill it in or, for every blank, ").then(default).then(".");
-            return self.errors.push(error.at(cell.span).help(help));
-        }
-        let message = format!("`{}` has no column for `{subject}`", self.contents.name);
-        if !self.has_reported(&message) {
-            let column = self.request.to_pick_column(subject);
-            let help = Remark::from("If it has another heading, ").then(column);
-            let help = help.then(". If every row is alike, ").then(default).then(".");
-            self.errors.push(
-                Diagnostic::error("missing-column", message).at(self.contents.headings).help(help),
-            );
-        }
-    }
-
-    /// Only so many are searched, since only the first few are shown.
-    fn has_reported(&self, message: &str) -> bool {
-        self.errors.iter().take(100).any(|error| error.message.ends_with(message))
-    }
-}
-
-/// Whether the name or the title of a case comes to `word`.
-fn is_called(case: &Member, word: &str) -> bool {
-    key(&case.name.text) == word || case.about.title.as_ref().is_some_and(|it| key(it) == word)
 }

@@ -20,6 +20,8 @@ struct Recruit<'a> {
 #[derive(Clone, Copy)]
 pub struct Troops<'a> {
     pub men: Option<u64>,
+    /// The men in each of the figures or stands that all its rows were counted in, or else one.
+    piece: u64,
     pub guns: u64,
     pub quality: &'a Cell,
     pub weapon: &'a Cell,
@@ -41,6 +43,11 @@ impl<'a> Troops<'a> {
         };
         Self {
             men: rows.iter().filter_map(|row| row.men).reduce(|a, b| a + b),
+            piece: if rows.iter().all(|row| row.piece == rows[0].piece) {
+                rows[0].piece
+            } else {
+                1
+            },
             guns: rows.iter().map(|row| row.guns).sum(),
             quality: commonest(|row| &row.quality),
             weapon: commonest(|row| &row.weapon),
@@ -53,18 +60,23 @@ impl<'a> Troops<'a> {
         if is_ceiling { all.div_ceil(size) } else { (all + size / 2) / size }.max(1)
     }
 
-    /// The earlier parts take what is left over, so that nobody is lost.
+    /// The earlier parts take what is left over, so that nobody is lost, and no figure is cut in two.
     fn share(self, part: u64, parts: u64) -> Self {
         let share = |all: u64| all / parts + u64::from(part < all % parts);
-        Self { men: self.men.map(share), guns: share(self.guns), ..self }
+        Self {
+            men: self.men.map(|men| share(men / self.piece) * self.piece),
+            guns: share(self.guns),
+            ..self
+        }
     }
 }
 
 impl Muster<'_> {
     pub(super) fn army(&mut self, rows: Vec<&Row>) -> Vec<Unit> {
-        let recruits = rows
-            .into_iter()
-            .filter_map(|row| self.line_for(row).map(|(arm, line)| Recruit { row, arm, line }));
+        let arms = self.words_for_arms();
+        let recruits = rows.into_iter().filter_map(|row| {
+            self.line_for(row, &arms).map(|(arm, line)| Recruit { row, arm, line })
+        });
         let recruits = recruits.collect();
         self.units_from(0, recruits)
     }
@@ -117,17 +129,17 @@ impl Muster<'_> {
 
     /// The units that `rows` make together.
     fn body(&mut self, line: &Recruitment, name: &Cell, rows: &[&Row]) -> Vec<Unit> {
-        let troops = Troops::of(rows);
+        let mut troops = Troops::of(rows);
         let counts_guns =
             line.portion.is_some_and(|it| it.is_of_guns) || super::fields::needs(line, "guns");
         let needs_men =
             line.portion.is_some_and(|it| !it.is_of_guns) || super::fields::needs(line, "men");
         let adds_men = troops.men.is_some() && line.mentions.iter().any(|name| name.text == "men");
         for row in rows.iter().filter(|row| row.men.is_none() && (needs_men || adds_men)) {
-            self.blank(&row.men_cell, Subject::Men, "300");
+            self.blank(row, &row.men_cell, Subject::Men, &Vec::new());
         }
         if counts_guns && !self.contents.used.contains_key(&Subject::Guns) {
-            self.blank(name, Subject::Guns, "4");
+            self.missing_column(Subject::Guns, &Vec::new());
         }
         let (lacks, reason) = match counts_guns {
             true => (troops.guns == 0, "it has no guns"),
@@ -135,10 +147,18 @@ impl Muster<'_> {
         };
         if lacks {
             self.contents.omissions.extend(rows.iter().map(|row| row.omitted(reason, false)));
+            // Once an error is mended they may make a unit after all, so their words are checked now.
+            if !self.contents.errors.is_empty() {
+                self.fields(line, troops);
+            }
             return Vec::new();
         }
         if !counts_guns && !line.mentions.iter().any(|name| name.text == "guns") {
-            self.contents.doubts.extend(rows.iter().filter(|row| row.guns > 0).map(|row| {
+            troops.guns = 0;
+            let has_a_column =
+                self.contents.used.get(&Subject::Guns).is_some_and(|it| !it.is_empty());
+            let has_guns = |row: &&&Row| row.guns > 0 && (has_a_column || row.men.is_none());
+            self.contents.doubts.extend(rows.iter().filter(has_guns).map(|row| {
                 let message = format!("its guns are left out, since {} has none", row.arm.text);
                 Diagnostic::warning("doubtful-row", row.name.says(&message))
                     .at(row.name.span)
@@ -165,7 +185,7 @@ impl Muster<'_> {
         self.units += 1;
         if self.units == UNITS + 1 {
             let message = name.says(&format!("this makes more units than the limit of {UNITS}"));
-            self.errors.push(Diagnostic::error("sheet-too-large", message).at(name.span));
+            self.contents.errors.push(Diagnostic::error("sheet-too-large", message).at(name.span));
         }
         Unit {
             title: name.text.clone(),

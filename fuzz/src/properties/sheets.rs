@@ -9,7 +9,7 @@ use enfilade_compiler::{Inputs, Rules, load};
 use enfilade_grammar::tree::{Body, Reading};
 use enfilade_grammar::{Diagnostic, Files, parse_file};
 use enfilade_report::import::account;
-use enfilade_spreadsheet::{Request, Spreadsheet};
+use enfilade_spreadsheet::{Request, Spreadsheet, Survey};
 use enfilade_tasks::import::scenario;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
@@ -34,8 +34,9 @@ pub fn importer(bytes: &[u8]) -> bool {
     let mut files = ARMY.files.clone();
     let reading = reading(&mut files, &input.text("how").unwrap_or_default());
     let document = Spreadsheet { name: "t.csv".into(), content: content.into() };
-    let request = Request { reading: &reading, path: None };
-    let mustered = match muster(&ARMY, &mut files, &document, request, &[]) {
+    let request = Request::new(&reading, None);
+    let mustered = match muster(&ARMY, &mut files, &document, request, &[], &mut Survey::default())
+    {
         Ok(mustered) => mustered,
         Err(errors) => {
             assert!(errors.iter().any(Diagnostic::is_error));

@@ -127,7 +127,7 @@ fn narrated(files: &Files, diagnostic: &Diagnostic, wording: Wording) -> String 
 
 /// A file, line and column, as JSON and CSV give them.
 #[derive(Serialize, PartialEq)]
-pub(crate) struct Place {
+pub struct Place {
     pub file: Option<String>,
     pub line: Option<usize>,
     pub column: Option<usize>,
@@ -148,7 +148,7 @@ impl Place {
 
 /// A diagnostic as JSON and CSV give it.
 #[derive(Serialize, PartialEq)]
-pub(crate) struct Record {
+pub struct Record {
     pub severity: &'static str,
     pub code: &'static str,
     pub message: String,
@@ -162,7 +162,7 @@ pub(crate) struct Record {
 
 /// A further place that bears on a diagnostic, as JSON gives it.
 #[derive(Serialize, PartialEq)]
-pub(crate) struct Related {
+pub struct Related {
     message: String,
     #[serde(flatten)]
     place: Place,

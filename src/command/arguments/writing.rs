@@ -43,18 +43,18 @@ pub enum Kind {
 /// The arguments of `import`.
 #[derive(Args)]
 pub struct Import {
-    /// A .csv, .tsv or .xlsx file
+    /// A .csv, .tsv, .xlsx, .xls or .ods file
     pub file: String,
 
     /// The game to muster it for: a file or a bundled name; A+B stacks variant B on A
     #[arg(short, long)]
     pub rules: String,
 
-    /// The sheet of a workbook [default: the only one with troops in it]
+    /// The sheet of a workbook [default: the only one with troops in it, or one for each side]
     #[arg(long, value_name = "NAME")]
     pub sheet: Option<String>,
 
-    /// Where to find something: men=Present, name=Number+State, guns=Rifles..Howitzers
+    /// Where to find something: figures=Size, name=Number+State, guns=Rifles..Howitzers; quality=none ignores a column
     #[arg(long, value_name = "WHAT=HEADINGS", value_parser = name_and_value)]
     pub column: Vec<(String, String)>,
 

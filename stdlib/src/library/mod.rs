@@ -17,7 +17,7 @@ pub use names::{
 };
 
 /// The library's declarations, as file names and texts, in the order that the manual gives them.
-pub const LIBRARY: [(&str, &str); 21] = [
+pub const LIBRARY: [(&str, &str); 22] = [
     ("library/measures.rules", include_str!("../../library/measures.rules")),
     ("library/numbers.rules", include_str!("../../library/numbers.rules")),
     ("library/dice.rules", include_str!("../../library/dice.rules")),
@@ -36,6 +36,7 @@ pub const LIBRARY: [(&str, &str); 21] = [
     ("library/hiding.rules", include_str!("../../library/hiding.rules")),
     ("library/battles.rules", include_str!("../../library/battles.rules")),
     ("library/reserves.rules", include_str!("../../library/reserves.rules")),
+    ("library/drawing_up.rules", include_str!("../../library/drawing_up.rules")),
     ("library/places.rules", include_str!("../../library/places.rules")),
     ("library/hex_places.rules", include_str!("../../library/hex_places.rules")),
     ("library/objectives.rules", include_str!("../../library/objectives.rules")),

@@ -55,6 +55,7 @@ names! {
         BelowNothing = "_below_nothing",
         ContestObjectives = "_contest_objectives",
         Deploy = "_deploy",
+        DrawUp = "_draw_up",
         Described = "described",
         Enlist = "_enlist",
         FacesAway = "_faces_away",

@@ -4,7 +4,7 @@ use enfilade_compiler::muster::{Mustered, Unit, muster};
 use enfilade_geometry::hex::Hex;
 use enfilade_grammar::tree::{MemberBody, Reading, Recruitment};
 use enfilade_grammar::{Diagnostic, plain};
-use enfilade_spreadsheet::{LEVELS, Request, Spreadsheet, key};
+use enfilade_spreadsheet::{LEVELS, Request, Spreadsheet, Survey, key};
 
 use super::battle::{Battle, Troops};
 use super::game::Game;
@@ -163,9 +163,11 @@ impl<'a> Sheet<'a> {
                 name: format!("<{}>.csv", self.battle.name),
                 content: self.text().into_bytes().into(),
             };
-            let request = Request { reading: &Reading::default(), path: None };
+            let (reading, survey) = (Reading::default(), &mut Survey::default());
+            let request = Request::new(&reading, None);
             let mut files = game.rules.files.clone();
-            let diagnostics = match muster(&game.rules, &mut files, &document, request, &[]) {
+            let diagnostics = match muster(&game.rules, &mut files, &document, request, &[], survey)
+            {
                 Ok(mustered) => return Ok(mustered),
                 Err(diagnostics) => diagnostics,
             };

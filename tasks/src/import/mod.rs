@@ -2,6 +2,7 @@
 
 mod text;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use enfilade_compiler::muster::{Line, Mustered, first_few, muster};
@@ -9,6 +10,7 @@ use enfilade_compiler::{Inputs, Rules, Sources, find_spreadsheet, load};
 use enfilade_grammar::tree::{ColumnChoice, Name, Reading};
 use enfilade_grammar::{Diagnostic, Files, Remark, Span, Tip, is_name};
 use enfilade_spreadsheet::Request;
+pub use enfilade_spreadsheet::Survey;
 use enfilade_values::Value;
 
 use crate::draft::load_draft;
@@ -43,14 +45,15 @@ pub struct Imported {
 pub type Represented = [Option<f64>; 2];
 
 impl Import<'_> {
-    pub fn run(&self, sources: &dyn Sources) -> Result<Imported, Diagnostics> {
+    /// `survey` gets what was seen and what is still needed, whether or not a scenario is made.
+    pub fn run(&self, sources: &dyn Sources, survey: &mut Survey) -> Result<Imported, Diagnostics> {
         let rules = load(sources, Some(self.rules));
         compile(&rules, &Inputs::default(), None, true)?;
         let document = find_spreadsheet(sources, self.spreadsheet, Some(Path::new("")))?;
         let reading = self.reading();
         let mut files = rules.files.clone();
-        let request = Request { reading: &reading, path: None };
-        let mut mustered = match muster(&rules, &mut files, &document, request, &[]) {
+        let request = Request::new(&reading, None);
+        let mut mustered = match muster(&rules, &mut files, &document, request, &[], survey) {
             Ok(mustered) => mustered,
             Err(diagnostics) => return Err(Diagnostics { files, diagnostics }),
         };
@@ -119,14 +122,14 @@ fn at_the_rows(problem: Diagnostics, draft: &Path, lines: &[Line], sheets: &File
     for line in lines {
         units.extend(std::iter::repeat_n(line.unit, line.text.split('\n').count()));
     }
-    let mut sheet = None;
+    let mut copies = BTreeMap::new();
     for error in &mut diagnostics {
         let Some(label) = error.labels.first_mut() else { continue };
         let is_in_draft = Path::new(files.name(label.span.file)) == draft;
         let unit = units.get(files.position(label.span).0 - 1).copied().flatten();
         let Some(origin) = unit.filter(|_| is_in_draft).map(|unit| unit.origin) else { continue };
         let copy = || files.add(sheets.name(origin.file), sheets.text(origin.file));
-        label.span = Span { file: *sheet.get_or_insert_with(copy), ..origin };
+        label.span = Span { file: *copies.entry(origin.file).or_insert_with(copy), ..origin };
         error
             .help
             .get_or_insert(Remark::from("Correct the sheet, or ").then(Tip::LeaveOutRow).then("."));

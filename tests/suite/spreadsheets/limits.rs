@@ -3,6 +3,7 @@
 use enfilade_compiler::limits::UNITS;
 use enfilade_spreadsheet::limits::*;
 
+use super::marked::{open_document, open_row};
 use super::workbooks::{troops, workbook};
 use super::{import, passes};
 use crate::support::{Ran, assert_snapshot};
@@ -67,4 +68,18 @@ fn a_workbook_is_limited() {
     let long = format!("<sst><si><t>{}</t></si></sst>", "x".repeat(WORKBOOK_BYTES / 32));
     let repeats = format!("<row>{}</row>", "<c t=\"s\"><v>0</v></c>".repeat(33));
     refused("workbook_cells", with(&repeats, &[("xl/sharedStrings.xml", &long)]));
+}
+
+#[test]
+fn a_workbook_that_is_read_whole_is_limited() {
+    const COLUMNS: usize = 1_000;
+    let troops = open_row("", "side,name,arm,men") + &open_row("", "blue,A,infantry,300");
+    // A second sheet, which has only a note in its far corner.
+    boundary("workbook_extent", WORKBOOK_CELLS / COLUMNS - 1, |rows| {
+        let above = open_row(&format!("table:number-rows-repeated=\"{}\"", rows - 1), "");
+        let last =
+            open_row("", &format!("|table:number-columns-repeated=\"{}\",note", COLUMNS - 1));
+        let notes = format!("</table:table><table:table table:name=\"Notes\">{above}{last}");
+        import("t.ods", open_document(&(troops.clone() + &notes)), "--sheet July")
+    });
 }

@@ -1,6 +1,9 @@
 //! Orders of battle from spreadsheets.
 
+mod drawing_up;
+mod layouts;
 mod limits;
+mod marked;
 mod mustering;
 mod reading;
 mod workbooks;

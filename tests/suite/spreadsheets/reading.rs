@@ -2,7 +2,7 @@
 
 use super::{forces, import, passes, value, with_game};
 
-const CLEAN: &str = "side,division,brigade,name,arm,men,guns,quality
+pub const CLEAN: &str = "side,division,brigade,name,arm,men,guns,quality
 blue,North,Smith,1st Légion,infantry,1200,,veteran
 blue,North,Smith,2nd,infantry,300,,
 blue,North,-,Battery,artillery,,4,
@@ -10,7 +10,7 @@ blue,South,Smith,2nd,infantry,250,,
 red,West,Jones,Guard,infantry,400,,green
 ";
 
-const FORCES: &str = r#"side blue {
+pub const FORCES: &str = r#"side blue {
   Division "North" {
     Brigade "Smith" {
       Foot "1st Légion" (men: 1200 men, grade: veteran)

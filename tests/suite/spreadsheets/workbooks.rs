@@ -7,6 +7,11 @@ use crate::support::Folder;
 
 /// A workbook with these sheets, each a name and the XML of its rows, and with these other parts.
 pub fn workbook(sheets: &[(&str, &str)], others: &[(&str, &str)]) -> Vec<u8> {
+    workbook_with(sheets, others, "")
+}
+
+/// The same, with this XML `after` the rows of each sheet.
+pub fn workbook_with(sheets: &[(&str, &str)], others: &[(&str, &str)], after: &str) -> Vec<u8> {
     const KIND: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
     let (mut list, mut links, mut parts) = (String::new(), String::new(), Vec::new());
     for (at, (name, rows)) in sheets.iter().enumerate() {
@@ -15,7 +20,7 @@ pub fn workbook(sheets: &[(&str, &str)], others: &[(&str, &str)]) -> Vec<u8> {
             "<Relationship Id=\"r{at}\" Type=\"{KIND}/worksheet\" Target=\"worksheets/{at}.xml\"/>"
         );
         let whole = "<dimension ref=\"A1:XFD1048576\"/>";
-        let sheet = format!("<worksheet>{whole}<sheetData>{rows}</sheetData></worksheet>");
+        let sheet = format!("<worksheet>{whole}<sheetData>{rows}</sheetData>{after}</worksheet>");
         parts.push((format!("xl/worksheets/{at}.xml"), sheet));
     }
     let main = format!(
@@ -30,6 +35,10 @@ pub fn workbook(sheets: &[(&str, &str)], others: &[(&str, &str)]) -> Vec<u8> {
         ("xl/_rels/workbook.xml.rels".into(), format!("<Relationships>{links}</Relationships>")),
     ]);
     parts.extend(others.iter().map(|&(name, text)| (name.to_owned(), text.to_owned())));
+    zipped(parts)
+}
+
+pub fn zipped(parts: Vec<(String, String)>) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, text) in parts {
         archive.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();

@@ -10,7 +10,7 @@ use enfilade_report::compare;
 use enfilade_report::csv::for_excel;
 use enfilade_report::sheet::{self, Sheet, Source};
 use enfilade_tasks::compare::ComparisonJob;
-use enfilade_tasks::import::Import;
+use enfilade_tasks::import::{Import, Survey};
 use enfilade_tasks::playtest::{Entrant, playtest};
 use enfilade_tasks::progress::Progress;
 use enfilade_tasks::roster::roster;
@@ -139,7 +139,7 @@ pub fn import(user_files: &UserFiles, request: ImportRequest) -> Result<Imported
         synonyms: &request.synonyms,
         left_out: &request.left_out,
     };
-    let made = import.run(user_files)?;
+    let made = import.run(user_files, &mut Survey::default())?;
     let account = enfilade_report::import::account(&made.mustered, &made.represented);
     Ok(Imported { text: made.text, account, warnings: error_text(&made.warnings) })
 }

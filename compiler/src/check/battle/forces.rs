@@ -1,5 +1,7 @@
 //! Orders of battle: making their units, and naming them.
 
+use std::collections::BTreeMap;
+
 use enfilade_grammar::tree::{self, Arrival, Body, Force, Member, MemberBody, Name};
 use enfilade_grammar::{Diagnostic, Span};
 use enfilade_stdlib::library::{LibraryRule, LibraryType, LibraryValue};
@@ -192,9 +194,52 @@ impl<'a> Checker<'a> {
                 checker.hidden_if_listed_so(place, making)
             })
         });
-        let steps = steps.collect();
+        let mut steps: Vec<Expr> = steps.collect();
         self.battle.made_so_far = None;
+        steps.extend(self.draw_up_commands());
         steps
+    }
+
+    /// The command whose place gives this unit its own. Troops give none to those under them.
+    pub(super) fn drawn_up_by(&self, mut place: usize) -> Option<usize> {
+        loop {
+            let Listed { force, parent, .. } = self.battle.forces[place];
+            let is_free = force.at.is_none() && force.arrives.is_none();
+            place = parent.filter(|&parent| is_free && !self.is_troops(parent))?;
+            if self.battle.forces[place].force.at.is_some() {
+                return Some(place);
+            }
+        }
+    }
+
+    fn draw_up_commands(&mut self) -> Vec<Expr> {
+        let mut commands = BTreeMap::<usize, [Vec<usize>; 2]>::new();
+        for place in (0..self.battle.forces.len()).filter(|_| self.is_offered(LibraryRule::DrawUp))
+        {
+            if let Some(command) = self.drawn_up_by(place) {
+                commands.entry(command).or_default()[usize::from(!self.is_troops(place))]
+                    .push(place);
+            }
+        }
+        // On a table, troops with no frontages cannot be put side by side.
+        let has_room = |&place: &usize| self.has_hex_map() || self.has_line(place, "footprint");
+        commands.retain(|_, [troops, _]| troops.iter().any(has_room));
+        let steps = commands.into_iter().map(|(command, lists)| {
+            let span = self.battle.forces[command].force.span;
+            let number = |place: usize| Expr::constant(place as Word + 1, Type::Int, span);
+            let [troops, officers] = lists.map(|places| {
+                Expr::op(
+                    Op::Build,
+                    Vec::from_iter(places.into_iter().map(number)),
+                    Type::Int.list(),
+                    span,
+                )
+            });
+            self.on_its_own(|checker| {
+                checker.call_library(LibraryRule::DrawUp, [number(command), troops, officers], span)
+            })
+        });
+        steps.collect()
     }
 
     /// The names of the fields that the line of a unit which has been changed gives by position.

@@ -27,9 +27,16 @@ impl Checker<'_> {
                     }
                 }
                 MemberBody::Translation(translation) => {
+                    // A variant with other sides or arms keeps these lines, so their names are not looked up.
+                    let is_named = ["side", "arm"].contains(&translation.subject.text.as_str());
+                    if is_named && translation.value.as_name().is_none() {
+                        let message =
+                            format!("This must be the name of one {}", translation.subject.text);
+                        self.wrong_muster(translation.value.span, message, None);
+                    }
                     self.expect_among(
                         &translation.subject,
-                        &["quality", "weapon", "terrain"],
+                        &["side", "arm", "quality", "weapon", "terrain"],
                         "a column of words",
                     );
                 }

@@ -157,7 +157,7 @@ impl Checker<'_> {
         Expr::nothing(force.span).after(steps)
     }
 
-    fn has_line(&self, place: usize, keyword: &str) -> bool {
+    pub(super) fn has_line(&self, place: usize, keyword: &str) -> bool {
         let kind = self.kind_of_listed(place).map(|kind| &self.battle.kinds[kind]);
         kind.is_some_and(|kind| kind.clause(keyword).is_some())
     }
@@ -173,6 +173,7 @@ impl Checker<'_> {
             rules.own("sequence", "setup").into_iter().flat_map(|item| &rules.items[item].texts);
         self.has_line(place, "footprint")
             && force.at.is_none()
+            && self.drawn_up_by(place).is_none()
             && force.known_as.is_none()
             && !matches!(arrives, Some(Arrival::WhenCalled))
             && !setup.any(|text| rules.layer_of(text.file) >= scenario)
@@ -188,6 +189,6 @@ impl Checker<'_> {
         };
         let warning =
             Diagnostic::warning("not-placed", message).at(self.battle.forces[first].force.span);
-        self.report(warning.help("Say where it stands, as in `at (30in, 10in) facing north`. If a rule places it later, give it a name."));
+        self.report(warning.help("Say where it stands, as in `at (30in, 10in) facing north`, or where its command does. If a rule places it later, give it a name."));
     }
 }

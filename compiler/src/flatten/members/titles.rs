@@ -115,6 +115,7 @@ fn take_the_place_of(change: &mut Member, original: &Member) {
 fn needs_more_than_a_title(added: &Member) -> Option<Diagnostic> {
     let (missing, example) = match &added.body {
         MemberBody::Force(force) if !force.kind.text.is_empty() => return None,
+        MemberBody::Translation(_) => return None,
         MemberBody::Force(_) => ("its kind of unit", "Regiment"),
         MemberBody::Feature(_) => ("its kind of terrain", "woods"),
         _ => ("a name", "some_name"),
