@@ -48,7 +48,8 @@ impl Muster<'_> {
         known: &Known,
     ) -> Option<String> {
         let word = key(&cell.text);
-        let exact = known.iter().rfind(|(known, _)| key(known) == word);
+        let written = |word: &str| known.iter().rfind(|(known, _)| key(known) == word);
+        let exact = written(&word).or_else(|| written(word.trim_end_matches('.')));
         // A rifle is not short for a rifled musket, so the names of weapons are taken only in full.
         let short = || {
             only_meaning(known, |known| abbreviates(&word, known))

@@ -95,6 +95,7 @@ fn usual_headings_and_words_need_no_flags() {
     let sheets = [
         CLEAN.replace(heading, "Side,Div.,Bde,Regt.,Arm of service,Present,No. of guns,Morale"),
         CLEAN.replace(heading, "Side:,Division,Brigade,Unit name,Type,Strength (men),Guns,Rating"),
+        CLEAN.replace("infantry", "Infantry."),
         CLEAN.replace("infantry", "Inf.").replace("artillery", "Arty").replace("veteran", "Vet"),
         CLEAN.replace(",-,", ",--,").replace(",,\n", ",n/a,---\n").replace("300", "3.00E+02"),
         format!(
