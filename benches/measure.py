@@ -112,7 +112,9 @@ def natural() -> None:
             asked = ["odds", "-r", NATURAL_RULES, expression]
             check_fractions(asked, theirs[1])
             flags = ["--fractions", "--format", "json"]
-            ours, start = seconds([ENFILADE, *asked, *flags], [ENFILADE, *asked[:-1], 0, *flags], runs=21)
+            ours, start = seconds(
+                [ENFILADE, *asked, *flags], [ENFILADE, *asked[:-1], 0, *flags], runs=21
+            )
             if scale == 1:
                 target = f"<= {max(50, 2000 * theirs[0]):.0f}"
                 report(expression, 1000 * ours, "ms", target, f"Icepool {1000 * theirs[0]:,.1f} ms")
@@ -130,7 +132,9 @@ def odds() -> None:
     ratios: dict[str, list[float]] = {"fractions": [], "floating point": []}
     peak = 0.0
     for expression in WORKLOADS:
-        least, expected = icepool("icepool_workloads", expression) or sys.exit(f"{expression} took too long")
+        least, expected = icepool("icepool_workloads", expression) or sys.exit(
+            f"{expression} took too long"
+        )
         asked = ["odds", "-r", WORKLOAD_RULES, expression]
         check_fractions(asked, expected)
         near = {json.dumps(one["value"]): one["probability"] for one in result(*asked)["outcomes"]}
@@ -155,7 +159,9 @@ def odds() -> None:
 def too_large() -> None:
     """The time to find that a problem is too large to solve"""
     seen = "var seen: [Int] = []; for i in 1..30 { let n = d100; seen += [n + seen.size] }; seen"
-    walk = "var (a, b, c) = (200, 200, 200); while min(a, b, c) > 0 { a -= d3; b -= d3; c -= d3 }; a"
+    walk = (
+        "var (a, b, c) = (200, 200, 200); while min(a, b, c) > 0 { a -= d3; b -= d3; c -= d3 }; a"
+    )
     for name, expression in [
         ("melee(200)", "melee(200)"),
         ("firefight(100)", "firefight(100)"),
@@ -165,7 +171,9 @@ def too_large() -> None:
     ]:
         command = [ENFILADE, "odds", "-r", WORKLOAD_RULES, expression, "--fractions"]
         start = time.perf_counter()
-        ran = subprocess.run(["time", "-f", "%M", *command], capture_output=True, text=True, check=False)
+        ran = subprocess.run(
+            ["time", "-f", "%M", *command], capture_output=True, text=True, check=False
+        )
         taken = time.perf_counter() - start
         if "odds-too-large" not in ran.stderr:
             sys.exit(f"{name} was not too large:\n{ran.stderr}")

@@ -58,7 +58,7 @@ def command_hand(cards: int, packs: int) -> Any:
     return Deck({0: 31, 1: 9, 2: 13, 3: 7}, times=packs).deal(cards).sum()
 
 
-class FaceToFace(icepool.MultisetEvaluator[int, int]):
+class FaceToFace(icepool.MultisetEvaluator[int, int]):  # type: ignore[misc]
     def initial_state(self, order: icepool.Order, *_: Any, **__: Any) -> int:
         if order < 0:
             raise icepool.UnsupportedOrder
