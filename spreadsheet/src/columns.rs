@@ -45,6 +45,13 @@ impl Columns {
         let has = |subject| self.places.contains_key(&subject) || self.is_twice(subject, grid);
         let has_numbers = || below(grid, self.heading_row).flatten().any(|cell| is_a_number(cell));
         let has_strength = has(Subject::Men) || has(Subject::Guns);
+        let is_of_brigades = |&at: &usize| level_called(grid.text(self.heading_row, at)).is_some();
+        let is_a_summary = self.of(Subject::Name).iter().any(is_of_brigades)
+            && !self.chosen.contains(&Subject::Name)
+            && !self.has(Subject::Arm);
+        if is_a_summary {
+            return false;
+        }
         self.errors.is_empty()
             || (has(Subject::Name) && (has_strength || has(Subject::Arm)))
             || (has(Subject::Arm) && has_strength && self.places.len() > 3 && has_numbers())

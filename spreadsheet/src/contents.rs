@@ -157,18 +157,24 @@ struct Listing {
 impl Listing {
     fn of(reader: &mut Reader) -> Self {
         let (cells, top) = (&reader.sheet.grid.rows, reader.columns.heading_row);
-        let (mut rows, mut totals) = (Vec::new(), Vec::new());
+        let (mut rows, mut totals, mut heads) = (Vec::new(), Vec::new(), Vec::new());
         // The headings may come again at the top of each page.
         let filled = (top + 1..cells.len()).filter(|&row| cells[row] != cells[top]);
         for row in filled.filter(|&row| !merges::continues_the_row_above(reader, row)) {
             match totals::label(reader, row) {
+                Some(label) if totals::begins_a_command(reader, row) => {
+                    rows.push(row);
+                    heads.push(label);
+                }
                 Some(label) => totals.push(Total::new(reader, label, false)),
                 None => rows.push(row),
             }
         }
         let is_searched = !reader.request.as_first_released && reader.columns.wanting.is_empty();
         let is_outlined = is_searched && reader.columns.of(Subject::Parent).is_empty();
-        let outline = if is_outlined { outline::find(reader, &rows) } else { Outline::default() };
+        let mut outline =
+            if is_outlined { outline::find(reader, &rows) } else { Outline::default() };
+        outline.heads.extend(heads.into_iter().map(|label| (label.row, label)));
         merges::settle_commands(reader, &rows);
 
         let (mut omissions, mut above) = (Vec::new(), Sums::default());
@@ -177,8 +183,12 @@ impl Listing {
                 return true;
             }
             if let Some(label) = totals::unlabelled(reader, row, &above).filter(|_| is_outlined) {
-                totals.push(Total::new(reader, label, false));
-                return false;
+                let is_a_head = totals::begins_a_command(reader, row);
+                match is_a_head {
+                    true => drop(outline.heads.insert(row, label)),
+                    false => totals.push(Total::new(reader, label, false)),
+                }
+                return is_a_head;
             }
             above.add(reader.peek(row, Subject::Men).unwrap_or(0));
             let mut subjects = reader.columns.places.keys();

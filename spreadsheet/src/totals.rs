@@ -58,6 +58,24 @@ pub fn unlabelled(reader: &Reader, row: usize, above: &Sums) -> Option<Cell> {
     }
 }
 
+/// Whether a total is in the first row of a side or a command, whose name the rows below rely on.
+pub fn begins_a_command(reader: &Reader, row: usize) -> bool {
+    let (grid, columns) = (&reader.sheet.grid, reader.columns);
+    let subjects = (0..LEVELS.len()).rev().map(Subject::Command).chain([Subject::Side]);
+    let mut places = subjects.filter_map(|subject| columns.of(subject).first().copied());
+    let Some(column) = places.find(|&at| !reader.is_blank(grid.text(row, at))) else {
+        return false;
+    };
+    let own = key(grid.text(row, column));
+    let mut above = (columns.heading_row + 1..row).rev().map(|above| grid.text(above, column));
+    let next = (row + 1..grid.rows.len()).find(|&below| !grid.rows[below].is_empty());
+    !reader.request.as_first_released
+        && !own.split(' ').any(|word| WORDS.contains(&word))
+        && above.find(|text| !text.is_empty()).is_none_or(|text| key(text) != own)
+        && next
+            .is_some_and(|next| [own.as_str(), ""].contains(&key(grid.text(next, column)).as_str()))
+}
+
 /// A command ends at its own total, so the rows after that are in it only if they name it again.
 pub fn end_commands(troops: &mut [Row], totals: &[Total]) {
     for total in totals.iter().filter(|total| !total.is_a_head) {

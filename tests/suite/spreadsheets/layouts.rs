@@ -90,6 +90,21 @@ fn a_total_may_have_any_label_or_none() {
 }
 
 #[test]
+fn a_total_above_its_rows_still_names_their_command() {
+    let clean =
+        "side,brigade,name,arm,men\nblue,A,1st,infantry,4\n,,2nd,infantry,3\n,B,3rd,infantry,7";
+    for label in ["", "Total"] {
+        let sheet = format!(
+            "side,brigade,name,arm,men\nblue,A,{label},,7\n,,1st,infantry,4\n,,2nd,infantry,3\n,B,{label},,7\n,,3rd,infantry,7"
+        );
+        assert_eq!(
+            forces(is_quiet(import("t.csv", sheet, ""))),
+            forces(import("t.csv", clean, ""))
+        );
+    }
+}
+
+#[test]
 fn usual_headings_and_words_need_no_flags() {
     let heading = CLEAN.lines().next().unwrap();
     let sheets = [

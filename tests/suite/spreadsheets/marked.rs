@@ -79,6 +79,14 @@ fn each_side_may_have_a_sheet() {
 }
 
 #[test]
+fn a_summary_by_brigades_is_not_taken_for_troops() {
+    let summary = rows("side,brigade,men\nblue,A,400");
+    let troops = rows("side,brigade,name,arm,men\nblue,A,1st,infantry,400");
+    let book = workbook(&[("Summary", &summary), ("July", &troops)], &[]);
+    assert!(forces(import("t.xlsx", book, "")).contains("1st"));
+}
+
+#[test]
 fn a_sheet_with_a_slip_is_not_passed_over() {
     let [slip, sound] = ["men,men", "men,lost"]
         .map(|it| rows(&format!("side,name,arm,{it}\nblue,A,infantry,400,30")));

@@ -155,7 +155,11 @@ export function importView(workbench: Workbench, browse: () => void): ImportView
   );
   const target = box(
     "drop",
-    make("p", {}, "Drop an order of battle anywhere on this page, as a .csv, .xlsx, .xls or .ods file."),
+    make(
+      "p",
+      {},
+      "Drop an order of battle anywhere on this page, as a .csv, .xlsx, .xls or .ods file.",
+    ),
     make(
       "p",
       { className: "hint" },
