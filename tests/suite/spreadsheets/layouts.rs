@@ -92,10 +92,10 @@ fn a_total_may_have_any_label_or_none() {
 #[test]
 fn a_total_above_its_rows_still_names_their_command() {
     let clean =
-        "side,brigade,name,arm,men\nblue,A,1st,infantry,4\n,,2nd,infantry,3\n,B,3rd,infantry,7";
+        "side,brigade,name,arm,men\nblue,A,1st,infantry,4\n,,2nd,infantry,3\n,B,3rd,infantry,9";
     for label in ["", "Total"] {
         let sheet = format!(
-            "side,brigade,name,arm,men\nblue,A,{label},,7\n,,1st,infantry,4\n,,2nd,infantry,3\n,B,{label},,7\n,,3rd,infantry,7"
+            "side,brigade,name,arm,men\nblue,A,{label},,7\n,,1st,infantry,4\n,,2nd,infantry,3\n,B,{label},,9\n,,3rd,infantry,9"
         );
         assert_eq!(
             forces(is_quiet(import("t.csv", sheet, ""))),
