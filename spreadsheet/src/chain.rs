@@ -79,8 +79,9 @@ fn fill_sides(reader: &Reader, outline: &Outline, rows: &mut [Row]) {
     let headings = reader.sheet.missing_cell(top);
     let mut above = titled.map(|side| Cell { text: side.to_owned(), ..headings });
     for row in rows {
-        // A default is not for rows that have a banner above them.
-        let is_under_a_banner = outline.sides.range(..row.name.row).next().is_some();
+        // A default is not for rows that have a title or a banner above them.
+        let is_under_a_banner =
+            titled.is_some() || outline.sides.range(..row.name.row).next().is_some();
         let own = match outline.sides.get(&row.name.row) {
             Some(banner) => banner.clone(),
             None if is_under_a_banner => {

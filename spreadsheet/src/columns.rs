@@ -7,6 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::grid::{Grid, letters};
 use super::headings::{heading_row, is_a_number};
+use super::limits::ROWS_SHOWN;
 use super::subjects::{HEADINGS, LEVELS, Subject, headed, level_called};
 use super::survey::{ColumnSeen, Need};
 use super::{NONE, Request, about, key};
@@ -77,6 +78,11 @@ impl Columns {
                     .into_iter()
                     .take(SAMPLES)
                     .map(|it| shorten(it).to_string())
+                    .collect(),
+                heading_row: self.heading_row + 1,
+                cells: (self.heading_row + 1..grid.rows.len())
+                    .take(ROWS_SHOWN)
+                    .map(|row| shorten(grid.text(row, column)))
                     .collect(),
             }
         });

@@ -35,7 +35,7 @@ use enfilade_grammar::{Diagnostic, Files, ImportOption, Remark, Span, Tip, join_
 pub use contents::Contents;
 pub use grid::Cell;
 pub use rows::{Link, Omission, Row};
-pub use subjects::{LEVELS, Subject};
+pub use subjects::{HEADINGS, LEVELS, Subject};
 pub use survey::{ColumnSeen, Need, SheetSeen, Survey};
 pub use vocabulary::{Piece, Vocabulary, abbreviates};
 
@@ -69,6 +69,8 @@ impl Spreadsheet {
         } else {
             vec![delimited::read(self, request)?]
         };
+        let pieces = request.vocabulary.pieces.iter();
+        survey.pieces = pieces.filter_map(|piece| piece.words.first().cloned()).collect();
         let mut contents = Contents::default();
         contents.name = if let [only] = &grids[..] { &only.name } else { &self.name }.clone();
         for grid in grids {

@@ -20,3 +20,9 @@ pub const CELL_CHARACTERS: usize = 200;
 
 /// Men or guns in one cell.
 pub const ROW_STRENGTH: u64 = 1_000_000;
+
+/// Rows of a sheet that the workbench shows. All of them are read.
+pub const ROWS_SHOWN: usize = 300;
+
+/// Unknown words that are asked about at once. With more, a column is plainly not what it was taken for.
+pub const UNKNOWN_WORDS: usize = 100;

@@ -8,6 +8,9 @@ pub struct Survey {
     pub sheets: Vec<SheetSeen>,
     pub columns: Vec<ColumnSeen>,
     pub needs: Vec<Need>,
+    /// What the game counts troops in besides men, such as `figures`. A column may be read for any of these.
+    #[serde(skip)]
+    pub pieces: Vec<String>,
 }
 
 /// One sheet of a workbook.
@@ -29,6 +32,11 @@ pub struct ColumnSeen {
     pub subject: Option<String>,
     /// Its first few texts that differ.
     pub samples: Vec<String>,
+    /// The number of the row that has its heading, from one, and its first texts below that.
+    #[serde(skip)]
+    pub heading_row: usize,
+    #[serde(skip)]
+    pub cells: Vec<String>,
 }
 
 /// A question for the author. Each kind is answered by one option of an import.

@@ -2,6 +2,7 @@
 
 use enfilade_grammar::suggest::{closest, quoted_list};
 use enfilade_grammar::{Diagnostic, Remark, shorten};
+use enfilade_spreadsheet::limits::UNKNOWN_WORDS;
 use enfilade_spreadsheet::{Cell, Need, Row, Subject, abbreviates, key};
 use indexmap::IndexSet;
 
@@ -9,9 +10,6 @@ use super::Muster;
 
 /// The words that a game has for one column, each with what it means.
 pub type Known = Vec<(String, String)>;
-
-/// Past this many, a column is plainly not what it was taken for, and more questions would not help.
-const MOST_QUESTIONS: usize = 100;
 
 /// A word that the game does not have, where it is first met.
 pub struct Unknown {
@@ -56,7 +54,7 @@ impl Muster<'_> {
                 .filter(|_| subject != Subject::Weapon)
         };
         let Some((full, meaning)) = exact.or_else(short) else {
-            if self.unknown.len() < MOST_QUESTIONS {
+            if self.unknown.len() < UNKNOWN_WORDS {
                 self.unknown
                     .entry((subject, word))
                     .or_insert_with(|| Unknown { cell: cell.clone(), known: known.clone() });

@@ -72,7 +72,8 @@ fn each_side_may_have_a_sheet() {
         &[("Notes", &rows("From the returns")), ("Red OOB", &red), ("Army of the Lakes", &blue)],
         &[],
     );
-    assert_eq!(forces(import("t.xlsx", book, "")), clean);
+    assert_eq!(forces(import("t.xlsx", &book, "")), clean);
+    assert_eq!(forces(import("t.xlsx", book, "--default side=blue")), clean);
     let book = workbook(&[("Ours", &blue), ("Red", &red)], &[]);
     says(import("t.xlsx", &book, ""), 1, &["More than one sheet"]);
     assert_eq!(forces(import("t.xlsx", &book, "--means Ours=blue")), clean);
