@@ -10,12 +10,14 @@ mod tests;
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 pub use moves::{Allowance, CostsTo, Route, Step};
 
 use crate::{Error, Result};
 
 /// One hex of a map, by its column and row. Hexes sort as their numbers do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Hex {
     pub column: i64,
     pub row: i64,
@@ -82,7 +84,7 @@ const STEPS: [Spot; 6] = [(0, -2), (1, -1), (1, 1), (0, 2), (-1, 1), (-1, -1)];
 const OWN_SIDES: std::ops::RangeInclusive<usize> = 1..=3;
 
 /// The extent of a hex map, and which of its columns are set half a hex south.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Grid {
     /// The north-west and south-east corners.
     pub first: Hex,

@@ -26,6 +26,8 @@ mod tests;
 mod tolerance;
 mod vector;
 
+use serde::{Deserialize, Serialize};
+
 pub use angle::{FULL_TURN, HALF_TURN, compass, turn_between};
 pub use arcs::{Aspect, aspect, in_arc};
 pub use clear::nearest_clear;
@@ -43,7 +45,7 @@ pub use tolerance::CONTACT;
 pub const INCH: i64 = 25_400;
 
 /// A place on the table, in micrometres east and north of its south-west corner.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Point {
     pub x: i64,
     pub y: i64,
@@ -51,7 +53,7 @@ pub struct Point {
 
 /// The rectangle that a unit covers, in micrometres, whose position is the middle of its front
 /// edge.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Footprint {
     pub position: Point,
     /// In thousandths of a degree, clockwise from north.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use enfilade_opponent::Skill;
+use serde::{Deserialize, Serialize};
 
 use super::{Opponents, Player, Searcher, View};
 
@@ -50,7 +51,7 @@ impl Player for Human {
 }
 
 /// Who sits in a side's seat, as a save and a report name it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum PlayerKind {
     Human,
     /// It searches, and takes `prefer` as advice.

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use enfilade_geometry::plane::Point;
 use enfilade_runtime::TracedError;
 use enfilade_runtime::battle::{Battle, Decision, OptionValue, Piece, Presence, Scene};
+use serde::{Deserialize, Serialize};
 
 use crate::situation::counters::{middle, set_out};
 
@@ -14,13 +15,14 @@ const SCENES_KEPT: usize = 100;
 pub type OptionKind = (String, String);
 
 /// How often a kind of option was on offer, and how often it was taken.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Uptake {
     pub offered: u64,
     pub taken: u64,
 }
 
 /// What a side lost at one place in one turn.
+#[derive(Serialize, Deserialize)]
 pub struct Loss {
     pub side: usize,
     pub at: Point,
@@ -28,7 +30,7 @@ pub struct Loss {
 }
 
 /// What is noted of a battle as it goes.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Chronicle {
     keeps_every_scene: bool,
     /// The table as it was deployed and as it last was, or else after every turn.

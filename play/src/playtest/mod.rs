@@ -32,6 +32,7 @@ pub use fight::{Series, battle_seed, fight, work_of_a_battle};
 pub use lower_skill::{LowerSkill, Steadiness, favourite};
 pub use measured::{Measured, Summary};
 pub use real_terms::{HistoricalRecord, HistoricalSide, RealTerms, Translation, starts_of};
+use serde::{Deserialize, Serialize};
 use statistics::{Count, Mean};
 
 /// What a report says of a scenario that is put to the test. It outlives the code, which is far larger.
@@ -55,6 +56,7 @@ pub struct Subject {
 }
 
 /// One run of one subject.
+#[derive(Serialize, Deserialize)]
 pub struct Fought {
     pub outcome: Outcome,
     /// The same battle at a lower skill, if that is fought.

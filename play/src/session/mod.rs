@@ -2,10 +2,12 @@
 
 mod advice;
 mod dice;
+mod foresight;
 mod saving;
 mod seats;
 mod undo;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use enfilade_geometry::plane::Point;
@@ -21,6 +23,7 @@ use crate::player::{Opponents, Past, Player, Reply, Searcher, View, ask, wrong_c
 use crate::replay::Replay;
 use crate::setup::BattleSetup;
 use dice::SessionDice;
+pub use foresight::{Harm, Outlook};
 use undo::Snapshots;
 
 /// What a session has stopped for.
@@ -54,6 +57,8 @@ pub struct Session<'p> {
     snapshots: Snapshots,
     /// The phase that a side has left to its adviser, and that side.
     delegated: Option<(usize, usize)>,
+    /// The places among `moves` of those that an adviser made unasked, in a phase that was left to it.
+    delegated_moves: BTreeSet<usize>,
 }
 
 /// All that decides how a battle goes on from one moment, besides its players.
@@ -120,6 +125,7 @@ impl<'p> Session<'p> {
             is_skimming: false,
             snapshots: Snapshots::default(),
             delegated: None,
+            delegated_moves: BTreeSet::new(),
             setup,
         }
     }
@@ -215,6 +221,7 @@ impl<'p> Session<'p> {
             false => ask(&mut *self.players[side], &mut view)?,
         };
         let Some(reply) = reply else { return Ok(false) };
+        self.delegated_moves.extend(is_delegated.then_some(self.moves.len()));
         self.answer(reply, is_delegated).map_err(|wrong| wrong_choice(&self.now.battle, &wrong))?;
         Ok(true)
     }

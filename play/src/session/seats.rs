@@ -22,7 +22,9 @@ impl<'p> Session<'p> {
         let replay = Replay::new(self.moves().cloned());
         let (opponents, explains) = (self.opponents.clone(), self.history.keeps_workings());
         let fresh = Self::among(opponents, self.game(), setup, self.has_real_dice, explains);
-        *self = Self { replay, is_skimming: self.is_skimming, lineage: self.lineage, ..fresh };
+        let Self { is_skimming, lineage, .. } = *self;
+        let delegated_moves = std::mem::take(&mut self.delegated_moves);
+        *self = Self { replay, is_skimming, lineage, delegated_moves, ..fresh };
         self.plan_next_decision();
     }
 
@@ -38,6 +40,11 @@ impl<'p> Session<'p> {
             [only] => Audience::Side(only),
             _ => Audience::Public,
         }
+    }
+
+    /// Whether to seat other people would show somebody what is being kept from them.
+    pub fn are_seats_fixed(&self) -> bool {
+        self.room() != Audience::Umpire && self.game().has_secrets()
     }
 
     /// Whether the others must look away before a side is asked anything.

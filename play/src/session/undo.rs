@@ -55,15 +55,27 @@ impl Session<'_> {
         }
     }
 
-    /// Takes back the last move that a person made and can be asked for again, with all that followed it, and
-    /// gives that move. The session must then be advanced, and will ask again.
-    pub fn undo(&mut self) -> Option<Move> {
-        let last = self.moves.iter().rposition(|made| match made {
+    /// The place of the last move that a person made and can be asked for again. To leave the rest of a phase to
+    /// the adviser is one move.
+    fn last_to_undo(&self) -> Option<usize> {
+        self.moves.iter().enumerate().rposition(|(at, made)| match made {
+            _ if self.delegated_moves.contains(&at) => false,
             Move::Roll { by_hand, .. } => *by_hand && self.has_real_dice,
             Move::Choice { side, by_hand, .. } | Move::Point { side, by_hand, .. } => {
                 *by_hand && self.setup.players[*side] == PlayerKind::Human
             }
-        })?;
+        })
+    }
+
+    pub fn can_undo(&self) -> bool {
+        self.last_to_undo().is_some()
+    }
+
+    /// Takes back a person's last move, with all that followed it, and gives that move. The session must then be
+    /// advanced, and will ask again.
+    pub fn undo(&mut self) -> Option<Move> {
+        let last = self.last_to_undo()?;
+        self.delegated_moves.retain(|&at| at < last);
         let Snapshots { kept, hand_moves } = &mut self.snapshots;
         // That of the first move by hand is always kept.
         let at = kept.iter().rposition(|snapshot| snapshot.moves <= last)?;

@@ -22,6 +22,22 @@ pub fn middle(grid: Grid, hex: Hex) -> [f64; 2] {
     [RADIUS * (1.0 + 1.5 * (hex.column - grid.first.column) as f64), HALF * halves_up as f64]
 }
 
+/// The hex of the map whose middle is nearest to a point.
+pub fn hex_at(grid: Grid, [east, north]: [f64; 2]) -> Hex {
+    let column = grid.first.column.saturating_add(((east / RADIUS - 1.0) / 1.5).round() as i64);
+    let row = grid.last.row.saturating_sub((north / HALF / 2.0) as i64);
+    let on_the_map = |step: i64| Hex {
+        column: column.saturating_add(step).clamp(grid.first.column, grid.last.column),
+        row: row.saturating_add(step).clamp(grid.first.row, grid.last.row),
+    };
+    let gap = |hex: &Hex| {
+        let [x, y] = middle(grid, *hex);
+        libm::hypot(x - east, y - north)
+    };
+    let near = on_the_map(-1).block(on_the_map(1));
+    near.min_by(|a, b| gap(a).total_cmp(&gap(b))).unwrap_or(grid.first)
+}
+
 /// Gives a scene of hexes a table, and each piece in a hex a counter. A stack is spread out.
 pub(crate) fn set_out(mut scene: Scene) -> Scene {
     let Some(HexMap { grid, .. }) = scene.hexes else { return scene };

@@ -3,6 +3,7 @@
 pub mod counters;
 mod marks;
 pub mod scenery;
+pub mod troops;
 
 use enfilade_geometry::plane::Footprint;
 use enfilade_runtime::battle::{Piece, Presence, Scene};

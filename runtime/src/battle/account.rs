@@ -49,6 +49,8 @@ struct Call {
     function: FunctionId,
     /// The units among its inputs.
     units: Vec<Word>,
+    /// The side of the first of those that has one, and whether that unit is called the `target`.
+    side: Option<(usize, bool)>,
     is_a_secret_phase: bool,
 }
 
@@ -94,12 +96,22 @@ impl Account {
             Note::Enter(id) => {
                 let units = types.iter().zip(words).filter(|(ty, _)| matches!(ty, Type::Unit(_)));
                 let is_secret = !secret_of.is_empty();
+                let function = &program.functions[*id];
+                let mut inputs = types.iter().zip(words).zip(&function.parameters);
+                let side = inputs.find_map(|((ty, &word), (name, _))| {
+                    let side = match ty {
+                        Type::Unit(_) => UnitPart::Side.of(&context.heap, word),
+                        Type::Enum(id) if program.types.enums[*id].name == "Side" => word,
+                        _ => return None,
+                    };
+                    Some((usize::try_from(side).ok()?, name == "target"))
+                });
                 self.calls.push(Call {
+                    side,
                     function: *id,
                     units: units.map(|(_, &unit)| unit).collect(),
                     is_a_secret_phase: is_secret,
                 });
-                let function = &program.functions[*id];
                 if is_a_phase {
                     let repeats = types.iter().zip(words).take(function.usual.len());
                     let repeats = repeats.map(|(ty, &word)| {
@@ -143,6 +155,14 @@ impl Account {
         }
         self.entries.push(entry);
         Ok(())
+    }
+
+    /// Whose dice are being rolled, among so many `sides`. Those against a target are its enemy's.
+    pub fn roller(&self, sides: usize) -> Option<usize> {
+        match self.calls.iter().rev().find_map(|call| call.side)? {
+            (side, false) => Some(side).filter(|&side| side < sides),
+            (target, true) => (sides == 2).then_some(1 - target.min(1)),
+        }
     }
 
     /// What dice are being rolled for: the innermost rule, and the last units that were handed on.

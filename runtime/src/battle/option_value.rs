@@ -87,6 +87,23 @@ impl OptionValue {
         }
     }
 
+    /// Where it takes a unit on a table, if it is or holds just one move.
+    pub fn end_of_move(&self) -> Option<Footprint> {
+        self.only(|part| if let Self::Move { end, .. } = part { Some(*end) } else { None })
+    }
+
+    /// The point that it is, or the only one that it holds.
+    pub fn point(&self) -> Option<Point> {
+        self.only(|part| if let Self::Point(point) = part { Some(*point) } else { None })
+    }
+
+    /// The hexes that its route enters, if it has just one.
+    pub fn route(&self) -> Option<Vec<Hex>> {
+        self.only(
+            |part| if let Self::Route { path, .. } = part { Some(path.clone()) } else { None },
+        )
+    }
+
     fn only<T: PartialEq>(&self, pick: fn(&Self) -> Option<T>) -> Option<T> {
         let mut pending = vec![self];
         let mut found = Vec::new();

@@ -1,12 +1,13 @@
 //! What a battle has come to, as a playtest counts it.
 
 use enfilade_values::Value;
+use serde::{Deserialize, Serialize};
 
 use super::{Battle, Scene, Status};
 use crate::TracedError;
 
 /// The result and the cost of one battle.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Outcome {
     pub winner: Option<usize>,
     pub turns: usize,
@@ -19,11 +20,12 @@ pub struct Outcome {
     pub reached: Vec<bool>,
     pub assumed: Vec<usize>,
     /// The value of each expression that is tallied, with its measures in grains.
+    #[serde(skip)]
     pub tallies: Vec<Value>,
 }
 
 /// What has become of one unit.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Fate {
     pub name: String,
     pub kind: String,

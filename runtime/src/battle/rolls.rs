@@ -31,6 +31,8 @@ pub struct RollRequest {
     pub is_draw: bool,
     /// The rule that rolls it, and the units that are concerned.
     pub reason: String,
+    /// The side that it seems to be for, by the inputs of the rules that are under way.
+    pub side: Option<usize>,
     /// The sides whose secrets would be given away by asking for it.
     pub secret_of: Vec<usize>,
 }
@@ -154,6 +156,7 @@ impl Battle {
             die: Die::name(types, &mut run.heap.clone(), face, die),
             is_draw: Die::load(&run.heap, die).style == DieStyle::Bag,
             reason: self.books.account.reason(program, &run.heap),
+            side: self.books.account.roller(self.game.outline.sides.len()),
             secret_of: account::keepers(program, &run.machine, &run.heap, |it| {
                 [it.occasion, it.gathered]
             }),

@@ -2,11 +2,12 @@
 
 use enfilade_geometry::hex::{Grid, Hex};
 use enfilade_geometry::plane::{Footprint, Point};
+use serde::{Deserialize, Serialize};
 
 /// The table and its units at one moment.
 ///
 /// Lengths are in thousandths of a millimetre, and angles in thousandths of a degree.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Scene {
     /// The north-east corner. `None` if there is no map.
     pub table: Option<Point>,
@@ -19,7 +20,7 @@ pub struct Scene {
 }
 
 /// One keeper's value of a `secret var`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SecretValue {
     pub title: String,
     /// Its place in [`Outline::sides`]. A secret that is nobody's has none.
@@ -66,7 +67,7 @@ impl Scene {
 }
 
 /// An area or a line of terrain on a table.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Feature {
     /// The name of its case of `Terrain`, such as `stone_wall`.
     pub terrain: String,
@@ -81,7 +82,7 @@ pub struct Feature {
 /// A map of hexes, with its terrain.
 ///
 /// Terrain is given by the name of its case, once for each kind that a hex or hexside has.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct HexMap {
     pub grid: Grid,
     pub terrain: Vec<(Hex, String)>,
@@ -93,7 +94,7 @@ pub struct HexMap {
 }
 
 /// A line of a hex map that has a title. Its terrain may since have been cleared.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Place {
     pub title: String,
     pub terrain: String,
@@ -101,7 +102,7 @@ pub struct Place {
 }
 
 /// A unit as it stands at one moment. The default is the blank that stands for one that is unseen.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Piece {
     pub name: String,
     /// The name of its kind of unit.
@@ -132,7 +133,7 @@ pub struct Piece {
 }
 
 /// Whether a unit is still to come, in play, or gone.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Presence {
     /// It is hidden from those whom the scene is for, and its piece says nothing more.
     #[default]
@@ -148,7 +149,7 @@ pub enum Presence {
 }
 
 /// What an objective is worth, and who has it. Its [`Piece`] says where it stands.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Objective {
     /// What it is worth to its holder or, if it is an exit, for each unit that leaves by it.
     pub points: i64,
@@ -170,7 +171,7 @@ pub struct Objective {
 }
 
 /// A secret field of a unit, with its value in words.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Secret {
     pub field: String,
     pub value: String,
