@@ -32,7 +32,7 @@ use enfilade_report::diagnostics::{self, Manner};
 use enfilade_report::{Ink, odds::assumed_names, roll::account};
 use enfilade_runtime::battle::Outline;
 use enfilade_runtime::odds::Method;
-use enfilade_tasks::playtest::{Entrant, MakePlayer, playtest};
+use enfilade_tasks::playtest::{Entrant, MakePlayer, playtest, unhelped};
 use enfilade_tasks::scenario::Scenario;
 use enfilade_tasks::{progress, solve, work};
 
@@ -173,7 +173,7 @@ impl Rules {
             entrant.own_player = Some((side, make_player));
         }
         let entrants = [entrant];
-        let tally = &playtest(&entrants, runs, &())?.tallies[0];
+        let tally = &unhelped(playtest(&entrants, runs, &()))?.tallies[0];
         let names = tally.subject.outline.sides.iter().map(|side| side.name.clone());
         Ok(Simulation {
             wins: names.zip(tally.wins.iter().map(|it| it.times)).collect(),

@@ -13,6 +13,7 @@ mod hover;
 mod location;
 mod navigation;
 mod paths;
+mod renaming;
 mod symbols;
 mod workspace;
 

@@ -20,3 +20,6 @@ pub const DIFFED_LINES: usize = 4_000;
 
 /// Rows in the workbench's chart. Past it, neighbouring results share a row.
 pub const CHART_ROWS: usize = 100;
+
+/// Guesses that are named under one of the workbench's pictures. The rest are counted.
+pub const GUESSES_NAMED: usize = 5;

@@ -1,29 +1,79 @@
-//! What every chart in SVG shares: its style, its measurements and its scales.
+//! What every chart shares: its style, its measurements and its scales; and a chart as data, for a page to draw.
 
 use enfilade_values::Rational;
 use enfilade_values::number::to_f64;
+use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
 use crate::plain;
 
-pub const STYLE: &str = include_str!("plot.css");
+pub(crate) const STYLE: &str = include_str!("plot.css");
 
-pub const WIDTH: f64 = 760.0;
-pub const LEFT: f64 = 64.0;
-pub const RIGHT: f64 = 740.0;
-pub const PLOT_HEIGHT: f64 = 290.0;
-pub const LINE: f64 = 20.0;
+pub(crate) const WIDTH: f64 = 760.0;
+pub(crate) const LEFT: f64 = 64.0;
+pub(crate) const RIGHT: f64 = 740.0;
+pub(crate) const PLOT_HEIGHT: f64 = 290.0;
+pub(crate) const LINE: f64 = 20.0;
 /// About the width of a letter.
-pub const LETTER: f64 = 7.2;
-pub const MARKS: [&str; 4] = [
+pub(crate) const LETTER: f64 = 7.2;
+pub(crate) const MARKS: [&str; 4] = [
     "m-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0",
     "m-3.6-3.6h7.2v7.2h-7.2z",
     "m0-5 4.6 8.2h-9.2z",
     "m0-5 5 5-5 5-5-5z",
 ];
 
+/// A chart of some series against what its `labels` are values of, which a page can draw at any size.
+#[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Plot {
+    pub title: String,
+    pub across: String,
+    pub labels: Vec<String>,
+    /// What the labels stand for, if they rise all the way in one unit, and so can be joined by curves.
+    pub amounts: Option<(Vec<f64>, String)>,
+    pub is_chance: bool,
+    pub series: Vec<PlotSeries>,
+}
+
+/// One side's or one game's figures in a [`Plot`].
+#[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct PlotSeries {
+    pub name: String,
+    /// The class of a side's colour.
+    pub hue: Option<&'static str>,
+    /// One for each label.
+    pub points: Vec<Option<PlotPoint>>,
+}
+
+/// One figure of a [`Plot`], with its 95% interval if it is an estimate.
+#[derive(Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct PlotPoint {
+    pub value: f64,
+    pub interval: Option<(f64, f64)>,
+    pub text: String,
+}
+
+impl Plot {
+    pub(crate) fn new(
+        title: String,
+        across: String,
+        labels: Vec<String>,
+        is_chance: bool,
+        series: Vec<PlotSeries>,
+    ) -> Self {
+        let amounts = rising_amounts(labels.iter().map(String::as_str));
+        let amounts = amounts.map(|(amounts, unit)| (amounts, unit.to_owned()));
+        Self { title, across, labels, amounts, is_chance, series }
+    }
+}
+
 /// The amounts that some `labels` are, and their unit, if there are several and they rise all the way in one unit.
-pub fn rising_amounts<'a>(labels: impl Iterator<Item = &'a str>) -> Option<(Vec<f64>, &'a str)> {
+pub(crate) fn rising_amounts<'a>(
+    labels: impl Iterator<Item = &'a str>,
+) -> Option<(Vec<f64>, &'a str)> {
     let all: Vec<(f64, &str)> = labels.map(amount_and_unit).collect::<Option<_>>()?;
     let rises = all.windows(2).all(|pair| pair[0].0 < pair[1].0 && pair[0].1 == pair[1].1);
     (rises && all.len() > 2).then(|| (all.iter().map(|one| one.0).collect(), all[0].1))
@@ -44,7 +94,7 @@ fn amount_and_unit(text: &str) -> Option<(f64, &str)> {
 }
 
 /// Round figures that take in both ends, and how many decimal places they need.
-pub fn ticks(low: f64, high: f64) -> (Vec<f64>, usize) {
+pub(crate) fn ticks(low: f64, high: f64) -> (Vec<f64>, usize) {
     let rough = if high > low { (high - low) / 6.0 } else { 0.25 };
     let power = 10f64.powf(rough.log10().floor());
     let step = [1.0, 2.0, 5.0]
@@ -60,11 +110,11 @@ pub fn ticks(low: f64, high: f64) -> (Vec<f64>, usize) {
     )
 }
 
-pub fn between(amount: f64, ticks: &[f64], from: f64, to: f64) -> f64 {
+pub(crate) fn between(amount: f64, ticks: &[f64], from: f64, to: f64) -> f64 {
     from + (to - from) * (amount - ticks[0]) / (ticks[ticks.len() - 1] - ticks[0])
 }
 
-pub fn clipped(text: &str, room: f64) -> String {
+pub(crate) fn clipped(text: &str, room: f64) -> String {
     let text = plain(text);
     let letters = (room / LETTER).max(2.0) as usize;
     if text.width() <= letters {

@@ -5,7 +5,7 @@ use std::path::Path;
 use enfilade_grammar::plain;
 use enfilade_report::diagnostics::Record;
 use enfilade_report::import::{account, json};
-use enfilade_tasks::import::{self, Imported, Survey};
+use enfilade_tasks::import::{self, Advice, Imported, Survey};
 use enfilade_tasks::work::Diagnostics;
 
 use super::arguments::{Format, Import};
@@ -21,11 +21,13 @@ pub fn import(arguments: &Import, output: &Output) -> Result<(), Diagnostics> {
         rules: &arguments.rules,
         path,
         bases: &bases(&arguments.rules, path),
-        sheet: arguments.sheet.as_deref(),
-        columns: &arguments.column,
-        defaults: &arguments.default,
-        synonyms: &arguments.means,
-        left_out: &arguments.leave_out,
+        advice: Advice {
+            sheet: arguments.sheet.clone(),
+            columns: arguments.column.iter().map(|(what, all)| (what.clone(), runs(all))).collect(),
+            defaults: arguments.default.clone(),
+            synonyms: arguments.means.clone(),
+            left_out: arguments.leave_out.clone(),
+        },
     };
     let mut survey = Survey::default();
     let outcome = import.run(&Disk, &mut survey);
@@ -44,6 +46,12 @@ pub fn import(arguments: &Import, output: &Output) -> Result<(), Diagnostics> {
         output.remark(&format!("Wrote `{}`.\n", plain(&path.to_string_lossy())));
     }
     Ok(())
+}
+
+/// The first and last heading of each run of columns in `No+State` or `Rifles..Howitzers`.
+fn runs(headings: &str) -> Vec<[String; 2]> {
+    let ends = |run| <[&str; 2]>::from(str::split_once(run, "..").unwrap_or((run, run)));
+    headings.split('+').map(|run| ends(run).map(str::to_owned)).collect()
 }
 
 fn write(text: &str, output: &Output) -> Result<(), Diagnostics> {

@@ -9,7 +9,7 @@ use enfilade_report::playtest::{self as report, Document};
 use enfilade_runtime::battle::Side;
 use enfilade_tasks::playtest::fair::find_fair;
 use enfilade_tasks::playtest::rank::rank_settings;
-use enfilade_tasks::playtest::{Contest, Entrant, Lineup, Onlooker};
+use enfilade_tasks::playtest::{Contest, Entrant, Lineup, Onlooker, unhelped};
 use enfilade_tasks::scenario::Scenario;
 use enfilade_tasks::source::ScenarioSource;
 use enfilade_tasks::work::Diagnostics;
@@ -67,7 +67,8 @@ pub fn simulate(arguments: &Simulate, output: &Output) -> Result<(), Diagnostics
 
     let subject = (&sources[0], &scenarios[0]);
     if let Some((name, values)) = fair {
-        let balance = find_fair(subject, name, values.as_deref(), contest, &SoFar::new(&[]))?;
+        let balance =
+            unhelped(find_fair(subject, name, values.as_deref(), contest, &SoFar::new(&[])))?;
         return output.result(&match output.asked {
             Format::Json => report::fair::json(&balance),
             Format::Csv => report::fair::csv(&balance),
@@ -75,7 +76,7 @@ pub fn simulate(arguments: &Simulate, output: &Output) -> Result<(), Diagnostics
         });
     }
     if *rank {
-        let ranking = rank_settings(subject, varied, contest, &SoFar::new(&[]))?;
+        let ranking = unhelped(rank_settings(subject, varied, contest, &SoFar::new(&[])))?;
         return output.result(&match output.asked {
             Format::Json => report::rank::json(&ranking),
             Format::Csv => report::rank::csv(&ranking),
@@ -102,7 +103,7 @@ fn side_by_side(
 ) -> Result<(), Diagnostics> {
     let first = lineup.first_heat[0].silent()?;
     let so_far = SoFar::new(if is_a_sweep { &[] } else { &first.outline.sides });
-    let playtest = lineup.playtest(
+    let playtest = unhelped(lineup.playtest(
         |scenario| {
             let entrant = Entrant::new(scenario, contest.seed, contest.players, contest.skills)?;
             let is_chronicled = output.asked == Format::Html && scenario.varied.is_empty();
@@ -110,7 +111,7 @@ fn side_by_side(
         },
         contest.runs,
         &so_far,
-    );
+    ));
     drop(so_far);
     output.result(&match output.asked {
         Format::Html => report::html(&playtest?, tips::word),

@@ -3,17 +3,20 @@
 //!
 //! It uses every thread that there is, and gives the same results on one.
 
+pub mod charts;
 pub mod check;
 pub mod compare;
 pub mod diff;
 pub mod draft;
 pub mod history;
 pub mod import;
+pub mod layout;
 pub mod limits;
 mod parallel;
 pub mod playtest;
 pub mod progress;
 pub mod restate;
+pub mod revision;
 pub mod roster;
 pub mod scenario;
 pub mod solve;

@@ -112,7 +112,7 @@ fn version(rules: &Rules, name: &str, item: &Item, age: usize) -> String {
 }
 
 /// An assumption that was made for a whole file is written out here.
-fn restated(text: &str, action: &str, assumed: Option<&str>) -> String {
+pub(crate) fn restated(text: &str, action: &str, assumed: Option<&str>) -> String {
     let (annotations, declaration) = split_annotations(text);
     let reason = assumed.filter(|_| !annotations.contains("@assumed"));
     let reason = reason.map(|reason| format!("@assumed({})\n", quoted(reason))).unwrap_or_default();

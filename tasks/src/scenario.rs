@@ -10,6 +10,7 @@ use enfilade_play::playtest::Translation;
 use enfilade_play::setup::{BattleSetup, Title};
 use enfilade_runtime::TracedError;
 use enfilade_runtime::battle::Game;
+use serde::{Deserialize, Serialize};
 
 use crate::work::{Compiled, Diagnostics, assumptions, compile};
 
@@ -25,6 +26,8 @@ pub struct Scenario {
     pub tallies: Vec<String>,
     /// Those of its settings that are varied from one scenario of a playtest to the next.
     pub varied: Vec<(String, String)>,
+    /// How a [`ScenarioSource`](crate::source::ScenarioSource) made it, if one did.
+    pub recipe: Recipe,
     /// `None` unless it was translated from history's terms.
     pub translation: Option<Translation>,
     /// Whether it is still in those terms, and so needs a game to be played.
@@ -33,6 +36,16 @@ pub struct Scenario {
     untallied: Option<Arc<Program>>,
     silent: OnceLock<Option<Arc<Game>>>,
     opponents: OnceLock<Arc<Opponents>>,
+}
+
+/// All that another copy of the program needs, besides the same files, to make the same scenario.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Recipe {
+    pub scenario: String,
+    pub game: Option<String>,
+    pub varied: Vec<(String, String)>,
+    /// Values that stand in for those which settings have after every variant.
+    pub final_settings: Vec<(String, String)>,
 }
 
 /// The bundled rules in whose terms a battle can be written for any game.
@@ -58,6 +71,7 @@ impl Scenario {
         Ok(Self {
             tallies: inputs.tallies.clone(),
             varied: Vec::new(),
+            recipe: Recipe::default(),
             translation: None,
             is_history: is_history(rules),
             untallied: untallied.transpose()?.map(|compiled| compiled.program),

@@ -8,7 +8,7 @@ use enfilade_play::playtest::Translation;
 use enfilade_play::save::Texts;
 
 use crate::history::{Game, UNDER, translate};
-use crate::scenario::{Scenario, is_history};
+use crate::scenario::{Recipe, Scenario, is_history};
 use crate::work::{Compiled, Diagnostics, compile};
 
 /// A scenario of some game, or a battle in history's terms with a game to fight it under.
@@ -19,6 +19,7 @@ pub struct ScenarioSource<'a> {
     texts: Texts,
     game: Option<Game>,
     inputs: Inputs,
+    recipe: Recipe,
 }
 
 /// The rules of a scenario, and what they are compiled with.
@@ -42,8 +43,10 @@ impl<'a> ScenarioSource<'a> {
     ) -> Result<Self, Diagnostics> {
         let (mut rules, texts) = Texts::gather(sources, name);
         let mut name = name.to_owned();
+        let recipe =
+            Recipe { scenario: name.clone(), game: game.map(str::to_owned), ..Recipe::default() };
         let Some(game) = game else {
-            return Ok(Self { sources, name, rules, texts, game: None, inputs });
+            return Ok(Self { sources, name, rules, texts, game: None, inputs, recipe });
         };
         if !is_history(&rules) {
             compile(&rules, &Inputs::default(), None, true)?;
@@ -68,6 +71,7 @@ impl<'a> ScenarioSource<'a> {
             texts,
             game: Some(Game::load(sources, game)?),
             inputs,
+            recipe,
         })
     }
 
@@ -199,6 +203,20 @@ impl<'a> ScenarioSource<'a> {
         let scenario = self.prepare(varied).and_then(|prepared| prepared.scenario());
         let mut scenario = scenario.map_err(|problem| problem.blaming(varied))?;
         scenario.varied = varied.to_vec();
+        scenario.recipe = Recipe { varied: varied.to_vec(), ..self.recipe.clone() };
+        Ok(scenario)
+    }
+
+    /// The scenario that was `prepared` from this, with values that stand in for those which some settings have
+    /// after every variant.
+    pub fn scenario_overriding(
+        &self,
+        prepared: &Prepared,
+        final_settings: Vec<(String, String)>,
+    ) -> Result<Scenario, Diagnostics> {
+        let inputs = Inputs { final_settings: final_settings.clone(), ..prepared.inputs.clone() };
+        let mut scenario = Scenario::new(&self.name, &prepared.rules, &inputs)?;
+        scenario.recipe = Recipe { final_settings, ..self.recipe.clone() };
         Ok(scenario)
     }
 }

@@ -29,7 +29,7 @@ fn speaks_of_the_command(text: &str) -> bool {
 
 #[test]
 fn nothing_that_the_workbench_is_built_from_names_the_command_or_a_flag() {
-    const CSS_VARIABLES: [&str; 4] = ["var(--", "\"--depth:", "\"--indent\"", "\"--zoom\""];
+    const CSS_VARIABLES: [&str; 4] = ["var(--", "\"--depth:", "\"--indent\"", "\"--series\""];
     let manifest: toml::Table = text_of(&project("Cargo.toml")).parse().unwrap();
     let crates = manifest["workspace"]["members"].as_array().unwrap().iter();
     let folders = crates.map(|member| format!("{}/src", member.as_str().unwrap()));
@@ -104,23 +104,23 @@ fn the_workbench_gives_advice_that_is_true_of_the_page() {
 }
 
 #[test]
-fn advice_on_an_import_names_a_box_that_the_page_has() {
+fn advice_on_an_import_names_a_control_that_the_page_has() {
     let import = Import {
         spreadsheet: "army.csv",
         rules: "game",
         path: Path::new("army.rules"),
         bases: &["game".to_owned()],
-        sheet: None,
-        columns: &[],
-        defaults: &[],
-        synonyms: &[],
-        left_out: &[],
+        advice: Default::default(),
     };
     assert_shows(
         import.run(&FILES, &mut Default::default()),
-        "type `name=HEADING` in \"Where to find things\".",
+        "say so in the list at the top of the column.",
     );
-    assert!(text_of(&project("web/src/views/import.ts")).contains("\"Where to find things\""));
+    for heading in ["What a blank stands for", "What the words mean"] {
+        for file in ["web/src/import/questions.ts", "web/engine/src/tips.rs"] {
+            assert!(text_of(&project(file)).contains(heading), "{file}");
+        }
+    }
 }
 
 #[test]

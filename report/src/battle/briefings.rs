@@ -36,11 +36,10 @@ impl Report<'_> {
         self.briefed().map(|(_, side)| briefing_text(side, USUAL_COLUMNS, ink)).collect()
     }
 
-    /// Unless they are `open`, only their headings show.
-    pub(super) fn briefings_as_html(&self, open: bool) -> Markup {
+    pub(super) fn briefings_as_html(&self) -> Markup {
         html! {
             @for (at, side) in self.briefed() {
-                details class={ "briefing " (hue(&self.history.outline, Some(at)).0) } open[open] {
+                details class={ "briefing " (hue(&self.history.outline, Some(at)).0) } open {
                     summary { (plain(&briefing_heading(side))) }
                     @for paragraph in &side.briefing { p { (plain(paragraph)) } }
                 }

@@ -7,6 +7,7 @@ mod data;
 mod forces;
 mod losses;
 mod names;
+mod news;
 mod objectives;
 mod page;
 pub mod prompt;
@@ -23,6 +24,7 @@ pub use account::AccountText;
 pub(crate) use account::assumed_note;
 pub(crate) use briefings::briefing_heading;
 pub use briefings::briefing_text;
+pub use news::News;
 
 /// The width of a screen that cannot be measured.
 pub const USUAL_COLUMNS: usize = 80;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use aho_corasick::{AhoCorasick, MatchKind};
+use aho_corasick::{AhoCorasick, Match, MatchKind};
 use enfilade_play::history::{Audience, History};
 use maud::{Markup, html};
 
@@ -14,6 +14,8 @@ pub struct Names {
     finder: Option<AhoCorasick>,
     /// The class of each of the finder's patterns. A name that several sides use has none.
     hues: Vec<Option<&'static str>>,
+    /// The unit that each of them is the name of, unless several have it.
+    units: Vec<Option<usize>>,
 }
 
 impl Names {
@@ -21,24 +23,37 @@ impl Names {
         let mut hues = BTreeMap::new();
         let pieces =
             history.situation(audience).into_iter().flat_map(|situation| &situation.scene.pieces);
-        for piece in pieces.filter(|piece| !piece.name.is_empty()) {
+        for (unit, piece) in pieces.enumerate().filter(|(_, piece)| !piece.name.is_empty()) {
             let own = piece.side.map(|side| hue(&history.outline, Some(side)).0);
-            let shared = hues.entry(plain(&piece.name)).or_insert(own);
+            let (shared, only) = hues.entry(plain(&piece.name)).or_insert((own, Some(unit)));
             *shared = shared.filter(|_| *shared == own);
+            *only = only.filter(|&first| first == unit);
         }
         let finder =
             AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(hues.keys());
-        Self { finder: finder.ok(), hues: hues.into_values().collect() }
+        let (hues, units) = hues.into_values().unzip();
+        Self { finder: finder.ok(), hues, units }
+    }
+
+    /// Each name that stands in `text` as whole words.
+    fn found<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Match> {
+        self.finder.iter().flat_map(move |finder| finder.find_iter(text)).filter(|found| {
+            !text[..found.start()].ends_with(char::is_alphanumeric)
+                && !text[found.end()..].starts_with(char::is_alphanumeric)
+        })
+    }
+
+    /// The places in the scene of the units that `text` names.
+    pub fn units_in(&self, text: &str) -> Vec<usize> {
+        self.found(&plain(text)).filter_map(|found| self.units[found.pattern()]).collect()
     }
 
     pub fn coloured(&self, text: &str) -> Markup {
         let text = plain(text);
         let mut parts = Vec::new();
         let mut done = 0;
-        for found in self.finder.iter().flat_map(|finder| finder.find_iter(&text)) {
-            let is_part_of_a_word = text[..found.start()].ends_with(char::is_alphanumeric)
-                || text[found.end()..].starts_with(char::is_alphanumeric);
-            if let Some(hue) = self.hues[found.pattern()].filter(|_| !is_part_of_a_word) {
+        for found in self.found(&text) {
+            if let Some(hue) = self.hues[found.pattern()] {
                 parts.push((&text[done..found.start()], hue, &text[found.range()]));
                 done = found.end();
             }

@@ -22,7 +22,7 @@ pub fn write(report: &Report) -> String {
         (svg::patterns())
         (header(report))
         main {
-            (report.briefings_as_html(true))
+            (report.briefings_as_html())
             @for number in 0..=history.turn() {
                 (turn(report, number, &names, &mut atlas)) "\n"
             }
@@ -34,19 +34,6 @@ pub fn write(report: &Report) -> String {
         (footer(report))
     };
     crate::page::whole(&title.name, &[svg::STYLE, STYLE], body)
-}
-
-impl Report<'_> {
-    /// One turn with its map, for a page that has the maps' style.
-    pub fn turn_in_html(&self, number: usize) -> String {
-        let history = self.history;
-        let names = Names::of(self.history, self.audience);
-        let mut atlas = Atlas::new(self.situations(), &history.outline, self.audience);
-        // People who share a screen open their own when the others are not looking.
-        let briefings = self.briefings_as_html(number <= 1 && self.setup.human_sides().len() < 2);
-        html! { (svg::patterns()) (briefings) (turn(self, number, &names, &mut atlas)) }
-            .into_string()
-    }
 }
 
 fn header(report: &Report) -> Markup {
@@ -138,7 +125,7 @@ fn turn<'a>(
     }
 }
 
-fn phase_told(report: &Report, logs: &[&Log], names: &Names) -> Markup {
+pub fn phase_told(report: &Report, logs: &[&Log], names: &Names) -> Markup {
     html! {
         @if let Some(phase) = &logs[0].moment.phase { h3 { (plain(phase)) } }
         @for log in logs {

@@ -3,12 +3,13 @@
 mod answer;
 mod hint;
 mod menu;
+mod outlook;
 mod point;
 
 use enfilade_grammar::join_words;
 use enfilade_play::history::{Audience, History};
 use enfilade_play::situation::Situation;
-use enfilade_runtime::battle::{Decision, DecisionOption, Piece, RollRequest};
+use enfilade_runtime::battle::{Decision, DecisionOption, Outline, Piece, RollRequest};
 
 use crate::layout::{FAINT, STRONG};
 use crate::map::{self};
@@ -16,6 +17,7 @@ use crate::{Ink, plain};
 pub use answer::Answer;
 pub use hint::{hint, reason};
 pub use menu::Menu;
+pub use outlook::outlook;
 pub use point::{coordinates, read_point};
 
 pub const HELP: &str = "\
@@ -124,8 +126,14 @@ fn dice_and_reason(RollRequest { count, die, is_draw, reason, .. }: &RollRequest
     [wanted, if reason.is_empty() { String::new() } else { format!(" for {}", plain(reason)) }]
 }
 
-pub fn dice_wanted(dice: &RollRequest) -> String {
-    dice_and_reason(dice).concat()
+/// What to roll and what for, after the title of the side whose roll it is.
+pub fn dice_wanted(outline: &Outline, dice: &RollRequest) -> String {
+    let whose = dice.side.and_then(|side| outline.sides.get(side));
+    format!(
+        "{}: {}",
+        whose.map_or("Either side", |side| &side.title),
+        dice_and_reason(dice).concat()
+    )
 }
 
 pub fn dice(dice: &RollRequest, ink: Ink) -> String {

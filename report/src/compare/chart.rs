@@ -1,6 +1,6 @@
 //! A comparison's tables as SVG: curves over a range of amounts, and otherwise bars.
 
-use enfilade_tasks::compare::{Comparison, Row, Table};
+use enfilade_tasks::compare::{Cell, Comparison, Row, Table};
 use indexmap::IndexMap;
 use maud::{Markup, PreEscaped, html};
 use unicode_width::UnicodeWidthStr;
@@ -11,8 +11,8 @@ use crate::limits::CHARTS;
 use crate::map::svg::short;
 use crate::plain;
 use crate::plot::{
-    LEFT, LETTER, LINE, MARKS, PLOT_HEIGHT, RIGHT, STYLE, WIDTH, between, clipped, rising_amounts,
-    ticks,
+    LEFT, LETTER, LINE, MARKS, PLOT_HEIGHT, Plot, PlotPoint, PlotSeries, RIGHT, STYLE, WIDTH,
+    between, clipped, rising_amounts, ticks,
 };
 
 /// The style has this many looks for a rule set, which differ in more than colour.
@@ -101,6 +101,28 @@ impl Chart<'_> {
         html! {
             svg.plot viewBox={ "0 0 " (WIDTH) " " (self.height()) } role="img" aria-label=(self.title()) { (self.content()) }
         }
+    }
+
+    pub fn plot(&self) -> Plot {
+        let series = self.all.rulesets.iter().enumerate().map(|(at, ruleset)| {
+            let point = |row: &&Row| {
+                let cell = row.cells[at];
+                let interval = if let Cell::Sampled(_, interval) = cell { interval } else { None };
+                Some(PlotPoint {
+                    value: cell.amount()?,
+                    interval,
+                    text: figures::shown(self.table, cell),
+                })
+            };
+            PlotSeries {
+                name: ruleset.title.clone(),
+                hue: None,
+                points: self.rows.iter().map(point).collect(),
+            }
+        });
+        let labels = self.rows.iter().map(|row| row.keys.first().cloned().unwrap_or_default());
+        let across = self.table.keys.first().cloned().unwrap_or_default();
+        Plot::new(self.title(), across, labels.collect(), self.table.is_chance, series.collect())
     }
 
     fn title(&self) -> String {

@@ -52,7 +52,7 @@ pub fn of(all: &Comparison, ruleset: &RulesetAnswers) -> Vec<Footnote> {
 }
 
 /// The assumptions that were used, beginning with those that most figures rest on.
-fn guesses(ruleset: &RulesetAnswers) -> impl Iterator<Item = &Assumption> {
+pub fn guesses(ruleset: &RulesetAnswers) -> impl Iterator<Item = &Assumption> {
     let mut uses: IndexMap<usize, usize> = IndexMap::new();
     for &index in ruleset.answers.iter().flatten().flat_map(|answer| &answer.basis().assumed) {
         *uses.entry(index).or_default() += 1;

@@ -19,23 +19,29 @@ pub fn html(all: &Comparison) -> String {
                         div.wide { (figures(all, table)) }
                     }
                 }
-                section {
-                    h2 { "Behind the figures" }
-                    @for note in notes::general(all) { p { (note) } }
-                    @for ruleset in &all.rulesets {
-                        h3 { (plain(&ruleset.title)) }
-                        dl {
-                            dt { "Rules" } dd { code { (plain(&ruleset.name)) } }
-                            @for note in notes::of(all, ruleset) { @if note.is_first { dt { (note.label) } } dd { (plain(&note.text)) } }
-                        }
-                    }
-                }
+                (behind_the_figures(all))
             }
         },
     )
 }
 
-fn figures(all: &Comparison, table: &Table) -> Markup {
+pub fn behind_the_figures(all: &Comparison) -> Markup {
+    html! {
+        section {
+            h2 { "Behind the figures" }
+            @for note in notes::general(all) { p { (note) } }
+            @for ruleset in &all.rulesets {
+                h3 { (plain(&ruleset.title)) }
+                dl {
+                    dt { "Rules" } dd { code { (plain(&ruleset.name)) } }
+                    @for note in notes::of(all, ruleset) { @if note.is_first { dt { (note.label) } } dd { (plain(&note.text)) } }
+                }
+            }
+        }
+    }
+}
+
+pub fn figures(all: &Comparison, table: &Table) -> Markup {
     html! {
         table {
             caption.faint { (plain(&figures::heading(table))) }

@@ -13,5 +13,5 @@ pub mod svg;
 mod text;
 
 pub(crate) use key::{condition, secret_line, summary};
-pub(crate) use looks::hue;
+pub use looks::hue;
 pub use text::TextMap;

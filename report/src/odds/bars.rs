@@ -18,6 +18,8 @@ use crate::limits::CHART_ROWS;
 pub struct Bars {
     pub labels: Vec<String>,
     pub series: Vec<Series>,
+    /// A short note of the guesses that any of them rests on.
+    pub guesses: Option<String>,
 }
 
 /// The bars of one set of odds in a chart, with what is said under them.
@@ -101,7 +103,12 @@ impl Bars {
             }
         });
         let labels = groups.iter().map(label).chain(may_not_end.then(|| "never ends".to_owned()));
-        Self { labels: labels.collect(), series: series.collect() }
+        let used = all.iter().flat_map(|(odds, all)| odds.assumed.iter().map(|&at| &all[at]));
+        Self {
+            labels: labels.collect(),
+            series: series.collect(),
+            guesses: crate::guesses::note(used),
+        }
     }
 }
 

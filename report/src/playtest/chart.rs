@@ -11,8 +11,8 @@ use crate::map::hue;
 use crate::map::svg::{self, short};
 use crate::plain;
 use crate::plot::{
-    self, LEFT, LETTER, LINE, MARKS, PLOT_HEIGHT, RIGHT, WIDTH, between, clipped, rising_amounts,
-    ticks,
+    self, LEFT, LETTER, LINE, MARKS, PLOT_HEIGHT, Plot, PlotPoint, PlotSeries, RIGHT, WIDTH,
+    between, clipped, rising_amounts, ticks,
 };
 
 pub const STYLE: &str = include_str!("chart.css");
@@ -55,6 +55,26 @@ impl Series {
 }
 
 impl Chart {
+    pub fn plot(&self) -> Plot {
+        let point = |&Estimate { value, interval }: &Estimate| PlotPoint {
+            value,
+            interval,
+            text: percent(value),
+        };
+        let series = self.series.iter().map(|series| PlotSeries {
+            name: series.name.clone(),
+            hue: Some(series.hue),
+            points: series.points.iter().map(|it| it.as_ref().map(point)).collect(),
+        });
+        Plot::new(
+            self.title.clone(),
+            self.across.clone(),
+            self.labels.clone(),
+            true,
+            series.collect(),
+        )
+    }
+
     pub fn svg(&self) -> Markup {
         let (content, height) = self.content();
         html! { svg.plot viewBox={ "0 0 " (WIDTH) " " (height) } role="img" aria-label=(plain(&self.title)) { (content) } }

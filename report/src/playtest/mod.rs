@@ -6,6 +6,7 @@ mod data;
 mod document;
 pub mod fair;
 mod figures;
+mod findings;
 mod games;
 mod overview;
 pub mod rank;
@@ -14,15 +15,16 @@ mod text;
 use enfilade_grammar::Wording;
 use enfilade_play::playtest::{Playtest, Tally};
 
-use crate::{Format, Ink};
+use crate::Format;
 pub use document::Document;
+pub use findings::Findings;
 pub use games::notes;
 use overview::Kind;
 
 pub fn write(playtest: &Playtest, format: Format, wording: Wording) -> String {
     match format {
         Format::Text(ink) if Kind::of(playtest) == Kind::Plain => {
-            text::write(playtest, ink, true, wording)
+            text::write(playtest, ink, wording)
         }
         Format::Text(ink) => overview::document(playtest, wording).text(ink),
         Format::Json => data::json(playtest),
@@ -38,11 +40,6 @@ pub fn html(playtest: &Playtest, wording: Wording) -> String {
 /// A chart of the chances of winning.
 pub fn svg(playtest: &Playtest, wording: Wording) -> String {
     overview::document(playtest, wording).svg()
-}
-
-/// The playtest as plain text, for a front end that draws its own bars.
-pub fn text_without_bars(playtest: &Playtest, wording: Wording) -> String {
-    text::write(playtest, Ink::Plain, false, wording)
 }
 
 fn assumed_names(tally: &Tally) -> Vec<&str> {

@@ -21,11 +21,10 @@ const UNTESTED: &str = "?";
 
 pub const STUDIES_DIFFER: &str = "\nThe built-in player studied the scenario more than once, and some studies\nfavoured one side more than others did. The intervals are wider for that.\n";
 
-/// With `has_bars`, each side's wins are drawn beside their figures.
-pub fn write(playtest: &Playtest, ink: Ink, has_bars: bool, wording: Wording) -> String {
+pub fn write(playtest: &Playtest, ink: Ink, wording: Wording) -> String {
     let Playtest { runs, planned, tallies, contrasts, .. } = playtest;
     let mut parts: Vec<String> =
-        tallies.iter().map(|tally| result(tally, *runs, ink, has_bars, wording)).collect();
+        tallies.iter().map(|tally| result(tally, *runs, ink, wording)).collect();
     for (other, contrast) in tallies.iter().skip(1).zip(contrasts) {
         parts.push(comparison(&tallies[0], other, contrast, *runs, ink));
     }
@@ -33,14 +32,14 @@ pub fn write(playtest: &Playtest, ink: Ink, has_bars: bool, wording: Wording) ->
     parts.join("\n")
 }
 
-fn result(tally: &Tally, runs: u64, ink: Ink, has_bars: bool, wording: Wording) -> String {
+fn result(tally: &Tally, runs: u64, ink: Ink, wording: Wording) -> String {
     let terms =
         figures::terms(&figures::battles(runs), &tally.subject.setup, &tally.subject.outline);
     let blocks = figures::tallies(&[(None, tally)], "").into_iter().chain(losses(tally, runs));
     [
         words::title_line(&tally.subject.title, ink),
         plain(&terms) + "\n\n",
-        wins(tally, ink, has_bars, wording),
+        wins(tally, ink, wording),
         if tally.do_studies_differ() { STUDIES_DIFFER } else { "" }.to_owned(),
         lower_skill(tally, runs),
         format!("\n{}\n", length(tally)),
@@ -72,7 +71,7 @@ fn columns<const N: usize>(headings: [&str; N], rows: &[[String; N]]) -> Vec<Col
     (0..N).map(column).collect()
 }
 
-fn wins(tally: &Tally, ink: Ink, has_bars: bool, wording: Wording) -> String {
+fn wins(tally: &Tally, ink: Ink, wording: Wording) -> String {
     let titles = tally.subject.outline.sides.iter().map(|side| side.title.as_str());
     let counts = Vec::from_iter(tally.wins.iter().chain([&tally.draws]));
     let row = |(title, count): (&str, &&Count)| {
@@ -91,10 +90,7 @@ fn wins(tally: &Tally, ink: Ink, has_bars: bool, wording: Wording) -> String {
         .iter()
         .map(|seed| seed.and_then(|seed| wording(&Tip::Seed(seed))).unwrap_or_default());
     columns.push(Column { style: FAINT, ..Column::new("to play one", Align::Left, seeds) });
-    if has_bars {
-        columns
-            .push(Column::bars(&counts.iter().map(|count| count.times as f64).collect::<Vec<_>>()));
-    }
+    columns.push(Column::bars(&counts.iter().map(|count| count.times as f64).collect::<Vec<_>>()));
     table(&columns, ink)
 }
 

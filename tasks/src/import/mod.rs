@@ -10,12 +10,12 @@ use enfilade_compiler::{Inputs, Rules, Sources, find_spreadsheet, load};
 use enfilade_grammar::tree::{ColumnChoice, Name, Reading};
 use enfilade_grammar::{Diagnostic, Files, Remark, Span, Tip, is_name};
 use enfilade_spreadsheet::Request;
-pub use enfilade_spreadsheet::Survey;
+pub use enfilade_spreadsheet::{HEADINGS, Need, Survey};
 use enfilade_values::Value;
 
 use crate::draft::load_draft;
 use crate::work::{Compiled, Diagnostics, Faces, compile, items, number};
-pub use text::{left_out, scenario};
+pub use text::{NEXT_STEPS, left_out, scenario};
 
 /// A spreadsheet to make a scenario from, and how to read it.
 pub struct Import<'a> {
@@ -24,11 +24,42 @@ pub struct Import<'a> {
     /// Where the scenario is to be, and what it must write there to reach those rules.
     pub path: &'a Path,
     pub bases: &'a [String],
-    pub sheet: Option<&'a str>,
-    pub columns: &'a [(String, String)],
-    pub defaults: &'a [(String, String)],
-    pub synonyms: &'a [(String, String)],
-    pub left_out: &'a [String],
+    pub advice: Advice,
+}
+
+/// What the author has said of how a sheet is to be read.
+#[derive(Default)]
+pub struct Advice {
+    pub sheet: Option<String>,
+    /// A subject, and the first and last heading of each run of columns that has it.
+    pub columns: Vec<(String, Vec<[String; 2]>)>,
+    /// A subject, and what a blank stands for.
+    pub defaults: Vec<(String, String)>,
+    pub synonyms: Vec<(String, String)>,
+    pub left_out: Vec<String>,
+}
+
+impl Advice {
+    fn reading(&self) -> Reading {
+        let name = |text: &str| Name { text: text.trim().to_owned(), span: Span::default() };
+        let choice = |subject: &str, headings, default| ColumnChoice {
+            subject: name(&subject.to_lowercase()),
+            headings,
+            default,
+        };
+        let run = |[first, last]: &[String; 2]| [name(first), name(last)];
+        let columns = self.columns.iter();
+        let columns = columns.map(|(what, all)| choice(what, all.iter().map(run).collect(), None));
+        let defaults =
+            self.defaults.iter().map(|(what, value)| choice(what, Vec::new(), Some(name(value))));
+        let synonyms = self.synonyms.iter().map(|(word, meaning)| [name(word), name(meaning)]);
+        Reading {
+            sheet: self.sheet.as_deref().map(name),
+            columns: columns.chain(defaults).collect(),
+            synonyms: synonyms.collect(),
+            left_out: self.left_out.iter().map(|text| name(text)).collect(),
+        }
+    }
 }
 
 /// The checked text of a scenario, and the facts of how it was made from a spreadsheet.
@@ -50,7 +81,7 @@ impl Import<'_> {
         let rules = load(sources, Some(self.rules));
         compile(&rules, &Inputs::default(), None, true)?;
         let document = find_spreadsheet(sources, self.spreadsheet, Some(Path::new("")))?;
-        let reading = self.reading();
+        let reading = self.advice.reading();
         let mut files = rules.files.clone();
         let request = Request::new(&reading, None);
         let mut mustered = match muster(&rules, &mut files, &document, request, &[], survey) {
@@ -68,33 +99,6 @@ impl Import<'_> {
         let represented = represented(&compiled)?;
         let warnings = Diagnostics { files, diagnostics: std::mem::take(&mut mustered.warnings) };
         Ok(Imported { text, mustered, represented, warnings })
-    }
-
-    fn reading(&self) -> Reading {
-        let name = |text: &str| Name { text: text.trim().to_owned(), span: Span::default() };
-        let run =
-            |run: &str| <[&str; 2]>::from(run.split_once("..").unwrap_or((run, run))).map(name);
-        let choice = |subject: &str, headings, default| ColumnChoice {
-            subject: name(&subject.to_lowercase()),
-            headings,
-            default,
-        };
-        let columns = self
-            .columns
-            .iter()
-            .map(|(what, all)| choice(what, all.split('+').map(run).collect(), None));
-        let defaults =
-            self.defaults.iter().map(|(what, value)| choice(what, Vec::new(), Some(name(value))));
-        Reading {
-            sheet: self.sheet.map(name),
-            columns: columns.chain(defaults).collect(),
-            synonyms: self
-                .synonyms
-                .iter()
-                .map(|(word, meaning)| [name(word), name(meaning)])
-                .collect(),
-            left_out: self.left_out.iter().map(|text| name(text)).collect(),
-        }
     }
 }
 

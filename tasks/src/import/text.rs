@@ -6,14 +6,14 @@ use enfilade_spreadsheet::Omission;
 
 use crate::syntax::written_bases;
 
+/// What its first comment tells the author to do.
+pub const NEXT_STEPS: &str = " Add a clock and a map, and say where each unit stands.";
+
 /// The scenario, in pieces that each end a line. `bases` is what follows `of`.
 pub fn scenario<'a>(name: &str, bases: &[String], mustered: &'a Mustered) -> Vec<Line<'a>> {
     let sheet = mustered.contents.name.rsplit(['/', '\\']).next().unwrap_or_default();
     let mut heading = vec![
-        format!(
-            "// Mustered from {}. Add a clock and a map, and say where each unit stands.",
-            plain(sheet)
-        ),
+        format!("// Mustered from {}.{NEXT_STEPS}", plain(sheet)),
         format!("scenario {name} of {}", written_bases(bases)),
     ];
     heading.extend(mustered.contents.omissions.iter().map(|it| format!("// {}", left_out(it))));

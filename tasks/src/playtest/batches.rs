@@ -7,7 +7,8 @@ use enfilade_play::playtest::statistics::Count;
 use enfilade_play::playtest::{Series, battle_seed};
 use rayon::prelude::*;
 
-use super::{Entrant, Onlooker};
+use super::helpers::Errand;
+use super::{Detail, Entrant, Onlooker};
 use crate::parallel::in_order;
 use crate::work::Diagnostics;
 
@@ -46,8 +47,36 @@ pub fn runs_from(seed: u64, batch: u64, battles: u64) -> Range<u64> {
     start..start + battles
 }
 
-/// For each entrant, the ending of each of its runs.
-pub fn fight(
+impl Ending {
+    fn of(entrant: &Entrant, run: u64, winner: Option<usize>) -> Self {
+        let study = entrant.has_studies().then(|| study_of(battle_seed(entrant.setup.seed, run)));
+        Self { winner, study: study.unwrap_or(0) }
+    }
+}
+
+/// For each entrant, the ending of each of its runs. `None` if it was stopped while it waited for helpers.
+pub async fn fight(
+    all: &[(Entrant<'_>, Range<u64>)],
+    onlooker: &impl Onlooker,
+) -> Result<Option<Vec<Vec<Ending>>>, Diagnostics> {
+    let Some(helpers) = onlooker.helpers() else {
+        return fight_on_threads(all, onlooker).map(Some);
+    };
+    let errands =
+        all.iter().map(|(one, runs)| Errand::send(helpers, one, Detail::Outcome, runs.clone()));
+    let mut each = Vec::new();
+    for (errand, (entrant, runs)) in Vec::from_iter(errands).iter().zip(all) {
+        let mut endings = Vec::new();
+        for run in runs.clone() {
+            let Some(fought) = errand.result(run, onlooker).await? else { return Ok(None) };
+            endings.push(Ending::of(entrant, run, fought.outcome.winner));
+        }
+        each.push(endings);
+    }
+    Ok(Some(each))
+}
+
+fn fight_on_threads(
     all: &[(Entrant, Range<u64>)],
     onlooker: &impl Onlooker,
 ) -> Result<Vec<Vec<Ending>>, Diagnostics> {
@@ -61,12 +90,7 @@ pub fn fight(
             let run = runs.start + at;
             let winner = entrant.fight(&series, &entrant.setup, run, None)?.winner;
             onlooker.hear(winner);
-            let study = if entrant.has_studies() {
-                study_of(battle_seed(entrant.setup.seed, run))
-            } else {
-                0
-            };
-            Ok::<_, Diagnostics>(Ending { winner, study })
+            Ok::<_, Diagnostics>(Ending::of(entrant, run, winner))
         };
         let mut endings = Vec::new();
         in_order(runs.end - runs.start, 1_000, battle, |ending| {

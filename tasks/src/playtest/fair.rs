@@ -14,7 +14,7 @@ use enfilade_values::{Rational, Type, Value};
 
 pub use super::batches::Results;
 use super::batches::{self, BATCH, runs_from};
-use super::{Contest, Onlooker, default_runs};
+use super::{Contest, Glimpse, Onlooker, default_runs};
 use crate::scenario::Scenario;
 use crate::source::ScenarioSource;
 use crate::work::{Diagnostics, Faces};
@@ -46,11 +46,11 @@ pub struct Balance {
 
 /// Searches among the `values` of `name`, or else from about a quarter of its own to four times that. `usual` is the
 /// scenario as it stands.
-pub fn find_fair(
-    (source, usual): (&ScenarioSource, &Scenario),
+pub async fn find_fair(
+    (source, usual): (&ScenarioSource<'_>, &Scenario),
     name: &str,
     values: Option<&str>,
-    contest: Contest,
+    contest: Contest<'_>,
     onlooker: &impl Onlooker,
 ) -> Result<Balance, Diagnostics> {
     let scenario_for = |value: &String| source.scenario(&[(name.to_owned(), value.clone())]);
@@ -69,7 +69,18 @@ pub fn find_fair(
     onlooker.expect(2 * BATCH * rounds);
 
     let mut search = FairSearch::new(values.len(), rounds);
-    let mut tried = BTreeMap::new();
+    let mut balance = Balance {
+        title: usual.title.clone(),
+        setup,
+        outline,
+        name: name.to_owned(),
+        values: values.clone(),
+        sides,
+        tried: BTreeMap::new(),
+        fairest: None,
+        was_stopped: true,
+        translation: usual.translation.clone(),
+    };
     let mut kept = VecDeque::<(usize, Scenario)>::new();
     let mut round = 0;
     while let Some(pair) = search.next_round().filter(|_| !onlooker.has_had_enough()) {
@@ -88,30 +99,23 @@ pub fn find_fair(
         let all = scenarios.zip(0..).map(|((_, scenario), place)| {
             Ok((contest.entrant(scenario)?, runs_from(contest.seed, batch(place), BATCH)))
         });
-        let endings = batches::fight(&all.collect::<Result<Vec<_>, Diagnostics>>()?, onlooker)?;
+        let all = all.collect::<Result<Vec<_>, Diagnostics>>()?;
+        let Some(endings) = batches::fight(&all, onlooker).await? else { break };
         for (value, ending) in pair
             .into_iter()
             .zip(endings)
             .flat_map(|(value, all)| all.into_iter().map(move |it| (value, it)))
         {
-            tried.entry(value).or_insert_with(|| Results::new(outline.sides.len())).add(ending);
+            let none = || Results::new(balance.outline.sides.len());
+            balance.tried.entry(value).or_insert_with(none).add(ending);
             let winner = sides.iter().position(|&side| Some(side) == ending.winner);
             winner.into_iter().for_each(|winner| search.add(value, winner, ending.study));
         }
         round += 1;
+        balance.fairest = search.fairest();
+        onlooker.glimpse(Glimpse::Balance(&balance));
     }
-    Ok(Balance {
-        title: usual.title.clone(),
-        setup,
-        outline,
-        name: name.to_owned(),
-        values,
-        sides,
-        tried,
-        fairest: search.fairest(),
-        was_stopped: onlooker.has_had_enough(),
-        translation: usual.translation.clone(),
-    })
+    Ok(Balance { was_stopped: onlooker.has_had_enough(), ..balance })
 }
 
 /// The only two sides, or else the only two that have troops.

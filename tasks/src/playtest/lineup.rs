@@ -49,7 +49,7 @@ impl<'a> Lineup<'a> {
     }
 
     /// If it is stopped in a later heat, the scenarios from that on are left out.
-    pub fn playtest(
+    pub async fn playtest(
         self,
         enter: impl Fn(&Scenario) -> Result<Entrant, Diagnostics>,
         runs: Option<u64>,
@@ -61,7 +61,7 @@ impl<'a> Lineup<'a> {
         let in_all = 1.0 + later.len() as f32 / entrants.len() as f32;
         let runs = runs.unwrap_or_else(|| runs_for(in_all * work_of(&entrants)));
         onlooker.expect(runs * (1 + heats.len() as u64));
-        let mut all = playtest(&entrants, runs, onlooker)?;
+        let mut all = playtest(&entrants, runs, onlooker).await?;
         drop(entrants);
         all.left_out = later.len();
         for heat in heats.take_while(|_| !onlooker.has_had_enough()) {
@@ -70,7 +70,7 @@ impl<'a> Lineup<'a> {
                 scenarios.push(source.scenario(values)?);
             }
             let entrants = scenarios.iter().map(&enter).collect::<Result<Vec<_>, _>>()?;
-            let more = playtest(&entrants, runs, onlooker)?;
+            let more = playtest(&entrants, runs, onlooker).await?;
             if more.runs == runs {
                 all.left_out -= heat.len();
                 all.tallies.extend(more.tallies.into_iter().skip(1));

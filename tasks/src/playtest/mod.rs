@@ -2,26 +2,30 @@
 
 mod batches;
 pub mod fair;
+pub mod helpers;
 mod lineup;
 pub mod rank;
+mod runs;
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use enfilade_grammar::Tip;
-use enfilade_play::player::{Opponents, Player, PlayerKind, SEEDS_OF_A_STUDY, STUDIES, Skill};
+use enfilade_play::player::{Opponents, Player, PlayerKind, Skill};
 use enfilade_play::playtest::{
-    Chronicle, Fought, Playtest, Series, Subject, TypicalBattle, battle_seed, work_of_a_battle,
+    Chronicle, Fought, Playtest, Series, Subject, battle_seed, work_of_a_battle,
 };
 use enfilade_play::setup::{BattleSetup, Seating};
 use enfilade_runtime::battle::{Game, Outcome, Outline};
 use enfilade_values::MemoryGate;
-use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
-use crate::parallel::in_order;
 use crate::scenario::Scenario;
 use crate::work::{Compiled, Diagnostics};
+use helpers::Helpers;
+pub use helpers::unhelped;
 pub use lineup::Lineup;
+pub use runs::playtest;
 
 /// The battles that are fought if nobody says how many, and the work that decides it: about two minutes on two cores.
 const DEFAULT_RUNS: RangeInclusive<u64> = 100..=1_000;
@@ -76,6 +80,28 @@ pub trait Onlooker: Sync {
     fn has_had_enough(&self) -> bool {
         false
     }
+
+    /// Those who fight the battles, in place of this program's own threads.
+    fn helpers(&self) -> Option<&dyn Helpers> {
+        None
+    }
+
+    /// Sees the figures so far, each time that helpers have added to them.
+    fn glimpse(&self, _so_far: Glimpse) {}
+}
+
+/// The figures of some work that is under way.
+pub enum Glimpse<'a> {
+    Playtest(&'a Playtest),
+    Balance(&'a fair::Balance),
+}
+
+/// How much is noted of the course of a battle.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+enum Detail {
+    Outcome,
+    Chronicle,
+    EveryScene,
 }
 
 impl Onlooker for () {}
@@ -153,6 +179,30 @@ impl<'a> Entrant<'a> {
         })
     }
 
+    /// A battle takes over the rules that the last of its series came to, so each skill has its own series.
+    fn series(&self) -> [Series; 2] {
+        [(); 2].map(|()| Series::new(&self.game))
+    }
+
+    /// What a playtest needs to have noted of each battle.
+    fn detail(&self) -> Detail {
+        let is_followed = self.is_chronicled || self.scenario.translation.is_some();
+        if is_followed { Detail::Chronicle } else { Detail::Outcome }
+    }
+
+    /// One run, at both skills unless it is fought only for its scenes.
+    fn run(&self, series: &[Series; 2], run: u64, detail: Detail) -> Result<Fought, Diagnostics> {
+        let mut chronicle = match detail {
+            Detail::Outcome => None,
+            Detail::Chronicle => Some(Chronicle::default()),
+            Detail::EveryScene => Some(Chronicle::of_every_scene()),
+        };
+        let outcome = self.fight(&series[0], &self.setup, run, chronicle.as_mut())?;
+        let lower = self.lower_setup().filter(|_| detail != Detail::EveryScene);
+        let lower = lower.map(|it| self.fight(&series[1], &it, run, None)).transpose()?;
+        Ok(Fought { outcome, lower, chronicle })
+    }
+
     /// The sides of a battle from history keep their own titles.
     fn outline(&self) -> Outline {
         let mut outline = self.game.outline.clone();
@@ -196,91 +246,4 @@ fn runs_for(work: f32) -> u64 {
     const ROUND: u64 = 50;
     let runs = (PLAYTEST_WORK / work.max(1.0)) as u64 / ROUND * ROUND;
     runs.clamp(*DEFAULT_RUNS.start(), *DEFAULT_RUNS.end())
-}
-
-/// Why the runs did not all come to an end.
-enum Stop {
-    Fault(Diagnostics),
-    Enough,
-}
-
-/// The runs, in stages that each need a new study for every thread, until all have been made. The first figures then
-/// come soon.
-fn stages(first_seed: u64, runs: u64) -> Vec<Range<u64>> {
-    let firsts = (0..STUDIES as u64).step_by(rayon::current_num_threads());
-    let starts =
-        firsts.map(|it| (it * SEEDS_OF_A_STUDY).saturating_sub(first_seed % SEEDS_OF_A_STUDY));
-    let edges = Vec::from_iter(starts.filter(|&start| start < runs).chain([runs]));
-    edges.windows(2).map(|pair| pair[0]..pair[1]).collect()
-}
-
-pub fn playtest(
-    entrants: &[Entrant],
-    runs: u64,
-    onlooker: &impl Onlooker,
-) -> Result<Playtest, Diagnostics> {
-    let mut playtest = Playtest::new(entrants.iter().map(Entrant::subject).collect(), runs);
-    // A battle takes over the rules that the last of its series came to, so each skill has its own series.
-    let series = |one: &Entrant| [(); 2].map(|()| Series::new(&one.game));
-    let each = Vec::from_iter(entrants.iter().map(|one| (one, one.lower_setup(), series(one))));
-    let fight = |run| {
-        if run > 0 && onlooker.has_had_enough() {
-            return Err(Stop::Enough);
-        }
-        let outcomes = each.iter().map(|(one, lower, [series, lower_series])| {
-            let is_followed = one.is_chronicled || one.scenario.translation.is_some();
-            let mut chronicle = is_followed.then(Chronicle::default);
-            let outcome = one.fight(series, &one.setup, run, chronicle.as_mut())?;
-            let lower =
-                lower.as_ref().map(|it| one.fight(lower_series, it, run, None)).transpose()?;
-            Ok(Fought { outcome, lower, chronicle })
-        });
-        let outcomes = outcomes.collect::<Result<Vec<_>, _>>().map_err(Stop::Fault)?;
-        outcomes.first().into_iter().for_each(|first| onlooker.hear(first.outcome.winner));
-        Ok(outcomes)
-    };
-    // The outcomes of a wave are all held at once, and each has a line for every unit.
-    const UNITS_HELD: usize = 250_000;
-    const LONGEST_WAVE: usize = 128;
-    let units: usize = entrants.iter().map(|it| it.scenario.compiled.program.battle.units).sum();
-    // A chronicle has two scenes, with all of their terrain.
-    const LONGEST_CHRONICLED: usize = 16;
-    let is_chronicled =
-        entrants.iter().any(|it| it.is_chronicled || it.scenario.translation.is_some());
-    let longest = if is_chronicled { LONGEST_CHRONICLED } else { LONGEST_WAVE };
-    let wave = UNITS_HELD / (units.max(1) * rayon::current_num_threads());
-    let first_seed = entrants.first().map_or(0, |it| battle_seed(it.setup.seed, 0));
-    let fought = stages(first_seed, runs).into_iter().try_for_each(|stage| {
-        if stage.start > 0 && onlooker.has_had_enough() {
-            return Err(Stop::Enough);
-        }
-        // A battle that waited for a study could be holding the memory that the study needs.
-        let firsts = stage.clone().take(STUDIES * SEEDS_OF_A_STUDY as usize).filter(|&run| {
-            run == stage.start || first_seed.wrapping_add(run) % SEEDS_OF_A_STUDY == 0
-        });
-        let studies = firsts.flat_map(|run| entrants.iter().map(move |entrant| (entrant, run)));
-        Vec::from_iter(studies).into_par_iter().for_each(|(entrant, run)| _ = entrant.prepare(run));
-        let fight = |at| fight(stage.start + at);
-        in_order(stage.end - stage.start, wave.clamp(1, longest), fight, |outcomes| {
-            playtest.add(&outcomes);
-            Ok(())
-        })
-    });
-    if let Err(Stop::Fault(fault)) = fought {
-        return Err(fault);
-    }
-    for ((one, _, [series, _]), tally) in each.iter().zip(&mut playtest.tallies) {
-        let Some(course) = tally.course.as_mut().filter(|_| one.is_chronicled) else { continue };
-        let fight_again = |run| {
-            let mut chronicle = Chronicle::of_every_scene();
-            let outcome = one.fight(series, &one.setup, run, Some(&mut chronicle))?;
-            Ok(TypicalBattle { seed: battle_seed(one.setup.seed, run), outcome, chronicle })
-        };
-        course.typical = course
-            .typical_runs()
-            .into_iter()
-            .map(fight_again)
-            .collect::<Result<_, Diagnostics>>()?;
-    }
-    Ok(playtest)
 }

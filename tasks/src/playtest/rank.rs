@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use enfilade_compiler::{Figure, Inputs, digest};
+use enfilade_compiler::{Figure, digest};
 use enfilade_play::playtest::Translation;
 use enfilade_play::playtest::statistics::{Estimate, Shift};
 use enfilade_play::setup::{BattleSetup, Title};
@@ -82,10 +82,10 @@ struct Ranker<'a, O> {
 
 /// Tries the `varied` values, each on its own. With none, it tries each setting a quarter either way. `usual` is the
 /// scenario as it stands.
-pub fn rank_settings(
-    (source, usual): (&ScenarioSource, &Scenario),
+pub async fn rank_settings(
+    (source, usual): (&ScenarioSource<'_>, &Scenario),
     varied: &[(String, String)],
-    contest: Contest,
+    contest: Contest<'_>,
     onlooker: &impl Onlooker,
 ) -> Result<Sensitivity, Diagnostics> {
     let ranker = Ranker {
@@ -111,15 +111,16 @@ pub fn rank_settings(
         screening_runs.unwrap_or(0) * count(open.len()) + runs * count(open.len().min(MEASURED)),
     );
     if screening_runs.is_some() {
-        let (_, effects) =
-            ranker.measure(&mut open, runs_from(contest.seed, runs.div_ceil(BATCH), few), false)?;
+        let (_, effects) = ranker
+            .measure(&mut open, runs_from(contest.seed, runs.div_ceil(BATCH), few), false)
+            .await?;
         let sizes =
             effects.into_iter().map(|effect| effect.map_or(-1.0, |it| it.change.value.abs()));
         let mut sized = Vec::from_iter(sizes.zip(open).filter(|(size, _)| *size >= 0.0));
         sized.sort_by(|a, b| b.0.total_cmp(&a.0));
         open = sized.into_iter().take(MEASURED).map(|(_, trial)| trial).collect();
     }
-    let (usual_results, effects) = ranker.measure(&mut open, 0..runs, has_studies)?;
+    let (usual_results, effects) = ranker.measure(&mut open, 0..runs, has_studies).await?;
     for (trial, effect) in open.into_iter().zip(effects) {
         effect.into_iter().for_each(|effect| trial.finding = Finding::Measured(effect));
     }
@@ -156,8 +157,7 @@ impl<O: Onlooker> Ranker<'_, O> {
             return self.source.scenario(&change);
         }
         // The value that is tried stands beside the one that the setting has after every variant.
-        let inputs = Inputs { final_settings: change, ..self.prepared.inputs.clone() };
-        Scenario::new(self.source.name(), &self.prepared.rules, &inputs)
+        self.source.scenario_overriding(&self.prepared, change)
     }
 
     /// An arrival has none to show, since most units are there from the start.
@@ -213,33 +213,39 @@ impl<O: Onlooker> Ranker<'_, O> {
         Ok((trials.collect(), untried))
     }
 
-    fn fight(&self, scenario: &Scenario, runs: Range<u64>) -> Result<Vec<Ending>, Diagnostics> {
-        Ok(batches::fight(&[(self.contest.entrant(scenario)?, runs)], self.onlooker)?.concat())
+    /// There are no endings if the work has been stopped.
+    async fn fight(
+        &self,
+        scenario: &Scenario,
+        runs: Range<u64>,
+    ) -> Result<Vec<Ending>, Diagnostics> {
+        if self.onlooker.has_had_enough() {
+            return Ok(Vec::new());
+        }
+        let all = [(self.contest.entrant(scenario)?, runs)];
+        Ok(batches::fight(&all, self.onlooker).await?.unwrap_or_default().concat())
     }
 
     /// The usual results, and the effect of each trial that is fought. One whose battles meet a fault is refused.
-    fn measure(
+    async fn measure(
         &self,
         trials: &mut [&mut Trial],
         runs: Range<u64>,
         by_studies: bool,
     ) -> Result<(Results, Vec<Option<Effect>>), Diagnostics> {
         let sides = self.usual.silent()?.outline.sides.len();
-        let usual = if self.onlooker.has_had_enough() {
-            Vec::new()
-        } else {
-            self.fight(self.usual, runs.clone())?
-        };
+        let usual = self.fight(self.usual, runs.clone()).await?;
         let mut results = Results::new(sides);
         usual.iter().for_each(|&ending| results.add(ending));
         let comparisons = trials.len() * sides;
-        let effects = trials.iter_mut().map(|trial| {
+        let mut effects = vec![None; trials.len()];
+        for (trial, found) in trials.iter_mut().zip(&mut effects) {
             if self.onlooker.has_had_enough() {
-                return None;
+                break;
             }
-            let endings =
-                self.scenario(trial).and_then(|scenario| self.fight(&scenario, runs.clone()));
-            let endings = endings.map_err(|problem| trial.finding = refusal(&problem)).ok()?;
+            let endings = async { self.fight(&self.scenario(trial)?, runs.clone()).await }.await;
+            let endings = endings.map_err(|problem| trial.finding = refusal(&problem));
+            let Some(endings) = endings.ok().filter(|all| !all.is_empty()) else { continue };
             let effect = |side: usize| {
                 let mut shift = Shift::default();
                 for (before, after) in usual.iter().zip(&endings) {
@@ -251,9 +257,8 @@ impl<O: Onlooker> Ranker<'_, O> {
             };
             let size =
                 |effect: &Effect| f64::from(effect.change.is_clear()) + effect.change.value.abs();
-            (0..sides).rev().map(effect).max_by(|a, b| size(a).total_cmp(&size(b)))
-        });
-        let effects = effects.collect();
+            *found = (0..sides).rev().map(effect).max_by(|a, b| size(a).total_cmp(&size(b)));
+        }
         Ok((results, effects))
     }
 }

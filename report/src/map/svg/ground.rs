@@ -103,6 +103,22 @@ fn shape(kind: &Kind, feature: &Feature, outline: &str, width: f64, scene: &Scen
 
 /// The names of places, wherever units have left room for them. What lies on top has first choice.
 pub fn titles(scene: &Scene, frame: &Frame, room: &mut LabelSpace) -> Markup {
+    html! {
+        @for (title, (at, slant)) in placed_titles(scene, frame, room) {
+            @let degrees = short(slant.y.atan2(slant.x).to_degrees());
+            text.place transform={ "translate(" (pair(at)) ") rotate(" (degrees) ")" } {
+                (plain(title))
+            }
+        }
+    }
+}
+
+/// Each of those names, with its middle and the way that it runs.
+pub fn placed_titles<'a>(
+    scene: &'a Scene,
+    frame: &Frame,
+    room: &mut LabelSpace,
+) -> Vec<(&'a String, (Spot, Spot))> {
     let legend = Legend::of(&scene.features);
     let objectives: BTreeSet<&str> = scene.objectives().map(|(_, piece, _)| &*piece.name).collect();
     // An objective is labelled already, and may be named after its place.
@@ -126,14 +142,7 @@ pub fn titles(scene: &Scene, frame: &Frame, room: &mut LabelSpace) -> Markup {
             titles.extend(found.map(|found| (&place.title, found)));
         }
     }
-    html! {
-        @for (title, (at, slant)) in titles {
-            @let degrees = short(slant.y.atan2(slant.x).to_degrees());
-            text.place transform={ "translate(" (pair(at)) ") rotate(" (degrees) ")" } {
-                (plain(title))
-            }
-        }
-    }
+    titles
 }
 
 /// From the edge of a feature to the middle of a name beside it.

@@ -1,6 +1,7 @@
 //! Maps as SVG, for a page that also holds [`STYLE`] and, once, [`patterns`].
 
 mod board;
+pub mod canvas;
 mod forces;
 mod ground;
 
@@ -65,11 +66,7 @@ impl<'a> Atlas<'a> {
         outline: &'a Outline,
         audience: Audience,
     ) -> Option<Self> {
-        let bounds = Bounds::of(situations.iter().map(|situation| &situation.scene))?;
-        let is_board = situations.iter().any(|situation| situation.scene.hexes.is_some());
-        let size = bounds.size();
-        let largest = if is_board { LARGEST_BOARD } else { LARGEST };
-        let frame = Frame { bounds, size: size * (largest.x / size.x).min(largest.y / size.y) };
+        let frame = frame_for(situations)?;
         Some(Self { situations, outline, audience, frame, ground: None, grounds: 0 })
     }
 
@@ -151,6 +148,15 @@ impl<'a> Atlas<'a> {
             text.note x=(short(page.x)) y=(short(line + 1.0)) text-anchor="end" { "North ↑" }
         }
     }
+}
+
+/// The frame that holds every one of the `situations`, if anything in them has a place.
+fn frame_for(situations: &[Situation]) -> Option<Frame> {
+    let bounds = Bounds::of(situations.iter().map(|situation| &situation.scene))?;
+    let is_board = situations.iter().any(|situation| situation.scene.hexes.is_some());
+    let size = bounds.size();
+    let largest = if is_board { LARGEST_BOARD } else { LARGEST };
+    Some(Frame { bounds, size: size * (largest.x / size.x).min(largest.y / size.y) })
 }
 
 /// An entry in a legend.

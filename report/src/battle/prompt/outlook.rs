@@ -1,0 +1,31 @@
+//! The odds of an option that is aimed at an enemy, in words.
+
+use enfilade_grammar::join_words;
+use enfilade_play::session::{Harm, Outlook};
+use enfilade_runtime::battle::Outline;
+
+use crate::layout::amount;
+
+/// `None` if nothing came of it in any trial, since its dice may be rolled in a later phase.
+pub fn outlook(outline: &Outline, Outlook { trials, target, own }: &Outlook) -> Option<String> {
+    let sentence = |whom: &str, harm: &Harm| {
+        let mean = amount(harm.mean_loss, &outline.strength_unit);
+        let loss = chance(harm.chance_of_loss).map(|it| format!("losses {it} (mean {mean})"));
+        let trouble = chance(harm.chance_of_trouble).map(|it| format!("disorder or worse {it}"));
+        let all = join_words(loss.into_iter().chain(trouble), "and");
+        (!all.is_empty()).then(|| format!("To {whom}: {all}. "))
+    };
+    let told =
+        String::from_iter([sentence("them", target), sentence("you", own)].into_iter().flatten());
+    (!told.is_empty()).then(|| format!("{told}From {trials} trials."))
+}
+
+/// So few trials cannot bear a finer figure.
+fn chance(share: f64) -> Option<String> {
+    match (share * 20.0).round() * 5.0 {
+        _ if share == 0.0 => None,
+        0.0 => Some("under 5%".to_owned()),
+        100.0 => Some("over 95%".to_owned()),
+        percent => Some(format!("about {percent}%")),
+    }
+}
