@@ -1,92 +1,45 @@
-// Gathers the page, its worker and the engine into `dist`.
+// Gathers the page, its worker, the engine and the manual into `dist`.
 
-import { execSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { copyFileSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { join } from "node:path";
 
 import { buildSync } from "esbuild";
 
-function run(command: string): string {
-  return execSync(command, { encoding: "utf8", maxBuffer: 2 ** 26 });
-}
+import { ask, initSync } from "./generated/engine.js";
+import { licences } from "./site/licences";
+import { writeManual } from "./site/manual";
+import { keyOf } from "./src/messages";
+import { ODDS_SEED, firstWork } from "./src/work";
 
-const APACHE = "Under the Apache License, Version 2.0, whose text is above.";
-
-interface Ingredient {
-  name: string;
-  folder: string;
-  /** What a crate's manifest says, for one that is published without the text of its licence. */
-  declared?: { license: string | null; authors: string[] };
-}
-
-/** Each package and crate that may be in the site, but for our own crates. */
-function ingredients(): Ingredient[] {
-  const packages = run("npm ls --omit=dev --all --parseable").trim().split(/\r?\n/).slice(1);
-  const metadata = run(
-    "cargo metadata --locked --format-version 1 --filter-platform wasm32-unknown-unknown",
-  );
-  const { packages: crates } = JSON.parse(metadata) as {
-    packages: {
-      name: string;
-      version: string;
-      manifest_path: string;
-      source: string | null;
-      license: string | null;
-      authors: string[];
-    }[];
-  };
-  // The metadata also has the crates that only tests and the build use.
-  const linked = run(
-    "cargo tree --locked --package enfilade-engine --target wasm32-unknown-unknown --edges normal --prefix none --format {p}",
-  ).split(/\r?\n/);
-  const isLinked = (name: string, version: string): boolean =>
-    linked.some((line) => `${line} `.startsWith(`${name} v${version} `));
-  const named = (folder: string): Ingredient => ({ name: basename(folder), folder });
-  return [
-    { name: "Enfilade", folder: ".." },
-    ...packages.map(named),
-    ...crates
-      .filter((it) => it.source !== null && isLinked(it.name, it.version))
-      .map((it) => ({ ...named(dirname(it.manifest_path)), declared: it })),
-  ];
-}
-
-function textsOf({ name, folder, declared }: Ingredient): string[] {
-  const texts = readdirSync(folder, { withFileTypes: true })
-    .filter((file) => file.isFile() && /^(licen[cs]e|copying|notice)/i.test(file.name))
-    .map((file) => readFileSync(join(folder, file.name), "utf8").trim());
-  if (texts.length > 0) return texts;
-  if (!declared?.license?.split(" OR ").includes("Apache-2.0")) {
-    throw new Error(`${name} has no licence`);
-  }
-  const authors = declared.authors.length > 0 ? `By ${declared.authors.join(", ")}. ` : "";
-  return [authors + APACHE];
-}
-
-/** Each text once, under the names of all that have it. */
-function licences(): string {
-  const holders = new Map<string, string[]>();
-  for (const ingredient of ingredients()) {
-    for (const text of textsOf(ingredient)) {
-      holders.set(text, [...(holders.get(text) ?? []), ingredient.name]);
-    }
-  }
-  const parts = [...holders].map(([text, names]) => `==== ${names.join(", ")}\n\n${text}\n`);
-  const rust = `==== Rust's standard library\n\nBy the Rust Project Contributors. ${APACHE}\n`;
-  return [...parts, rust].join("\n");
-}
-
-const ENGINE = "generated/engine_bg.wasm";
-const hash = createHash("sha256").update(readFileSync(ENGINE));
+const engine = readFileSync("generated/engine_bg.wasm");
+const hash = createHash("sha256").update(engine);
 for (const file of readdirSync("src", { recursive: true, withFileTypes: true })) {
   if (file.isFile()) hash.update(readFileSync(join(file.parentPath, file.name)));
 }
 const build = hash.digest("hex").slice(0, 12);
 
+/** This engine's replies to what the first page asks, so that a newcomer sees odds while it is still on its way. */
+function firstReplies(): Record<string, string> {
+  initSync({ module: engine });
+  const { rules, sheets, open: file, expression } = firstWork();
+  const requests = {
+    catalogue: null,
+    describe: { file },
+    diagnostics: { file },
+    odds: { rules: file, expression, seed: ODDS_SEED },
+  };
+  const files = JSON.stringify({ rules, sheets });
+  const each = Object.entries(requests).map(([kind, asked]): [string, string] => {
+    const request = JSON.stringify(asked);
+    return [keyOf({ kind, request, files }), ask(kind, request, files)];
+  });
+  return Object.fromEntries(each);
+}
+
 rmSync("dist", { recursive: true, force: true });
 buildSync({
-  entryPoints: ["src/main.ts", "src/worker.ts", "src/style/style.css"],
+  entryPoints: ["src/main.ts", "src/worker.ts", "src/style/style.css", "src/style/manual.css"],
   entryNames: "[name]",
   outdir: "dist",
   bundle: true,
@@ -94,9 +47,14 @@ buildSync({
   format: "esm",
   target: "es2022",
   loader: { ".rules": "text" },
-  define: { BUILD: JSON.stringify(build) },
+  define: {
+    BUILD: JSON.stringify(build),
+    ENGINE_BYTES: String(engine.length),
+    FIRST_REPLIES: JSON.stringify(firstReplies()),
+  },
 });
-copyFileSync(ENGINE, "dist/engine.wasm");
+writeFileSync("dist/engine.wasm", engine);
 copyFileSync("src/icon.svg", "dist/icon.svg");
 writeFileSync("dist/index.html", readFileSync("src/index.html", "utf8").replaceAll("BUILD", build));
 writeFileSync("dist/licences.txt", licences());
+writeManual("dist/manual");

@@ -2,13 +2,14 @@
 
 import { readFileSync, readdirSync } from "node:fs";
 import { createServer } from "node:http";
-import { extname } from "node:path";
+import { extname, sep } from "node:path";
 
 const FOLDER = "/enfilade/";
 const TYPES: Record<string, string | undefined> = {
   ".html": "text/html",
   ".js": "text/javascript",
   ".css": "text/css",
+  ".png": "image/png",
   ".svg": "image/svg+xml",
   ".wasm": "application/wasm",
 };
@@ -16,7 +17,10 @@ const port = Number(process.env.PORT ?? 8063);
 
 createServer((request, response) => {
   const path = request.url?.split("?")[0];
-  const name = readdirSync("dist").find((it) => path === FOLDER + (it === "index.html" ? "" : it));
+  const files = readdirSync("dist", { recursive: true, encoding: "utf8" }).filter(extname);
+  const name = files.find(
+    (it) => path === FOLDER + (it === "index.html" ? "" : it.replaceAll(sep, "/")),
+  );
   if (name === undefined) {
     response.writeHead(404).end();
     return;

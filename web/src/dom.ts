@@ -120,3 +120,93 @@ export function debounced(milliseconds: number, act: () => unknown): () => void 
     timer = window.setTimeout(attempt, milliseconds, act);
   };
 }
+
+/** A list to choose from, which tells `onPick` of each choice. */
+export function picker(
+  options: Option[],
+  chosen: string,
+  onPick?: (value: string) => unknown,
+): HTMLSelectElement {
+  const select = make("select");
+  offer(select, [["", options]], chosen);
+  select.onchange = () => {
+    attempt(() => onPick?.(select.value));
+  };
+  return select;
+}
+
+/** A box that tells `onEnter` of its text when the user has finished with it. */
+export function field(
+  properties: Properties<HTMLInputElement>,
+  onEnter: (input: HTMLInputElement) => unknown,
+): HTMLInputElement {
+  const input = make("input", { autocomplete: "off", ...properties });
+  input.onchange = () => {
+    attempt(() => onEnter(input));
+  };
+  return input;
+}
+
+/** Text in which whatever is between backticks is code. */
+export function withCode(text: string): Child[] {
+  return text.split("`").map((part, at) => (at % 2 ? make("code", {}, part) : part));
+}
+
+/** A name of the rules' as words, such as `stone wall`. */
+export const inWords = (name: string): string => name.replaceAll("_", " ");
+
+export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** Puts into `element` some markup that the engine wrote, and so escaped. Nothing else may be given. */
+export function fromEngine<Holder extends Element>(element: Holder, markup: string): Holder {
+  element.innerHTML = markup;
+  return element;
+}
+
+/** Fills `element` afresh, and puts the keyboard back on the control that has the same `name` or label. */
+export function refill(element: HTMLElement, ...children: Child[]): void {
+  const identity = (it: Element): string =>
+    it.tagName + (it.getAttribute("name") ?? it.ariaLabel ?? it.textContent);
+  const focused = document.activeElement;
+  const was = focused && element.contains(focused) ? identity(focused) : null;
+  // A box that is taken away while it has the keyboard would tell of its text again.
+  if (was !== null && focused instanceof HTMLInputElement) focused.onchange = null;
+  fill(element, ...children);
+  const controls =
+    was === null ? [] : [...element.querySelectorAll<HTMLElement>("input, select, button")];
+  controls.find((it) => identity(it) === was)?.focus({ preventScroll: true });
+}
+
+export function menu(title: string, ...items: HTMLElement[]): HTMLElement {
+  const summary = make("summary", {}, title);
+  const details = make("details", { className: "menu" }, summary, box("items", ...items));
+  addEventListener("click", ({ target }) => {
+    if (target !== summary) details.open = false;
+  });
+  details.onkeydown = ({ key }) => {
+    if (key !== "Escape") return;
+    details.open = false;
+    summary.focus();
+  };
+  return details;
+}
+
+/** Shows something over the page until it is closed. */
+export function dialog(title: string, content: Child[], ...buttons: Child[]): HTMLDialogElement {
+  const close = button("Close", () => {
+    shown.close();
+  });
+  const shown = make(
+    "dialog",
+    { ariaLabel: title },
+    make("h2", {}, title),
+    ...content,
+    box("row", ...buttons, close),
+  );
+  shown.onclose = () => {
+    shown.remove();
+  };
+  document.body.append(shown);
+  shown.showModal();
+  return shown;
+}

@@ -1,7 +1,8 @@
 // The page's side of the engine. Work cannot be interrupted from within, so to cancel it is to stop
 // its worker, and each kind of work has a worker of its own.
 
-import type { FromWorker, Progress, ToWorker } from "./messages";
+import { type FromWorker, type Progress, type ToWorker, keyOf } from "./messages";
+import { loadEngine } from "./loading";
 import type { Reply, Requests, UserFiles } from "./protocol";
 
 /** Something that the user can mend, in the words that the command would use. */
@@ -19,9 +20,10 @@ const NO_FILES: UserFiles = { rules: {}, sheets: {} };
 /** Changes with the engine, so that a browser never pairs an old one with a new page. */
 declare const BUILD: string;
 
-const module = fetch(`engine.wasm?${BUILD}`)
-  .then((response) => response.arrayBuffer())
-  .then((bytes) => WebAssembly.compile(bytes));
+/** What the engine replied to the first page's requests while the site was being built. */
+declare const FIRST_REPLIES: Record<string, string | undefined>;
+
+const module = loadEngine(`engine.wasm?${BUILD}`);
 
 /** A copy of the engine in a worker of its own, where each request cancels the one before. */
 export class Engine {
@@ -30,6 +32,7 @@ export class Engine {
   private running: { ended: Promise<unknown>; abandon: () => void } | null = null;
   private tickets = 0;
 
+  /** One that `keepsState` answers every request in turn, and cancels none. */
   constructor(private readonly keepsState = false) {}
 
   async ask<Kind extends keyof Requests>(
@@ -37,19 +40,26 @@ export class Engine {
     request: Requests[Kind][0],
     { rules, sheets }: UserFiles = NO_FILES,
   ): Promise<Requests[Kind][1]> {
-    const ticket = ++this.tickets;
-    const texts = { request: JSON.stringify(request), files: JSON.stringify({ rules, sheets }) };
-    const message = { module: await module, kind, ...texts };
-    if (this.running) {
-      await Promise.race([this.running.ended, new Promise((wake) => setTimeout(wake, GRACE_MS))]);
-    }
-    if (ticket !== this.tickets) throw new Cancelled();
-    if (this.running) this.retire();
-    const reply = await this.send(message);
+    const ticket = this.keepsState ? this.tickets : ++this.tickets;
+    const texts = {
+      kind,
+      request: JSON.stringify(request),
+      files: JSON.stringify({ rules, sheets }),
+    };
+    const reply = FIRST_REPLIES[keyOf(texts)] ?? (await this.takeOver(texts, ticket));
     if (ticket !== this.tickets) throw new Cancelled();
     const outcome = JSON.parse(reply) as Reply<Requests[Kind][1]>;
     if ("problem" in outcome) throw new Problem(outcome.problem);
     return outcome.answer;
+  }
+
+  private async takeOver(texts: Omit<ToWorker, "module">, ticket: number): Promise<string> {
+    const message = { module: await module, ...texts };
+    while (this.running && this.keepsState) await this.running.ended;
+    if (this.running) await Promise.race([this.running.ended, pause(GRACE_MS)]);
+    if (ticket !== this.tickets) throw new Cancelled();
+    if (this.running) this.retire();
+    return this.send(message);
   }
 
   /** Stops the worker, and loses whatever it held. */
@@ -113,6 +123,9 @@ export async function askOnce<Kind extends keyof Requests>(
     engine.stop();
   }
 }
+
+export const pause = (milliseconds: number): Promise<void> =>
+  new Promise((wake) => setTimeout(wake, milliseconds));
 
 /** A random seed that is short enough to type. */
 export function freshSeed(): string {

@@ -4,15 +4,23 @@ import type { Workbench } from "./workbench";
 import { toBase64 } from "./bytes";
 import { attempt, make } from "./dom";
 import { askOnce } from "./engine";
-import { isRules, isSheet } from "./work";
+import { restore } from "./backup";
+import { go } from "./header";
+import { isSheet } from "./work";
 
 /** The engine's own limits, which are checked here too so that nothing larger is stored. */
 const FILE_BYTES = 4 * 1024 * 1024;
 const SAVE_BYTES = 32 * 1024 * 1024;
+/** Bytes in a file of all of somebody's work, with its pictures. */
+export const WORK_BYTES = 256 * 1024 * 1024;
 
-/** Who is told when a spreadsheet or a saved battle comes in. */
+/** A plain editor may add `.txt`, and an old system may use capitals. */
+const RULES_ENDING = /\.rules(\.txt)?$/i;
+
+/** Who is told when a spreadsheet, a picture or a saved battle comes in. */
 export interface Receivers {
   sheet(name: string): void;
+  picture(file: File): Promise<void>;
   battle(name: string, base64: string): void;
 }
 
@@ -51,36 +59,83 @@ export class Inbox {
     input.click();
   }
 
-  private takeAll(files: Iterable<File>): void {
-    for (const file of [...files]) attempt(() => this.take(file));
+  private takeAll(given: Iterable<File>): void {
+    const files = [...given];
+    const kinds = files.map(kindOf);
+    for (const file of files.filter((_, at) => kinds[at] !== "rules"))
+      attempt(() => this.take(file));
+    attempt(() => this.takeRules(files.filter((_, at) => kinds[at] === "rules")));
   }
 
   private async take(file: File): Promise<void> {
-    const { name } = file;
-    const isBattle = /\.(battle|json)$/i.test(name);
-    if (!isBattle && !isRules(name) && !isSheet(name)) {
+    const [{ name }, kind] = [file, kindOf(file)];
+    if (kind === "picture") await this.receivers.picture(file);
+    else if (kind === "work") go(await restore(name, await within(WORK_BYTES, file).text()));
+    else if (kind === "battle")
+      this.receivers.battle(name, await base64Of(within(SAVE_BYTES, file)));
+    else if (kind === "sheet") {
+      const content = await base64Of(within(FILE_BYTES, file));
+      if (!this.mayReplace(name, this.workbench.work.sheets[name], content)) return;
+      this.workbench.change({ sheets: { [name]: content } });
+      this.receivers.sheet(name);
+    } else {
       throw new Error(
-        `I cannot open ${name}. I take .rules files, spreadsheets and saved battles.`,
+        `I cannot open ${name}. I take .rules files, spreadsheets, saved battles, pictures to trace, and downloaded work.`,
       );
     }
-    const limit = isBattle ? SAVE_BYTES : FILE_BYTES;
-    if (file.size > limit) {
-      throw new Error(`${name} is larger than the limit of ${String(limit / 2 ** 20)} MB.`);
+  }
+
+  /** Files that come together may name one another, so they are taken together. */
+  private async takeRules(files: File[]): Promise<void> {
+    if (files.length === 0) return;
+    const rules: Record<string, string> = {};
+    for (const file of files) {
+      const name = file.name.replace(RULES_ENDING, ".rules");
+      rules[name] = await askOnce("decode", {
+        name,
+        base64: await base64Of(within(FILE_BYTES, file)),
+      });
     }
-    const base64 = toBase64(new Uint8Array(await file.arrayBuffer()));
-    if (isBattle) {
-      this.receivers.battle(name, base64);
-      return;
-    }
-    const kind = isRules(name) ? "rules" : "sheets";
-    const content = kind === "rules" ? await askOnce("decode", { name, base64 }) : base64;
-    const isDifferent = (this.workbench.work[kind][name] ?? content) !== content;
-    if (isDifferent && !confirm(`You already have a different ${name} here. Replace it?`)) return;
-    this.workbench.write(kind, name, content);
-    if (kind === "rules") this.workbench.choose({ open: name });
-    else this.receivers.sheet(name);
+    if (this.workbench.entries.length === 0) await this.workbench.analyse();
+    const renamed = this.workbench.namesApart(Object.keys(rules));
+    const others = Object.keys(rules).filter((name) => !(name in renamed));
+    const texts = await askOnce("rename", { renamed, others }, { rules, sheets: {} });
+    const taken = Object.entries(texts).filter(([name, text]) =>
+      this.mayReplace(name, this.workbench.work.rules[name], text),
+    );
+    const open = taken.at(-1)?.[0];
+    if (open === undefined) return;
+    this.workbench.change({ rules: Object.fromEntries(taken) });
+    this.workbench.choose({ open });
+    await this.workbench.analyse();
+    const entry = this.workbench.catalogue.own.find((it) => it.file === open);
+    if (entry?.kind === "scenario" || entry?.kind === "history")
+      this.workbench.choose({ scenario: open, houseRule: "" });
+  }
+
+  private mayReplace(name: string, old: string | undefined, content: string): boolean {
+    return (
+      (old ?? content) === content ||
+      confirm(`You already have a different ${name} here. Replace it?`)
+    );
   }
 }
+
+function kindOf({ name, type }: File): "rules" | "sheet" | "battle" | "work" | "picture" | null {
+  if (RULES_ENDING.test(name)) return "rules";
+  if (/\.enfilade(\.txt|\.json)?$/i.test(name)) return "work";
+  if (/\.(battle(\.txt)?|json)$/i.test(name)) return "battle";
+  if (type.startsWith("image/") || /\.(png|jpe?g|webp|gif)$/i.test(name)) return "picture";
+  return isSheet(name) ? "sheet" : null;
+}
+
+function within(limit: number, file: File): File {
+  if (file.size <= limit) return file;
+  throw new Error(`${file.name} is larger than the limit of ${String(limit / 2 ** 20)} MB.`);
+}
+
+const base64Of = async (file: File): Promise<string> =>
+  toBase64(new Uint8Array(await file.arrayBuffer()));
 
 /** With no `base` it is a new game. Gives the file's name. */
 export async function begin(
@@ -91,7 +146,7 @@ export async function begin(
   const name = workbench.freeName(isScenario ? "my_battle" : base ? "house_rule" : "my_game");
   const text = await askOnce("start", { name, base, is_scenario: isScenario }, workbench.work);
   const file = `${name}.rules`;
-  workbench.write("rules", file, text);
+  workbench.change({ rules: { [file]: text } });
   workbench.choose(isScenario ? { open: file, scenario: file, houseRule: "" } : { open: file });
   return file;
 }

@@ -1,16 +1,28 @@
-// The top of the page: whose work this is, and sharing it.
+// The top of the page: whose work this is, undoing it, keeping it and sharing it.
 
 import type { Workbench } from "./workbench";
-import { type Option, box, button, codeInput, fill, labelled, make, offer } from "./dom";
+import {
+  type Option,
+  box,
+  button,
+  codeInput,
+  dialog,
+  fill,
+  labelled,
+  make,
+  menu,
+  offer,
+} from "./dom";
+import { downloadEverything } from "./backup";
 import { fragmentFor } from "./link";
 import { HOME, copies, forget } from "./storage";
 
-function go(id: string): void {
+export function go(id: string): void {
   history.pushState(null, "", id === HOME ? location.pathname : `#copy=${id}`);
   location.reload();
 }
 
-export function headerControls(workbench: Workbench): HTMLElement {
+export function headerControls(workbench: Workbench, browse: () => void): HTMLElement {
   const chooser = make("select", { ariaLabel: "Whose work" });
   chooser.onchange = () => {
     go(chooser.value);
@@ -18,19 +30,44 @@ export function headerControls(workbench: Workbench): HTMLElement {
   workbench.listen(() => {
     const when = (id: string): string =>
       new Date(Number(id)).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-    const kept = copies().map((id): Option => [id, `Link kept ${when(id)}`]);
+    const kept = copies().map((id): Option => [id, `Copy of ${when(id)}`]);
     offer(chooser, [["", [[HOME, "My work"], ...kept]]], workbench.id ?? "");
     chooser.hidden = kept.length === 0 || workbench.id === null;
   });
   const help = button("Help", () =>
     document.querySelector<HTMLDialogElement>("#help")?.showModal(),
   );
-  return box(
-    "row",
-    chooser,
+  const [undo, redo] = [stepButton(workbench, "back"), stepButton(workbench, "forward")];
+  const keeping = menu(
+    "Work",
     button("Share a link", () => share(workbench)),
-    help,
+    button("Download all my work", () => downloadEverything(workbench)),
+    button("Open files or work…", browse),
   );
+  return box("row", chooser, undo, redo, keeping, help);
+}
+
+/** It has its usual keys too, except in a box of text, which has its own undoing. */
+function stepButton(workbench: Workbench, way: "back" | "forward"): HTMLElement {
+  const [title, sign] = way === "back" ? ["Undo", "↶"] : ["Redo", "↷"];
+  const step = button(sign, () => {
+    workbench.step(way);
+  });
+  Object.assign(step, { title, ariaLabel: title });
+  workbench.listen(() => {
+    step.disabled = !(way === "back" ? workbench.history.canUndo : workbench.history.canRedo);
+  });
+  addEventListener("keydown", (event) => {
+    const keys = `${event.shiftKey ? "Shift+" : ""}${event.key.toLowerCase()}`;
+    const isIts = (way === "back" ? ["z"] : ["Shift+z", "y"]).includes(keys);
+    const isTyping = document.activeElement?.matches("input, textarea, .cm-content") === true;
+    // In a battle it would be taken for taking back a move.
+    if (!isIts || !(event.ctrlKey || event.metaKey) || isTyping || workbench.work.tab === "battle")
+      return;
+    event.preventDefault();
+    step.click();
+  });
+  return step;
 }
 
 export function visitorsBanner(workbench: Workbench): HTMLElement {
@@ -39,9 +76,9 @@ export function visitorsBanner(workbench: Workbench): HTMLElement {
     go(HOME);
   });
   const keep = button("Keep a copy", () => workbench.save());
-  const discard = button("Delete this copy…", () => {
+  const discard = button("Delete this copy…", async () => {
     if (workbench.id === null || !confirm("Delete this copy, with your changes to it?")) return;
-    forget(workbench.id);
+    await forget(workbench.id);
     go(HOME);
   });
   const text = make("span", { className: "grow" });
@@ -50,7 +87,7 @@ export function visitorsBanner(workbench: Workbench): HTMLElement {
     const isKept = workbench.id !== null;
     banner.hidden = workbench.id === HOME;
     text.textContent = isKept
-      ? "This is your copy of a link. It is kept apart from your own work."
+      ? "This is a copy, from a link or a file. It is kept in this browser, apart from your own work."
       : "This came from a link. Your own work is untouched.";
     [keep.hidden, discard.hidden] = [isKept, !isKept];
   });
@@ -58,7 +95,8 @@ export function visitorsBanner(workbench: Workbench): HTMLElement {
 }
 
 async function share(workbench: Workbench): Promise<void> {
-  const fragment = await fragmentFor(workbench.work);
+  await workbench.analyse();
+  const fragment = await fragmentFor(workbench.work, workbench.subject);
   const address = Object.assign(codeInput(), { readOnly: true });
   address.value = location.origin + location.pathname + fragment;
   const names = [...Object.keys(workbench.work.rules), ...Object.keys(workbench.work.sheets)];
@@ -75,24 +113,13 @@ async function share(workbench: Workbench): Promise<void> {
     },
     "primary",
   );
-  const dialog = make(
-    "dialog",
-    { ariaLabel: "Share a link" },
-    make("h2", {}, "Share a link"),
-    make("p", {}, `The link itself holds your question${carried}. Nothing is uploaded.`),
-    labelled("Link", address, "whole"),
-    box(
-      "row",
-      copy,
-      button("Close", () => {
-        dialog.close();
-      }),
-    ),
+  dialog(
+    "Share a link",
+    [
+      make("p", {}, `The link itself holds your question${carried}. Nothing is uploaded.`),
+      labelled("Link", address, "whole"),
+    ],
+    copy,
   );
-  dialog.onclose = () => {
-    dialog.remove();
-  };
-  document.body.append(dialog);
-  dialog.showModal();
   address.select();
 }

@@ -1,13 +1,14 @@
 // Work in the fragment of an address, which a browser never sends anywhere.
 
 import { fromBase64, toBase64 } from "./bytes";
+import type { Description } from "./protocol";
 import { type Work, firstWork, readWork } from "./work";
 
 /** What a link may unpack to. A short one could otherwise fill the browser's memory. */
 export const LINK_BYTES = 16 * 1024 * 1024;
 
 /** Shown beside odds that need no game. */
-const DICE = "library/dice.rules";
+export const DICE = "library/dice.rules";
 
 /** `null` if the fragment is empty, or names work that is stored. */
 export async function workIn(fragment: string): Promise<Work | null> {
@@ -24,14 +25,14 @@ export async function workIn(fragment: string): Promise<Work | null> {
 }
 
 /** For odds that need none of the user's files. */
-export function shortFragment(work: Work): string | null {
-  const game = /^bundled\/(\w+)\.rules$/.exec(work.open)?.[1];
-  if (work.tab !== "odds" || !(game ?? work.open.startsWith("library/"))) return null;
+export function shortFragment(work: Work, subject: Description | null): string | null {
+  if (work.tab !== "odds" || !subject || subject.parts.some((it) => it in work.rules)) return null;
+  const game = subject.name;
   return `#odds=${encodeURIComponent(work.expression)}${game ? `&rules=${game}` : ""}`;
 }
 
-export async function fragmentFor(work: Work): Promise<string> {
-  const short = shortFragment(work);
+export async function fragmentFor(work: Work, subject: Description | null): Promise<string> {
+  const short = shortFragment(work, subject);
   if (short) return short;
   const whole = new Blob([JSON.stringify(work)]);
   if (whole.size > LINK_BYTES) throw new Error("These files are too large for a link.");

@@ -8,11 +8,15 @@ export interface ToWorker {
   files: string;
 }
 
-/** What a worker says: how many jobs are done, the engine's reply in JSON, or why it crashed. */
+/** The same for two requests only if their replies must be. */
+export const keyOf = ({ kind, request, files }: Omit<ToWorker, "module">): string =>
+  [kind, request, files].join("\n");
+
+/** What a worker says: how its work is going, the engine's reply in JSON, or why it crashed. */
 export type FromWorker = Progress | { reply: string } | { crash: string };
 
-/** How some long work is going. `done` is the share of a study, or the number of battles fought. */
+/** What the built-in player is doing. `done` is the share of a study. */
 export interface Progress {
-  stage: "studying" | "choosing" | "fighting";
+  stage: "studying" | "choosing";
   done: number;
 }

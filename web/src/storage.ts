@@ -1,6 +1,8 @@
 // The browser's own storage. It holds the user's work, and apart from that, each link that they
 // have changed or kept.
 
+import * as large from "idb-keyval";
+
 import { notify } from "./dom";
 
 export const HOME = "home";
@@ -35,7 +37,31 @@ export function keep(slot: Slot, id: string, text: string): void {
 
 export const hasUnsaved = (): boolean => unsaved.size > 0;
 
-export function forget(id: string): void {
+let hasAsked = false;
+
+/** Asks the browser not to clear the storage by itself. Some ask the user, so it waits until they have made something. */
+export function askToPersist(): void {
+  // A page that is not served securely has no such thing.
+  if (!hasAsked && "storage" in navigator) void navigator.storage.persist().catch(() => false);
+  hasAsked = true;
+}
+
+/** What is too large for the rest of the storage: the pictures that maps are traced over, and the last playtest. */
+export type LargeSlot = "tracings" | "playtest";
+
+export function storedLarge<T>(slot: LargeSlot, id: string): Promise<T | undefined> {
+  return large.get<T>(`${slot}:${id}`).catch(() => undefined);
+}
+
+export async function keepLarge(slot: LargeSlot, id: string, value: unknown): Promise<void> {
+  await large.set(`${slot}:${id}`, value).catch(() => {
+    const what = slot === "tracings" ? "your picture" : "this playtest";
+    notify(`The browser's storage is full or switched off, so a reload would lose ${what}.`);
+  });
+}
+
+export async function forget(id: string): Promise<void> {
+  await large.delMany([`tracings:${id}`, `playtest:${id}`]).catch(() => undefined);
   localStorage.removeItem(keyOf("work", id));
   localStorage.removeItem(keyOf("battle", id));
 }

@@ -4,9 +4,23 @@
 import firstHouseRule from "./rain.rules";
 import type { UserFiles } from "./protocol";
 
-export const TABS = ["rules", "odds", "compare", "print", "import", "battle", "simulate"] as const;
+/** The title of each tab, by the name that is stored. */
+export const TABS = {
+  rules: "Rules",
+  odds: "Odds",
+  charts: "Charts",
+  compare: "Compare",
+  import: "Import",
+  map: "Map",
+  battle: "Battle",
+  simulate: "Playtest",
+  print: "Print",
+};
 /** The name of one tab of the page. */
-export type Tab = (typeof TABS)[number];
+export type Tab = keyof typeof TABS;
+
+/** Always the same, so that an estimate moves only when the rules do. */
+export const ODDS_SEED = "1";
 
 const VERSION = 1;
 
@@ -15,6 +29,8 @@ export interface Work extends UserFiles {
   version: number;
   /** The file in the editor. The odds and the sheet are those of the rules that it is part of. */
   open: string;
+  /** The file whose rules those are instead, if `open` was reached as a part of them. */
+  game: string;
   tab: Tab;
   expression: string;
   compared: string[];
@@ -24,6 +40,10 @@ export interface Work extends UserFiles {
   /** A variant to lay over the scenario, or nothing. */
   houseRule: string;
   seed: string;
+  /** The choices of the Playtest tab, in JSON. */
+  playtest: string;
+  /** For each spreadsheet, the choices of how to read it, in JSON. */
+  imports: Record<string, string>;
 }
 
 export function firstWork(): Work {
@@ -32,6 +52,7 @@ export function firstWork(): Work {
     rules: { "rain.rules": firstHouseRule },
     sheets: {},
     open: "rain.rules",
+    game: "",
     tab: "odds",
     expression: "volley(pieces: 5, weapon: rifle, range: 14in)",
     compared: ["ccc", "jr3", "fire_and_fury", "glory"],
@@ -40,6 +61,8 @@ export function firstWork(): Work {
     scenario: "cowpens",
     houseRule: "",
     seed: "",
+    playtest: "",
+    imports: {},
   };
 }
 
@@ -71,5 +94,23 @@ export function readWork(json: string): Work {
   if (!Object.keys(work.rules).every(isRules) || !Object.keys(work.sheets).every(isSheet)) {
     throw new Error("it holds something that is neither rules nor a spreadsheet");
   }
-  return { ...work, tab: TABS.includes(work.tab) ? work.tab : usual.tab };
+  return { ...work, tab: Object.hasOwn(TABS, work.tab) ? work.tab : usual.tab };
+}
+
+/** Some choices that were kept in JSON, with the `usual` one for any that is missing or of another type. */
+export function readChoices<Choices extends object>(
+  json: string | undefined,
+  usual: Choices,
+): Choices {
+  try {
+    const given = JSON.parse(json ?? "") as Record<string, unknown>;
+    const fits = (a: unknown, b: unknown): boolean =>
+      a !== null && typeof a === typeof b && Array.isArray(a) === Array.isArray(b);
+    const each = Object.entries(usual).map(
+      ([name, it]) => [name, fits(given[name], it) ? given[name] : it] as const,
+    );
+    return Object.fromEntries(each) as Choices;
+  } catch {
+    return usual;
+  }
 }

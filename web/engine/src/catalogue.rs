@@ -12,16 +12,20 @@ use enfilade_tasks::work::{Diagnostics, compile};
 use serde::{Deserialize, Serialize};
 
 use crate::files::{EncodedFile, FileRequest, UserFiles};
-use crate::forms::{self, Form};
+use crate::forms::{self, Forms};
 
 const STARTERS: Starters = include!(concat!(env!("OUT_DIR"), "/starters.rs"));
 
-/// The files that the page offers: the user's own, and the bundled ones but for their modules and what is in history's terms.
+/// The files that the page offers: the user's own, and the bundled ones but for their modules.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Catalogue {
     own: Vec<CatalogueEntry>,
     bundled: Vec<CatalogueEntry>,
+    /// The names that a file of the user's must not have, since it would stand in for a bundled game or scenario.
+    reserved: Vec<String>,
+    /// The textures of terrain, in SVG, which every map needs on its page.
+    patterns: String,
 }
 
 /// One file of the catalogue, with what its header says if it has one.
@@ -45,6 +49,8 @@ pub enum EntryKind {
     Ruleset,
     Variant,
     Scenario,
+    /// A battle in history's terms.
+    History,
     Module,
 }
 
@@ -52,6 +58,9 @@ fn entry(file: &str, name: &str, header: Option<Header>) -> CatalogueEntry {
     let kind = header.as_ref().map(|header| match header.kind {
         FileKind::Ruleset => EntryKind::Ruleset,
         FileKind::Variant | FileKind::Errata => EntryKind::Variant,
+        FileKind::Scenario if header.bases.iter().any(|base| base.name.text == HISTORY) => {
+            EntryKind::History
+        }
         FileKind::Scenario => EntryKind::Scenario,
         FileKind::Module => EntryKind::Module,
     });
@@ -68,12 +77,14 @@ pub fn catalogue(user_files: &UserFiles) -> Catalogue {
     });
     let bundled = user_files.bundled().iter().filter_map(|(name, _)| {
         let header = unpack(user_files.packed(name)?, FileId::default())?.header?;
-        let is_history =
-            *name == HISTORY || header.bases.iter().any(|base| base.name.text == HISTORY);
-        (header.kind != FileKind::Module && !is_history)
+        (header.kind != FileKind::Module)
             .then(|| entry(&format!("bundled/{name}.rules"), name, Some(header)))
     });
-    Catalogue { own: own.collect(), bundled: bundled.collect() }
+    let mut bundled = Vec::from_iter(bundled);
+    let reserved = bundled.iter().map(|entry| format!("{}.rules", entry.name)).collect();
+    bundled.retain(|entry| entry.name != HISTORY);
+    let patterns = enfilade_report::map::svg::patterns().into_string();
+    Catalogue { own: own.collect(), bundled, reserved, patterns }
 }
 
 /// The rules that a file is part of.
@@ -87,7 +98,7 @@ pub struct Description {
     /// Every file of the rules, the library's among them.
     parts: Vec<String>,
     /// What can be asked by filling in a form; unknown while the rules have a mistake.
-    forms: Option<Vec<Form>>,
+    forms: Option<Forms>,
 }
 
 pub fn describe(user_files: &UserFiles, request: FileRequest) -> Result<Description, Diagnostics> {

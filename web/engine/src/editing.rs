@@ -1,7 +1,10 @@
 //! The editor's questions, answered by the same code as the language server's.
 
+use std::collections::BTreeMap;
+
 use enfilade_compiler::{Inputs, load};
 use enfilade_editor::{Completion, FileDiagnostic, Hover, Location, Position, TextEdit, Workspace};
+use enfilade_tasks::revision::Revised;
 use enfilade_tasks::solve::failure;
 use enfilade_tasks::work::{Diagnostics, compile};
 use serde::{Deserialize, Serialize};
@@ -35,12 +38,23 @@ pub fn formatting(
     Ok(Workspace::over(user_files).formatting(&request.file))
 }
 
-/// The user's files that name this one after `of`, `with` or `use`.
-pub fn dependents(
-    user_files: &UserFiles,
-    request: FileRequest,
-) -> Result<Vec<String>, Diagnostics> {
-    Ok(Workspace::over(user_files).users_of(&request.file).collect())
+/// A request to give files new names.
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct RenameRequest {
+    /// Each new name, by the old one. A bundled file is copied.
+    renamed: BTreeMap<String, String>,
+    /// Other files, which are to follow if they name any of those.
+    others: Vec<String>,
+}
+
+/// The text of each of those files and of the others, by the name that it is to have.
+pub fn rename(user_files: &UserFiles, request: RenameRequest) -> Result<Revised, Diagnostics> {
+    let (workspace, RenameRequest { renamed, others }) = (Workspace::over(user_files), &request);
+    let each = renamed.keys().chain(others).filter_map(|file| {
+        Some((renamed.get(file).unwrap_or(file).clone(), workspace.following(file, renamed)?))
+    });
+    Ok(each.collect())
 }
 
 pub fn completions(

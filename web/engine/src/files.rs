@@ -12,12 +12,13 @@ use serde::Deserialize;
 
 use crate::errors::bad_request;
 
-const BUNDLED: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/bundled.rs"));
+// As constants, these would be copied into every part of the program that uses them.
+static BUNDLED: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/bundled.rs"));
 
-const TREES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/trees.rs"));
+static TREES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/trees.rs"));
 
 /// The user's files, which come with every request.
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct UserFiles {
     /// The text of each `.rules` file, by its name.
@@ -39,6 +40,11 @@ pub struct FileRequest {
 pub struct EncodedFile {
     pub name: String,
     base64: String,
+}
+
+/// The name that the rules in a `file` are loaded by.
+pub fn name_of(file: &str) -> &str {
+    file.strip_prefix("bundled/").and_then(|name| name.strip_suffix(".rules")).unwrap_or(file)
 }
 
 impl EncodedFile {

@@ -1,11 +1,25 @@
-//! The rules that can be asked about by filling in a form.
+//! The rules that can be asked about by filling in a form, and the values that a form can make.
+
+use std::collections::BTreeMap;
 
 use enfilade_compiler::program::{Kind, Program, Role};
 use enfilade_compiler::{Item, Rules};
-use enfilade_grammar::is_word_char;
-use enfilade_grammar::tree::{self, Body, Parameter, TypeKind};
+use enfilade_grammar::tree::{self, Body, Member, MemberBody, Parameter, TypeKind, all_members};
 use enfilade_values::in_words;
 use serde::Serialize;
+
+/// All that is needed to ask about some rules without typing.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Forms {
+    rules: Vec<Form>,
+    /// The ways of making a value, by the name of its type: a record, each case, or each kind of unit.
+    makers: BTreeMap<String, Vec<Maker>>,
+    /// The units of a scenario: an expression for each, its title, and its kind.
+    units: Vec<(String, String, String)>,
+    /// Whether a unit that a form makes stands in a hex, and so needs a map to be laid first.
+    has_hexes: bool,
+}
 
 /// A rule, table or question that can be called by filling in its inputs.
 #[derive(Serialize)]
@@ -29,6 +43,14 @@ pub enum FormGroup {
     Other,
 }
 
+/// One way of making a value: a name, and then its inputs in brackets if it has any.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Maker {
+    name: String,
+    inputs: Vec<Input>,
+}
+
 /// One field of a form, which stands for a parameter.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -49,13 +71,37 @@ pub struct Input {
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Control {
-    Choice { options: Vec<String> },
-    Whole { lowest: Option<i32>, highest: Option<i32> },
-    Measure { units: Vec<String> },
+    Choice {
+        options: Vec<String>,
+    },
+    Whole {
+        lowest: Option<i32>,
+        highest: Option<i32>,
+    },
+    Measure {
+        units: Vec<String>,
+    },
+    /// By one of the makers of the type that has this name.
+    Made {
+        name: String,
+        is_unit: bool,
+    },
+    List {
+        item: Box<Input>,
+    },
+    Tuple {
+        parts: Vec<Input>,
+    },
     Text,
 }
 
-pub fn of(rules: &Rules, program: &Program) -> Vec<Form> {
+struct Reader<'a> {
+    rules: &'a Rules,
+    program: &'a Program,
+}
+
+pub fn of(rules: &Rules, program: &Program) -> Forms {
+    let reader = Reader { rules, program };
     let rolling = those_that_reach(program, |kind| matches!(kind, Kind::Dice(..)));
     let form = |item: &Item| {
         let signature = match &item.body {
@@ -73,17 +119,39 @@ pub fn of(rules: &Rules, program: &Program) -> Vec<Form> {
             Body::Rule { .. } => FormGroup::Other,
             _ => FormGroup::Chart,
         };
-        let inputs = signature.parameters.iter().map(|it| (it, input(rules, program, it)));
-        let inputs = inputs.filter(|(written, input)| input.is_some() || written.default.is_none());
         Some(Form {
             name: name.clone(),
             title: item.about.title.clone().unwrap_or_else(|| in_words(name)),
             docs: item.about.docs.clone(),
             group,
-            inputs: inputs.map(|(_, input)| input).collect::<Option<Vec<_>>>()?,
+            inputs: signature.parameters.iter().map(|it| reader.input(it)).collect(),
         })
     };
-    rules.declarations().filter(|item| !item.is_helper()).filter_map(form).collect()
+    let terrain = rules.declaration("Terrain").ok().and_then(|it| it.body.members());
+    let mut shapes = terrain.into_iter().flatten().flat_map(|case| &case.about.shapes).peekable();
+    let has_hexes = shapes.peek().is_some() && shapes.all(|shape| shape.words().contains("hex"));
+    Forms {
+        rules: rules.declarations().filter(|item| !item.is_helper()).filter_map(form).collect(),
+        makers: reader.makers(has_hexes),
+        units: units(rules),
+        has_hexes,
+    }
+}
+
+fn units(rules: &Rules) -> Vec<(String, String, String)> {
+    let armies = rules.declarations().filter(|item| matches!(item.body, Body::Forces { .. }));
+    let lines = armies.filter_map(|item| item.body.members()).flat_map(|all| all_members(all));
+    let mut counts = BTreeMap::<&str, usize>::new();
+    let each = lines.filter_map(|line| {
+        let MemberBody::Force(force) = &line.body else { return None };
+        let (kind, name) =
+            (&force.kind.text, force.known_as.as_ref().map(|name| name.text.clone()));
+        let count = counts.entry(kind).or_default();
+        *count += 1;
+        let expression = name.unwrap_or_else(|| format!("roster({kind})[{count}]"));
+        Some((expression.clone(), line.about.title.clone().unwrap_or(expression), kind.clone()))
+    });
+    each.collect()
 }
 
 /// The rules with a part that `is_wanted`, and those that call them.
@@ -111,59 +179,127 @@ pub fn those_that_reach(program: &Program, is_wanted: impl Fn(&Kind) -> bool) ->
     names
 }
 
-/// `None` for a parameter that takes a unit, since a form has none to give it.
-fn input(rules: &Rules, program: &Program, parameter: &Parameter) -> Option<Input> {
-    let written = rules.files.slice(parameter.ty.span);
-    let is_unit =
-        |word: &str| word == "Unit" || program.types.units.iter().any(|it| it.name == word);
-    if written.split(|c| !is_word_char(c)).any(is_unit) {
-        return None;
+impl Reader<'_> {
+    fn makers(&self, has_hexes: bool) -> BTreeMap<String, Vec<Maker>> {
+        let fields = |members: &[Member]| {
+            let each = members.iter().filter_map(|member| match &member.body {
+                MemberBody::Field(field) => Some(self.input(field)),
+                MemberBody::UnitField(it) => Some(self.input(&it.field)),
+                _ => None,
+            });
+            Vec::from_iter(each)
+        };
+        let unit = |name: &str, members: &[Member]| {
+            let place = if has_hexes { ("hex", "Hex") } else { ("at", "Point") };
+            let usual = [("side", "Side"), place, ("facing", "Angle")];
+            let usual = usual.map(|(name, ty)| self.named_input(name, ty));
+            Maker {
+                name: name.to_owned(),
+                inputs: fields(members).into_iter().chain(usual).collect(),
+            }
+        };
+        let case = |case: &Member| {
+            let fields = if let MemberBody::Case(fields) = &case.body { &fields[..] } else { &[] };
+            Maker {
+                name: case.name.text.clone(),
+                inputs: fields.iter().map(|it| self.input(it)).collect(),
+            }
+        };
+        let mut all = BTreeMap::<String, Vec<Maker>>::new();
+        // The program's own come after the library's, and hide them.
+        for Item { name, body, .. } in self.rules.library().chain(self.rules.declarations()) {
+            let name = &name.text;
+            let makers = match body {
+                Body::Record(members) => {
+                    vec![Maker { name: name.clone(), inputs: fields(members) }]
+                }
+                Body::Enum(cases) => cases.iter().map(case).collect(),
+                Body::Unit(members) => {
+                    all.entry("Unit".to_owned()).or_default().push(unit(name, members));
+                    vec![unit(name, members)]
+                }
+                _ => continue,
+            };
+            all.insert(name.clone(), makers);
+        }
+        all
     }
-    let (ty, is_optional) = match &parameter.ty.kind {
-        TypeKind::Optional(inner) => (&**inner, true),
-        _ => (&parameter.ty, false),
-    };
-    let name = &parameter.name.text;
-    Some(Input {
-        name: name.clone(),
-        title: parameter.about.title.clone().unwrap_or_else(|| in_words(name)),
-        ty: written.to_owned(),
-        is_optional,
-        usual: parameter.default.as_ref().map(|default| rules.files.excerpt(default.span)),
-        control: control(rules, program, ty),
-    })
-}
 
-fn control(rules: &Rules, Program { types, .. }: &Program, ty: &tree::Type) -> Control {
-    let name = match &ty.kind {
-        TypeKind::Named(name, None) => name.text.as_str(),
-        TypeKind::Bounded(lowest, highest) => {
-            let bound = |it: &tree::Expr| rules.files.slice(it.span).parse::<i32>().ok();
-            let highest = highest.as_deref().and_then(bound);
-            return Control::Whole { lowest: bound(lowest), highest };
+    fn input(&self, parameter: &Parameter) -> Input {
+        let name = &parameter.name.text;
+        Input {
+            name: name.clone(),
+            title: parameter.about.title.clone().unwrap_or_else(|| in_words(name)),
+            usual: parameter.default.as_ref().map(|default| self.rules.files.excerpt(default.span)),
+            ..self.unnamed_input(&parameter.ty)
         }
-        _ => "",
-    };
-    // The program's own come after the library's, and hide them.
-    let listed = types.enums.iter().rfind(|it| it.name == name && !it.has_fields());
-    let measure = types.measures.iter().rfind(|it| it.name == name);
-    match (name, listed, measure) {
-        (_, Some(listed), _) => {
-            let cases = listed.cases.iter().map(|case| case.name.clone());
-            Control::Choice { options: cases.collect() }
+    }
+
+    fn named_input(&self, name: &str, ty: &str) -> Input {
+        let control = self.control_called(ty);
+        Input {
+            name: name.to_owned(),
+            title: in_words(name),
+            ty: ty.to_owned(),
+            is_optional: false,
+            usual: None,
+            control,
         }
-        (_, _, Some(measure)) => {
-            let shown = measure.shown_in.iter().map(|&at| &measure.units[at]);
+    }
+
+    fn unnamed_input(&self, written: &tree::Type) -> Input {
+        let (ty, is_optional) = match &written.kind {
+            TypeKind::Optional(inner) => (&**inner, true),
+            _ => (written, false),
+        };
+        let text = |span| self.rules.files.slice(span);
+        let control = match &ty.kind {
+            TypeKind::Named(name, None) => self.control_called(&name.text),
+            TypeKind::Bounded(lowest, highest) => {
+                let bound = |it: &tree::Expr| text(it.span).parse::<i32>().ok();
+                Control::Whole {
+                    lowest: bound(lowest),
+                    highest: highest.as_deref().and_then(bound),
+                }
+            }
+            TypeKind::List(item) => Control::List { item: Box::new(self.unnamed_input(item)) },
+            TypeKind::Tuple(parts) => {
+                Control::Tuple { parts: parts.iter().map(|it| self.unnamed_input(it)).collect() }
+            }
+            _ => Control::Text,
+        };
+        let (name, title, ty) =
+            (String::new(), text(ty.span).to_owned(), text(written.span).to_owned());
+        Input { name, title, ty, is_optional, usual: None, control }
+    }
+
+    fn control_called(&self, name: &str) -> Control {
+        let types = &self.program.types;
+        let made = |is_unit| Control::Made { name: name.to_owned(), is_unit };
+        // The program's own come after the library's, and hide them.
+        if let Some(listed) = types.enums.iter().rfind(|it| it.name == name) {
+            let options = listed.cases.iter().map(|case| case.name.clone()).collect();
+            return if listed.has_fields() { made(false) } else { Control::Choice { options } };
+        }
+        if let Some(measure) = types.measures.iter().rfind(|it| it.name == name) {
             let mut units: Vec<String> = Vec::new();
-            for unit in shown.chain(&measure.units) {
+            for unit in measure.shown_in.iter().map(|&at| &measure.units[at]).chain(&measure.units)
+            {
                 if !units.contains(&unit.name) {
                     units.push(unit.name.clone());
                 }
             }
-            Control::Measure { units }
+            return Control::Measure { units };
         }
-        ("Bool", ..) => Control::Choice { options: vec!["false".to_owned(), "true".to_owned()] },
-        ("Int", ..) => Control::Whole { lowest: None, highest: None },
-        _ => Control::Text,
+        match name {
+            "Bool" => Control::Choice { options: vec!["false".to_owned(), "true".to_owned()] },
+            "Int" => Control::Whole { lowest: None, highest: None },
+            "Point" => Control::Tuple {
+                parts: ["east", "north"].map(|it| self.named_input(it, "Length")).into(),
+            },
+            _ if name == "Unit" || types.units.iter().any(|it| it.name == name) => made(true),
+            _ if types.records.iter().any(|it| it.name == name) => made(false),
+            _ => Control::Text,
+        }
     }
 }

@@ -3,11 +3,15 @@
 
 mod battle;
 mod catalogue;
+mod charts;
 mod editing;
 mod errors;
 mod files;
 mod forms;
+mod import;
+mod layout;
 mod odds;
+mod playtest;
 mod progress;
 mod reports;
 mod requests;

@@ -1,10 +1,8 @@
-//! Tells the page how some long work is going, while the worker is too busy to hear anything.
+//! Tells the page what the built-in player is doing, while the worker is too busy to hear anything.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering};
 
 use enfilade_play::player::{Opponents, Thinking};
-use enfilade_tasks::playtest::Onlooker;
 use wasm_bindgen::prelude::wasm_bindgen;
 
 #[wasm_bindgen]
@@ -19,24 +17,4 @@ pub fn show_thinking(opponents: &Opponents) {
         Thinking::Studying(done) => report_progress("studying", done.into()),
         Thinking::Choosing => report_progress("choosing", 0.0),
     }));
-}
-
-/// Counts the battles of a playtest.
-#[derive(Default)]
-pub struct Battles(AtomicU32);
-
-impl Battles {
-    pub fn watch(opponents: &Opponents) {
-        opponents.show_to(Arc::new(|thinking| {
-            if let Thinking::Studying(done) = thinking {
-                report_progress("studying", done.into());
-            }
-        }));
-    }
-}
-
-impl Onlooker for Battles {
-    fn hear(&self, _: Option<usize>) {
-        report_progress("fighting", (self.0.fetch_add(1, Ordering::Relaxed) + 1).into());
-    }
 }

@@ -1,20 +1,25 @@
 //! Every kind of request, with its type, the type of its answer, and the function that answers it.
 
 use enfilade_editor::{Completion, FileDiagnostic, Hover, Location, TextEdit};
+use enfilade_tasks::revision::Revised;
 use enfilade_tasks::work::Diagnostics;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::battle::messages::{Act, Battle, BeginRequest};
+use crate::battle::messages::{Act, Battle, BeginRequest, ChoiceOption, Reach};
 use crate::catalogue::{Catalogue, Description, StartRequest};
-use crate::editing::{CursorRequest, ExampleResult, ExamplesRequest};
+use crate::charts::{AllCharts, ChartRequest};
+use crate::editing::{CursorRequest, ExampleResult, ExamplesRequest, RenameRequest};
 use crate::errors::{bad_request, error_text};
 use crate::files::{EncodedFile, FileRequest, UserFiles};
+use crate::import::{ImportRequest, Reading};
+use crate::layout::{MapRequest, Plan};
 use crate::odds::{Odds, OddsRequest, RollRequest, RollResult};
-use crate::reports::{CompareRequest, Comparison, ImportRequest, Imported, PrintRequest};
-use crate::reports::{SimulateRequest, Simulation};
+use crate::playtest::figures::{Figure, figures};
+use crate::playtest::{Feed, HelpRequest, PlaytestRequest, Standing};
+use crate::reports::{CompareRequest, Comparison, PrintRequest};
 use crate::suggest::SuggestRequest;
-use crate::{battle, catalogue, editing, odds, reports, suggest};
+use crate::{battle, catalogue, charts, editing, import, layout, odds, playtest, reports, suggest};
 
 macro_rules! requests {
     ($($kind:ident: $request:ty => $answer:ty = $handler:expr;)*) => {
@@ -47,7 +52,7 @@ requests! {
     text: FileRequest => Option<String> = editing::text;
     diagnostics: FileRequest => Vec<FileDiagnostic> = editing::diagnostics;
     formatting: FileRequest => Option<TextEdit> = editing::formatting;
-    dependents: FileRequest => Vec<String> = editing::dependents;
+    rename: RenameRequest => Revised = editing::rename;
     completions: CursorRequest => Vec<Completion> = editing::completions;
     hover: CursorRequest => Option<Hover> = editing::hover;
     definition: CursorRequest => Option<Location> = editing::definition;
@@ -58,14 +63,25 @@ requests! {
     roll: RollRequest => RollResult = odds::roll;
     compare: CompareRequest => Comparison = reports::compare;
     print: PrintRequest => String = reports::print;
-    import: ImportRequest => Imported = reports::import;
-    simulate: SimulateRequest => Simulation = reports::simulate;
+
+    charts: FileRequest => AllCharts = charts::charts;
+    edit_chart: ChartRequest => Revised = charts::edit;
+    import: ImportRequest => Reading = import::import;
+    plan: FileRequest => Plan = layout::plan;
+    edit_map: MapRequest => (Revised, Plan) = layout::edit;
+
+    figures: FileRequest => Vec<Figure> = figures;
+    lead: PlaytestRequest => Standing = playtest::lead;
+    feed: Feed => Standing = |_, feed| playtest::feed(feed);
+    help: HelpRequest => String = playtest::help;
 
     begin: BeginRequest => Battle = battle::begin;
     resume: EncodedFile => Battle = |_, save| battle::resume(save);
     act: Act => Battle = |_, act| battle::act(act);
     account: () => String = |_, ()| battle::account();
-    has_human_moves: EncodedFile => bool = |_, save| battle::has_human_moves(save);
+    probe: [f64; 2] => ChoiceOption = |_, at| battle::options::probe(at);
+    reach: () => Reach = |_, ()| battle::options::reach();
+    outlook: usize => Option<String> = |_, place| battle::options::outlook(place);
 }
 
 /// What the engine sends back: the answer to a request, or the text of what went wrong.

@@ -11,6 +11,8 @@ pub fn word(tip: &Tip) -> Option<String> {
         Tip::ListScenarios => "The list of files has the bundled ones".into(),
         Tip::PrintSheet => "For rules, print the reference sheet.".into(),
         Tip::ChangeSetting => "A setting changes by a variant.".into(),
+        Tip::ChooseGame => "In the Playtest tab, it can be fought under any games.".into(),
+        Tip::GiveRange => "Give the values to try.".into(),
         Tip::SampleAgain { seed } => format!("It came up in a sample with `seed {seed}`."),
         Tip::RollFaces(faces) => {
             format!("These dice lead here, if you type them in as your own: `{}`", faces.join(","))
@@ -24,13 +26,11 @@ pub fn word(tip: &Tip) -> Option<String> {
         Tip::SeeAssumptions => "The game's reference sheet, under Print, marks them.".into(),
         Tip::SeeWholeList => "There are more.".into(),
         Tip::SeeImportedUnits => "The Import tab shows the units that it makes.".into(),
-        Tip::Import(option) => format!("type `{}` in \"{}\"", option.value(), box_for(option)),
-        Tip::LeaveOutRow => format!("name the row in \"{ROWS_TO_LEAVE_OUT}\""),
+        Tip::Import(option) => control_for(option).into(),
+        Tip::LeaveOutRow => UNTICK.into(),
         // The page has no control for these.
         Tip::AllowEstimates
         | Tip::AskForBestPlay
-        | Tip::ChooseGame
-        | Tip::GiveRange
         | Tip::VarySettings
         | Tip::RollAgain { .. }
         | Tip::ReplaySave(_)
@@ -45,15 +45,15 @@ fn begun(BattleStart { scenario, seed, settings, players, skills }: &BattleStart
     format!("{scenario}, seed {seed}{}", settings.chain(players).chain(skills).collect::<String>())
 }
 
-const ROWS_TO_LEAVE_OUT: &str = "Rows to leave out";
+const UNTICK: &str = "untick its row";
 
-/// The label of its box in the Import tab.
-fn box_for(option: &ImportOption) -> &'static str {
+/// How the Import tab gives an option.
+fn control_for(option: &ImportOption) -> &'static str {
     match option {
-        ImportOption::Sheet(_) => "Sheet of the workbook",
-        ImportOption::Column { .. } => "Where to find things",
-        ImportOption::Default { .. } => "What a blank stands for",
-        ImportOption::Synonym { .. } => "Words to take for others",
-        ImportOption::LeaveOut(_) => ROWS_TO_LEAVE_OUT,
+        ImportOption::Sheet(_) => "choose the sheet",
+        ImportOption::Column { .. } => "say so in the list at the top of the column",
+        ImportOption::Default { .. } => "say so under \"What a blank stands for\"",
+        ImportOption::Synonym { .. } => "say so under \"What the words mean\"",
+        ImportOption::LeaveOut(_) => UNTICK,
     }
 }

@@ -8,7 +8,7 @@ import { EditorState, type Extension } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers } from "@codemirror/view";
 
 import type { Workbench } from "../workbench";
-import { attempt, box, button, debounced, fill, make } from "../dom";
+import { attempt, box, button, debounced, fill, make, withCode } from "../dom";
 import { Engine, askOnce } from "../engine";
 import type { FileDiagnostic, Location } from "../protocol";
 import { colours, language } from "./language";
@@ -48,7 +48,13 @@ export class Editor {
       syntaxHighlighting(colours),
       assistance(workbench),
       keymap.of([
-        { key: "Shift-Alt-f", run: run(() => this.format()) },
+        // On a Mac, Option and a letter type a sign.
+        {
+          key: "Shift-Alt-f",
+          mac: "Shift-Mod-f",
+          preventDefault: true,
+          run: run(() => this.format()),
+        },
         { key: "F12", run: run(() => this.goToDefinition()) },
         { key: "Mod-b", run: run(() => this.goToDefinition()), preventDefault: true },
         ...defaultKeymap,
@@ -59,7 +65,9 @@ export class Editor {
       EditorView.contentAttributes.of({ "aria-label": "The text of the rules" }),
       EditorView.updateListener.of(({ docChanged, state }) => {
         if (!docChanged || this.file === null) return;
-        workbench.write("rules", this.file, state.doc.toString());
+        const text = state.doc.toString();
+        if (text !== workbench.work.rules[this.file])
+          workbench.change({ rules: { [this.file]: text } }, true);
         this.diagnostics.classList.add("stale");
         this.checkSoon();
       }),
@@ -71,7 +79,8 @@ export class Editor {
   private async follow(): Promise<void> {
     const { open, rules, sheets } = this.workbench.work;
     const own = rules[open];
-    if (this.file !== open || (own !== undefined && own !== this.view.state.doc.toString())) {
+    if (this.file === open && own !== undefined) this.showChange(own);
+    else if (this.file !== open) {
       const text = own ?? (await askOnce("text", { file: open })) ?? "";
       if (open !== this.workbench.work.open || (own === undefined && this.file === open)) return;
       if (this.file !== null) this.states.set(this.file, this.view.state);
@@ -84,6 +93,20 @@ export class Editor {
       fill(this.diagnostics);
     }
     if ([open, rules, sheets].some((part, at) => part !== this.checked[at])) this.checkSoon();
+  }
+
+  /** Makes just the change that a control or another tab has made, and brings it into sight. */
+  private showChange(text: string): void {
+    const old = this.view.state.doc.toString();
+    if (old === text) return;
+    let [from, kept] = [0, 0];
+    const shorter = Math.min(old.length, text.length);
+    while (from < shorter && old[from] === text[from]) from++;
+    while (from + kept < shorter && old.at(-kept - 1) === text.at(-kept - 1)) kept++;
+    this.view.dispatch({
+      changes: { from, to: old.length - kept, insert: text.slice(from, text.length - kept) },
+      effects: EditorView.scrollIntoView(from, { y: "nearest", yMargin: 80 }),
+    });
   }
 
   private async check(): Promise<void> {
@@ -126,11 +149,7 @@ export class Editor {
         file,
         range,
       }),
-      make(
-        "p",
-        {},
-        ...message.split("`").map((part, at) => (at % 2 ? make("code", {}, part) : part)),
-      ),
+      make("p", {}, ...withCode(message)),
       box(
         "row",
         ...(this.view.state.readOnly ? [] : mend),
@@ -142,7 +161,7 @@ export class Editor {
   private async show({ file, range }: Location): Promise<void> {
     if (!file.endsWith(".rules")) return;
     if (file !== this.file) {
-      this.workbench.choose({ open: file });
+      this.workbench.choose({ open: file, game: this.workbench.subject?.root ?? "" });
       await this.follow();
     }
     const { from, to } = spanOf(this.view.state.doc, range);

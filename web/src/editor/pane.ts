@@ -1,8 +1,18 @@
 // The half of the page that holds the rules: choosing a file, and what can be done with it.
 
 import type { Workbench } from "../workbench";
-import { type Option, box, button, download, fill, labelled, listing, make, offer } from "../dom";
-import { askOnce } from "../engine";
+import {
+  type Option,
+  box,
+  button,
+  download,
+  fill,
+  labelled,
+  listing,
+  make,
+  menu,
+  offer,
+} from "../dom";
 import { type Inbox, begin } from "../files";
 import type { CatalogueEntry } from "../protocol";
 import { Task } from "../views/task";
@@ -14,7 +24,9 @@ export function rulesPane(workbench: Workbench, inbox: Inbox): HTMLElement {
   const editor = new Editor(workbench);
   const chooser = make("select");
   chooser.onchange = () => {
-    workbench.choose({ open: chooser.value });
+    const [open, { subject, entries }] = [chooser.value, workbench];
+    const isAPart = !entries.some((it) => it.file === open && it.kind !== "module");
+    workbench.choose({ open, game: isAPart && subject?.parts.includes(open) ? subject.root : "" });
   };
   const examples = new Task();
   const game = async (): Promise<string> => {
@@ -36,13 +48,10 @@ export function rulesPane(workbench: Workbench, inbox: Inbox): HTMLElement {
   const format = button("Format", () => editor.format());
   const rename = button("Rename…", () => renameOpen(workbench));
   const remove = button("Delete…", () => {
-    const { open, rules } = workbench.work;
-    if (!confirm(`Delete ${open}? It cannot be brought back.`)) return;
-    workbench.write("rules", open, null);
-    const next = Object.keys(rules).find((name) => name !== open);
-    workbench.choose({ open: next ?? "library/dice.rules" });
+    const { open } = workbench.work;
+    if (confirm(`Delete ${open}?`)) workbench.change({ rules: { [open]: null } });
   });
-  const menu = dropDown(
+  const actions = menu(
     "File",
     button("New house rule for this", async () => begin(workbench, await game())),
     button("New scenario for this", async () => begin(workbench, await game(), true)),
@@ -80,7 +89,7 @@ export function rulesPane(workbench: Workbench, inbox: Inbox): HTMLElement {
   return make(
     "section",
     { id: "rules", className: "pane", ariaLabel: "Rules" },
-    box("toolbar", labelled("Showing", chooser, "inline grow"), houseRule, format, menu),
+    box("toolbar", labelled("Showing", chooser, "inline grow"), houseRule, format, actions),
     locked,
     editor.view.dom,
     box("below", editor.diagnostics, examples.element),
@@ -94,14 +103,16 @@ function filesOnOffer({ work, catalogue, subject }: Workbench): [string, Option[
       .map((it) => [it.file, labelOf(it, catalogue.bundled)]);
   const isListed = (file: string): boolean =>
     file in work.rules || catalogue.bundled.some((it) => it.file === file);
-  const parts = (subject?.parts ?? [work.open]).filter((file) => !isListed(file));
+  const parts = [...new Set([...(subject?.parts ?? []), work.open])].filter(
+    (file) => !isListed(file),
+  );
   const named = (files: string[]): Option[] => files.map((it) => [it, it.replace(/.*\//, "")]);
   const isLibrary = (file: string): boolean => file.startsWith("library/");
   return [
     ["Your files", named(Object.keys(work.rules).sort())],
     ["Games", bundled("ruleset")],
     ["Variants", bundled("variant")],
-    ["Scenarios", bundled("scenario")],
+    ["Scenarios", [...bundled("scenario"), ...bundled("history")]],
     ["Parts of these rules", named(parts.filter((file) => !isLibrary(file)))],
     ["The library", named(parts.filter(isLibrary))],
   ];
@@ -115,26 +126,9 @@ async function renameOpen(workbench: Workbench): Promise<void> {
   if (!isRules(name) || name.includes("+"))
     throw new Error("A file's name cannot hold /, \\ or +.");
   if (name in workbench.work.rules) throw new Error(`You already have a file called ${name}.`);
-  const { bundled } = workbench.catalogue;
-  if (bundled.some((it) => `${it.name}.rules` === name))
+  if (workbench.catalogue.reserved.includes(name))
     throw new Error(`${name} would hide the bundled file of that name. Choose another.`);
-  const needing = await askOnce("dependents", { file: open }, workbench.work);
-  if (
-    needing.length > 0 &&
-    !confirm(`You will have to change the name in ${needing.join(", ")} too. Rename it?`)
-  )
-    return;
-  // The user may have typed more while the engine was looking.
-  const { rules, scenario, houseRule, compared } = workbench.work;
-  workbench.write("rules", name, rules[open] ?? "");
-  workbench.write("rules", open, null);
-  const now = (file: string): string => (file === open ? name : file);
-  workbench.choose({
-    open: name,
-    scenario: now(scenario),
-    houseRule: now(houseRule),
-    compared: compared.map(now),
-  });
+  await workbench.rename({ [open]: name });
 }
 
 function runExamples(workbench: Workbench, task: Task): void {
@@ -152,18 +146,4 @@ function runExamples(workbench: Workbench, task: Task): void {
       listing(failures.join("\n\n"), "problem"),
     );
   });
-}
-
-function dropDown(title: string, ...items: HTMLElement[]): HTMLElement {
-  const summary = make("summary", {}, title);
-  const menu = make("details", { className: "menu" }, summary, box("items", ...items));
-  addEventListener("click", ({ target }) => {
-    if (target !== summary) menu.open = false;
-  });
-  menu.onkeydown = ({ key }) => {
-    if (key !== "Escape") return;
-    menu.open = false;
-    summary.focus();
-  };
-  return menu;
 }

@@ -1,9 +1,9 @@
 // Odds as a bar chart. It is a table, so that it can be read aloud and copied.
 
 import { type Child, box, listing, make } from "../dom";
-import type { Odds, Series } from "../protocol";
+import type { Odds, Plot, Series } from "../protocol";
 
-export function bar(share: number, series: number): HTMLElement {
+function bar(share: number, series: number): HTMLElement {
   const element = box(`bar series-${String(series)}`);
   element.style.width = `${String(share * 100)}%`;
   element.classList.toggle("possible", share > 0);
@@ -74,6 +74,19 @@ export function chart({ chart: { labels, series }, titles, warnings, aside }: Od
     ),
     assumptions(series),
   ];
+}
+
+/** The same odds, as a picture would show them. */
+export function plotOf({ chart: { labels, series }, titles }: Odds): Plot {
+  const each = series.map(({ bars, mean, method }, at) => ({
+    name: `${[titles[at], mean && `mean ${mean}`].filter(Boolean).join(": ")}. ${method}`.replace(
+      /^\. /,
+      "",
+    ),
+    hue: null,
+    points: bars.map(({ chance, percent }) => ({ value: chance, interval: null, text: percent })),
+  }));
+  return { title: "", across: "Result", labels, amounts: null, is_chance: true, series: each };
 }
 
 function key({ mean, interval }: Series, title: string, at: number): Child {

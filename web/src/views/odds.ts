@@ -4,10 +4,14 @@ import type { Workbench } from "../workbench";
 import { account, attempt, box, codeInput, debounced, fill, labelled, listing, make } from "../dom";
 import { Cancelled, Engine, freshSeed } from "../engine";
 import type { Form } from "../protocol";
-import { chart } from "./chart";
-import { Query, firstCall } from "./query";
+import { firstCall, takesUnits } from "../forms/calls";
+import { Query } from "../forms/query";
+import { pictureButtons } from "../pictures/download";
+import { plotPicture } from "../pictures/plot";
+import { ODDS_SEED } from "../work";
+import { chart, plotOf } from "./chart";
 import { Task } from "./task";
-import type { View } from "./view";
+import { type View, gamePicker } from "./view";
 
 const TYPING_PAUSE_MS = 150;
 
@@ -25,7 +29,8 @@ export function oddsView(workbench: Workbench): View {
         return null;
       });
       isSuggesting = false;
-      const expression = found ?? (forms[0] ? firstCall(forms[0]) : "2d6");
+      const expression =
+        found ?? (forms[0] && subject?.forms ? firstCall(forms[0], subject.forms) : "2d6");
       unasked = forms.length > 1 && expression !== current ? expression : null;
       workbench.choose(work.expression === before ? { expression } : {});
     });
@@ -37,14 +42,13 @@ export function oddsView(workbench: Workbench): View {
     (expression) => {
       workbench.choose({ expression });
     },
-    (form) => {
-      workbench.choose({ expression: firstCall(form) });
-      suggest([form], null);
+    (form, forms) => {
+      workbench.choose({ expression: firstCall(form, forms) });
+      if (!takesUnits(form)) suggest([form], null);
     },
   );
   const [odds, roll] = [new Task(), new Task()];
-  // One seed for the visit, so that an estimate moves only when the rules do.
-  const seed = freshSeed();
+  const game = gamePicker(workbench, "narrow-only");
   const dice = codeInput("1, 4, 5");
   const rolling = make(
     "form",
@@ -76,7 +80,7 @@ export function oddsView(workbench: Workbench): View {
   const solveSoon = debounced(TYPING_PAUSE_MS, () => {
     const { subject, work } = workbench;
     if (!subject || isSuggesting) return;
-    const request = { rules: subject.name, expression: work.expression, seed };
+    const request = { rules: subject.name, expression: work.expression, seed: ODDS_SEED };
     const inputs = [request, work.rules, work.sheets];
     if (asked !== (asked = JSON.stringify(inputs))) roll.clear();
     if (work.expression.trim() === "") {
@@ -86,29 +90,39 @@ export function oddsView(workbench: Workbench): View {
       return;
     }
     odds.runFor(inputs, async (engine) => {
-      fill(odds.result, ...chart(await engine.ask("odds", request, work)));
+      const title = query.inWords();
+      const found = await engine.ask("odds", request, work);
+      const picture = plotPicture(plotOf(found), title, [found.chart.guesses]);
+      fill(odds.result, ...chart(found), pictureButtons(picture));
     });
   });
 
   let last = workbench.subject;
   const askedOf = new Map<string, string>();
   return {
-    element: box("view", query.element, odds.element, rolling, roll.element),
+    element: box("view", game.element, query.element, odds.element, rolling, roll.element),
     refresh() {
       const [before, { subject, work }] = [last, workbench];
+      game.refresh();
       if (!subject) return;
       last = subject;
       // A question about one game's rule may mean nothing in the next.
-      const called = (it: Form): boolean => work.expression.startsWith(`${it.name}(`);
-      if (before && before.root !== subject.root && before.forms?.some(called) && subject.forms) {
+      const called = (it: Form): boolean => work.expression.includes(`${it.name}(`);
+      if (
+        before &&
+        before.root !== subject.root &&
+        before.forms?.rules.some(called) &&
+        subject.forms
+      ) {
         const own = work.expression === unasked ? null : work.expression;
         if (own !== null) askedOf.set(before.root, own);
-        const rolling = subject.forms.filter((it) => ["dice", "question"].includes(it.group));
-        const follows = own !== null && subject.forms.some(called);
+        const plain = subject.forms.rules.filter((it) => !takesUnits(it));
+        const rolling = plain.filter((it) => ["dice", "question"].includes(it.group));
+        const follows = own !== null && subject.forms.rules.some(called);
         const earlier = follows ? null : askedOf.get(subject.root);
-        suggest(rolling.length > 0 ? rolling : subject.forms, earlier ?? own);
+        suggest(rolling.length > 0 ? rolling : plain, earlier ?? own);
       }
-      query.show(work.expression, subject.forms ?? []);
+      query.show(work.expression, subject.forms);
       solveSoon();
     },
   };

@@ -1,6 +1,6 @@
 // The lists from which a player and a skill are picked.
 
-import { make, offer } from "../dom";
+import { picker } from "../dom";
 import type { PlayerKind } from "../protocol";
 
 const PLAYERS: [PlayerKind, string][] = [
@@ -19,14 +19,18 @@ const SKILLS: [string, string][] = [
   ["5", "5: strongest"],
 ];
 
-export function playerPicker(chosen: PlayerKind, allowsPeople = true): HTMLSelectElement {
-  const select = make("select");
-  offer(select, [["", PLAYERS.filter(([kind]) => allowsPeople || kind !== "human")]], chosen);
-  return select;
+export function playerPicker(
+  chosen: PlayerKind,
+  onPick: (kind: PlayerKind) => unknown,
+  isOffered: (kind: PlayerKind) => boolean = () => true,
+): HTMLSelectElement {
+  return picker(
+    PLAYERS.filter(([kind]) => isOffered(kind)),
+    chosen,
+    (kind) => onPick(kind as PlayerKind),
+  );
 }
 
-export function skillPicker(chosen = 3): HTMLSelectElement {
-  const select = make("select");
-  offer(select, [["", SKILLS]], String(chosen));
-  return select;
+export function skillPicker(chosen: number, onPick: (skill: number) => unknown): HTMLSelectElement {
+  return picker(SKILLS, String(chosen), (skill) => onPick(Number(skill)));
 }

@@ -1,22 +1,26 @@
 // A piece of work with a place for its result: it says when it is busy, and can be cancelled.
 
-import { box, button, fill, listing, make } from "../dom";
+import { type Child, box, button, fill, listing, make, withCode } from "../dom";
 import { Cancelled, Engine } from "../engine";
 import type { Progress } from "../messages";
 
 /** Work that is done sooner than this shows no sign of being under way. */
 const PATIENCE_MS = 350;
 
+/** What has gone wrong. An error that is drawn in its source needs type of a fixed width. */
+export function problemBox(text: string): Child {
+  if (text.includes("\n") || text === "") return listing(text, "problem");
+  return make("p", { className: "problem" }, ...withCode(text));
+}
+
 type Job = (engine: Engine) => Promise<void>;
 
 /** A place on the page for a request to the engine: its progress, and then its result or its error. */
 export class Task {
   readonly result = box("result");
-  /** How many are to be fought, if the job is a playtest. */
-  battles = 0;
   private readonly progress = make("progress", { ariaLabel: "Progress" });
   private readonly caption = make("span");
-  private readonly status = make("div", { className: "status", role: "status" });
+  readonly status = make("div", { className: "status", role: "status" });
   readonly element = box("task", this.status, this.result);
 
   private job: Job | null = null;
@@ -33,15 +37,12 @@ export class Task {
   }
 
   private show({ stage, done }: Progress): void {
-    const count = (battles: number): string => battles.toLocaleString("en");
     this.caption.textContent = {
       studying: "The built-in player is studying the scenario…",
       choosing: "The built-in player is thinking…",
-      fighting: `${count(done)} of ${count(this.battles)} battles`,
     }[stage];
     if (stage === "choosing") this.progress.removeAttribute("value");
-    else
-      Object.assign(this.progress, { max: stage === "studying" ? 1 : this.battles, value: done });
+    else this.progress.value = done;
   }
 
   /** Does nothing if it has already been run for the same `inputs`. */
@@ -49,6 +50,11 @@ export class Task {
     const text = JSON.stringify(inputs);
     if (text !== this.inputs) this.run(job);
     this.inputs = text;
+  }
+
+  /** What is shown is already right for these `inputs`. */
+  settle(inputs: unknown): void {
+    this.inputs = JSON.stringify(inputs);
   }
 
   run(job: Job): void {
@@ -70,7 +76,7 @@ export class Task {
       this.job = null;
       this.element.ariaBusy = "false";
       this.setStale(problem !== null);
-      fill(this.status, listing(problem ?? "", "problem"));
+      fill(this.status, problemBox(problem ?? ""));
     };
     job(this.engine).then(
       () => {

@@ -43,7 +43,31 @@ export function chosenScenario({ work }: Workbench): string {
   return work.houseRule ? `${work.scenario}+${work.houseRule}` : work.scenario;
 }
 
-export function scenarioPicker(workbench: Workbench): View {
+/** The file that the rules of this name are in. */
+export const fileOf = (name: string): string =>
+  name.endsWith(".rules") ? name : `bundled/${name}.rules`;
+
+/** A list of all the rules that odds, charts and sheets can be of. */
+export function gamePicker(workbench: Workbench, className = ""): View {
+  const select = make("select");
+  select.onchange = () => {
+    workbench.choose({ open: fileOf(select.value) });
+  };
+  return {
+    element: labelled("Game", select, `wide ${className}`),
+    refresh() {
+      const { subject, catalogue } = workbench;
+      const groups: [string, Option[]][] = [
+        ["Your files", optionsOf(catalogue.own, "ruleset", "variant", "scenario")],
+        ["Games", optionsOf(catalogue.bundled, "ruleset", "variant")],
+        ["Scenarios", optionsOf(catalogue.bundled, "scenario")],
+      ];
+      offer(select, groups, subject ? (subject.name ?? "") : select.value);
+    },
+  };
+}
+
+export function scenarioPicker(workbench: Workbench, hasHouseRule = true): View {
   const [scenario, houseRule] = [make("select"), make("select")];
   const fits = (name: string): boolean => suits(workbench.catalogue, name, scenario.value);
   scenario.onchange = () => {
@@ -59,10 +83,10 @@ export function scenarioPicker(workbench: Workbench): View {
     element: box(
       "fields",
       labelled("Scenario", scenario, "wide"),
-      labelled("House rule", houseRule, "wide"),
+      hasHouseRule && labelled("House rule", houseRule, "wide"),
     ),
     refresh() {
-      offer(scenario, groupsOf(workbench, "scenario"), workbench.work.scenario);
+      offer(scenario, groupsOf(workbench, "scenario", "history"), workbench.work.scenario);
       const isOffered = ([name]: Option): boolean =>
         fits(name) || name === workbench.work.houseRule;
       const variants = groupsOf(workbench, "variant").map(([heading, all]): [string, Option[]] => [

@@ -1,7 +1,11 @@
 //! What the page asks about a battle, and what it is told.
 
 use enfilade_play::player;
+use enfilade_report::battle::News;
+use enfilade_report::map::svg::canvas::{Block, Picture};
 use serde::{Deserialize, Serialize};
+
+use crate::layout::SideFacts;
 
 /// Who makes a side's decisions.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -39,15 +43,24 @@ impl From<player::PlayerKind> for PlayerKind {
     }
 }
 
+/// Who plays a battle, and how.
+#[derive(Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Seats {
+    /// The player of each side in turn. A side that is left out goes to the built-in player.
+    pub players: Vec<PlayerKind>,
+    /// That of the built-in player, and of its hints.
+    pub skill: u8,
+    pub has_real_dice: bool,
+}
+
 /// A request to deploy the armies of a new battle.
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct BeginRequest {
     pub scenario: String,
     pub seed: String,
-    /// The player of each side in turn. A side that is left out goes to the built-in player.
-    pub players: Vec<PlayerKind>,
-    pub has_real_dice: bool,
+    pub seats: Seats,
 }
 
 /// Something that the user does in the battle that is under way.
@@ -55,12 +68,12 @@ pub struct BeginRequest {
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum Act {
-    /// Shows a turn, and first plays up to it if nobody need be asked anything.
+    /// Shows all of a turn, and first plays up to it if nobody need be asked anything.
     Turn(u32),
     /// Takes the options that have these places in the list.
     Choose(Vec<usize>),
-    /// Names a point in place of an option: how far east and north it is, as typed.
-    Point(String, String),
+    /// Names a point of the map in place of an option.
+    Point([f64; 2]),
     /// Asks for the built-in player's best few options.
     Hint,
     /// Takes the first of those.
@@ -70,15 +83,10 @@ pub enum Act {
     /// Gives the faces of real dice, as typed. With none, the dice are rolled for the player.
     Dice(String),
     Undo,
-    Seat {
-        players: Vec<PlayerKind>,
-        has_real_dice: bool,
-    },
-    /// Gives every side this skill.
-    Skill(u8),
+    Seat(Seats),
 }
 
-/// One turn of the battle that is under way, as those at the screen may know it.
+/// One moment of the battle that is under way, as those at the screen may know it.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Battle {
@@ -87,28 +95,27 @@ pub struct Battle {
     pub rules: Vec<String>,
     pub scenario: String,
     pub seed: String,
-    pub sides: Vec<Side>,
-    pub has_real_dice: bool,
-    /// The turn that `html` tells of.
+    /// Only those who may read a briefing are given it.
+    pub sides: Vec<SideFacts>,
+    pub seats: Seats,
+    /// Whether to seat other people would give a secret away.
+    pub are_seats_fixed: bool,
+    pub can_undo: bool,
+    /// The turn that is shown.
     pub shown: usize,
     /// The turn that the battle has reached.
     pub latest: usize,
-    /// The turn's map and account. Whatever came from a file is escaped.
-    pub html: String,
-    /// The same for the turn before, while a person is being asked something.
-    pub html_before: Option<String>,
+    /// The turn, its time and its phase, in words.
+    pub moment: String,
+    /// `None` if nothing has a place.
+    pub picture: Option<Picture>,
+    pub guesses: Option<String>,
+    pub news: News,
+    /// Whether the news is of all the turn that is shown, and not just of what has happened since the last move.
+    pub is_whole_turn: bool,
     pub wait: Waiting,
     /// The battle's save, if there may have been a move since the last one.
     pub save: Option<BattleSave>,
-}
-
-/// One side of a battle, and who plays it.
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Side {
-    pub title: String,
-    pub player: PlayerKind,
-    pub skill: u8,
 }
 
 /// A battle's save, and the files of rules that it holds.
@@ -149,7 +156,8 @@ pub struct Choice {
     /// The side that decides, by its place among the battle's sides.
     pub side: usize,
     pub text: String,
-    pub subjects: Vec<Subject>,
+    /// The units that it is about, the chief one first.
+    pub subjects: Vec<usize>,
     pub options: Vec<ChoiceOption>,
     /// The fewest options that must be taken.
     pub fewest: usize,
@@ -157,9 +165,8 @@ pub struct Choice {
     pub most: usize,
     /// Best first. There are none until they are asked for.
     pub hints: Vec<Hint>,
-    /// Only if a point may be named in place of an option: where the decision's unit stands, east and north, or
-    /// else the table's south-west corner.
-    pub point: Option<(String, String)>,
+    /// Whether a point may be named in place of an option.
+    pub takes_a_point: bool,
     /// Whether the other people at the screen must look away.
     pub is_private: bool,
 }
@@ -172,23 +179,25 @@ pub struct Hint {
     pub reason: String,
 }
 
-/// A unit that a decision is about.
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Subject {
-    /// The unit, as the `data-unit` of its shape on the map.
-    pub unit: usize,
-    /// How the unit stands, in a line.
-    pub text: String,
-}
-
 /// One of the options of a decision, and what it points to on the map.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct ChoiceOption {
     pub text: String,
-    /// The unit that the option is or holds, as the `data-unit` of its shape on the map.
+    /// The unit that the option is, holds or moves against.
     pub unit: Option<usize>,
-    /// The number of the hex that the option is or leads to.
-    pub hex: Option<String>,
+    /// The point or the hex that it is or leads to.
+    pub at: Option<[f64; 2]>,
+    /// Where it leaves the unit that moves, on a table.
+    pub block: Option<Block>,
+    /// The middle of each hex on the way.
+    pub path: Vec<[f64; 2]>,
+}
+
+/// Where on a table a unit may be sent: the middles of some squares of one size.
+#[derive(Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Reach {
+    pub side: f64,
+    pub squares: Vec<[f64; 2]>,
 }
