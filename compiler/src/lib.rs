@@ -18,6 +18,6 @@ pub mod scenario_spans;
 mod secrecy;
 
 pub use check::{Checked, Inputs, Job, check, check_excerpt, digest, index, sweep_values};
-pub use load::{Bytes, Saved, Sources, find_spreadsheet, load};
+pub use load::{Bytes, Editions, Saved, Sources, find_spreadsheet, load};
 pub use program::Program;
 pub use rules::{Assumption, Figure, Forces, Item, Rules, portable};

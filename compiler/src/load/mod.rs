@@ -1,6 +1,7 @@
 //! Finds and parses every file that a program is made of, and puts them in layers.
 
 mod allowance;
+mod editions;
 mod errata;
 mod missing;
 mod spreadsheets;
@@ -9,7 +10,9 @@ use std::path::Path;
 use std::rc::Rc;
 
 use enfilade_grammar::suggest;
-use enfilade_grammar::tree::{Action, Body, File, FileKind, Header, Name, Reference};
+use enfilade_grammar::tree::{
+    About, Action, Body, Declaration, File, FileKind, Header, Name, Reference,
+};
 use enfilade_grammar::{Diagnostic, FileId, Files, Span, parse_file, unpack};
 use enfilade_spreadsheet::is_spreadsheet;
 use enfilade_stdlib::LIBRARY;
@@ -21,6 +24,7 @@ use crate::rules::{Forces, ForcesSource, Layer, Rules, portable};
 use allowance::Allowance;
 use spreadsheets::spreadsheet_names;
 
+pub use editions::Editions;
 pub use spreadsheets::find_spreadsheet;
 
 /// The files that the compiler may read, which are the only way that text reaches it.
@@ -62,7 +66,6 @@ pub struct Bytes {
 
 /// The library is layer 0.
 fn library(saved: Option<Saved>, diagnostics: &mut Vec<Diagnostic>) -> (Files, Layer) {
-    const TREES: [&[u8]; LIBRARY.len()] = include!(concat!(env!("OUT_DIR"), "/library.rs"));
     let (mut files, mut layer) = (Files::default(), Layer::default());
     let texts: Vec<(&str, &str)> = match saved {
         Some(saved) => saved.library.iter().map(|(name, text)| (&**name, &**text)).collect(),
@@ -70,16 +73,33 @@ fn library(saved: Option<Saved>, diagnostics: &mut Vec<Diagnostic>) -> (Files, L
     };
     for (name, text) in texts {
         let file = files.add(name, text);
-        let packed = LIBRARY.iter().position(|present| *present == (name, text));
-        let tree = packed.and_then(|at| unpack(TREES[at], file));
-        let tree = tree.unwrap_or_else(|| parse_file(&files, file, diagnostics));
-        let declarations = tree.declarations.into_iter();
         layer.files.push(file);
-        layer
-            .declarations
-            .extend(declarations.filter(|it| !matches!(it.body, Body::Example { .. })));
+        layer.declarations.extend(library_declarations(&files, file, diagnostics));
     }
     (files, layer)
+}
+
+/// What one file of the library declares, less its examples.
+fn library_declarations(
+    files: &Files,
+    file: FileId,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Vec<Declaration> {
+    const TREES: [&[u8]; LIBRARY.len()] = include!(concat!(env!("OUT_DIR"), "/library.rs"));
+    let packed = LIBRARY.iter().position(|it| *it == (files.name(file), files.text(file)));
+    let tree = packed.and_then(|at| unpack(TREES[at], file));
+    let mut declarations =
+        tree.unwrap_or_else(|| parse_file(files, file, diagnostics)).declarations;
+    declarations.retain(|it| !matches!(it.body, Body::Example { .. }));
+    declarations
+}
+
+/// A note on a file's header holds for all that the file declares.
+fn with_notes_of(header: &About, mut declaration: Declaration) -> Declaration {
+    declaration.about.assumed = declaration.about.assumed.or(header.assumed.clone());
+    declaration.about.unprinted = declaration.about.unprinted.or(header.unprinted.clone());
+    declaration.about.private |= header.private && declaration.action == Action::Declare;
+    declaration
 }
 
 /// Loads `wanted`: a path or a bundled name, or several joined by `+`. With none, the library
@@ -216,7 +236,8 @@ impl Loader<'_> {
                 .help("Only variants of the same rule set stack.");
             return self.give_up(error, None);
         }
-        let mut layer = Layer { header: Some(header), ancestors, ..Layer::default() };
+        let is_bundled = found.path.is_empty();
+        let mut layer = Layer { header: Some(header), ancestors, is_bundled, ..Layer::default() };
         self.absorb(&mut layer, file, tree, &found);
         self.layers.push(layer);
         self.seen.insert(found.identity, Seen::Layer(self.layers.len() - 1));
@@ -254,20 +275,17 @@ impl Loader<'_> {
         layer.parts.extend(tree.header.clone());
         let whole = tree.header.map(|header| header.about).unwrap_or_default();
         let mut own = Vec::new();
-        for mut declaration in tree.declarations {
+        for declaration in tree.declarations {
             if let Body::Forces { from: Some(path), .. } = &declaration.body {
                 layer.spreadsheets.extend(self.spreadsheet(path, found).map(|it| (path.span, it)));
             }
             if let Body::Use(reference) = &declaration.body {
                 self.module(layer, reference, found);
             } else {
-                declaration.about.assumed = declaration.about.assumed.or(whole.assumed.clone());
-                declaration.about.unprinted =
-                    declaration.about.unprinted.or(whole.unprinted.clone());
-                declaration.about.private |= whole.private && declaration.action == Action::Declare;
-                own.push(declaration);
+                own.push(with_notes_of(&whole, declaration));
             }
         }
+        layer.files_as_applied.push(file);
         layer.declarations.extend(own);
     }
 

@@ -14,6 +14,10 @@ pub struct Layer {
     pub files: Vec<FileId>,
     /// The header of each of those files.
     pub parts: Vec<Header>,
+    /// Those files in the order that their declarations apply: a module before the file that uses it.
+    pub files_as_applied: Vec<FileId>,
+    /// Whether its first file came with Enfilade.
+    pub is_bundled: bool,
     pub declarations: Vec<Declaration>,
     /// Every layer that this one is a variant of, directly or not.
     pub ancestors: IndexSet<usize>,

@@ -16,6 +16,11 @@ impl Rules {
         self.layer_of(file).saturating_sub(1)
     }
 
+    /// Whether the rule set or variant at this place in [`Rules::headers`] came with Enfilade.
+    pub fn is_bundled(&self, edition: usize) -> bool {
+        self.layers.get(edition + 1).is_some_and(|layer| layer.is_bundled)
+    }
+
     /// The table or modifiers that `item` builds on by way of `original`, or else `item` itself.
     pub fn chart_behind<'a>(&'a self, item: &'a Item) -> &'a Item {
         let is_chart = |it: &&Item| matches!(it.body, Body::Table { .. } | Body::Modifiers { .. });
