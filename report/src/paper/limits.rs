@@ -11,3 +11,6 @@ pub const STICK_BANDS: usize = 100;
 
 /// The length of all the sticks together, which comes to some twenty pages.
 pub const STICK_MILLIMETRES: usize = 50_000;
+
+/// Variants whose changes one sheet lists. The rules are checked again for each, so only the latest are.
+pub const LISTED_VARIANTS: usize = 10;

@@ -139,6 +139,12 @@ impl Prose {
         self
     }
 
+    /// Without the paragraphs that `other` has too.
+    pub fn without(mut self, other: &Prose) -> Self {
+        self.0.retain(|paragraph| !other.0.contains(paragraph));
+        self
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -175,7 +181,14 @@ impl Run {
         if *is_strong {
             run = html! { b { (run) } };
         }
-        html! { @if let Some(link) = link { a href=(link) { (run) } } @else { (run) } }
+        // A page may be shown in a frame, which following a link must not replace.
+        html! {
+            @if let Some(link) = link {
+                a href=(link) target="_blank" rel="noopener noreferrer" { (run) }
+            } @else {
+                (run)
+            }
+        }
     }
 
     fn markdown(&self) -> String {

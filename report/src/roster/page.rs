@@ -6,12 +6,13 @@ use maud::{Markup, html};
 
 use super::words::{self, tally};
 use crate::battle::briefing_heading;
-use crate::layout::amount;
+use crate::layout::{amount, counted};
 use crate::map::hue;
 use crate::map::svg::{self, Atlas};
 use crate::paper::limits::CASUALTY_BOXES;
 use crate::paper::{self, Prose};
 use crate::plain;
+use crate::sheet::spaced;
 
 const STYLE: &str = include_str!("roster.css");
 
@@ -55,16 +56,17 @@ fn army(roster: &Roster, army: &Army) -> Markup {
             table {
                 thead {
                     tr {
-                        th {} th { "Unit" } th {}
+                        th.letter {} th.unit { "Unit" } th.details {}
                         th.number { @if total.is_some() { (words::strength_heading(roster)) } }
-                        th { @if has_boxes { "Losses" } }
-                        th { @if is_placed { "Place" } }
+                        th.losses { @if has_boxes { "Losses" } }
+                        th.where { @if is_placed { "Place" } }
                     }
                 }
                 @if let Some(total) = total {
                     tr.command {
-                        td {} td { "In all" } td {} td.number { (total) }
-                        td.details { (plain(&words::summary(&army.total))) } td {}
+                        td.letter {} td.unit { "In all" } td.details {} td.number { (total) }
+                        td.losses { span.details { (plain(&words::summary(&army.total))) } }
+                        td.where {}
                     }
                 }
                 @for one in &army.rows { (row(roster, one)) }
@@ -75,11 +77,9 @@ fn army(roster: &Roster, army: &Army) -> Markup {
 
 fn row(roster: &Roster, row: &Row) -> Markup {
     html! {
-        tr.command[row.total.is_some()] {
+        tr.command[row.total.is_some()] style={ "--depth:" (row.depth.min(DEEPEST_INDENT)) } {
             td.letter { (roster.mark(row)) }
-            td.unit style={ "--depth:" (row.depth.min(DEEPEST_INDENT)) } {
-                (plain(&roster.piece(row).name))
-            }
+            td.unit { (plain(&roster.piece(row).name)) }
             td.details { (plain(&words::details(roster, row))) }
             td.number { (words::strength(roster, row)) }
             td.losses {
@@ -155,8 +155,9 @@ fn arriving(roster: &Roster, party: &[(&Army, &Row)]) -> Markup {
 
 fn labels(roster: &Roster) -> Markup {
     let armies = roster.armies.iter().filter(|army| army.side.is_some());
-    let all = armies.flat_map(|army| army.rows.iter().map(move |row| (army, row)));
-    let all: Vec<_> = all.filter(|(_, row)| roster.is_a_piece(row)).collect();
+    // Any command may have a leader's figure, whether or not the rules give him a place.
+    let all: Vec<_> =
+        armies.flat_map(|army| army.rows.iter().map(move |row| (army, row))).collect();
     html! {
         @if !all.is_empty() {
             section.cut-outs.neutral {
@@ -168,11 +169,16 @@ fn labels(roster: &Roster) -> Markup {
 }
 
 fn label(roster: &Roster, army: &Army, row: &Row) -> Markup {
+    let piece = roster.piece(row);
+    // A leader and his troops often share a name, so what has no strength says what it is.
+    let kind = piece.strength.is_none().then(|| spaced(&piece.kind));
     let boxes = row.boxes.iter().map(|(name, count)| tally(*count, name));
-    let details = boxes.chain(Some(words::details(roster, row)).filter(|it| !it.is_empty()));
+    let led = row.total.iter().filter(|total| total.units > 0).map(|it| counted(it.units, "unit"));
+    let details = Some(words::details(roster, row)).filter(|it| !it.is_empty());
+    let details = kind.into_iter().chain(boxes).chain(details).chain(led);
     html! {
         div.label.(hue(&roster.outline, army.side).0) {
-            b { span { (roster.mark(row)) } (plain(&roster.piece(row).name)) }
+            b { span { (roster.mark(row)) } (plain(&piece.name)) }
             div { (plain(&details.collect::<Vec<_>>().join(", "))) }
             i { (plain(roster.command_of(row))) }
         }

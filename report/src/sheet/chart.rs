@@ -9,6 +9,9 @@ use super::contents::SheetBuilder;
 use super::paraphrase::{NOTHING, capital};
 use super::{Cell, Chart, FootnoteMarks};
 
+/// The first key of a row that fits whatever the rows above it do not.
+pub const THE_REST: &str = "Any other";
+
 fn heading(text: String) -> Cell {
     Cell { text, marks: FootnoteMarks::default() }
 }
@@ -34,7 +37,7 @@ impl SheetBuilder<'_> {
             let is_the_rest = row.keys.iter().all(|key| matches!(key.content, Content::Any));
             if is_the_rest && place > 0 {
                 for (key, cell) in cells.iter_mut().enumerate() {
-                    cell.text = if key == 0 { "Any other" } else { "" }.to_owned();
+                    cell.text = if key == 0 { THE_REST } else { "" }.to_owned();
                 }
             }
             let results = row.cells.iter();
@@ -70,7 +73,7 @@ fn gather_marks(mut row: Vec<Cell>, keys: usize) -> Vec<Cell> {
     if let [first, rest @ ..] = &mut row[..]
         && keys > 0
     {
-        let whole = FootnoteMarks { edition: first.marks.edition, is_assumed };
+        let whole = FootnoteMarks { is_assumed, ..first.marks };
         first.marks = first.marks.and(whole);
         rest.iter_mut().for_each(|cell| cell.marks = cell.marks.beyond(whole));
     }

@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use enfilade_compiler::Item;
 use enfilade_grammar::FileId;
 use enfilade_grammar::tree::{self, Header};
-use enfilade_values::in_words;
+use enfilade_values::{Value, in_words};
 use indexmap::IndexMap;
 
-use super::marks::{FootnoteMarks, Marker};
+use super::changes::{self, ChangeList};
+use super::marks::{FootnoteMarks, Marker, changed_by};
 use super::paraphrase::{Paraphraser, spaced};
 use super::{Body, Entry, Section, Sheet, Source};
 use crate::paper::Prose;
@@ -27,14 +28,16 @@ pub fn title_of(header: &Header) -> String {
 pub fn sheet(source: Source) -> Sheet {
     let builder = SheetBuilder::new(source);
     let mut bases: Vec<String> = source.rules.headers().map(title_of).collect();
-    let sections = builder.sections();
+    let mut sections = builder.sections();
+    let changes = changes::list_and_mark(source, &mut sections);
     Sheet {
-        key: builder.key(&bases),
+        key: builder.key(),
         title: bases.pop().unwrap_or_default(),
         bases,
         notices: builder.notices(&sections),
         sections,
-        credits: builder.credits(),
+        credits: builder.credits(&changes),
+        changes,
     }
 }
 
@@ -43,27 +46,40 @@ impl<'a> SheetBuilder<'a> {
         Self { source, marker: Marker::new(source), paraphraser: Paraphraser::new(source) }
     }
 
-    fn key(&self, editions: &[String]) -> Vec<(FootnoteMarks, String)> {
+    /// Each sign that these rules may have beside a figure, with its meaning.
+    pub fn key(&self) -> Vec<(FootnoteMarks, String)> {
         let Source { rules, settings, .. } = self.source;
-        let mut changes: Vec<String> =
-            editions.iter().skip(1).map(|by| format!("changed or added by {by}")).collect();
+        let mut changes: Vec<String> = rules
+            .headers()
+            .skip(1)
+            .map(|by| format!("changed or added by {}", title_of(by)))
+            .collect();
         changes.extend((!settings.is_empty()).then(|| "set for this sheet".to_owned()));
-        let changes = (1..)
-            .zip(changes)
-            .map(|(edition, by)| (FootnoteMarks { edition, is_assumed: false }, by));
+        let changes = (1..).zip(changes).map(|(edition, by)| (changed_by(rules, edition), by));
         let guesses = (FootnoteMarks::ASSUMED, "assumed: no source gives it".to_owned());
         changes.chain((!rules.assumptions.is_empty()).then_some(guesses)).collect()
     }
 
     /// Their lengths are the size of the figures, or the like, and are not rescaled.
-    fn credits(&self) -> Vec<Entry> {
+    fn credits(&self, lists: &[ChangeList]) -> Vec<Entry> {
         let credit = |(edition, header): (usize, &Header)| {
             let docs = Prose::read(header.about.docs.as_deref().unwrap_or_default());
             let source = header.about.source.iter().map(|from| format!("Source: {from}"));
-            let more = source.chain(self.unseen_changes(edition)).map(|it| Prose::of_text(&it));
+            let is_listed =
+                |list: &ChangeList| list.marks.edition == edition && list.marks.is_house_rule;
+            let unseen = self
+                .unseen_changes(edition)
+                .filter(|_| edition > 0 && !lists.iter().any(is_listed));
+            let more = source.chain(unseen).map(|it| Prose::of_text(&it));
             let heading = title_of(header);
             let docs = more.fold(docs, Prose::then);
-            Entry { heading, marks: FootnoteMarks::default(), docs, body: Body::Note }
+            Entry {
+                id: header.name.text.clone(),
+                heading,
+                marks: FootnoteMarks::default(),
+                docs,
+                body: Body::Note,
+            }
         };
         let all = self.source.rules.headers().enumerate().map(credit);
         all.filter(|credit| !credit.docs.is_empty()).collect()
@@ -92,7 +108,7 @@ impl<'a> SheetBuilder<'a> {
     }
 
     /// The order of play and the scales, and then a section for each title that a file has.
-    fn sections(&self) -> Vec<Section> {
+    pub fn sections(&self) -> Vec<Section> {
         let rules = self.source.rules;
         let (mut steps, mut by_file) = (Vec::new(), BTreeMap::<FileId, Vec<Entry>>::new());
         for item in rules.declarations().filter(|item| item.about.unprinted.is_none()) {
@@ -138,7 +154,15 @@ impl<'a> SheetBuilder<'a> {
         let written: BTreeMap<_, _> = rules.scales().map(|it| (it.name.span, it)).collect();
         let entries = digest.scales.iter().filter_map(|(span, [left, right])| {
             let scale = written.get(span).filter(|scale| scale.about.unprinted.is_none())?;
+            let mut measures = [left, right]
+                .map(|side| match side {
+                    Value::Measure { dimension, .. } => dimension.kind(),
+                    _ => None,
+                })
+                .map(|kind| kind.map_or("", |kind| digest.types.measures[kind].name.as_str()));
+            measures.sort_unstable();
             Some(Entry {
+                id: format!("scale {}", measures.join(" ")),
                 heading: self.paraphraser.measure(left),
                 marks: self.marker.code(*span, scale.about.assumed.is_some()),
                 docs: self.paraphraser.prose(scale.about.docs.as_ref()),
@@ -180,7 +204,7 @@ impl<'a> SheetBuilder<'a> {
 
     /// A rule is printed as its documentation. A replacement that builds on the `original` adds to
     /// that, and one that says nothing must not pass for the rule that it replaced.
-    fn note(&self, item: &Item) -> Entry {
+    pub fn note(&self, item: &Item) -> Entry {
         let rules = self.source.rules;
         let in_use = rules.versions_in_use(item);
         let mut said: Vec<_> = in_use.iter().rev().map(|it| it.about.docs.as_ref()).collect();
@@ -193,6 +217,12 @@ impl<'a> SheetBuilder<'a> {
         }
         let marks = in_use.iter().map(|version| self.marker.with_amendments(version));
         let marks = marks.fold(FootnoteMarks::default(), FootnoteMarks::and);
-        Entry { heading: self.heading(item), marks, docs, body: Body::Note }
+        Entry {
+            id: item.name.text.clone(),
+            heading: self.heading(item),
+            marks,
+            docs,
+            body: Body::Note,
+        }
     }
 }

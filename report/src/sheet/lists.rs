@@ -11,6 +11,7 @@ impl SheetBuilder<'_> {
     fn line(&self, item: &Item, member: &Member, depth: usize) -> Line {
         let marks = self.marker.place(member.name.span, member.about.assumed.is_some());
         Line {
+            id: member.name.text.clone(),
             depth,
             label: self.paraphraser.label(&member.name, &member.about),
             docs: self.paraphraser.prose(member.about.docs.as_ref()),
@@ -30,11 +31,17 @@ impl SheetBuilder<'_> {
         cap: Option<&Expr>,
     ) -> Vec<Line> {
         let mut lines = Vec::new();
-        for member in members {
+        for (place, member) in members.iter().enumerate() {
             if let MemberBody::FirstOf(group) = &member.body {
                 let label = "Only the first of these that applies:".to_owned();
                 lines.push(Line { label, is_heading: true, ..self.line(item, member, 0) });
                 lines.extend(group.iter().filter_map(|member| self.modifier(item, member, 1)));
+            } else if place == 0 && self.is_a_starting_figure(member) {
+                let unsigned = |line: Line| Line {
+                    figure: line.figure.trim_start_matches('+').to_owned(),
+                    ..line
+                };
+                lines.extend(self.modifier(item, member, 0).map(unsigned));
             } else {
                 lines.extend(self.modifier(item, member, 0));
             }
@@ -46,6 +53,17 @@ impl SheetBuilder<'_> {
             ..Line::default()
         }));
         lines
+    }
+
+    /// Whether a first line is a constant that always counts and is written with no sign. The other
+    /// lines modify it, and with a `+` it would pass for a bonus.
+    fn is_a_starting_figure(&self, member: &Member) -> bool {
+        let MemberBody::Line { times: false, value, condition: None } = &member.body else {
+            return false;
+        };
+        let meaning = self.source.digest.meanings.get(&value.span);
+        meaning.is_some_and(|it| it.value.is_some())
+            && !self.source.rules.files.slice(value.span).starts_with('+')
     }
 
     /// `None` if the settings keep it from ever applying.

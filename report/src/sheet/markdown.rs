@@ -1,5 +1,6 @@
 //! A sheet as Markdown.
 
+use super::changes::{Change, ChangeList, Kind};
 use super::{Body, Cell, Chart, Entry, FootnoteMarks, Line, Sheet};
 use crate::paper::markdown::{escaped, paragraph, table};
 
@@ -8,6 +9,8 @@ pub fn write(sheet: &Sheet) -> String {
     let key = sheet.key.iter().map(|(sign, meaning)| format!("{} {meaning}.", signs(*sign).trim()));
     let key: Vec<String> = key.chain(sheet.notices.iter().cloned()).collect();
     blocks.push(escaped(&key.join(" ")));
+    let (first, last): (Vec<_>, Vec<_>) = sheet.changes.iter().partition(|list| list.comes_first);
+    blocks.extend(first.into_iter().flat_map(changes));
     for section in &sheet.sections {
         blocks.push(format!("## {}", escaped(&section.heading)));
         blocks.extend(section.docs.markdown());
@@ -15,21 +18,58 @@ pub fn write(sheet: &Sheet) -> String {
     }
     blocks.extend((!sheet.credits.is_empty()).then(|| "## Credits".to_owned()));
     blocks.extend(sheet.credits.iter().flat_map(entry));
+    blocks.extend(last.into_iter().flat_map(changes));
     let blocks = blocks.iter().map(|block| block.trim_end()).filter(|block| !block.is_empty());
     blocks.collect::<Vec<_>>().join("\n\n") + "\n"
 }
 
 fn signs(marks: FootnoteMarks) -> String {
-    let signs = marks.change_sign().into_iter().chain(marks.is_assumed.then(|| "(?)".to_owned()));
+    let change =
+        marks.change_sign().map(|sign| if marks.is_removed { sign + " removed" } else { sign });
+    let signs = change.into_iter().chain(marks.is_assumed.then(|| "(?)".to_owned()));
     signs.map(|sign| format!(" {sign}")).collect()
+}
+
+/// `text`, which is already escaped, struck out if it was removed.
+fn struck(is_removed: bool, text: String) -> String {
+    if is_removed && !text.trim().is_empty() { format!("~~{}~~", text.trim()) } else { text }
+}
+
+fn changes(list: &ChangeList) -> Vec<String> {
+    let line = |Change { kind, heading, part, after, before, docs }: &Change| {
+        let mut line = format!("- {}: {}", kind.word(), strong(heading));
+        let before = struck(*kind == Kind::Removed, escaped(before));
+        let was = if *kind == Kind::Removed { ": " } else { "; was " };
+        let docs = docs.markdown().join(" ");
+        for (link, text) in
+            [(" · ", escaped(part)), (": ", escaped(after)), (was, before), (". ", docs)]
+        {
+            if !text.is_empty() {
+                line.extend([link, &text]);
+            }
+        }
+        line + "\n"
+    };
+    let heading = format!("## {}{}", escaped(&list.heading), signs(list.marks));
+    vec![
+        heading,
+        list.notice.unwrap_or_default().to_owned(),
+        list.changes.iter().map(line).collect(),
+    ]
 }
 
 fn strong(text: &str) -> String {
     if text.trim().is_empty() { String::new() } else { format!("**{}**", escaped(text.trim())) }
 }
 
-fn entry(Entry { heading, marks, docs, body }: &Entry) -> Vec<String> {
+fn entry(Entry { heading, marks, docs, body, .. }: &Entry) -> Vec<String> {
     let mut blocks = docs.markdown();
+    if marks.is_removed {
+        let figure =
+            if let Body::Figure(figure) = body { escaped(figure) } else { blocks.join(" ") };
+        let rest = if figure.is_empty() { figure } else { format!(": {}", struck(true, figure)) };
+        return vec![format!("{}{}{rest}", struck(true, strong(heading)), signs(*marks))];
+    }
     let run_in = format!("{}{}:", strong(heading), signs(*marks));
     let content = match body {
         Body::Note | Body::Figure(_) => {
@@ -45,7 +85,8 @@ fn entry(Entry { heading, marks, docs, body }: &Entry) -> Vec<String> {
         Body::Modifiers(lines) => {
             let row = |line: &Line| {
                 let indent = if line.depth > 0 { "• " } else { "" };
-                vec![format!("{indent}{}", words(line, escaped)), escaped(&line.figure)]
+                let figure = struck(line.marks.is_removed, escaped(&line.figure));
+                vec![format!("{indent}{}", words(line, escaped)), figure]
             };
             table(&["Case", "Modifier"].map(str::to_owned), 1, lines.iter().map(row))
         }
@@ -68,12 +109,17 @@ fn words(line: &Line, style: fn(&str) -> String) -> String {
     let condition = line.condition.iter().map(|condition| format!(", {}", escaped(condition)));
     let docs = Some(line.docs.markdown().join(" ")).filter(|docs| !docs.is_empty());
     let rest: String = condition.chain(docs.map(|docs| format!(": {docs}"))).collect();
-    format!("{}{}{rest}", style(&line.label), signs(line.marks))
+    match line.marks.is_removed {
+        true => struck(true, style(&line.label) + &rest) + &signs(line.marks),
+        false => format!("{}{}{rest}", style(&line.label), signs(line.marks)),
+    }
 }
 
 fn chart(chart: &Chart) -> String {
     let cells = |row: &Vec<Cell>| -> Vec<String> {
-        row.iter().map(|cell| escaped(&cell.text) + &signs(cell.marks)).collect()
+        let cell =
+            |cell: &Cell| struck(cell.marks.is_removed, escaped(&cell.text)) + &signs(cell.marks);
+        row.iter().map(cell).collect()
     };
     let across =
         chart.across.iter().map(|across| format!("*Across: {}*\n\n", escaped(across.trim())));

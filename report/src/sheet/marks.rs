@@ -14,23 +14,28 @@ pub struct FootnoteMarks {
     /// The place among the rules' headers of the last variant to change it. It is 0 if none has,
     /// and one past the last for a value that was given from outside the rules.
     pub edition: usize,
+    /// Whether that edition is a house rule, whose changes must catch the eye.
+    pub is_house_rule: bool,
     pub is_assumed: bool,
+    /// Whether it is no longer in force, and is printed only to be struck out.
+    pub is_removed: bool,
 }
 
 impl FootnoteMarks {
-    pub const ASSUMED: FootnoteMarks = FootnoteMarks { edition: 0, is_assumed: true };
+    pub const ASSUMED: FootnoteMarks =
+        FootnoteMarks { edition: 0, is_house_rule: false, is_assumed: true, is_removed: false };
 
     pub fn and(self, other: FootnoteMarks) -> FootnoteMarks {
         let is_assumed = self.is_assumed || other.is_assumed;
-        FootnoteMarks { edition: self.edition.max(other.edition), is_assumed }
+        let is_removed = self.is_removed || other.is_removed;
+        let later = if other.edition > self.edition { other } else { self };
+        FootnoteMarks { is_assumed, is_removed, ..later }
     }
 
     /// Those that `outer` does not already show.
     pub fn beyond(self, outer: FootnoteMarks) -> FootnoteMarks {
-        FootnoteMarks {
-            edition: if self.edition > outer.edition { self.edition } else { 0 },
-            is_assumed: self.is_assumed && !outer.is_assumed,
-        }
+        let change = if self.edition > outer.edition { self } else { FootnoteMarks::default() };
+        FootnoteMarks { is_assumed: self.is_assumed && !outer.is_assumed, ..change }
     }
 
     pub fn change_sign(self) -> Option<String> {
@@ -44,6 +49,14 @@ impl FootnoteMarks {
 /// too little.
 pub fn names_in(rules: &Rules, span: Span) -> impl Iterator<Item = &str> {
     words_in(rules.files.slice(span))
+}
+
+/// The marks of all that `edition` changes. Every variant counts as a house rule but a bundled one
+/// that cites a source, which is a published game in its own right.
+pub fn changed_by(rules: &Rules, edition: usize) -> FootnoteMarks {
+    let has_source = || rules.headers().nth(edition).is_some_and(|it| it.about.source.is_some());
+    let is_house_rule = edition > 0 && !(rules.is_bundled(edition) && has_source());
+    FootnoteMarks { edition, is_house_rule, ..FootnoteMarks::default() }
 }
 
 /// What finds the footnote marks for each part of some rules.
@@ -66,7 +79,8 @@ impl<'a> Marker<'a> {
                 true => rules.headers().count(),
                 false => rules.edition_of(item.name.span.file),
             };
-            settings.insert(name, FootnoteMarks { edition, is_assumed: meaning.is_assumed });
+            let is_assumed = meaning.is_assumed;
+            settings.insert(name, FootnoteMarks { is_assumed, ..changed_by(rules, edition) });
             pending.insert((edition, name));
             for read in names_in(rules, binding.value.span) {
                 readers.entry(read).or_default().push(name);
@@ -76,7 +90,7 @@ impl<'a> Marker<'a> {
         while let Some((edition, name)) = pending.pop_last() {
             for reader in readers.remove(name).unwrap_or_default() {
                 if let Some(marks) = settings.get_mut(reader).filter(|its| its.edition < edition) {
-                    marks.edition = edition;
+                    *marks = marks.and(changed_by(rules, edition));
                     pending.insert((edition, reader));
                 }
             }
@@ -90,7 +104,7 @@ impl<'a> Marker<'a> {
 
     /// For the file that it is in.
     pub fn place(&self, span: Span, is_assumed: bool) -> FootnoteMarks {
-        FootnoteMarks { edition: self.rules.edition_of(span.file), is_assumed }
+        FootnoteMarks { is_assumed, ..changed_by(self.rules, self.rules.edition_of(span.file)) }
     }
 
     /// For the file that it is in, and the settings that it names.

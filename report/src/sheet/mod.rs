@@ -1,8 +1,9 @@
 //! The quick-reference sheet: what a player needs at the table, from the text that is executed.
 //!
 //! `contents` chooses what goes on it, and `paraphrase` puts the rules' expressions into words. That
-//! makes a [`Sheet`], which `page` and `markdown` only set out.
+//! makes a [`Sheet`], to which `changes` adds what its variants did. `page` and `markdown` only set it out.
 
+mod changes;
 mod chart;
 mod contents;
 mod lists;
@@ -12,6 +13,7 @@ mod page;
 mod paraphrase;
 mod sticks;
 
+use changes::ChangeList;
 use enfilade_compiler::Rules;
 use enfilade_compiler::digest::Digest;
 use marks::FootnoteMarks;
@@ -37,6 +39,7 @@ pub struct Sheet {
     key: Vec<(FootnoteMarks, String)>,
     /// What a reader must know before trusting any figure.
     notices: Vec<String>,
+    changes: Vec<ChangeList>,
     sections: Vec<Section>,
     credits: Vec<Entry>,
 }
@@ -48,6 +51,8 @@ struct Section {
 }
 
 struct Entry {
+    /// What it is known by in every edition: as a rule, the name of its declaration.
+    id: String,
     heading: String,
     marks: FootnoteMarks,
     docs: Prose,
@@ -82,8 +87,10 @@ struct Cell {
 }
 
 /// A modifier, a phase or a term; or the heading of a group of them.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Line {
+    /// The name of its member, if it has one.
+    id: String,
     depth: usize,
     is_heading: bool,
     label: String,

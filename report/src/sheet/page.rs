@@ -2,10 +2,14 @@
 
 use maud::{Markup, html};
 
+use super::changes::{Change, ChangeList, Kind};
 use super::{Body, Cell, Chart, Entry, FootnoteMarks, Line, Section, Sheet};
 use crate::{paper, plain};
 
 const STYLE: &str = include_str!("sheet.css");
+
+/// The style of [`signs`], which the sticks share.
+pub const SIGNS_STYLE: &str = include_str!("signs.css");
 
 /// The letters that fit across one column of a page, and across both.
 const COLUMN: usize = 56;
@@ -25,6 +29,7 @@ pub fn write(sheet: &Sheet) -> String {
             @for (sign, meaning) in &sheet.key { span { (signs(*sign)) " " (plain(meaning)) } " " }
             @for notice in &sheet.notices { span { (plain(notice)) } " " }
         }
+        @for list in sheet.changes.iter().filter(|it| it.comes_first) { (changes(list)) }
         main {
             @for part in &sheet.sections { (section(part)) "\n" }
             @if !sheet.credits.is_empty() {
@@ -34,14 +39,58 @@ pub fn write(sheet: &Sheet) -> String {
                 }
             }
         }
+        @for list in sheet.changes.iter().filter(|it| !it.comes_first) { (changes(list)) }
     };
-    paper::page(&sheet.title, &[STYLE], body)
+    paper::page(&sheet.title, &[SIGNS_STYLE, STYLE], body)
 }
 
 pub fn signs(marks: FootnoteMarks) -> Markup {
     html! {
-        @if let Some(sign) = marks.change_sign() { span.change title="changed" { (sign) } }
+        @if let Some(sign) = marks.change_sign() {
+            span.change.house[marks.is_house_rule] title="changed" {
+                (sign) @if marks.is_removed { " removed" }
+            }
+        }
         @if marks.is_assumed { span.assumed title="assumed" { "?" } }
+    }
+}
+
+/// `content`, struck out if its marks say that it was removed.
+fn struck(marks: FootnoteMarks, content: Markup) -> Markup {
+    html! { @if marks.is_removed { del { (content) } } @else { (content) } }
+}
+
+fn marked(text: &str, marks: FootnoteMarks) -> Markup {
+    html! { (struck(marks, html! { (plain(text)) })) (signs(marks)) }
+}
+
+fn changes(list: &ChangeList) -> Markup {
+    let line = |Change { kind, heading, part, after, before, docs }: &Change| {
+        html! {
+            li {
+                span.kind { (kind.word()) } " "
+                div {
+                    b { (plain(heading)) }
+                    @if !part.is_empty() { " · " (plain(part)) }
+                    @if !after.is_empty() { ": " b { (plain(after)) } }
+                    @if !before.is_empty() {
+                        @if *kind == Kind::Removed {
+                            ": " del { (plain(before)) }
+                        } @else {
+                            "; was " (plain(before))
+                        }
+                    }
+                    @if !docs.is_empty() { " " div.remark { (docs.html()) } }
+                }
+            }
+        }
+    };
+    html! {
+        section.changes {
+            h2 { (marked(&list.heading, list.marks)) }
+            @if let Some(notice) = list.notice { p.intro { (notice) } }
+            ul { @for change in &list.changes { (line(change)) } }
+        }
     }
 }
 
@@ -55,17 +104,19 @@ fn section(section: &Section) -> Markup {
 }
 
 fn entry(entry: &Entry, opening: Option<Markup>) -> Markup {
-    let Entry { heading, marks, docs, body } = entry;
-    let heading = html! { (plain(heading)) (signs(*marks)) };
+    let Entry { heading, marks, docs, body, .. } = entry;
+    let heading = marked(heading, *marks);
     let is_wide = matches!(body, Body::Chart(chart) if chart.narrowest() > COLUMN);
     let titled = |content: Markup| html! { h3 { (heading) } div.docs { (docs.html()) } (content) };
     html! {
         div.entry.wide[is_wide] {
             (opening.unwrap_or_default())
             @match body {
-                Body::Note => div.run-in { b { (heading) } " " (docs.html()) },
-                Body::Figure(figure) => div.run-in.setting {
-                    span { (heading) } " " b { (plain(figure)) }
+                Body::Note => div.run-in.barred[marks.is_house_rule] {
+                    b { (heading) } " " (struck(*marks, docs.html()))
+                },
+                Body::Figure(figure) => div.run-in.setting.barred[marks.is_house_rule] {
+                    span { (heading) } " " b { (struck(*marks, html! { (plain(figure)) })) }
                     @if !docs.is_empty() { div.docs { (docs.html()) } }
                 },
                 Body::Chart(whole) => (titled(chart(whole))),
@@ -89,7 +140,7 @@ fn chart(whole: &Chart) -> Markup {
 
 fn table(chart: &Chart) -> Markup {
     let (keys, rest) = chart.headings.split_at(chart.keys);
-    let words = |cell: &Cell| html! { (plain(&cell.text)) (signs(cell.marks)) };
+    let words = |cell: &Cell| marked(&cell.text, cell.marks);
     let on_the_left: Vec<bool> =
         (0..chart.headings.len()).map(|at| at < chart.keys || chart.longest(at) > PROSE).collect();
     let has_prose = on_the_left[chart.keys..].contains(&true);
@@ -112,7 +163,7 @@ fn table(chart: &Chart) -> Markup {
                 }
             }
             @for row in &chart.rows {
-                tr.changed[row[0].marks.edition > 0] {
+                tr.changed[row[0].marks.edition > 0].barred[row.iter().any(|it| it.marks.is_house_rule)] {
                     @for (at, cell) in row.iter().enumerate() {
                         td.side[on_the_left[at]].changed[cell.marks.edition > 0] {
                             (words(cell))
@@ -126,16 +177,19 @@ fn table(chart: &Chart) -> Markup {
 
 fn name(line: &Line) -> Markup {
     html! {
-        span.label { (plain(&line.label)) (signs(line.marks)) }
+        span.label { (marked(&line.label, line.marks)) }
         @if let Some(condition) = &line.condition {
             // Without a stop, it would run on into the documentation.
-            " " span.faint { (plain(condition)) @if !line.docs.is_empty() { "." } }
+            " " span.faint {
+                (struck(line.marks, html! { (plain(condition)) @if !line.docs.is_empty() { "." } }))
+            }
         }
     }
 }
 
 fn label(line: &Line) -> Markup {
-    html! { (name(line)) @if !line.docs.is_empty() { " " div.remark { (line.docs.html()) } } }
+    let docs = struck(line.marks, line.docs.html());
+    html! { (name(line)) @if !line.docs.is_empty() { " " div.remark { (docs) } } }
 }
 
 fn indent(line: &Line) -> Option<String> {
@@ -146,13 +200,16 @@ fn modifiers(lines: &[Line]) -> Markup {
     html! {
         div.modifiers {
             @for line in lines {
-                div.group[line.is_heading].changed[line.marks.edition > 0] style=[indent(line)] {
+                div.group[line.is_heading].changed[line.marks.edition > 0]
+                    .barred[line.marks.is_house_rule] style=[indent(line)] {
                     @if line.figure.is_empty() && !line.is_heading {
                         div { (name(line)) }
-                        div.figure.wordy { (line.docs.html()) }
+                        div.figure.wordy { (struck(line.marks, line.docs.html())) }
                     } @else {
                         div { (label(line)) }
-                        div.figure.wordy[line.figure.contains(' ')] { (plain(&line.figure)) }
+                        div.figure.wordy[line.figure.contains(' ')] {
+                            (struck(line.marks, html! { (plain(&line.figure)) }))
+                        }
                     }
                 }
             }
@@ -163,7 +220,8 @@ fn modifiers(lines: &[Line]) -> Markup {
 fn steps(lines: &[Line]) -> Markup {
     html! {
         @for line in lines {
-            div.step.group[line.is_heading].changed[line.marks.edition > 0] style=[indent(line)] {
+            div.step.group[line.is_heading].changed[line.marks.edition > 0]
+                .barred[line.marks.is_house_rule] style=[indent(line)] {
                 @if !line.is_heading { span.number { (line.figure) } }
                 div { (label(line)) }
             }
@@ -172,5 +230,7 @@ fn steps(lines: &[Line]) -> Markup {
 }
 
 fn glossary(lines: &[Line]) -> Markup {
-    html! { div.glossary { @for line in lines { div { (label(line)) } } } }
+    html! {
+        div.glossary { @for line in lines { div.barred[line.marks.is_house_rule] { (label(line)) } } }
+    }
 }

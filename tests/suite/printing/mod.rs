@@ -1,6 +1,7 @@
 //! `sheet` and `roster`.
 
 mod boxes;
+mod changes;
 mod maps;
 mod rosters;
 mod secrets;

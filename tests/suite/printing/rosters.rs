@@ -61,10 +61,10 @@ fn a_setting_recounts_the_army() {
 }
 
 #[test]
-fn the_page_has_a_map_a_box_for_each_stand_and_a_label_for_each_regiment() {
+fn the_page_has_a_map_a_box_for_each_stand_and_a_label_for_each_regiment_and_command() {
     let page = printed("roster house --format html", GAME, TABLE);
     let count = |class: &str| page.matches(&format!("class=\"{class}")).count();
-    assert_eq!([count("map"), count("box"), count("label ")], [1, 17, 3]);
+    assert_eq!([count("map"), count("box"), count("label ")], [1, 17, 5]);
 }
 
 #[test]
@@ -86,7 +86,7 @@ fn six_hundred_units_need_no_places() {
     // Each command has 1 + 2 + ... + 10 = 55 stands.
     assert_has(&printed("roster house", GAME, &house), &["| 600 units, 3,300 stands | 330,000 |"]);
     let page = printed("roster house --format html", GAME, &house);
-    assert_eq!(page.matches("class=\"label ").count(), 600);
+    assert_eq!(page.matches("class=\"label ").count(), 600 + 60);
     assert_lacks(&page, &["<figure>"]);
 }
 
@@ -128,4 +128,25 @@ fn a_total_says_which_units_it_leaves_out() {
     );
     // A command with nothing to count has no total, and not one of nothing.
     assert_has(&printed("roster house --format csv", &game, house), &["Guns,Command,,,,,,\n"]);
+}
+
+#[test]
+fn a_leader_who_has_no_place_has_a_label_that_says_what_he_is() {
+    let house = r#"unit Leader { rating: Int = 1 }
+        side blue { Leader "Adams" (rating: 2) { Regiment "Adams" (men: 100 men) } }"#;
+    let page = printed("roster house --format html", GAME, house);
+    assert_has(
+        &page,
+        &["Adams</b><div>Leader, rating 2, 1 unit</div>", "Adams</b><div>1 stand</div>"],
+    );
+}
+
+#[test]
+fn a_link_in_a_roster_opens_a_new_tab() {
+    let folder = Folder::empty();
+    folder.write("game.rules", format!("ruleset game\n{GAME}"));
+    folder
+        .write("fight.rules", format!("/// <https://a.example>\nscenario fight of game\n{TABLE}"));
+    let link = r#"<a href="https://a.example" target="_blank" rel="noopener noreferrer">"#;
+    assert_has(&folder.shell("roster fight --format html").said(), &[link]);
 }

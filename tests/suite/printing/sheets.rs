@@ -189,7 +189,7 @@ fn a_replacement_does_not_pass_for_the_original() {
             "**A** †: New a.\n\n**B** †: Old b.\n\nNew b.",
             "**C** †: Old c.\n\n*A variant has changed this, and does not say how.*",
             "### T †\n\nDoubled.\n\n| N | Result |\n|---|:-:|\n| Any | 7 |",
-            "rules that are not printed: hidden one.",
+            "- Changed: **Hidden one**: see the full rules",
         ],
     );
 }
@@ -211,7 +211,8 @@ fn names_and_documentation_stay_text() {
         &page,
         &[
             "<b>Bold</b> &lt;script&gt;alert(1)&lt;/script&gt; bad pic ",
-            "<a href=\"https://a.example/?a=&quot;b&quot;\">good</a>",
+            "<a href=\"https://a.example/?a=&quot;b&quot;\" target=\"_blank\" \
+             rel=\"noopener noreferrer\">good</a>",
             "&lt;img src=x",
             "&lt;/h3&gt;&lt;i&gt;",
             "&lt;b&gt;=SUM(A1)|*x*",
@@ -233,4 +234,37 @@ fn a_very_wide_chart_is_cut_into_parts_that_hold_every_cell() {
     // The keys take 4 letters of the 112, and each column 5, so 21 go in each part.
     assert_eq!(page.matches("<table").count(), 3);
     assert!((1001..=1060).all(|cell| page.matches(&format!(">{cell}</td>")).count() == 1));
+}
+
+#[test]
+fn a_figure_to_start_from_has_no_sign() {
+    let game = r#"modifiers share(wet: Bool) -> Number {
+          all "All": 1
+          rain "Rain": times 1/2 if wet
+          luck "Luck": 1
+        }
+        modifiers bonus() -> Int { zeal "Zeal": +1 }"#;
+    assert_has(
+        &printed("sheet game", game, ""),
+        &["| All | 1 |", "| Luck | +1 |", "| Zeal | +1 |"],
+    );
+}
+
+/// The Society's sheet has "Roll all 6's; out of ammo" and "Routing crews abandon their guns". No
+/// source says what shaken troops may do.
+#[test]
+fn johnny_reb_says_who_cannot_fire_or_advance() {
+    let [civil_war, awi] =
+        ["sheet jr3", "sheet jr3_awi"].map(|line| Folder::empty().shell(line).said());
+    for sheet in [&civil_war, &awi] {
+        let bars = [
+            "all show 6 is out of ammunition",
+            "**Shaken troops** (?): ",
+            "it cannot fire, charge",
+        ];
+        assert_has(sheet, &bars);
+        assert_has(sheet, &["| Share to start from | 1 |"]);
+    }
+    assert_has(&awi, &["A gun crew that routs leaves its guns behind"]);
+    assert_lacks(&civil_war, &["leaves its guns", "It also changes"]);
 }

@@ -70,3 +70,35 @@ fn sticks_have_limits() {
     let lengths = [STICK_MILLIMETRES, STICK_MILLIMETRES + 1].map(|length| refusal(2, 2, length));
     assert_eq!(lengths, ["", "sticks-too-long"]);
 }
+
+#[test]
+fn the_key_says_what_the_bands_and_the_signs_mean() {
+    let game = "enum Effect {
+          /// Roll two dice.
+          deadly
+          weak
+        }
+        /// Measure from the muzzle.
+        table fire(range: Length) -> Effect? {
+          | range     | effect |
+          | up to 2in | deadly |
+          | up to 5in | weak   |
+          | any       | -      |
+        }";
+    let page = printed("sheet game --sticks", game, "");
+    let reading = [
+        "In each band: <b>Effect</b>",
+        "Measure from the muzzle.",
+        "<b>Deadly</b>",
+        "Roll two dice.",
+    ];
+    assert_has(&page, &reading);
+    assert_lacks(&page, &["Changed or added", "Assumed:"]);
+    let house =
+        "@assumed(\"A guess.\")\namend table fire {\n| range | effect |\n| up to 5in | deadly |\n}";
+    let page = printed("sheet house --sticks", game, house);
+    assert_has(
+        &page,
+        &["†</span></dt><dd>Changed or added by House.", "?</span></dt><dd>Assumed:"],
+    );
+}

@@ -2,6 +2,8 @@
 
 mod page;
 
+use std::collections::BTreeSet;
+
 use enfilade_compiler::Item;
 use enfilade_compiler::digest::{Cell, Content, Row, Shape, Table};
 use enfilade_grammar::Diagnostic;
@@ -10,8 +12,19 @@ use enfilade_values::{Type, Value, in_words};
 
 use super::contents::{SheetBuilder, title_of};
 use super::paraphrase::{NOTHING, capital};
-use super::{FootnoteMarks, Source};
+use super::{FootnoteMarks, Line, Source};
+use crate::paper::Prose;
 use crate::paper::limits::{STICK_BANDS, STICK_CASES, STICK_MILLIMETRES};
+
+/// The sticks of one table, with what a player needs in order to read them.
+struct StickSet {
+    /// What the words in the bands are, if the table names that.
+    result: Option<String>,
+    docs: Prose,
+    /// The meaning of each case that may be written in a band, if it has documentation.
+    glossary: Vec<Line>,
+    sticks: Vec<Stick>,
+}
 
 struct Stick {
     table: String,
@@ -41,31 +54,48 @@ struct Path<'a> {
 /// A page of sticks, one for each case of each table that goes by range.
 pub fn sticks(source: Source) -> Result<String, Diagnostic> {
     let builder = SheetBuilder::new(source);
-    let mut all: Vec<Stick> = Vec::new();
+    let mut sets = Vec::new();
     for item in source.rules.declarations().filter(|item| item.about.unprinted.is_none()) {
         let Some(table) = source.digest.tables.get(&item.name.text) else { continue };
         let found = builder.by_key(item, table).or_else(|| builder.by_results(item, table));
-        let first = all.len();
+        let mut sticks: Vec<Stick> = Vec::new();
         for stick in found.unwrap_or_default().into_iter().filter(|it| !it.bands.is_empty()) {
             let is_same =
                 |it: &&mut Stick| (&it.bands, &it.beyond) == (&stick.bands, &stick.beyond);
-            match all[first..].iter_mut().find(is_same) {
-                Some(same) => same.cases.extend(stick.cases),
-                None => all.push(stick),
+            match sticks.iter_mut().find(is_same) {
+                Some(same) => {
+                    same.cases.extend(stick.cases);
+                    same.marks = same.marks.and(stick.marks);
+                }
+                None => sticks.push(stick),
             }
         }
+        if !sticks.is_empty() {
+            sets.push(builder.set_of(item, table, sticks));
+        }
     }
-    if all.is_empty() {
+    let all = || sets.iter().flat_map(|set| &set.sticks);
+    if sets.is_empty() {
         let help = "A stick is made from a table that has a Length for a key, in bands such as \
                     `up to 6in`, or several Lengths for results, from the nearest to the furthest.";
         return Err(Diagnostic::error("no-sticks", "No table here goes by range").help(help));
     }
-    if all.iter().map(Stick::length).sum::<f64>() > STICK_MILLIMETRES as f64 {
+    if all().map(Stick::length).sum::<f64>() > STICK_MILLIMETRES as f64 {
         let message = format!("The sticks are too long: the limit is {STICK_MILLIMETRES}mm in all");
         let help = "Write `over` for a last band that has no real end.";
         return Err(Diagnostic::error("sticks-too-long", message).help(help));
     }
-    Ok(page::write(&source.rules.header().map(title_of).unwrap_or_default(), &all))
+    let mut key = builder.key();
+    key.retain(|(sign, _)| {
+        all().any(|stick| {
+            if sign.is_assumed {
+                stick.marks.is_assumed
+            } else {
+                stick.marks.edition == sign.edition
+            }
+        })
+    });
+    Ok(page::write(&source.rules.header().map(title_of).unwrap_or_default(), &key, &sets))
 }
 
 impl Stick {
@@ -132,6 +162,33 @@ impl SheetBuilder<'_> {
         let digest = self.source.digest;
         let unit = digest.types.measures[digest.length].units.iter().find(|it| it.name == *unit)?;
         Some(to_f64(&(amount * &unit.grains)) / 1000.0)
+    }
+
+    fn set_of(&self, item: &Item, table: &Table, sticks: Vec<Stick>) -> StickSet {
+        let Source { rules, digest, .. } = self.source;
+        let results = paths(table).into_iter().flat_map(|path| path.results);
+        let enums: BTreeSet<&str> = results
+            .filter_map(|cell| match cell.ty.present() {
+                Type::Enum(id) => Some(digest.types.enums[*id].name.as_str()),
+                _ => None,
+            })
+            .collect();
+        let declared = rules
+            .declarations()
+            .filter(|it| it.about.unprinted.is_none() && enums.contains(it.name.text.as_str()));
+        let result = match &table.results[..] {
+            [only] if only != "result" => Some(in_words(only)),
+            _ => None,
+        };
+        StickSet {
+            result,
+            docs: self.note(item).docs,
+            glossary: declared
+                .filter_map(|it| self.glossary(it, it.body.members()?))
+                .flatten()
+                .collect(),
+            sticks,
+        }
     }
 
     fn blank(&self, item: &Item, cases: Vec<String>) -> Stick {

@@ -3,9 +3,11 @@
 use maud::{Markup, html};
 use unicode_width::UnicodeWidthStr;
 
-use super::{Band, Stick};
+use super::{Band, Stick, StickSet};
 use crate::layout::figure;
-use crate::sheet::page::signs;
+use crate::sheet::FootnoteMarks;
+use crate::sheet::page::{SIGNS_STYLE, signs};
+use crate::sheet::paraphrase::{NOTHING, capital};
 use crate::{paper, plain};
 
 const STYLE: &str = include_str!("sticks.css");
@@ -18,24 +20,65 @@ const HEIGHT: f64 = 12.0;
 /// What is left over from rounding is not worth a band or a strip.
 const SLACK: f64 = 1e-6;
 
-pub fn write(title: &str, sticks: &[Stick]) -> String {
+pub fn write(title: &str, meanings: &[(FootnoteMarks, String)], sets: &[StickSet]) -> String {
+    let mut bands = sets.iter().flat_map(|set| &set.sticks).flat_map(|stick| &stick.bands);
+    let has_a_dash = bands.any(|band| band.result == NOTHING);
     let body = html! {
         (paper::masthead("Measuring sticks", title))
         p {
             "Print at actual size, and not “fit to page”. Cut out the strips, and glue each "
             "over the tab of the one before. This bar should be 100mm long, and the next 4in:"
         }
-        div.proof style="width:100mm" {}
-        div.proof style="width:4in" {}
-        @for one in sticks { (stick(one)) "\n" }
+        div.true-size {
+            div.proof style="width:100mm" {}
+            div.proof style="width:4in" {}
+        }
+        div.how-to-read {
+            h2 { "Key" }
+            dl {
+                dt { b { "Large type" } }
+                dd {
+                    "What the chart gives in that band. Measure from the left end of strip 1."
+                    @if has_a_dash { " A dash means that it gives nothing." }
+                }
+                dt { "up to, under" }
+                dd {
+                    "Where the band ends. A range that is just on the line is in a band marked "
+                    "“up to”, and past one marked “under”."
+                }
+                dt { span.swatch.shaded {} span.swatch {} }
+                dd { "The shading only tells one band from the next." }
+                dt { "1/3" }
+                dd { "Strip 1 of the 3 that make a stick." }
+                @for (sign, meaning) in meanings { dt { (signs(*sign)) } dd { (plain(&capital(meaning))) "." } }
+            }
+        }
+        @for set in sets {
+            @for (place, one) in set.sticks.iter().enumerate() {
+                (stick(one, (place == 0).then(|| reading(set)))) "\n"
+            }
+        }
     };
-    paper::page(title, &[STYLE], body)
+    paper::page(title, &[SIGNS_STYLE, STYLE], body)
 }
 
-fn stick(stick: &Stick) -> Markup {
+/// What the bands of one table's sticks mean.
+fn reading(set: &StickSet) -> Markup {
+    html! {
+        div.reading {
+            @if let Some(result) = &set.result { p { "In each band: " b { (plain(result)) } } }
+            (set.docs.html())
+            @for term in &set.glossary { div { b { (plain(&term.label)) } " " (term.docs.html()) } }
+        }
+    }
+}
+
+fn stick(stick: &Stick, reading: Option<Markup>) -> Markup {
     let strips = (((stick.length() - SLACK) / STRIP).ceil() as usize).max(1);
     let cases = stick.cases.join("; ");
-    let name = if cases.is_empty() { &stick.table } else { &cases };
+    // A strip is cut away from its heading, so it says which table it is from.
+    let name =
+        if cases.is_empty() { stick.table.clone() } else { format!("{cases} ({})", stick.table) };
     html! {
         section {
             h2 {
@@ -45,7 +88,8 @@ fn stick(stick: &Stick) -> Markup {
                     " " small { "Beyond its end: " (plain(beyond)) }
                 }
             }
-            @for number in 0..strips { (strip(stick, name, number, strips)) }
+            (reading.unwrap_or_default())
+            div.true-size { @for number in 0..strips { (strip(stick, &name, number, strips)) } }
         }
     }
 }
