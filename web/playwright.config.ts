@@ -6,11 +6,10 @@ import { defineConfig } from "@playwright/test";
 const PORT = "8064";
 const baseURL = `http://127.0.0.1:${PORT}/enfilade/`;
 
-/** With none, Playwright's own is used. */
-const chromium = (process.env.PATH ?? "")
-  .split(delimiter)
-  .map((folder) => join(folder, "chromium"))
-  .find(existsSync);
+function onPath(...programs: string[]): string | undefined {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  return programs.flatMap((it) => folders.map((folder) => join(folder, it))).find(existsSync);
+}
 
 export default defineConfig({
   testDir: "test",
@@ -24,7 +23,23 @@ export default defineConfig({
     baseURL,
     viewport: { width: 1280, height: 800 },
     actionTimeout: 60_000,
-    launchOptions: { executablePath: process.env.CHROMIUM ?? chromium },
   },
+  projects: [
+    {
+      name: "chromium",
+      // With none, Playwright's own is used.
+      use: { launchOptions: { executablePath: process.env.CHROMIUM ?? onPath("chromium") } },
+    },
+    {
+      // Playwright is held at 1.64, since later ones send a command that Firefox ESR 153 lacks.
+      name: "firefox",
+      grep: /@firefox/,
+      use: {
+        browserName: "firefox",
+        channel: "moz-firefox",
+        launchOptions: { executablePath: process.env.FIREFOX ?? onPath("firefox-esr", "firefox") },
+      },
+    },
+  ],
   webServer: { command: "npm run serve", env: { PORT }, url: baseURL },
 });

@@ -59,6 +59,8 @@ fn every_diagnostic_has_a_snapshot() {
     }
     let snapshots: String =
         files_in("tests/diagnostics", "snap").iter().map(|path| text_of(path)).collect();
+    // Only the workbench edits a map or a chart. `pointing` holds its refusals to their words.
+    codes.remove("cannot-edit");
     let missing: Vec<_> =
         codes.iter().filter(|code| !snapshots.contains(&format!("[{code}]"))).collect();
     assert!(codes.len() > 80, "only {} codes were found in the source", codes.len());

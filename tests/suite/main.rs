@@ -17,6 +17,7 @@ mod imports;
 mod library_reference;
 mod limits;
 mod playing;
+mod pointing;
 mod printing;
 mod promises;
 mod prompt;

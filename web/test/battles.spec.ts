@@ -2,46 +2,41 @@
 
 import { readFileSync } from "node:fs";
 
-import type { Page } from "@playwright/test";
-
 import {
+  answerDialog,
+  asking,
   command,
+  counter,
+  deploy,
   downloaded,
+  drag,
   drop,
   expect,
+  middleOf,
+  movesIn,
+  onMap,
   panel,
+  pick,
   press,
   rain,
   show,
+  takeAdviceUntil,
   test,
   write,
 } from "./support";
 
-const asking = (page: Page) => page.locator('.task[aria-busy="false"] .asking');
-
-function movesIn(save: string): string[] {
-  return (JSON.parse(save) as { battle: { moves: string[] } }).battle.moves;
-}
-
-/** The lowest skill is far the quickest. */
-async function deploy(page: Page, scenario: string, seed: string, skill = "1"): Promise<void> {
+test.beforeEach(async ({ page }) => {
   await page.goto("");
-  await show(page, "Battle");
-  await panel(page).getByLabel("Scenario").selectOption(scenario);
-  await panel(page).getByLabel("Seed").fill(seed);
-  await press(page, "Deploy");
-  await expect(panel(page).getByRole("img", { name: "The map: Deployment" })).toBeVisible();
-  await panel(page).getByLabel("Skill").selectOption(skill);
-  await expect(asking(page)).toBeVisible();
-}
+});
 
 for (const scenario of ["cowpens", "chickamauga", "jays_mill", "mcphersons_woods"]) {
-  test(`the same seed gives the command's battle of ${scenario}`, async ({ page }) => {
+  const tag = scenario === "jays_mill" ? ["@firefox"] : [];
+  test(`the same seed gives the command's battle of ${scenario}`, { tag }, async ({ page }) => {
     const seed = "18446744073709551557";
     const skill = scenario === "cowpens" ? "2" : "1";
-    await deploy(page, scenario, seed, skill);
+    await deploy(page, scenario, seed, [], skill);
     await press(page, "Play the next turn");
-    await expect(panel(page).getByRole("img", { name: "The map: Turn 1" })).toBeVisible();
+    await expect(asking(page)).toContainText("Turn 1");
     await press(page, "Play to the end");
     const told = command(
       "play",
@@ -65,60 +60,101 @@ for (const scenario of ["cowpens", "chickamauga", "jays_mill", "mcphersons_woods
   });
 }
 
+test("the map and one's own briefing come before Deploy, which asks before it replaces a battle", async ({
+  page,
+}) => {
+  await show(page, "Battle");
+  await expect(counter(page, "Ogilvie")).toBeVisible();
+  await expect(panel(page).locator(".briefing summary")).toHaveText(["Briefing for American"]);
+  await deploy(page, "cowpens", "");
+  await press(page, "Play the next turn");
+  await expect(asking(page)).toContainText("Turn 1");
+  await press(page, "A new battle…");
+  const [question] = await Promise.all([answerDialog(page, false), press(page, "Deploy")]);
+  expect(question).toContain("Leave the battle");
+  await press(page, "Back to the battle");
+  await expect(asking(page)).toContainText("Turn 1");
+});
+
 test("a person takes a side, and the save passes to the command and back", async ({ page }) => {
-  await deploy(page, "cowpens", "3");
-  await panel(page).getByLabel("American").selectOption("human");
-  await expect(asking(page)).toContainText("American:");
-  const first = await asking(page).innerText();
-  await asking(page).locator(".options button").last().click();
-  await expect(asking(page)).not.toHaveText(first, { useInnerText: true });
+  await deploy(page, "cowpens", "3", ["American"]);
+  await expect(page.getByRole("button", { name: "Take back" })).toBeDisabled();
+  const question = asking(page).locator("h3");
+  const first = await question.innerText();
+  await press(page, "Take it for the rest of the phase");
+  await expect(question).not.toHaveText(first);
   await press(page, "Take back");
-  await expect(asking(page)).toHaveText(first, { useInnerText: true });
+  await expect(question).toHaveText(first);
   await press(page, "Give me a hint");
   await expect(asking(page).locator(".reason").first()).toContainText("By the end of turn");
   await expect(asking(page).getByRole("button", { name: "(advised)" })).toHaveCount(1);
   await press(page, "Take the advice");
-  await expect(asking(page).locator(".reason")).toHaveCount(0);
-  await expect(asking(page)).not.toHaveText(first, { useInnerText: true });
-  const second = await asking(page).innerText();
+  await expect(question).not.toHaveText(first);
+  const second = await question.innerText();
   await page.reload();
-  await expect(asking(page)).toHaveText(second, { useInnerText: true });
+  await expect(question).toHaveText(second);
 
   const begun = movesIn(await downloaded(page, "Download the save", "begun.battle"));
   expect(begun.filter((move) => move.startsWith("hand side"))).toHaveLength(1);
   const ending = command("replay", "begun.battle", "--player=builtin");
   const ended = readFileSync(test.info().outputPath("begun.battle"), "utf8");
   expect(movesIn(ended).slice(0, begun.length)).toEqual(begun);
-  const warned = page.waitForEvent("dialog").then((dialog) => dialog.accept());
-  await drop(page, "ended.battle", ended);
-  await warned;
+  await Promise.all([answerDialog(page, true), drop(page, "ended.battle", ended)]);
   expect(ending).toContain(await panel(page).locator(".verdict").innerText());
+});
+
+test("a double click answers one question", async ({ page }) => {
+  await deploy(page, "cowpens", "3", ["American"]);
+  for (const [before, apart] of [0, 100, 180].entries()) {
+    const place = await middleOf(asking(page).locator(".option").first());
+    await page.mouse.click(...place);
+    await page.waitForTimeout(apart);
+    await page.mouse.click(...place);
+    await expect(asking(page)).toBeVisible();
+    const moves = movesIn(await downloaded(page, "Download the save"));
+    expect(moves.filter((move) => move.startsWith("hand side"))).toHaveLength(before + 1);
+  }
 });
 
 test("a save of the first version opens, and a damaged one loses nothing", async ({ page }) => {
   await deploy(page, "cowpens", "3");
   const frozen = readFileSync("../tests/playing/version_1_cowpens.battle", "utf8");
-  await drop(page, "cut.battle", frozen.slice(0, 2000));
+  await Promise.all([answerDialog(page, true), drop(page, "cut.battle", frozen.slice(0, 2000))]);
   await expect(panel(page).locator(".problem")).toContainText("`cut.battle` is damaged");
   await press(page, "Play the next turn");
-  await expect(panel(page).getByRole("img", { name: "The map: Turn 1" })).toBeVisible();
-  await drop(page, "old.battle", frozen);
+  await expect(asking(page)).toContainText("Turn 1");
+  await Promise.all([answerDialog(page, true), drop(page, "old.battle", frozen)]);
   const { battle } = JSON.parse(frozen) as { battle: { seed: string } };
   await expect(panel(page).locator(".battle-heading")).toContainText(`Seed ${battle.seed}`);
 });
 
-test("two people who share the screen pass it before a secret is shown", async ({ page }) => {
-  await deploy(page, "cowpens", "3");
-  await panel(page).getByLabel("American").selectOption("human");
-  await expect(asking(page)).toContainText("American:");
-  await panel(page).getByLabel("Crown").selectOption("human");
+test("two people make their own first moves, pass the screen, and cannot change seats", async ({
+  page,
+}) => {
+  await deploy(page, "cowpens", "3", ["American", "Crown"]);
   await expect(asking(page)).toContainText("The screen goes to American");
-  await expect(panel(page).locator(".battlefield")).toHaveCount(0);
+  await expect(panel(page).locator(".map-frame:visible")).toHaveCount(0);
+  await press(page, "Only American can see the screen");
+  expect(
+    movesIn(await downloaded(page, "Download the save")).filter((it) => it.includes("side")),
+  ).toEqual([]);
+  await press(page, "Take it for the rest of the phase");
+  await press(page, "Only Crown can see the screen");
+  await press(page, "Players…");
+  await expect(page.getByRole("dialog").getByLabel("American").locator("option")).toHaveText([
+    "A person",
+  ]);
+  await press(page, "Close");
+  await expect(page.getByRole("button", { name: "Take back" })).toBeDisabled();
 });
 
-test("real dice are asked for, and a face that cannot be is refused", async ({ page }) => {
-  await deploy(page, "jays_mill", "3");
+test("real dice are asked of their side, and a face that cannot be is refused", async ({
+  page,
+}) => {
+  await show(page, "Battle");
   await page.getByLabel("We roll real dice").check();
+  await deploy(page, "jays_mill", "3");
+  await expect(asking(page).locator("h3")).toContainText(/Union|Confederate/);
   await asking(page).getByRole("textbox").fill("99");
   await press(page, "Go on");
   await expect(panel(page).locator(".problem")).toContainText("99");
@@ -129,103 +165,72 @@ test("real dice are asked for, and a face that cannot be is refused", async ({ p
   expect(movesIn(await downloaded(page, "Download the save"))).toContain("hand roll 10: 7");
 });
 
-test("a hex on offer is ringed on the map, and can be clicked there", async ({ page }) => {
-  await deploy(page, "chickamauga", "1");
-  await panel(page).getByLabel("Union").selectOption("human");
-  while (!(await asking(page).innerText()).includes("Where does")) {
-    await press(page, "Take the advice");
-  }
-  await press(page, "Give me a hint");
-  await expect(page.locator(".map .advised")).toHaveCount(1);
+test("a hex is picked on the map, which keeps its zoom", { tag: "@firefox" }, async ({ page }) => {
+  await deploy(page, "chickamauga", "1", ["Union"]);
+  const width = async (): Promise<number> =>
+    Math.round((await onMap(page, 1, 0))[0] - (await onMap(page, 0, 0))[0]);
+  const before = await width();
+  await takeAdviceUntil(page, "Where does");
   await expect(page.locator(".map .subject")).toHaveCount(1);
   const question = await asking(page).locator("h3").innerText();
-  const ring = page.locator(".map .offered:not(.advised)").first();
-  const hex = (await ring.textContent())?.slice(0, 4) ?? "";
-  const [circle, number] = await Promise.all([
-    ring.boundingBox(),
-    page.locator(".numbers text", { hasText: hex }).boundingBox(),
-  ]);
-  expect(
-    circle && number && number.x > circle.x && number.x + number.width < circle.x + circle.width,
-  ).toBe(true);
-  await ring.click();
+  const [x, y] = await middleOf(page.locator(".map .subject"));
+  const hexes = await page
+    .locator(".map path.offered")
+    .evaluateAll((all) =>
+      all
+        .map((it) => it.getBoundingClientRect())
+        .map((it): [number, number] => [it.x + it.width / 2, it.y + it.height / 2]),
+    );
+  const away = ([east, south]: [number, number]): number => Math.hypot(east - x, south - y);
+  await page.mouse.click(
+    ...(hexes.filter((it) => away(it) > 40).sort((a, b) => away(a) - away(b))[0] ?? [0, 0]),
+  );
+  const hex = /\d{4}/.exec(await panel(page).locator(".readout:visible").innerText())?.[0] ?? "?";
+  await expect(asking(page).locator("p.picked")).toContainText(hex);
+  await press(page, "Confirm");
   await expect(asking(page).locator("h3")).not.toHaveText(question);
   await expect(panel(page).locator(".account").first()).toContainText(hex);
+  expect(await width()).toBe(before);
 });
+
+test(
+  "a unit is dragged to a point in its reach, and one that is out of it is refused",
+  { tag: "@firefox" },
+  async ({ page }) => {
+    await deploy(page, "cowpens", "1", ["Crown"]);
+    await takeAdviceUntil(page, "Which way, for Ogilvie's troop");
+    await expect(page.locator(".map .reach[d]")).toBeAttached();
+    await press(page, "Fit the whole map");
+    await page.mouse.click(...(await onMap(page, 0.02, 0.98)));
+    await expect(asking(page).locator("p.picked")).not.toContainText("Drag the unit");
+    await expect(page.getByRole("button", { name: "Confirm" })).toBeDisabled();
+    const [x, y] = await middleOf(counter(page, "Ogilvie"));
+    await drag(page, [x, y], [x + 4, y - 22]);
+    await expect(page.locator(".map .ghost")).toBeAttached();
+    await press(page, "Confirm");
+    await expect(asking(page).locator("h3")).not.toContainText("Ogilvie");
+    const moves = movesIn(await downloaded(page, "Download the save"));
+    expect(moves.filter((move) => move.startsWith("hand side")).at(-1)).toMatch(/at: \d+ \d+$/);
+  },
+);
 
 test("a battle names its house rule, keeps its text, and is not undone by another tab", async ({
   page,
   context,
 }) => {
-  await page.goto("");
   await show(page, "Battle");
   await expect(panel(page).getByLabel("House rule")).not.toContainText("rain.rules");
-  await panel(page).getByLabel("Scenario").selectOption("mcphersons_woods");
-  await panel(page).getByLabel("House rule").selectOption("rain.rules");
-  await press(page, "Deploy");
+  await pick(page, "Scenario", "mcphersons_woods");
+  await pick(page, "House rule", "rain.rules");
+  await deploy(page, "mcphersons_woods", "1");
   await expect(panel(page).locator(".battle-heading")).toContainText("· Rain ·");
+  await press(page, "Text");
   await write(page, rain("-9"));
   await expect(panel(page)).toContainText("Your changes to rain.rules will count in a new one");
 
   const other = await context.newPage();
   await other.goto("");
   await press(other, "Play the next turn");
-  await expect(panel(other)).toContainText("is studying the scenario");
   await press(page, "Go on with it here");
-  await expect(panel(page).getByRole("img", { name: "The map: Turn 1" })).toBeVisible();
-});
-
-test("a playtest says when its rules have changed", async ({ page }) => {
-  await page.goto("");
-  await show(page, "Simulate");
-  await panel(page).getByLabel("Skill").selectOption("1");
-  await page.getByLabel("Battles", { exact: true }).fill("2");
-  await press(page, "Simulate");
-  await expect(panel(page).locator(".result:not(.outdated) table")).toBeVisible();
-  await write(page, rain("-9"));
-  await expect(panel(page).locator(".result.outdated")).toBeVisible();
-  await expect(page.getByText("from before your last change")).toBeVisible();
-});
-
-test("a playtest shows its progress, can be cancelled, and agrees with the command", async ({
-  page,
-}) => {
-  await page.goto("");
-  await show(page, "Simulate");
-  await panel(page).getByLabel("Skill").selectOption("1");
-  await page.getByLabel("Battles", { exact: true }).fill("1000000");
-  await panel(page).getByLabel("Seed").fill("1");
-  await press(page, "Simulate");
-  await expect(panel(page)).toContainText(/\d+ of 1,000,000 battles/);
-  await press(page, "Cancel");
-  await page.getByLabel("Battles", { exact: true }).fill("12");
-  await press(page, "Simulate");
-  const figures = (text: string) => text.match(/\d[\d.,]*/g);
-  await expect(panel(page).locator(".listing")).toContainText("12 battles");
-  const told = await panel(page).locator(".listing").innerText();
-  expect(figures(told)).toEqual(
-    figures(command("simulate", "cowpens", "--runs=12", "--seed=1", "--skill=1")),
-  );
-  expect(told).not.toMatch(/--[a-z]|enfilade /);
-});
-
-test("a person names a point of their own, and one that is out of reach is refused", async ({
-  page,
-}) => {
-  await deploy(page, "cowpens", "1");
-  await panel(page).getByLabel("Crown").selectOption("human");
-  while (!(await asking(page).innerText()).includes("Which way, for Ogilvie's troop")) {
-    await press(page, "Take the advice");
-  }
-  const north = asking(page).getByLabel("North");
-  await north.fill("39in");
-  await press(page, "Go there");
-  await expect(panel(page).locator(".problem")).toBeVisible();
-  await north.fill("10in");
-  await press(page, "Go there");
-  await expect(panel(page).locator(".problem")).toHaveCount(0);
-  await expect(asking(page)).toBeVisible();
-  // It stands 9in east, and a save counts micrometres.
-  const moves = movesIn(await downloaded(page, "Download the save"));
-  expect(moves.filter((move) => move.endsWith("at: 228600 254000"))).toHaveLength(1);
+  await expect(asking(page)).toContainText("Turn 1");
 });

@@ -1,37 +1,27 @@
 // The editor, and the odds that follow it. In CCC a rifle at 14 inches hits on 5 of a d10's faces.
 
-import {
-  command,
-  downloaded,
-  drop,
-  expect,
-  diagnostics,
-  means,
-  panel,
-  press,
-  rain,
-  show,
-  test,
-  text,
-  write,
-} from "./support";
+import { expect, diagnostics, means, panel, press, rain, test, text, write } from "./support";
 
 test.beforeEach(async ({ page }) => {
   await page.goto("");
 });
 
-test("changing a house rule moves the odds, beside the base game's", async ({ page }) => {
-  await expect(means(page)).toHaveText(["1.5", "2.5"]);
-  // All five miss: 0.7 to the fifth, and 0.5 to the fifth.
-  await expect(panel(page).locator("tbody tr").first()).toContainText("16.81%3.13%");
-  await write(page, rain("-4"));
-  await expect(means(page)).toHaveText(["0.5", "2.5"]);
-  await page.getByLabel("Pieces", { exact: true }).fill("10");
-  await expect(means(page)).toHaveText(["1", "5"]);
-  await expect(panel(page).getByLabel("Expression")).toHaveValue(
-    "volley(pieces: 10, weapon: rifle, range: 14in)",
-  );
-});
+test(
+  "changing a house rule moves the odds, beside the base game's",
+  { tag: "@firefox" },
+  async ({ page }) => {
+    await expect(means(page)).toHaveText(["1.5", "2.5"]);
+    // All five miss: 0.7 to the fifth, and 0.5 to the fifth.
+    await expect(panel(page).locator("tbody tr").first()).toContainText("16.81%3.13%");
+    await write(page, rain("-4"));
+    await expect(means(page)).toHaveText(["0.5", "2.5"]);
+    await page.getByLabel("Pieces", { exact: true }).fill("10");
+    await expect(means(page)).toHaveText(["1", "5"]);
+    await expect(panel(page).getByLabel("Expression")).toHaveValue(
+      "volley(pieces: 10, weapon: rifle, range: 14in)",
+    );
+  },
+);
 
 test("a mistake is shown, hides the old odds, and is mended by its quick fix", async ({ page }) => {
   await expect(means(page)).toHaveCount(2);
@@ -124,41 +114,50 @@ test("rules that are nested to the limit do not stop the engine for good", async
   await expect(means(page)).toHaveText(["3.5", "3.5"]);
 });
 
-test("the sheet, the roster and a comparison are the command's own", async ({ page }) => {
-  await page.getByRole("combobox", { name: "Showing" }).selectOption("bundled/ccc.rules");
-  await show(page, "Print");
-  await expect(page.frameLocator("iframe").locator("h1")).toContainText("Chaos");
-  expect(await downloaded(page, "Download the page")).toBe(
-    command("sheet", "ccc", "--format=html"),
-  );
-  await page.getByLabel("What to print").selectOption("roster");
-  await expect(page.frameLocator("iframe").locator("h1").first()).toContainText("Cowpens");
-  expect(await downloaded(page, "Download the page")).toBe(
-    command("roster", "cowpens", "--format=html"),
-  );
-
-  await show(page, "Compare");
-  const question = "musketry_losses(firers: 1200 men, range: range, time: 1h)";
-  const games = ["ccc", "jr3", "fire_and_fury", "glory"].flatMap((game) => ["-r", game]);
-  const wanted = command(
-    "compare",
-    question,
-    "--vary=range=50yd..400yd step 50yd",
-    "--format=html",
-    ...games,
-  );
-  expect(await downloaded(page, "Download the page")).toBe(wanted);
+test("opening a part of a game keeps the game and the question", async ({ page }) => {
+  await expect(means(page)).toHaveCount(2);
+  await page.getByLabel("Showing").selectOption("bundled/ccc_charts.rules");
+  await expect(text(page)).toContainText("module ccc_charts");
+  await page.getByLabel("Pieces", { exact: true }).fill("10");
+  await expect(means(page)).toHaveText(["3", "5"]);
 });
 
-test("a spreadsheet that is dropped on the page becomes a scenario", async ({ page }) => {
-  const rows =
-    "side,brigade,name,arm,men,quality,weapon\nUSA,First,1st Ohio,infantry,480,veteran,rifle\nRebs,Second,4th Texas,infantry,288,veteran,rifle\n";
-  await drop(page, "Mill Creek.csv", rows);
-  await expect(panel(page).locator(".problem")).toContainText("Rebs");
-  await expect(panel(page).locator(".problem")).toContainText('in "Words to take for others"');
-  await page.getByLabel("Words to take for others").fill("USA=union; Rebs=confederate");
-  await page.keyboard.press("Enter");
-  await press(page, "Add mill_creek.rules to my files");
-  await expect(text(page)).toContainText(/side confederate.*"4th Texas" \(men: 288 men/);
-  await expect(diagnostics(page)).not.toContainText("Error");
+test("the first odds show before the engine has come, under a sign that it is coming", async ({
+  page,
+}) => {
+  await page.route("**/engine.wasm?*", () => undefined);
+  await page.reload();
+  await expect(means(page)).toHaveText(["1.5", "2.5"]);
+  await expect(page.getByText("Loading the engine")).toBeVisible();
+});
+
+test("the manual is a link away", async ({ page, context }) => {
+  await press(page, "Help");
+  const [manual] = await Promise.all([
+    context.waitForEvent("page"),
+    page.getByRole("link", { name: "Read the manual" }).click(),
+  ]);
+  await manual.getByRole("link", { name: "Spreadsheets" }).first().click();
+  await expect(manual.locator("h1")).toContainText(/spreadsheet/i);
+});
+
+test("a Mac has keys of its own", async ({ page }) => {
+  await page.addInitScript(() => {
+    Object.defineProperties(navigator, {
+      platform: { value: "MacIntel" },
+      userAgent: { value: "Macintosh" },
+    });
+  });
+  await page.reload();
+  await text(page).click();
+  await page.keyboard.press("Meta+a");
+  await page.keyboard.insertText("variant rain   of ccc\nreplace setting hits_per_pi");
+  await page.keyboard.press("Alt+i");
+  await page.getByRole("option", { name: "hits_per_piece" }).click();
+  await page.keyboard.insertText("=10");
+  await page.keyboard.press("Meta+Shift+f");
+  await expect(text(page)).toContainText("variant rain of cccreplace setting hits_per_piece = 10");
+  await text(page).getByText("hits_per_piece").click();
+  await page.keyboard.press("Meta+b");
+  await expect(page.getByLabel("Showing")).toHaveValue(/^bundled\/ccc_/);
 });

@@ -85,7 +85,7 @@ fn library_declarations(
     file: FileId,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<Declaration> {
-    const TREES: [&[u8]; LIBRARY.len()] = include!(concat!(env!("OUT_DIR"), "/library.rs"));
+    static TREES: [&[u8]; LIBRARY.len()] = include!(concat!(env!("OUT_DIR"), "/library.rs"));
     let packed = LIBRARY.iter().position(|it| *it == (files.name(file), files.text(file)));
     let tree = packed.and_then(|at| unpack(TREES[at], file));
     let mut declarations =

@@ -18,7 +18,7 @@ pub use answer::Answer;
 pub use hint::{hint, reason};
 pub use menu::Menu;
 pub use outlook::outlook;
-pub use point::{coordinates, read_point};
+use point::{coordinates, read_point};
 
 pub const HELP: &str = "\
 Answer with the number of your choice, or with one of these words or its first letter:
@@ -90,11 +90,6 @@ pub fn subjects(history: &History, decision: &Decision) -> Vec<(usize, String)> 
         ))
     };
     decision.units.iter().filter_map(line).collect()
-}
-
-pub fn options(history: &History, decision: &Decision) -> Vec<String> {
-    let situation = history.situation(Audience::Side(decision.offer.side));
-    decision.options.iter().map(|option| with_mark(option, situation)).collect()
 }
 
 /// An option that is about a unit comes with its letter on the map.

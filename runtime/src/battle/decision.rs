@@ -45,6 +45,14 @@ pub struct Decision {
     pub ranking: Vec<usize>,
 }
 
+impl Decision {
+    /// The unit that the option at this `place` picks or is aimed at.
+    pub fn unit_of(&self, place: usize) -> Option<usize> {
+        let value = &self.options.get(place)?.value;
+        value.unit().or_else(|| value.unit_besides(self.units.get(..1)?))
+    }
+}
+
 /// One of the things that a decision offers.
 #[derive(Clone, Debug, PartialEq)]
 pub struct DecisionOption {

@@ -62,10 +62,18 @@ pub enum OptionValue {
 impl OptionValue {
     /// The unit that it is or moves against, or the only one that it holds.
     pub fn unit(&self) -> Option<usize> {
-        self.only(|part| match part {
-            Self::Unit(unit) => Some(*unit),
-            Self::Move { contact, .. } => *contact,
-            _ => None,
+        self.unit_besides(&[])
+    }
+
+    /// As [`OptionValue::unit`], passing over some `others`. A shot may hold its firer as well as its target.
+    pub fn unit_besides(&self, others: &[usize]) -> Option<usize> {
+        self.only(|part| {
+            let unit = match part {
+                Self::Unit(unit) => Some(*unit),
+                Self::Move { contact, .. } => *contact,
+                _ => None,
+            };
+            unit.filter(|unit| !others.contains(unit))
         })
     }
 
@@ -104,7 +112,7 @@ impl OptionValue {
         )
     }
 
-    fn only<T: PartialEq>(&self, pick: fn(&Self) -> Option<T>) -> Option<T> {
+    fn only<T: PartialEq>(&self, pick: impl Fn(&Self) -> Option<T>) -> Option<T> {
         let mut pending = vec![self];
         let mut found = Vec::new();
         while let Some(part) = pending.pop() {

@@ -17,7 +17,7 @@ pub use names::{
 };
 
 /// The library's declarations, as file names and texts, in the order that the manual gives them.
-pub const LIBRARY: [(&str, &str); 22] = [
+pub static LIBRARY: [(&str, &str); 22] = [
     ("library/measures.rules", include_str!("../../library/measures.rules")),
     ("library/numbers.rules", include_str!("../../library/numbers.rules")),
     ("library/dice.rules", include_str!("../../library/dice.rules")),

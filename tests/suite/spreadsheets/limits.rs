@@ -83,3 +83,14 @@ fn a_workbook_that_is_read_whole_is_limited() {
         import("t.ods", open_document(&(troops.clone() + &notes)), "--sheet July")
     });
 }
+
+#[test]
+fn only_so_many_unknown_words_are_asked_about_at_once() {
+    let asked = |words: usize| {
+        let rows = (0..words).map(|it| format!("blue,U{it},infantry,300,grade{it}\n"));
+        let sheet = format!("side,name,arm,men,quality\n{}", String::from_iter(rows));
+        let survey = import("t.csv", sheet, "--format json").json().to_string();
+        (0..words).filter(|it| survey.contains(&format!("\"word\":\"grade{it}\""))).count()
+    };
+    assert_eq!([UNKNOWN_WORDS, UNKNOWN_WORDS + 1].map(asked), [UNKNOWN_WORDS; 2]);
+}

@@ -83,11 +83,12 @@ export class Chooser implements Tool {
     return all.filter((it) => it !== undefined);
   }
 
-  /** The list, and the line that confirms it. */
-  controls(): Child[] {
+  /** The list, and the line that confirms it. The `others` go below a short list, and above a long one. */
+  controls(others: HTMLElement): Child[] {
     const { options, fewest, most, hints, takes_a_point } = this.choice;
     const isAHex = (at: number): boolean => Boolean(this.picture?.hexes && options[at]?.at);
     const folded = options.length > LISTED_HEXES ? this.rows.filter((_, at) => isAHex(at)) : [];
+    const isLong = this.rows.length - folded.length > LISTED_HEXES;
     const none =
       fewest === 0 &&
       most <= 1 &&
@@ -127,6 +128,7 @@ export class Chooser implements Tool {
       this.subject ? make("p", { className: "hint" }, summaryOf(this.subject)) : null,
       this.isConfirmed && box("row confirming", this.told, all, this.confirm),
       ...reasons,
+      isLong && others,
       box("options", ...this.rows.filter((row) => !folded.includes(row)), none),
       folded.length > 0 &&
         make(
@@ -135,6 +137,7 @@ export class Chooser implements Tool {
           make("summary", {}, `List the ${String(folded.length)} hexes`),
           box("options", ...folded),
         ),
+      !isLong && others,
     ];
   }
 

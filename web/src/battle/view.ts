@@ -329,14 +329,15 @@ export class BattleView implements View {
       case "choice":
         return [
           heading(`${battle.sides[wait.side]?.title ?? ""}: ${wait.text}`),
-          ...(this.chooser?.controls() ?? []),
-          box(
-            "row lesser",
-            this.does("Give me a hint", "hint"),
-            this.does("Take the advice", "advice"),
-            this.does("Take it for the rest of the phase", "finish"),
-            undo,
-          ),
+          ...(this.chooser?.controls(
+            box(
+              "row lesser",
+              this.does("Give me a hint", "hint"),
+              this.does("Take the advice", "advice"),
+              this.does("Take it for the rest of the phase", "finish"),
+              undo,
+            ),
+          ) ?? []),
         ];
     }
   }

@@ -30,7 +30,7 @@ export function entryBox(
     : field(
         {
           value: text,
-          size: Math.min(Math.max(text.length, 3), 44),
+          size: Math.min(Math.max(text.length, 2), 44),
           spellcheck: false,
           autocapitalize: "off",
         },
@@ -92,6 +92,16 @@ export function tableGrid(
   );
 }
 
+/** A line such as "Target in cover" may have no condition, since its formula gives 0 in the open. A figure in its place would not. */
+function whenItCounts(condition: string | null, { text, was }: Entry): Child {
+  const when = condition ? `if ${inWords(condition)}` : "always";
+  const isAFormula = (value: string | null): boolean => /\p{L}{3}/u.test(value ?? "");
+  if (isAFormula(text)) return condition ? when : "worked out each time, by that formula";
+  return isAFormula(was) && !condition
+    ? make("span", { className: "caution" }, "now counts always, whatever its title says")
+    : when;
+}
+
 export function modifierGrid(
   lines: Modifier[],
   conditions: [string, string][],
@@ -112,7 +122,7 @@ export function modifierGrid(
       { className: is_removed ? "left-out" : "" },
       make("th", { scope: "row" }, make("label", { className: "tick" }, tick, title)),
       make("td", {}, box("row", times && "×", figure)),
-      make("td", { className: "hint" }, condition ? `if ${inWords(condition)}` : ""),
+      make("td", { className: "hint" }, whenItCounts(condition, value)),
     );
   });
   const [title, value] = [

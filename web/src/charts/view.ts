@@ -3,7 +3,7 @@
 import type { Workbench } from "../workbench";
 import { type Child, type Option, box, button, fill, labelled, make, offer, refill } from "../dom";
 import { Engine, Problem } from "../engine";
-import type { AllCharts, Chart, ChartEdit } from "../protocol";
+import type { AllCharts, Chart, ChartEdit, Entry } from "../protocol";
 import { Task, problemBox } from "../views/task";
 import { type View, gamePicker } from "../views/view";
 import { entryBox, modifierGrid, tableGrid } from "./grids";
@@ -11,12 +11,27 @@ import { entryBox, modifierGrid, tableGrid } from "./grids";
 /** No chart can have this name. */
 const SETTINGS = "all settings";
 
-const hasChanged = ({ body }: Chart): boolean =>
+const entriesOf = (body: Chart["body"]): Entry[] =>
   "setting" in body
-    ? body.setting.was !== null
+    ? [body.setting]
     : "table" in body
-      ? body.table.rows.flat().some((it) => it && it.was !== null)
-      : body.modifiers.lines.some((it) => it.is_removed || it.value.was !== null);
+      ? body.table.rows.flat().filter((it) => it !== null)
+      : body.modifiers.lines.map((it) => it.value);
+
+const hasChanged = ({ body }: Chart): boolean =>
+  entriesOf(body).some((it) => it.was !== null) ||
+  ("modifiers" in body && body.modifiers.lines.some((it) => it.is_removed));
+
+/** A bundled game may be a variant of another, but those are none of the user's changes. */
+function forgetChanges({ body }: Chart): void {
+  if ("modifiers" in body)
+    body.modifiers.lines = body.modifiers.lines.filter((it) => !it.is_removed);
+  for (const entry of entriesOf(body)) entry.was = null;
+}
+
+/** The chart to begin on is the one with the most plain figures. */
+const plainFigures = ({ body }: Chart): number =>
+  entriesOf(body).filter((it) => /^[-+]?\d/.test(it.text)).length;
 
 const firstParagraph = ({ docs }: Chart): string =>
   docs?.split("\n\n")[0]?.replaceAll("`", "") ?? "";
@@ -76,6 +91,7 @@ export class ChartsView implements View {
     else {
       this.task.runFor([subject.root, files], async (engine) => {
         this.all = await engine.ask("charts", { file: subject.root }, files);
+        if (!(subject.root in files.rules)) this.all.charts.forEach(forgetChanges);
         if (this.waiting === 0) this.show();
       });
     }
@@ -90,7 +106,9 @@ export class ChartsView implements View {
     const chart =
       this.chosen === SETTINGS
         ? undefined
-        : (grids.find((it) => it.name === this.chosen) ?? grids.find(hasChanged) ?? grids[0]);
+        : (grids.find((it) => it.name === this.chosen) ??
+          grids.find(hasChanged) ??
+          grids.toSorted((a, b) => plainFigures(b) - plainFigures(a))[0]);
     this.chosen = chart?.name ?? SETTINGS;
     const allSettings: Option = [SETTINGS, `${settings.some(hasChanged) ? "● " : ""}Settings`];
     offer(

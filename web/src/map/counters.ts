@@ -26,6 +26,8 @@ export interface Lens {
 const TYPE = 11.5;
 const LINE = 13;
 const LONGEST_NAME = 170;
+/** What the bar of the scale and its words take, in the bottom left corner. */
+const SCALE_ROOM: Point = [210, 18];
 /** The radius of a unit that covers no ground. */
 export const DOT = 7;
 /** The side of a counter in a hex that has room for its strength, and of one that has room for its name too. */
@@ -296,6 +298,7 @@ export function drawCounters(
     it.is_haze ? 0 : it.objective ? 1 : isDot(it.block) ? 3 : 2;
   const counters = picture.counters.filter(isInSight).sort((a, b) => layer(a) - layer(b));
   const [room, named] = [new Room(lens.size), counters.filter((it) => !it.is_haze)];
+  room.take([SCALE_ROOM[0] / 2, lens.size[1] - SCALE_ROOM[1] / 2], SCALE_ROOM);
   for (const { block, hex } of named) {
     // One box round a slanting line would take too much room.
     const [[width, depth], degrees] = [sizeOf(block, lens), hex ? 0 : block.degrees];

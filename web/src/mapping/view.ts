@@ -155,7 +155,11 @@ export class MapEditor implements View, Editing {
     );
     refill(
       this.lists,
-      ...plan.mistakes.slice(0, MISTAKES_LISTED).map((it) => this.listed(it)),
+      // A unit that is still in the tray is marked there.
+      ...plan.mistakes
+        .filter((it) => plan.units[it.unit ?? -1]?.at !== null)
+        .slice(0, MISTAKES_LISTED)
+        .map((it) => this.listed(it)),
       ...(isLocked || !plan.picture ? [] : [this.nextStep(), ...tray(this, this.opened)]),
     );
   }

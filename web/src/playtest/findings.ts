@@ -41,6 +41,7 @@ function offerPicture(map: SVGSVGElement, { plot, terms, guesses }: Findings): v
   };
   const title = `${plot.title.replace(/: [^:]*$/, "")}: ${map.getAttribute("aria-label") ?? ""}`;
   const scroller = make("div", { className: "wide", tabIndex: 0 });
-  map.after(scroller, pictureButtons({ title, subtitle: terms, notes: [guesses], width, draw }));
+  const notes = [map.closest(".heat")?.previousElementSibling?.textContent ?? null, guesses];
+  map.after(scroller, pictureButtons({ title, subtitle: terms, notes, width, draw }));
   scroller.append(map);
 }

@@ -48,7 +48,7 @@ export function oddsView(workbench: Workbench): View {
     },
   );
   const [odds, roll] = [new Task(), new Task()];
-  const game = gamePicker(workbench, "narrow-only");
+  const game = gamePicker(workbench);
   const dice = codeInput("1, 4, 5");
   const rolling = make(
     "form",
@@ -100,7 +100,14 @@ export function oddsView(workbench: Workbench): View {
   let last = workbench.subject;
   const askedOf = new Map<string, string>();
   return {
-    element: box("view", game.element, query.element, odds.element, rolling, roll.element),
+    element: box(
+      "view",
+      box("fields narrow-only", game.element),
+      query.element,
+      odds.element,
+      rolling,
+      roll.element,
+    ),
     refresh() {
       const [before, { subject, work }] = [last, workbench];
       game.refresh();

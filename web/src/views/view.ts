@@ -48,13 +48,13 @@ export const fileOf = (name: string): string =>
   name.endsWith(".rules") ? name : `bundled/${name}.rules`;
 
 /** A list of all the rules that odds, charts and sheets can be of. */
-export function gamePicker(workbench: Workbench, className = ""): View {
+export function gamePicker(workbench: Workbench): View {
   const select = make("select");
   select.onchange = () => {
     workbench.choose({ open: fileOf(select.value) });
   };
   return {
-    element: labelled("Game", select, `wide ${className}`),
+    element: labelled("Game", select, "wide"),
     refresh() {
       const { subject, catalogue } = workbench;
       const groups: [string, Option[]][] = [

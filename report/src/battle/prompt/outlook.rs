@@ -6,8 +6,9 @@ use enfilade_runtime::battle::Outline;
 
 use crate::layout::amount;
 
-/// `None` if nothing came of it in any trial, since its dice may be rolled in a later phase.
-pub fn outlook(outline: &Outline, Outlook { trials, target, own }: &Outlook) -> Option<String> {
+/// `None` if nothing came of it in any trial, and it is not a shot.
+pub fn outlook(outline: &Outline, outlook: &Outlook) -> Option<String> {
+    let Outlook { trials, is_a_shot, target, own } = outlook;
     let sentence = |whom: &str, harm: &Harm| {
         let mean = amount(harm.mean_loss, &outline.strength_unit);
         let loss = chance(harm.chance_of_loss).map(|it| format!("losses {it} (mean {mean})"));
@@ -17,7 +18,10 @@ pub fn outlook(outline: &Outline, Outlook { trials, target, own }: &Outlook) -> 
     };
     let told =
         String::from_iter([sentence("them", target), sentence("you", own)].into_iter().flatten());
-    (!told.is_empty()).then(|| format!("{told}From {trials} trials."))
+    match told.is_empty() {
+        true => is_a_shot.then(|| format!("No losses in this phase, in {trials} trials.")),
+        false => Some(format!("{told}From {trials} trials.")),
+    }
 }
 
 /// So few trials cannot bear a finer figure.

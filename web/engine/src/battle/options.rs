@@ -1,21 +1,55 @@
 //! The options of the decision that is waiting: where each leads, and what may come of it. Nothing here makes a move.
 
-use enfilade_geometry::plane::Point;
-use enfilade_play::session::Wait;
+use enfilade_geometry::plane::{Footprint, Point};
+use enfilade_play::session::{Session, Wait};
 use enfilade_report::battle::prompt;
 use enfilade_report::map::svg::canvas::Canvas;
-use enfilade_runtime::battle::{DecisionOption, WrongAnswer};
+use enfilade_runtime::battle::{Decision, DecisionOption, WrongAnswer};
 use enfilade_tasks::work::Diagnostics;
 
 use super::messages::{ChoiceOption, Reach};
 use super::{with_battle, wrong_answer};
 
-pub fn shown(
+/// With more options than this, none is tried to see where it leads.
+const MOST_TRIED: usize = 60;
+
+/// Where each option leaves the unit on a table. One that does not say is tried out, if the decision looks like a move.
+fn ends(session: &Session, Decision { options, offer, .. }: &Decision) -> Vec<Option<Footprint>> {
+    let is_plain = |DecisionOption { value, .. }: &DecisionOption| {
+        value.end_of_move().is_some()
+            || value.point().is_some()
+            || value.last_hex().is_some()
+            || value.unit().is_some()
+    };
+    let may_move = offer.takes_a_point || !options.iter().any(is_plain);
+    let are_tried = may_move && offer.most == 1 && options.len() <= MOST_TRIED;
+    let end = |(place, it): (usize, &DecisionOption)| match are_tried && !is_plain(it) {
+        true => session.destination(place),
+        false => it.value.end_of_move(),
+    };
+    options.iter().enumerate().map(end).collect()
+}
+
+pub fn all_shown(
+    session: &Session,
+    decision: &Decision,
+    canvas: Option<Canvas>,
+) -> Vec<ChoiceOption> {
+    let each = decision.options.iter().zip(ends(session, decision)).enumerate();
+    each.map(|(place, (option, end))| ChoiceOption {
+        unit: decision.unit_of(place),
+        ..shown(option, end, canvas)
+    })
+    .collect()
+}
+
+fn shown(
     DecisionOption { label, value }: &DecisionOption,
+    end: Option<Footprint>,
     canvas: Option<Canvas>,
 ) -> ChoiceOption {
     let on_hex = |hex| canvas?.place_of_hex(hex);
-    let block = canvas.zip(value.end_of_move()).map(|(canvas, end)| canvas.block(end));
+    let block = canvas.zip(end).map(|(canvas, end)| canvas.block(end));
     let point = canvas.zip(value.point()).map(|(canvas, at)| canvas.place(at));
     ChoiceOption {
         text: label.clone(),
@@ -30,8 +64,11 @@ pub fn shown(
 pub fn probe(at: [f64; 2]) -> Result<ChoiceOption, Diagnostics> {
     with_battle(|battle| {
         let canvas = battle.canvas();
-        let found = battle.session.options_at(canvas.map(|it| it.point(at)).as_slice()).pop();
-        Ok(shown(&found.unwrap_or(Err(WrongAnswer::OnlyListed)).map_err(wrong_answer)?, canvas))
+        let point = canvas.map(|it| it.point(at));
+        let found = battle.session.options_at(point.as_slice()).pop();
+        let option = found.unwrap_or(Err(WrongAnswer::OnlyListed)).map_err(wrong_answer)?;
+        let end = option.value.end_of_move().or_else(|| battle.session.destination_at(point?));
+        Ok(shown(&option, end, canvas))
     })
 }
 
@@ -57,10 +94,13 @@ pub fn reach() -> Result<Reach, Diagnostics> {
             it.value.end_of_move().map(|end| end.position).or(it.value.point())
         };
         let gap = |a: Point, b: Point| (a.x - b.x).abs().max((a.y - b.y).abs());
-        let farthest = decision.options.iter().filter_map(end).map(|at| gap(at, start)).max();
-        let Some(step) = farthest.map(|it| it * 3 / 2 / STEPS_OUT).filter(|&step| step > 0) else {
+        let listed = ends(&battle.session, decision).into_iter().flatten().map(|it| it.position);
+        let listed = listed.chain(decision.options.iter().filter_map(end));
+        let farthest = listed.map(|at| gap(at, start)).max().unwrap_or(0);
+        let step = farthest * 3 / 2 / STEPS_OUT;
+        if step == 0 {
             return Ok(Reach::default());
-        };
+        }
         let steps = || -STEPS_OUT..=STEPS_OUT;
         let points = steps().flat_map(|x| {
             steps().map(move |y| Point { x: start.x + x * step, y: start.y + y * step })
@@ -68,8 +108,10 @@ pub fn reach() -> Result<Reach, Diagnostics> {
         let points = Vec::from_iter(points);
         let tried = battle.session.options_at(&points).into_iter().zip(&points);
         // The rules may take a point that is out of reach, and go only part of the way.
-        let reached = tried.filter(|(option, at)| {
-            option.as_ref().ok().and_then(end).is_some_and(|it| 2 * gap(it, **at) <= step)
+        let reached = tried.filter(|(option, at)| match option.as_ref().map(end) {
+            Ok(Some(end)) => 2 * gap(end, **at) <= step,
+            Ok(None) => gap(start, **at) <= farthest + step,
+            Err(_) => false,
         });
         Ok(Reach {
             side: canvas.across(step as f64),

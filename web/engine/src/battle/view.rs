@@ -143,11 +143,7 @@ impl OpenBattle {
             side: decision.offer.side,
             text: decision.question.clone(),
             subjects: decision.units.clone(),
-            options: decision
-                .options
-                .iter()
-                .map(|option| super::options::shown(option, canvas))
-                .collect(),
+            options: super::options::all_shown(&self.session, decision, canvas),
             fewest: decision.offer.fewest,
             most: decision.offer.most,
             hints: self.hints.iter().map(hint).collect(),
