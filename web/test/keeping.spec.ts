@@ -275,3 +275,16 @@ test("a file of work of the first version opens whole", async ({ page }) => {
   await show(page, "Import");
   await expect(page.getByLabel("Side “Grey”")).toHaveValue("confederate");
 });
+
+test("a file of work that is past the limit is refused unread", async ({ page }) => {
+  await page.goto("");
+  await expect(means(page)).toHaveCount(2);
+  const dataTransfer = await page.evaluateHandle(() => {
+    const megabytes = Array<Blob>(256).fill(new Blob([new Uint8Array(2 ** 20)]));
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([...megabytes, " "], "huge.enfilade"));
+    return transfer;
+  });
+  await page.dispatchEvent("main", "drop", { dataTransfer });
+  await expect(page.locator("#notices")).toContainText("larger than the limit of 256 MB");
+});
