@@ -1,7 +1,7 @@
 // The work that is on the page, what the engine makes of it, and where it is kept.
 
 import { attempt, debounced, notify } from "./dom";
-import { Engine, askOnce } from "./engine";
+import { Cancelled, Engine, askOnce } from "./engine";
 import { DICE, shortFragment, workIn } from "./link";
 import type { Catalogue, Description, CatalogueEntry, UserFiles } from "./protocol";
 import { HOME, askToPersist, keep, keyOf, stored } from "./storage";
@@ -22,6 +22,7 @@ export class Workbench {
   private described: { file: string; description: Description } | null = null;
   private readonly listeners: (() => unknown)[] = [];
   private readonly engine = new Engine();
+  private analysis = Promise.resolve();
   private readonly analyseSoon = debounced(TYPING_PAUSE_MS, () => this.analyse());
   /** The stored work, as this page last read or wrote it. */
   private known: string | null;
@@ -225,7 +226,16 @@ export class Workbench {
     this.analyseSoon();
   }
 
-  async analyse(): Promise<void> {
+  /** Ends once it is known what the files are, even if a later change makes that begin again. */
+  analyse(): Promise<void> {
+    const analysis: Promise<void> = this.describe().catch((error: unknown) => {
+      if (error instanceof Cancelled && this.analysis !== analysis) return this.analysis;
+      throw error;
+    });
+    return (this.analysis = analysis);
+  }
+
+  private async describe(): Promise<void> {
     this.forgetMissing();
     let catalogue = await this.engine.ask("catalogue", null, this.work);
     const clashes = this.namesApart(Object.keys(this.work.rules), catalogue.reserved);

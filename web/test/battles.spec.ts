@@ -106,7 +106,7 @@ test("a person takes a side, and the save passes to the command and back", async
 test("a double click answers one question", async ({ page }) => {
   await deploy(page, "cowpens", "3", ["American"]);
   for (const [before, apart] of [0, 100, 180].entries()) {
-    const place = await middleOf(asking(page).locator(".option").first());
+    const place = await middleOf(asking(page).getByRole("button", { name: "Take the advice" }));
     await page.mouse.click(...place);
     await page.waitForTimeout(apart);
     await page.mouse.click(...place);
@@ -145,7 +145,9 @@ test("two people make their own first moves, pass the screen, and cannot change 
     "A person",
   ]);
   await press(page, "Close");
-  await expect(page.getByRole("button", { name: "Take back" })).toBeDisabled();
+  await press(page, "Take back");
+  await expect(asking(page)).toContainText("The screen goes to American");
+  await expect(panel(page).locator(".map-frame:visible, .account")).toHaveCount(0);
 });
 
 test("real dice are asked of their side, and a face that cannot be is refused", async ({
@@ -205,7 +207,7 @@ test(
     await expect(asking(page).locator("p.picked")).not.toContainText("Drag the unit");
     await expect(page.getByRole("button", { name: "Confirm" })).toBeDisabled();
     const [x, y] = await middleOf(counter(page, "Ogilvie"));
-    await drag(page, [x, y], [x + 4, y - 22]);
+    await drag(page, [x, y], [x + 14, y - 22]);
     await expect(page.locator(".map .ghost")).toBeAttached();
     await press(page, "Confirm");
     await expect(asking(page).locator("h3")).not.toContainText("Ogilvie");

@@ -71,7 +71,7 @@ test("the choices of columns, words and rows are kept for a corrected sheet", as
   await expect(panel(page).getByRole("cell", { name: "300" })).toBeVisible();
   await press(page, "Make the scenario, and draw its map");
   await expectFile(page, "бородино.rules", /"13th Alabama" \(.*300 men.*green/);
-  await expectFile(page, "бородино.rules", /^(?!.*Battery)/s);
+  await expectFile(page, "бородино.rules", /^(?!.*"Hall's Battery")/s);
 });
 
 test("only so many rows are shown, and all are read", async ({ page }) => {

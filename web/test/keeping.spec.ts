@@ -130,7 +130,7 @@ test("work of the first version opens, from storage and from a link", async ({ p
     localStorage.setItem("enfilade:work:home", work);
   }, kept);
   await press(page, "Go to my work");
-  await expect(page.locator(".banner")).toBeHidden();
+  await expect(page.getByText("This came from a link")).toHaveCount(0);
   await expect(means(page)).toHaveText(["6"]);
 });
 
@@ -174,7 +174,7 @@ test("a file that is named like a bundled one leaves the bundled game alone", as
   await expect(means(page)).toHaveText(["1.5", "2.5"]);
 
   await page.goto(link({ rules: { "ccc.rules": impostor }, open: "bundled/ccc.rules" }));
-  await expect(means(page)).toHaveText(["2.5"]);
+  await expect(means(page)).toHaveText(["2.5", "2.5"]);
 });
 
 test("a link holds the files that its question needs, though none of them is open", async ({

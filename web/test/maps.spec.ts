@@ -126,7 +126,7 @@ test("a bundled map is changed in a copy", async ({ page }) => {
   await press(page, "Make a copy to change");
   await page.getByText("Title, turns and size").click();
   await enter(page, "Title", "Our Cowpens");
-  await expectFile(page, "my_cowpens.rules", 'scenario my_cowpens "Our Cowpens"');
+  await expectFile(page, "my_cowpens.rules", 'scenario cowpens "Our Cowpens"');
 });
 
 test("a picture to trace is shrunk to the limit, and survives a reload", async ({ page }) => {

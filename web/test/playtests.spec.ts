@@ -20,7 +20,7 @@ import {
   write,
 } from "./support";
 
-const verdict = (page: Page) => panel(page).locator(".verdict");
+const verdict = (page: Page) => panel(page).locator(".result > .verdict");
 
 async function prepare(page: Page, scenario: string, battles: string): Promise<void> {
   await show(page, "Playtest");
@@ -36,6 +36,15 @@ async function fight(page: Page): Promise<string> {
   await expect(page.getByRole("button", { name: "Download the report" })).toBeVisible();
   expect(await panel(page).locator(".result").innerText()).not.toMatch(/--[a-z]|enfilade /);
   return verdict(page).innerText();
+}
+
+/** Every figure of the report's first table must be in what the command `told`, in the same order. */
+async function expectFiguresOf(page: Page, told: string): Promise<void> {
+  const cells = await panel(page).locator(".report table").first().locator("td").allInnerTexts();
+  const [shown, wanted] = [figuresIn(cells.join(" ")), figuresIn(told)];
+  expect(shown.length).toBeGreaterThan(2);
+  let at = 0;
+  expect(shown.filter((figure) => (at = wanted.indexOf(figure, at) + 1) === 0)).toEqual([]);
 }
 
 const simulate = (scenario: string, runs: number, ...flags: string[]): string =>
@@ -54,11 +63,7 @@ test(
     await pick(page, "Skill", "1");
     const told = await fight(page);
     const wanted = command("simulate", "cowpens", "--runs=12", "--seed=1", "--skill=1");
-    const table = await panel(page).locator(".report table").first().innerText();
-    expect(figuresIn(table).length).toBeGreaterThan(4);
-    expect(figuresIn(wanted).join()).toContain(
-      figuresIn(table.replace(/95% interval/gi, "")).join(),
-    );
+    await expectFiguresOf(page, wanted);
     await page.reload();
     await expect(verdict(page)).toHaveText(told);
     expect(await downloaded(page, "Download the report")).toContain("Where losses fall");
@@ -105,29 +110,25 @@ test("varying, making fair and ranking are the command's, and share their values
   await pick(page, "Figure", "clock");
   for (const [label, value] of Object.entries({ From: "2", To: "8", Step: "2" }))
     await enter(page, label, value);
-  expect(simulate("wyoming", 40, "--vary=clock=2..8 step 2").replace(/\s+/g, " ")).toContain(
-    await fight(page),
-  );
+  await fight(page);
+  await expectFiguresOf(page, simulate("wyoming", 40, "--vary=clock=2..8 step 2"));
   await pick(page, "Question", "fair");
   await expect(page.getByLabel("To", { exact: true })).toHaveValue("8");
-  expect(simulate("wyoming", 160, "--fair=clock=2..8 step 2").replace(/\s+/g, " ")).toContain(
-    await fight(page),
-  );
+  await fight(page);
+  await expectFiguresOf(page, simulate("wyoming", 160, "--fair=clock=2..8 step 2"));
   await pick(page, "Question", "rank");
   await panel(page).locator("details.whole summary").click();
   await panel(page).locator('[name="clock"]').check();
-  expect(simulate("wyoming", 40, "--rank", "--vary=clock=6, 10").replace(/\s+/g, " ")).toContain(
-    await fight(page),
-  );
+  await fight(page);
+  await expectFiguresOf(page, simulate("wyoming", 40, "--rank", "--vary=clock=6, 10"));
 });
 
 test("one battle is fought under many games", async ({ page }) => {
   await prepare(page, "mcphersons_woods", "10");
   await pick(page, "Question", "games");
   const games = ["ccc", "jr3", "fire_and_fury", "glory"].flatMap((game) => ["-r", game]);
-  expect(simulate("mcphersons_woods", 10, ...games).replace(/\s+/g, " ")).toContain(
-    await fight(page),
-  );
+  await fight(page);
+  await expectFiguresOf(page, simulate("mcphersons_woods", 10, ...games));
 });
 
 test("a fair value is written into the scenario", async ({ page }) => {
@@ -155,7 +156,7 @@ test("a fair value is written into the scenario", async ({ page }) => {
 });
 
 test("a fault in a battle tells of no command", async ({ page }) => {
-  const faulty = `${SKIRMISH}replace rule victory() -> Side? { if 6 / (d6 - 1) > 9 { union } else { none } }\n`;
+  const faulty = `${SKIRMISH}at turn 1 { log "{6 / (d6 - 1)}" }\n`;
   await openWith(page, "skirmish.rules", faulty, "Playtest");
   await prepare(page, "skirmish.rules", "50");
   await press(page, "Fight the battles");

@@ -240,5 +240,9 @@ export async function openWith(
   await expectFile(page, name, /./);
   await show(page, tab);
   if (rules.startsWith("scenario"))
-    await expect(panel(page).getByLabel("Scenario", { exact: true })).toHaveValue(name);
+    await page.waitForFunction(
+      (name) => localStorage.getItem("enfilade:work:home")?.includes(`"scenario":"${name}"`),
+      name,
+    );
+  await expect(page.locator('[aria-busy="true"]:visible')).toHaveCount(0);
 }

@@ -116,8 +116,8 @@ test("rules that are nested to the limit do not stop the engine for good", async
 
 test("opening a part of a game keeps the game and the question", async ({ page }) => {
   await expect(means(page)).toHaveCount(2);
-  await page.getByLabel("Showing").selectOption("bundled/ccc_charts.rules");
-  await expect(text(page)).toContainText("module ccc_charts");
+  await page.getByLabel("Showing").selectOption("bundled/ccc_fire.rules");
+  await expect(text(page)).toContainText("module ccc_fire");
   await page.getByLabel("Pieces", { exact: true }).fill("10");
   await expect(means(page)).toHaveText(["3", "5"]);
 });

@@ -151,7 +151,8 @@ export class ImportView implements View {
     const { workbench } = this;
     const { made, sheets, errors, warnings } = reading;
     const change = (changes: Partial<Advice>): void => {
-      this.change(changes);
+      // A second answer may come before these controls are made afresh, and must build on this one.
+      this.change(Object.assign(advice, changes));
     };
     const add = (): void => {
       workbench.change({ rules: { [file]: made?.[0] ?? "" } });
