@@ -156,7 +156,7 @@ test("a fair value is written into the scenario", async ({ page }) => {
 });
 
 test("a fault in a battle tells of no command", async ({ page }) => {
-  const faulty = `${SKIRMISH}at turn 1 { log "{6 / (d6 - 1)}" }\n`;
+  const faulty = `${SKIRMISH}amend sequence turn { add phase luck { if 6 / (d6 - 1) > 9 { log "Never." } } }\n`;
   await openWith(page, "skirmish.rules", faulty, "Playtest");
   await prepare(page, "skirmish.rules", "50");
   await press(page, "Fight the battles");

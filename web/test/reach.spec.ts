@@ -156,7 +156,9 @@ test.describe("on a phone", () => {
     await page.goto("");
     await deploy(page, "jays_mill", "1", ["Confederate"]);
     await takeAdviceUntil(page, "What does Davidson fire at?");
-    await expect(asking(page).locator(".option small")).toContainText(/To them: losses about \d+%/);
+    await expect(asking(page).locator(".option small")).toContainText(
+      /Their chance of losses is about \d+%/,
+    );
     await counter(page, "Croxton").tap({ force: true });
     await expect(asking(page).locator("p.picked")).toContainText("Croxton");
     for (const part of [

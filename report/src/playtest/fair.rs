@@ -59,7 +59,8 @@ pub fn document(balance: &Balance) -> Document {
 
 fn verdict(balance: &Balance) -> Vec<Block> {
     let Balance { outline, name, values, sides, .. } = balance;
-    let Some(Fairest { nearest, is_fair, share, between, trend }) = balance.fairest else {
+    let Some(Fairest { nearest, is_fair, is_hopeless, share, between, trend }) = balance.fairest
+    else {
         return vec![Block::Verdict(format!("No value of {name} is fair: nobody won any battle."))];
     };
     let (value, first) = (&values[nearest], &outline.sides[sides[0]].title);
@@ -73,6 +74,9 @@ fn verdict(balance: &Balance) -> Vec<Block> {
             format!("No fair value of {name} was found in this range: over them all, {wins}.")
         }
         true => format!("The fairest {name} is {value}, where {wins}."),
+        false if !is_hopeless => format!(
+            "These battles found no fair value of {name}, but more might. The nearest is {value}, where {wins}."
+        ),
         false => format!(
             "No value of {name} in this range is fair. The nearest is {value}, where {wins}."
         ),

@@ -36,6 +36,10 @@ impl Findings {
         let mut document = overview::document(playtest, wording);
         let more = course::sections(playtest, wording);
         let page = document.page_with(more.clone());
+        if Kind::of(playtest) == Kind::Games {
+            let games = playtest.tallies.iter().map(|it| it.subject.title.rules.join(", "));
+            document.chart.labels = games.collect();
+        }
         if playtest.tallies.len() > 1 {
             document
                 .blocks
@@ -61,10 +65,10 @@ impl Findings {
             |guess: &&Assumption| ranking.trials.iter().position(|it| it.setting == guess.name);
         let mut ranked = Vec::from_iter(assumptions);
         ranked.sort_by_key(|guess| place(guess).unwrap_or(usize::MAX));
-        Self {
-            guesses: guesses::note(ranked),
-            ..Self::of(&rank::document(ranking, wording), html! {}, [])
-        }
+        let mut document = rank::document(ranking, wording);
+        let page = document.html();
+        document.chart.labels.iter_mut().for_each(|label| *label = label.replace('_', " "));
+        Self { guesses: guesses::note(ranked), page, ..Self::of(&document, html! {}, []) }
     }
 
     fn of<'a>(
@@ -108,7 +112,10 @@ fn verdict_of_several(playtest: &Playtest, labels: &[String]) -> String {
     let each = groups.into_iter().map(|(side, labels)| {
         let whom =
             side.map_or("There is no clear favourite".to_owned(), |it| format!("It favours {it}"));
-        format!("{whom} {lead} {}.", join_words(labels, "and"))
+        // A game's title may have commas and an "and" of its own.
+        let has_commas = labels.iter().any(|label| label.contains(", "));
+        let all = if has_commas { labels.join("; ") } else { join_words(labels, "and") };
+        format!("{whom} {lead} {all}.")
     });
     Vec::from_iter(each).join(" ")
 }

@@ -301,7 +301,7 @@ export class Chooser implements Tool {
         this.counter(option.unit),
         this.picked.includes(place) || place === this.pointed,
       ];
-      const chance = /(\d+%)/.exec(this.odds.get(place)?.split("To you")[0] ?? "")?.[1];
+      const chance = /(\d+%)/.exec(this.odds.get(place)?.split("Your")[0] ?? "")?.[1];
       return [
         ...(isShown ? this.preview(option, lens) : []),
         ...(option.at && !isUpright ? [circle(this.classOf(place), lens.at(option.at), 6)] : []),

@@ -20,7 +20,7 @@ const LOPSIDED: f64 = 2.7;
 const DIFFERENT: f64 = 3.5;
 const SLOPING: f64 = 2.7;
 
-/// Rounds that are spread over the whole range, before any is aimed.
+/// Rounds that are spread over the whole range, before any is aimed. They are no more than half of a short search.
 const OPENING: u64 = 3;
 
 /// For each study, how often the first side won and how often the second did.
@@ -53,6 +53,8 @@ pub struct Fairest {
     pub nearest: usize,
     /// Whether that may be within [`FAIR_SHARE`].
     pub is_fair: bool,
+    /// Whether every value is ruled out. If not, one that was never tried may be fair.
+    pub is_hopeless: bool,
     /// The first side's share of the wins there; or at all the values, if the trend is unclear, since then only luck has
     /// made one the nearest.
     pub share: Estimate,
@@ -130,7 +132,7 @@ impl FairSearch {
         }
         self.begun += 1;
         let last = self.values - 1;
-        if round < OPENING {
+        if round < OPENING.min(self.rounds.div_ceil(2)) {
             let step = (last * round as usize + 2) / 5;
             return Some([step, last - step]);
         }
@@ -210,6 +212,7 @@ impl FairSearch {
             nearest: nearest.value,
             is_fair: may_be_fair(share)
                 && (trend != Trend::Unclear || share.value.max(1.0 - share.value) <= FAIR_SHARE),
+            is_hopeless: self.is_hopeless(),
             share,
             between: (trend != Trend::Unsteady)
                 .then(|| [low.min(nearest.value), high.max(nearest.value)]),

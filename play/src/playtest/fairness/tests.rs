@@ -110,3 +110,12 @@ fn it_tells_a_hump_from_a_slope_and_from_nothing() {
         [&hump[..], &curve(11, 5.0, 0.6), &[0.5; 11]].map(|it| search(it, 40, 0.0, 1).0.trend);
     assert_eq!(trends, [Trend::Unsteady, Trend::Steady, Trend::Unclear]);
 }
+
+#[test]
+fn a_short_search_never_rules_out_a_value_that_it_has_not_tried() {
+    let chances = [0.04, 0.06, 0.1, 0.5, 0.9, 0.9, 0.92];
+    let all = |rounds| (0..TRIES).map(move |seed| search(&chances, rounds, 0.0, seed).0);
+    assert_eq!(all(1).chain(all(2)).filter(|it| it.is_hopeless).count(), 0);
+    let found = all(3).filter(|it| it.is_fair && it.nearest == 3).count();
+    assert!(found >= 150, "{found}");
+}

@@ -1,6 +1,5 @@
 //! The odds of an option that is aimed at an enemy, in words.
 
-use enfilade_grammar::join_words;
 use enfilade_play::session::{Harm, Outlook};
 use enfilade_runtime::battle::Outline;
 
@@ -9,15 +8,17 @@ use crate::layout::amount;
 /// `None` if nothing came of it in any trial, and it is not a shot.
 pub fn outlook(outline: &Outline, outlook: &Outlook) -> Option<String> {
     let Outlook { trials, is_a_shot, target, own } = outlook;
-    let sentence = |whom: &str, harm: &Harm| {
+    let sentence = |whose: &str, harm: &Harm| {
         let mean = amount(harm.mean_loss, &outline.strength_unit);
-        let loss = chance(harm.chance_of_loss).map(|it| format!("losses {it} (mean {mean})"));
-        let trouble = chance(harm.chance_of_trouble).map(|it| format!("disorder or worse {it}"));
-        let all = join_words(loss.into_iter().chain(trouble), "and");
-        (!all.is_empty()).then(|| format!("To {whom}: {all}. "))
+        let loss =
+            chance(harm.chance_of_loss).map(|it| format!("of losses is {it} (a mean of {mean})"));
+        let trouble =
+            chance(harm.chance_of_trouble).map(|it| format!("of disorder or worse is {it}"));
+        let all = Vec::from_iter(loss.into_iter().chain(trouble)).join(", and ");
+        (!all.is_empty()).then(|| format!("{whose} chance {all}. "))
     };
     let told =
-        String::from_iter([sentence("them", target), sentence("you", own)].into_iter().flatten());
+        String::from_iter([sentence("Their", target), sentence("Your", own)].into_iter().flatten());
     match told.is_empty() {
         true => is_a_shot.then(|| format!("No losses in this phase, in {trials} trials.")),
         false => Some(format!("{told}From {trials} trials.")),
