@@ -15,7 +15,8 @@ import {
 } from "./dom";
 import { downloadEverything } from "./backup";
 import { fragmentFor } from "./link";
-import { HOME, copies, forget } from "./storage";
+import { HOME, copies, forget, stored } from "./storage";
+import type { Tab } from "./work";
 
 export function go(id: string): void {
   history.pushState(null, "", id === HOME ? location.pathname : `#copy=${id}`);
@@ -82,15 +83,36 @@ export function visitorsBanner(workbench: Workbench): HTMLElement {
     go(HOME);
   });
   const text = make("span", { className: "grow" });
-  fill(banner, text, keep, discard, home);
+  const hide = button("Hide", () => {
+    banner.remove();
+  });
+  fill(banner, text, keep, discard, home, hide);
   workbench.listen(() => {
     const isKept = workbench.id !== null;
     banner.hidden = workbench.id === HOME;
     text.textContent = isKept
-      ? "This is a copy, from a link or a file. It is kept in this browser, apart from your own work."
+      ? "This is a copy, kept apart from your own work."
       : "This came from a link. Your own work is untouched.";
-    [keep.hidden, discard.hidden] = [isKept, !isKept];
+    [keep.hidden, discard.hidden, hide.hidden] = [isKept, !isKept, !isKept];
   });
+  return banner;
+}
+
+/** Where somebody who has stored nothing yet might begin. It goes once they turn to another tab. */
+export function welcome(workbench: Workbench): HTMLElement {
+  const ways = { import: "Import troops", map: "Draw a map", charts: "Change a chart" };
+  const buttons = Object.entries(ways).map(([tab, text]) =>
+    button(
+      text,
+      () => {
+        workbench.choose({ tab: tab as Tab });
+      },
+      "link",
+    ),
+  );
+  const banner = box("banner welcome", "New here?", ...buttons);
+  banner.hidden = workbench.id !== HOME || stored("work", HOME) !== null;
+  workbench.listen(() => (banner.hidden ||= workbench.work.tab !== "odds"));
   return banner;
 }
 

@@ -6,7 +6,7 @@ import { ChartsView } from "./charts/view";
 import { attempt, button, fill, fromEngine, make } from "./dom";
 import { rulesPane } from "./editor/pane";
 import { Inbox } from "./files";
-import { headerControls, visitorsBanner } from "./header";
+import { headerControls, visitorsBanner, welcome } from "./header";
 import { ImportView } from "./import/view";
 import { MapEditor } from "./mapping/view";
 import { PlaytestView } from "./playtest/view";
@@ -114,7 +114,7 @@ async function start(): Promise<void> {
   controls.prepend(textToggle(workbench, shown));
   document.querySelector("header")?.append(tabBar(workbench, shown), controls);
   const main = document.querySelector("main");
-  main?.before(visitorsBanner(workbench), patterns);
+  main?.before(visitorsBanner(workbench), welcome(workbench), patterns);
   if (main) fill(main, rulesPane(workbench, inbox), panel);
 
   narrow.onchange = () => {

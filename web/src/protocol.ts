@@ -948,7 +948,11 @@ names: Array<string>,
 /**
  * What is asked now. It stays if it means something in these rules.
  */
-current: string | null, };
+current: string | null,
+/**
+ * A table or some modifiers that the question must use.
+ */
+chart: string | null, };
 
 /**
  * The sort of thing that a name stands for, by which an editor chooses its icon.
@@ -962,7 +966,11 @@ export type TerrainKind = { name: string,
 /**
  * The shapes that it takes, in the words of a `@shape` note, with the usual one first.
  */
-shapes: Array<string>, };
+shapes: Array<string>,
+/**
+ * What the rules say of it where they list their terrain. It may be empty.
+ */
+docs: string, };
 
 /**
  * A stretch of text, and what to put in its place.

@@ -57,7 +57,7 @@ test("a cell and a setting are written beside the user's comments, refused if wr
   const was = await cell.inputValue();
   await enter(page, "rifled_musket, long", "far");
   await expect(panel(page).locator(".refusal")).toContainText("far");
-  await enter(page, "rifled_musket, long", "17in");
+  await enter(page, "rifled_musket, long", "17");
   await expectFile(
     page,
     "club.rules",
@@ -86,6 +86,34 @@ rule shoot(squad: Squad, gun: Gun, bonuses: [Int]) -> Int { (squad.men * gun.dic
   await press(page, "Add one");
   // Four dice, and two bonuses of 4.
   await expect(means(page)).toHaveText(["22"]);
+});
+
+test("a range is typed as it is printed, and the odds turn to a rule that uses it", async ({
+  page,
+}) => {
+  await page.goto("");
+  await show(page, "Charts");
+  await pick(page, "Game", "fire_and_fury");
+  await page.reload();
+  await pick(page, "Chart", "musketry_table");
+  await enter(page, "4, desultory", "up to 4");
+  await enter(page, "4, lively", "5-9");
+  await expectFile(page, FILE, /\| 4 +\| up to 4 +\| 5\.\.9 /);
+  await press(page, "See the odds");
+  await expect(panel(page).getByLabel("Expression")).toHaveValue(/musketry/);
+  await expect(panel(page).locator("tbody tr").first()).toContainText("%");
+  await pick(page, "Rule", "fight");
+  await expect(panel(page).getByLabel("Expression")).toHaveValue(/union.*confederate/);
+});
+
+test("a question of another game is not asked after a reload", async ({ page }) => {
+  await page.goto("");
+  await show(page, "Print");
+  await pick(page, "Game", "glory");
+  await page.reload();
+  await show(page, "Odds");
+  await expect(panel(page).locator("tbody tr").first()).toContainText("%");
+  await expect(panel(page).locator(".problem")).toHaveCount(0);
 });
 
 test("only so many changes can be undone", async ({ page }) => {

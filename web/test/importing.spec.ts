@@ -74,6 +74,18 @@ test("the choices of columns, words and rows are kept for a corrected sheet", as
   await expectFile(page, "бородино.rules", /^(?!.*"Hall's Battery")/s);
 });
 
+test("a likely word is shown as taken, and a missing level of command is made for each side", async ({
+  page,
+}) => {
+  await drop(page, "a.csv", MILL_CREEK.replaceAll("Blue", "Union").replaceAll("Grey", "Rebs"));
+  await pick(page, "Muster it for", "glory");
+  await press(page, "Take the likely ones");
+  await expect(page.getByLabel("Side “Rebs”").locator(":checked")).toContainText("(likely)");
+  await press(page, "Make each side one division");
+  await press(page, "Make the scenario, and draw its map");
+  await expectFile(page, "a.rules", /"Union division".*"Confederate division"/s);
+});
+
 test("only so many rows are shown, and all are read", async ({ page }) => {
   const rows = Array.from(
     { length: 301 },

@@ -11,6 +11,7 @@ import {
   deploy,
   downloaded,
   drop,
+  enter,
   expect,
   expectFile,
   fromMenu,
@@ -68,7 +69,7 @@ test(
   async ({ page }) => {
     await page.goto("");
     await write(page, rain("-4"));
-    await page.getByLabel("Pieces", { exact: true }).fill("10");
+    await enter(page, "Pieces", "10");
     await fromMenu(page, "Work", "Share a link");
     const address = await page.getByLabel("Link", { exact: true }).inputValue();
     await press(page, "Close");
@@ -224,7 +225,7 @@ test("a page that has heard nothing of newer work does not write over it", async
     },
     { "rain.rules": rain("-4"), "new.rules": rain("-1") },
   );
-  await page.getByLabel("Pieces", { exact: true }).fill("10");
+  await enter(page, "Pieces", "10");
   await expect(means(page)).toHaveText(["1", "5"]);
   expect(await storedRules(page)).toEqual({ "rain.rules": rain("-4"), "new.rules": rain("-1") });
 });

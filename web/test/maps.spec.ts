@@ -119,6 +119,36 @@ test("hexes, roads and hexsides are painted and erased", async ({ page }) => {
   await expectFile(page, "ford.rules", "woods in 0301, 0303");
 });
 
+test("a creek that is dragged roughly down a column has no gaps", async ({ page }) => {
+  await openWith(page, "ford.rules", FORD, "Map");
+  await press(page, "Terrain");
+  await pick(page, "Kind of terrain", "creek");
+  const hex = (number: string) =>
+    middleOf(panel(page).locator(".numbers text", { hasText: number }));
+  await drag(page, await hex("0302"), await hex("0305"));
+  await expectFile(page, "ford.rules", "creek");
+  const creek = /creek([^}]*)/.exec((await storedRules(page))["ford.rules"] ?? "")?.[1] ?? "";
+  // To get past a hex takes the two sides that it has on one hand.
+  for (const passed of ["0303", "0304"]) expect(creek.split(passed).length - 1).toBe(2);
+});
+
+test("the map says what a terrain does, and its buttons ask what they say", async ({ page }) => {
+  await page.goto("");
+  await press(page, "Draw a map");
+  await pick(page, "Scenario", "jays_mill");
+  await expect(counter(page, "Baird's artillery").locator("+ .arm")).toBeAttached();
+  await press(page, "Make a copy to change");
+  await press(page, "Terrain");
+  await pick(page, "Kind of terrain", "creek");
+  await expect(panel(page).locator(".tools")).toContainText("crossed only where a bridge");
+  await show(page, "Playtest");
+  await pick(page, "Question", "games");
+  await expect(page.getByRole("button", { name: "Fight the battles" })).toBeHidden();
+  await show(page, "Map");
+  await press(page, "Is it fair?");
+  await expect(panel(page).getByLabel("Question")).toHaveValue("verdict");
+});
+
 test("a bundled map is changed in a copy", async ({ page }) => {
   await page.goto("");
   await show(page, "Map");

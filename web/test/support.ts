@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 
 import { type Locator, type Page, test as base, expect } from "@playwright/test";
@@ -72,8 +72,15 @@ export async function pick(
 /** Types in a box, and leaves it. */
 export async function enter(page: Page, label: string, value: string): Promise<void> {
   const input = panel(page).getByLabel(label, { exact: true }).filter({ visible: true });
-  await input.fill(value);
+  await retype(input, value);
   await input.blur();
+}
+
+/** By the keys, since Firefox takes Playwright's own `fill` for no change, and adds it to a number. */
+async function retype(input: Locator, value: string): Promise<void> {
+  await input.press("ControlOrMeta+a");
+  await input.press("Delete");
+  await input.pressSequentially(value);
 }
 
 export async function fromMenu(page: Page, menu: string, item: string): Promise<void> {
@@ -190,9 +197,29 @@ export async function drop(page: Page, name: string, content: string | Buffer): 
 /** Presses the first button of its name, which downloads something, and gives its text. It is kept as `name`. */
 export async function downloaded(page: Page, button: string, name = "download"): Promise<string> {
   const first = page.getByRole("button", { name: button, exact: true }).first();
-  const [download] = await Promise.all([page.waitForEvent("download"), first.click()]);
-  await download.saveAs(test.info().outputPath(name));
-  return readFileSync(test.info().outputPath(name), "utf8");
+  const path = test.info().outputPath(name);
+  if (test.info().project.name === "firefox") writeFileSync(path, await offered(page, first));
+  else await (await Promise.all([page.waitForEvent("download"), first.click()]))[0].saveAs(path);
+  return readFileSync(path, "utf8");
+}
+
+/** Playwright hears nothing of what Firefox downloads from a page, so this takes it as it is handed over. */
+async function offered(page: Page, button: Locator): Promise<Uint8Array> {
+  const handed = await page.evaluateHandle(() => {
+    const addressOf = URL.createObjectURL.bind(URL);
+    const blob = new Promise<Blob>((resolve) => {
+      URL.createObjectURL = (it: Blob) => {
+        if (it.type === "application/octet-stream") resolve(it);
+        return addressOf(it);
+      };
+    });
+    return { blob };
+  });
+  await button.click();
+  const text = await handed.evaluate(async ({ blob }) =>
+    Array.from(await (await blob).bytes(), (byte) => String.fromCharCode(byte)).join(""),
+  );
+  return Buffer.from(text, "latin1");
 }
 
 /** An order of battle as a club might keep it, with some headings and words that no game knows. */

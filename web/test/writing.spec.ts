@@ -1,6 +1,17 @@
 // The editor, and the odds that follow it. In CCC a rifle at 14 inches hits on 5 of a d10's faces.
 
-import { expect, diagnostics, means, panel, press, rain, test, text, write } from "./support";
+import {
+  enter,
+  expect,
+  diagnostics,
+  means,
+  panel,
+  press,
+  rain,
+  test,
+  text,
+  write,
+} from "./support";
 
 test.beforeEach(async ({ page }) => {
   await page.goto("");
@@ -15,7 +26,7 @@ test(
     await expect(panel(page).locator("tbody tr").first()).toContainText("16.81%3.13%");
     await write(page, rain("-4"));
     await expect(means(page)).toHaveText(["0.5", "2.5"]);
-    await page.getByLabel("Pieces", { exact: true }).fill("10");
+    await enter(page, "Pieces", "10");
     await expect(means(page)).toHaveText(["1", "5"]);
     await expect(panel(page).getByLabel("Expression")).toHaveValue(
       "volley(pieces: 10, weapon: rifle, range: 14in)",
@@ -118,7 +129,7 @@ test("opening a part of a game keeps the game and the question", async ({ page }
   await expect(means(page)).toHaveCount(2);
   await page.getByLabel("Showing").selectOption("bundled/ccc_fire.rules");
   await expect(text(page)).toContainText("module ccc_fire");
-  await page.getByLabel("Pieces", { exact: true }).fill("10");
+  await enter(page, "Pieces", "10");
   await expect(means(page)).toHaveText(["3", "5"]);
 });
 

@@ -2,9 +2,11 @@
 
 use enfilade_compiler::Assumption;
 use enfilade_grammar::{Wording, join_words};
+use enfilade_play::playtest::fairness::Trend;
 use enfilade_play::playtest::{Playtest, Tally, favourite};
 use enfilade_tasks::playtest::fair::Balance;
 use enfilade_tasks::playtest::rank::Sensitivity;
+use indexmap::{IndexMap, IndexSet};
 use maud::{Markup, html};
 use serde::Serialize;
 
@@ -36,11 +38,14 @@ impl Findings {
         let mut document = overview::document(playtest, wording);
         let more = course::sections(playtest, wording);
         let page = document.page_with(more.clone());
-        if Kind::of(playtest) == Kind::Games {
-            let games = playtest.tallies.iter().map(|it| it.subject.title.rules.join(", "));
-            document.chart.labels = games.collect();
-        }
         if playtest.tallies.len() > 1 {
+            let rules = playtest.tallies.iter().map(|it| it.subject.title.rules.last().cloned());
+            let titles = rules
+                .collect::<Option<IndexSet<_>>>()
+                .filter(|it| it.len() == playtest.tallies.len());
+            if let Some(titles) = titles {
+                document.chart.labels = Vec::from_iter(titles);
+            }
             document
                 .blocks
                 .insert(0, Block::Verdict(verdict_of_several(playtest, &document.chart.labels)));
@@ -54,8 +59,9 @@ impl Findings {
 
     /// It may rest on any of the `assumptions`.
     pub fn of_balance(balance: &Balance, assumptions: &[Assumption]) -> Self {
-        let fair =
-            balance.fairest.filter(|it| it.is_fair).map(|it| balance.values[it.nearest].clone());
+        // If no two values can be told apart, only luck has made one the nearest.
+        let fairest = balance.fairest.filter(|it| it.is_fair && it.trend != Trend::Unclear);
+        let fair = fairest.map(|it| balance.values[it.nearest].clone());
         Self { fair_value: fair, ..Self::of(&fair::document(balance), html! {}, assumptions) }
     }
 
@@ -100,14 +106,13 @@ fn verdict_of_several(playtest: &Playtest, labels: &[String]) -> String {
     let favoured = |tally: &Tally| {
         favourite(&tally.wins).map(|side| tally.subject.outline.sides[side].title.clone())
     };
-    let mut groups = indexmap::IndexMap::<Option<String>, Vec<String>>::new();
+    let mut groups = IndexMap::<Option<String>, Vec<String>>::new();
     for (tally, label) in playtest.tallies.iter().zip(labels) {
         groups.entry(favoured(tally)).or_default().push(label.clone());
     }
     let lead = match (Kind::of(playtest), &playtest.tallies[0].subject.varied[..]) {
         (Kind::Varied, [(name, _)]) => format!("with {name} at"),
-        (Kind::Games, _) => "under".to_owned(),
-        _ => "in".to_owned(),
+        _ => "under".to_owned(),
     };
     let each = groups.into_iter().map(|(side, labels)| {
         let whom =

@@ -63,14 +63,14 @@ impl<'a> Editor<'a> {
         line.filter(|_| self.layout.units().contains(&unit)).ok_or_else(is_gone)
     }
 
-    /// A unit that has no facing yet looks towards the middle of the map.
+    /// A unit that has no facing yet takes that of its nearest friend, or else looks towards the middle of the map.
     pub(super) fn put(&mut self, unit: usize, at: Point) -> Outcome {
         let (layout, line) = (self.layout, self.line(unit)?);
         let corner =
             layout.situation.scene.table.ok_or_else(|| refusal("Give the map a size first"))?;
         let [east, north] =
             [(at.x, corner.x), (at.y, corner.y)].map(|(at, all)| 0.5 - at as f64 / all as f64);
-        let degrees = match east.abs() > north.abs() {
+        let inwards = match east.abs() > north.abs() {
             true => 90.0_f64.copysign(east),
             false => {
                 if north > 0.0 {
@@ -80,6 +80,15 @@ impl<'a> Editor<'a> {
                 }
             }
         };
+        let pieces = &layout.situation.scene.pieces;
+        let is_a_friend = |&it: &usize| {
+            pieces[it].is_solid && pieces[it].side == pieces[unit].side && !layout.is_in(it, unit)
+        };
+        let friends = layout.units().filter(is_a_friend).filter_map(|it| {
+            let Point { x, y } = layout.point_of(it)?;
+            Some((x.abs_diff(at.x).saturating_add(y.abs_diff(at.y)), layout.degrees_of(it)?))
+        });
+        let degrees = friends.min_by_key(|(gap, _)| *gap).map_or(inwards, |(_, degrees)| degrees);
         let has_facing =
             line.force.facing.is_some() || layout.spans.units[unit].facing_from.is_some();
         let would_turn_others =

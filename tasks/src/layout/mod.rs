@@ -159,6 +159,8 @@ pub struct TerrainKind {
     pub name: String,
     /// The shapes that it takes, in the words of a `@shape` note, with the usual one first.
     pub shapes: Vec<&'static str>,
+    /// What the rules say of it where they list their terrain. It may be empty.
+    pub docs: String,
 }
 
 impl Layout {
@@ -231,12 +233,17 @@ impl Layout {
     }
 
     pub fn terrain(&self) -> Vec<TerrainKind> {
-        let cases = self.rules.declaration("Terrain").ok().and_then(|it| it.body.members());
+        let terrain = self.rules.declaration("Terrain").ok();
+        let cases = terrain.and_then(|it| it.body.members());
+        let of_all = terrain.and_then(|it| it.about.docs.as_deref()).unwrap_or_default();
         let kind = |case: &Member| {
             let noted = &case.about.shapes[..];
             let shapes = if noted.is_empty() { &TerrainShape::ALL } else { noted };
             let shapes = shapes.iter().map(|shape| shape.words()).collect();
-            TerrainKind { name: case.name.text.clone(), shapes }
+            let mention = format!("`{}`", case.name.text);
+            let sentences = of_all.split_inclusive('.').filter(|it| it.contains(&mention));
+            let docs = case.about.docs.clone().unwrap_or_else(|| sentences.collect());
+            TerrainKind { name: case.name.text.clone(), shapes, docs: docs.replace('`', "") }
         };
         cases.into_iter().flatten().map(kind).collect()
     }

@@ -69,6 +69,14 @@ fn a_unit_is_put_down_at_a_round_place_facing_the_middle_and_taken_up_again() {
 }
 
 #[test]
+fn a_unit_that_is_put_on_a_flank_faces_as_its_friends_do() {
+    let text =
+        FARM.replace("side north_army {\n", "side north_army {\n  Company \"D\" (men: 9 men)\n");
+    let (text, _) = edited(&text, &MapEdit::Put { unit: 0, at: (45.0, 20.0) }).unwrap();
+    assert!(text.contains("(men: 9 men) at (45in, 20in) facing south"), "{text}");
+}
+
+#[test]
 fn a_command_turns_as_one_about_a_point() {
     // A quarter turn clockwise takes what is west of the pivot to its north, and what is north to its east.
     let (from, to) = ((13.0, 20.0), (13.0, 20.0));

@@ -6,6 +6,7 @@ use enfilade_geometry::plane::Point;
 use enfilade_tasks::import::{Advice, HEADINGS, Import, Imported, NEXT_STEPS, Need, Survey};
 use enfilade_tasks::layout::{Layout, MapEdit};
 use enfilade_tasks::work::Diagnostics;
+use enfilade_values::in_words;
 use serde::{Deserialize, Serialize};
 
 use crate::errors::in_sentences;
@@ -121,6 +122,8 @@ pub fn import(user_files: &UserFiles, request: ImportRequest) -> Result<Reading,
     let runs = |headings: Vec<String>| headings.into_iter().map(|it| [it.clone(), it]).collect();
     let columns =
         columns.into_iter().map(|(subject, headings)| (subject, runs(headings))).collect();
+    let pooled = defaults.iter().filter(|(subject, value)| *value == format!("The {subject}"));
+    let pooled = Vec::from_iter(pooled.map(|(subject, _)| subject.clone()));
     let import = Import {
         spreadsheet: &spreadsheet,
         rules: &rules,
@@ -132,6 +135,7 @@ pub fn import(user_files: &UserFiles, request: ImportRequest) -> Result<Reading,
     let (made, told) = match import.run(user_files, &mut survey) {
         Ok(Imported { text, mustered, represented, warnings }) => {
             let account = enfilade_report::import::account(&mustered, &represented);
+            let text = pooled.iter().fold(text, |text, level| named_by_side(&text, level));
             (Some((ready_to_draw(user_files, &file, text, title)?, account)), warnings)
         }
         Err(problem) => (None, problem),
@@ -156,6 +160,18 @@ pub fn import(user_files: &UserFiles, request: ImportRequest) -> Result<Reading,
         questions: needs.into_iter().map(Question::from).collect(),
         made,
     })
+}
+
+/// Where each side has been made one command of some `level`, "The division" becomes "Union division".
+fn named_by_side(text: &str, level: &str) -> String {
+    let (plain, mut side) = (format!("\"The {level}"), "The".to_owned());
+    let lines = text.split_inclusive('\n').map(|line| {
+        if let Some(name) = line.strip_prefix("side ").and_then(|it| it.split(' ').next()) {
+            side = in_words(name);
+        }
+        line.replace(&plain, &format!("\"{side} {level}"))
+    });
+    lines.collect()
 }
 
 /// The `text` of a scenario, with a title, a clock and an empty map of the sort that its terrain is for.

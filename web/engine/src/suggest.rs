@@ -26,25 +26,34 @@ pub struct SuggestRequest {
     names: Vec<String>,
     /// What is asked now. It stays if it means something in these rules.
     current: Option<String>,
+    /// A table or some modifiers that the question must use.
+    chart: Option<String>,
 }
 
 pub fn suggest(
     user_files: &UserFiles,
-    SuggestRequest { rules, mut names, current }: SuggestRequest,
+    SuggestRequest { rules, mut names, current, chart }: SuggestRequest,
 ) -> Result<Option<String>, Diagnostics> {
     let rules = load(user_files, rules.as_deref());
     let inputs = Inputs::default();
-    if current.as_deref().is_some_and(|it| compile(&rules, &inputs, Some(it), false).is_ok()) {
+    let current = current.filter(|it| compile(&rules, &inputs, Some(it), false).is_ok());
+    if current.is_some() && chart.is_none() {
         return Ok(current);
     }
     // A new house rule offers to amend the first modifiers, and the odds should then move.
     let program = compile(&rules, &inputs, None, true)?.program;
     let mut printed = rules.declarations().filter(|item| item.about.unprinted.is_none());
     let first = printed.find(|item| matches!(item.body, Body::Modifiers { .. }));
-    let moved = those_that_reach(&program, |kind| {
-        matches!(kind, Kind::Call(callee)
-            if first.is_some_and(|it| it.name.text == program.functions[*callee].name))
-    });
+    let changed = chart.as_ref().or(first.map(|it| &it.name.text));
+    let moved = those_that_reach(
+        &program,
+        |kind| matches!(kind, Kind::Call(callee) if changed == Some(&program.functions[*callee].name)),
+    );
+    let is_moved = |it: &str| moved.iter().any(|name| calls_in(it, name).next().is_some());
+    if current.as_deref().is_some_and(is_moved) {
+        return Ok(current);
+    }
+    names.retain(|name| chart.is_none() || moved.contains(&name.as_str()));
     names.sort_by_key(|name| !moved.contains(&name.as_str()));
 
     let examples = examples(user_files, &rules);

@@ -15,6 +15,13 @@ import type { ChartEdit, Entry, Grid, Modifier } from "../protocol";
 
 type Send = (edit: ChartEdit) => unknown;
 
+/** A printed chart has "5-9" for a range, and leaves a unit unsaid if it is that of the `old` figure. */
+function asWritten(typed: string, old: string): string {
+  const unit = /[\d.](\s?\p{L}+)$/u.exec(old)?.[1] ?? "";
+  const range = typed.replace(/^\s*(-?\d+)\s*[-–]\s*(\d+)/, "$1..$2");
+  return /^(up to |-)?[\d.]+$/.test(typed.trim()) ? typed.trim() + unit : range;
+}
+
 /** A box for one figure, which shows whether it is a guess, and what it has been changed from. */
 export function entryBox(
   { text, was, is_assumed, choices }: Entry,
@@ -34,7 +41,7 @@ export function entryBox(
           spellcheck: false,
           autocapitalize: "off",
         },
-        (it) => set(it.value),
+        (it) => set(asWritten(it.value, text)),
       );
   Object.assign(control, {
     ariaLabel: label,

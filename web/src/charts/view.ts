@@ -2,7 +2,7 @@
 
 import type { Workbench } from "../workbench";
 import { type Child, type Option, box, button, fill, labelled, make, offer, refill } from "../dom";
-import { Engine, Problem } from "../engine";
+import { Engine, Problem, askOnce } from "../engine";
 import type { AllCharts, Chart, ChartEdit, Entry } from "../protocol";
 import { Task, problemBox } from "../views/task";
 import { type View, gamePicker } from "../views/view";
@@ -61,9 +61,7 @@ export class ChartsView implements View {
     this.game.element.onchange = () => {
       this.dropPending();
     };
-    const odds = button("See the odds", () => {
-      workbench.choose({ tab: "odds" });
-    });
+    const odds = button("See the odds", () => this.seeTheOdds());
     this.element = box(
       "view",
       box("fields", this.game.element, labelled("Chart", this.chooser, "wide"), odds),
@@ -71,6 +69,23 @@ export class ChartsView implements View {
       this.task.element,
       this.refusal,
     );
+  }
+
+  /** Turns to a question that uses the chart in sight, if the rules' examples have one. */
+  private async seeTheOdds(): Promise<void> {
+    const { workbench, chosen } = this;
+    await this.edits;
+    await workbench.analyse();
+    const { subject, work } = workbench;
+    const rolling = subject?.forms?.rules.filter((it) => ["dice", "question"].includes(it.group));
+    const request = {
+      rules: subject?.name ?? null,
+      names: rolling?.map((it) => it.name) ?? [],
+      current: work.expression,
+      chart: chosen === SETTINGS ? null : chosen,
+    };
+    const found = await askOnce("suggest", request, work).catch(() => null);
+    workbench.choose({ tab: "odds", expression: found ?? work.expression });
   }
 
   private dropPending(): void {

@@ -26,6 +26,8 @@ const FIRST_PLACES: Record<string, string | undefined>[] = [
   { at: "(20in, 14in)", hex: "0504", facing: "180deg" },
 ];
 
+export const isOfTheEnemy = (unit: string): boolean => unit.includes("facing: 180deg");
+
 /** A unit cannot stand in a hex until there is a map. */
 const HEX_MAP = "lay_hexes(0101, 0909); ";
 
@@ -81,17 +83,18 @@ export function readQuestion(expression: string, forms: Forms): Call<Form> | nul
 }
 
 export function writeQuestion(call: Call, forms: Forms): string {
-  const needsMap = forms.has_hexes && forms.units.length === 0 && takesUnits(call.callee);
-  return (needsMap ? HEX_MAP : "") + writeCall(call, true);
+  const written = writeCall(call, true);
+  const hasUnits = takesUnits(call.callee) || /\bside: .*\bhex: /.test(written);
+  return (forms.has_hexes && forms.units.length === 0 && hasUnits ? HEX_MAP : "") + written;
 }
 
 export function firstCall(form: Form, forms: Forms): string {
-  let units = 0;
+  const made = { units: 0 };
   const needed = form.inputs.filter((input) => input.usual === null);
-  const values = needed.map((input): [string, string] => {
-    const isUnit = takesUnits({ name: "", inputs: [input] });
-    return [input.name, firstValue(input, forms, isUnit && units++ % 2 === 1)];
-  });
+  const values = needed.map((input): [string, string] => [
+    input.name,
+    firstValue(input, forms, made),
+  ]);
   return writeQuestion({ callee: form, values: new Map(values) }, forms);
 }
 
@@ -99,8 +102,10 @@ export function firstCall(form: Form, forms: Forms): string {
 export const unitsOf = (forms: Forms, type: string): Forms["units"] =>
   forms.units.filter(([, , kind]) => type === "Unit" || kind === type);
 
-export function firstMade(maker: Maker, forms: Forms, isEnemy = false, depth = 0): string {
+/** `made` counts the units of the question so far. They take turns to be friend and enemy, however deep they lie. */
+export function firstMade(maker: Maker, forms: Forms, made = { units: 0 }, depth = 0): string {
   const isUnit = forms.makers.Unit?.some((it) => it.name === maker.name) === true;
+  const isEnemy = isUnit && made.units++ % 2 === 1;
   const value = (input: Input): string => {
     const side =
       input.name === "side" && input.control.kind === "choice"
@@ -109,7 +114,7 @@ export function firstMade(maker: Maker, forms: Forms, isEnemy = false, depth = 0
     const place = isUnit ? (side ?? FIRST_PLACES[Number(isEnemy)]?.[input.name]) : undefined;
     // A unit that is left with no men would have no odds worth seeing.
     const isNeeded = input.usual === null || (isUnit && input.type === "Men");
-    return place ?? (isNeeded ? firstValue(input, forms, isEnemy, depth + 1) : "");
+    return place ?? (isNeeded ? firstValue(input, forms, made, depth + 1) : "");
   };
   return writeCall({
     callee: maker,
@@ -120,10 +125,10 @@ export function firstMade(maker: Maker, forms: Forms, isEnemy = false, depth = 0
 export function firstValue(
   { control, type, is_optional }: Input,
   forms: Forms,
-  isEnemy = false,
+  made = { units: 0 },
   depth = 0,
 ): string {
-  const inner = (input: Input): string => firstValue(input, forms, isEnemy, depth + 1);
+  const inner = (input: Input): string => firstValue(input, forms, made, depth + 1);
   switch (control.kind) {
     case "choice":
       return control.options[0] ?? "none";
@@ -136,10 +141,11 @@ export function firstValue(
     case "tuple":
       return `(${control.parts.map(inner).join(", ")})`;
     case "made": {
-      const listed = unitsOf(forms, control.name).at(isEnemy ? -1 : 0)?.[0];
+      const listed = unitsOf(forms, control.name);
       const maker = forms.makers[control.name]?.[0];
       if (is_optional || !maker || depth >= DEEPEST) return "none";
-      return listed ?? firstMade(maker, forms, isEnemy, depth);
+      if (listed.length === 0) return firstMade(maker, forms, made, depth);
+      return listed.at(-(made.units++ % 2))?.[0] ?? "none";
     }
     case "text":
       return is_optional ? "none" : (FIRST_VALUES[type] ?? "");

@@ -18,6 +18,7 @@ import {
   DEEPEST,
   firstMade,
   firstValue,
+  isOfTheEnemy,
   itemsIn,
   readCall,
   unitsOf,
@@ -120,7 +121,7 @@ function partsFor(
       ...items.map((_, at) =>
         part({ ...control.item, title: `${control.item.title} ${String(at + 1)}` }, at),
       ),
-      resize("Add one", () => items.push(firstValue(control.item, forms))),
+      resize("Add one", () => items.push(items.at(-1) ?? firstValue(control.item, forms))),
       items.length > 0 && resize("Remove the last", () => items.pop()),
     );
   };
@@ -159,7 +160,9 @@ function madeFields(
   };
   const which = picker(options, keyOf(first), (key) => {
     const maker = makers.find((it) => it.name === key);
-    const value = maker ? firstMade(maker, forms, false, depth) : key;
+    const value = maker
+      ? firstMade(maker, forms, { units: Number(isOfTheEnemy(first)) }, depth)
+      : key;
     show(value);
     set(value);
   });

@@ -20,6 +20,18 @@ type Asked = Answer["question"];
 const isAsked = (question: Question): question is Asked =>
   question.kind === "word" || question.kind === "blank";
 
+/** The levels of command that the game needs, and that the sheet does not have. */
+export function missingLevels(
+  { columns, errors, questions }: Reading,
+  { answers }: Advice,
+): string[] {
+  const spokenOf = [...columns, ...questions.filter(isAsked), ...answers.map((it) => it.question)];
+  return ["division", "brigade"].filter(
+    (level) =>
+      spokenOf.every((it) => it.subject !== level) && errors.some((it) => it.includes(level)),
+  );
+}
+
 export function questions(
   reading: Reading,
   advice: Advice,
@@ -62,16 +74,27 @@ export function questions(
     const each = sorted.filter((it) => it.kind === kind).map(control);
     return each.length > 0 && box("lists", make("h3", {}, title), box("fields", ...each, extra));
   };
-  // A game may need a level of command that the sheet does not have.
   const pooling = (subject: string): Child =>
-    !reading.columns.some((it) => it.subject === subject) &&
-    !all.has(`${subject}: `) &&
-    reading.errors.some((it) => it.includes(subject)) &&
-    button(`Make each side one ${subject}`, () => {
-      answer([
-        { question: { kind: "blank", subject, rows: [], choices: [] }, value: `The ${subject}` },
-      ]);
-    });
+    box(
+      "row",
+      make(
+        "p",
+        { className: "caution" },
+        `This game needs a ${subject} for its troops, and no column gives one. Say which does, or`,
+      ),
+      button(
+        `Make each side one ${subject}`,
+        () => {
+          answer([
+            {
+              question: { kind: "blank", subject, rows: [], choices: [] },
+              value: `The ${subject}`,
+            },
+          ]);
+        },
+        "primary",
+      ),
+    );
   return [
     ...reading.questions.map((question) => aboutColumns(question, reading, advice, change)),
     group(
@@ -83,7 +106,7 @@ export function questions(
         }),
     ),
     group("What a blank stands for", "blank"),
-    reading.errors.length > 0 && box("row", ...["division", "brigade"].map(pooling)),
+    ...missingLevels(reading, advice).map(pooling),
   ];
 }
 
@@ -98,7 +121,8 @@ function wording(question: Asked): string {
 
 function optionsFor(question: Asked): Option[] {
   const guess = "guess" in question ? question.guess : null;
-  const choices = question.choices.map((it): Option => [
+  // The guess may be another of the game's words for one of its choices.
+  const choices = [...new Set(question.choices.concat(guess ?? []))].map((it): Option => [
     it,
     inWords(it) + (it === guess ? " (likely)" : ""),
   ]);

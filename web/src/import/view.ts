@@ -20,7 +20,7 @@ import type { Reading } from "../protocol";
 import { Task } from "../views/task";
 import { type View, groupsOf } from "../views/view";
 import { type Advice, adviceIn, requestOf } from "./advice";
-import { questions } from "./questions";
+import { missingLevels, questions } from "./questions";
 import { sheetTables } from "./sheet";
 
 /** More would only push the sheet out of sight. */
@@ -158,6 +158,7 @@ export class ImportView implements View {
       workbench.change({ rules: { [file]: made?.[0] ?? "" } });
       workbench.choose({ open: file, scenario: file, houseRule: "", tab: "map" });
     };
+    const missing = missingLevels(reading, advice);
     const isAsked = reading.questions.some((it) => it.kind === "sheet");
     const sheet = picker(
       [
@@ -190,7 +191,7 @@ export class ImportView implements View {
           { className: made ? "sound" : "caution" },
           made
             ? `It is ready, and will be ${file}.`
-            : reading.questions.length > 0
+            : reading.questions.length + missing.length > 0
               ? "Answer what is marked below."
               : "It cannot be read yet.",
         ),
@@ -199,7 +200,10 @@ export class ImportView implements View {
       (sheets.length > 1 || advice.sheet !== "") &&
         box("fields", labelled("Sheet of the workbook", sheet, isAsked ? "unanswered" : "")),
       ...questions(reading, advice, change),
-      ...told("error", errors),
+      ...told(
+        "error",
+        errors.filter((error) => !missing.some((level) => error.includes(level))),
+      ),
       ...told("warning", warnings),
       ...sheetTables(reading, advice, change),
       made && account(made[1].trim()),

@@ -148,7 +148,9 @@ function inAHex({ block, arm, strength, name }: Counter, lens: Lens): SVGElement
     ...(hasName ? [words("face", down(-0.3), clipped(name, 10, side - 2))] : []),
     ...(arm
       ? [sign(arm, down(hasStrength && !hasName ? -0.22 : 0), Math.min(1.4, side / 22))]
-      : []),
+      : strength
+        ? []
+        : [words("face", middle, "★")]),
     ...(hasStrength
       ? [words("face", down(hasName ? 0.31 : 0.24), clipped(figure, 10, side + 2))]
       : []),

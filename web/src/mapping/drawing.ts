@@ -2,7 +2,17 @@
 
 import { attempt } from "../dom";
 import type { Lens } from "../map/counters";
-import { gap, halfway, hexAt, hexagon, hexsideAt, minus, plus, turned } from "../map/geometry";
+import {
+  gap,
+  halfway,
+  hexAt,
+  hexagon,
+  hexsideAt,
+  minus,
+  nearest,
+  plus,
+  turned,
+} from "../map/geometry";
 import type { Drag, Tool } from "../map/viewport";
 import { type Point, circle, path } from "../pictures/svg";
 import type { Edit, Editing } from "./editing";
@@ -160,15 +170,36 @@ class HexStroke extends Stroke {
 /** Its points go in twos: the middles of the hexes that share each side. */
 class HexsideStroke extends Stroke {
   readonly isInstant = true;
+  /** A drag goes from corner to corner, so that however rough it is, it leaves no gap. */
+  private corners: Point[] = [];
+
+  override grab(from: Point): Drag {
+    this.corners = [];
+    return super.grab(from);
+  }
 
   protected add(at: Point, isDragging: boolean): void {
     const { picture } = this.editing.plan;
-    // Near a corner, a drag could mean any of three sides.
-    const within = isDragging || this.points.length > 0 ? 0.33 : 1;
-    const side = picture && hexsideAt(picture, at, within);
-    const isNew =
-      side && sidesOf(this.points).every((it) => !side.every((hex) => it.includes(hex)));
-    if (isNew) this.points = [...this.points, ...side];
+    if (!picture?.hexes) return;
+    if (!isDragging) {
+      if (this.points.length === 0) this.points = hexsideAt(picture, at, 1) ?? [];
+      return;
+    }
+    const [[radius, hexes], last] = [picture.hexes, this.corners.at(-1)];
+    const around = hexes
+      .filter(([, middle]) => gap(last ?? at, middle) < radius * 1.1)
+      .flatMap(([, middle]) => hexagon(middle, radius))
+      .filter((corner) => !last || gap(last, corner) < radius * 1.1);
+    const next = nearest(around, (it) => gap(at, it), last && gap(at, last) - radius * 0.1);
+    if (!next) return;
+    const again = this.corners.findLastIndex((it) => gap(it, next) < radius * 0.1);
+    const isTakenBack = again >= 0 && again === this.corners.length - 2;
+    this.corners = isTakenBack ? this.corners.slice(0, -1) : [...this.corners, next];
+    this.points = this.corners
+      .slice(1)
+      .flatMap(
+        (it, before) => hexsideAt(picture, halfway(it, this.corners[before] ?? it), 0.2) ?? [],
+      );
   }
 
   protected edit(points: Point[]): Edit {

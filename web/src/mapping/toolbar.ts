@@ -96,7 +96,10 @@ export class Toolbar {
         ? `Tap the map where ${hand.name} is to stand.`
         : "Drag units on from the list. Tap anything to move, turn or reshape it.",
       objective: "Tap the map where it is to be.",
-      terrain: SHAPES[this.brush.shape]?.[1],
+      terrain: [
+        SHAPES[this.brush.shape]?.[1],
+        this.kinds.find((it) => it.name === this.brush.terrain)?.docs,
+      ].join(" "),
       erase: SHAPES[this.brush.shape]?.[1],
     }[mode];
     refill(

@@ -9,6 +9,7 @@ import { Viewport } from "../map/viewport";
 import { path } from "../pictures/svg";
 import type { Plan, PlannedMistake } from "../protocol";
 import { keepLarge, storedLarge } from "../storage";
+import { askIfFair } from "../playtest/inquiry";
 import { Task, problemBox } from "../views/task";
 import { type View, fileOf, gamePicker, scenarioPicker } from "../views/view";
 import { type Edit, type Editing, type Selection, pivotOf, unplacedIn } from "./editing";
@@ -207,6 +208,7 @@ export class MapEditor implements View, Editing {
     const hasObjective = plan.units.some((it) => it.side === null);
     const go = (text: string, tab: "battle" | "simulate"): HTMLElement =>
       button(text, () => {
+        if (tab === "simulate") askIfFair(workbench);
         workbench.choose({ tab });
       });
     return box(
@@ -313,6 +315,7 @@ export class MapEditor implements View, Editing {
     this.tracer.parentElement?.setAttribute("open", "");
     await this.setTracing(await tracingOf(file, size), true);
     this.showTracing();
+    this.tracer.scrollIntoView({ block: "nearest" });
   }
 
   private async setTracing(tracing: Tracing | undefined, isSettled: boolean): Promise<void> {

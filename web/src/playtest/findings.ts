@@ -5,7 +5,16 @@ import { keyUnder } from "../map/picture";
 import { pictureButtons } from "../pictures/download";
 import { plotFigure } from "../pictures/plot";
 import { shape } from "../pictures/svg";
-import type { Findings } from "../protocol";
+import type { Figure, Findings } from "../protocol";
+
+/** The headlines, with a unit's `figure` called by its title: "Archer: men" for `Archer.men`. */
+export function withTitle(findings: Findings, figure: Figure | undefined): Findings {
+  if (!figure || !/[._]/.test(figure.name)) return findings;
+  const titled = (text: string): string => text.replaceAll(figure.name, () => `“${figure.title}”`);
+  const { verdict, terms, plot } = findings;
+  const across = plot.across.replace(figure.name, () => figure.title);
+  return { ...findings, verdict: titled(verdict), terms: titled(terms), plot: { ...plot, across } };
+}
 
 /** Until it `isWhole`, the rest of the report would only jump about. `extra` goes under the verdict. */
 export function findingsShown(findings: Findings, isWhole: boolean, extra: Child): Child[] {

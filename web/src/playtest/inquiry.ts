@@ -55,6 +55,18 @@ export function choicesOf(workbench: Workbench): Choices {
   return { ...choices, question: isHistory(workbench) ? "games" : question };
 }
 
+export function askIfFair(workbench: Workbench): void {
+  workbench.choose({ playtest: JSON.stringify({ ...choicesOf(workbench), question: "verdict" }) });
+}
+
+function hasHistory(workbench: Workbench): boolean {
+  const { entries, work } = workbench;
+  return isHistory(workbench) || entries.some((it) => it.name === `${work.scenario}_history`);
+}
+
+export const canBeAnswered = (workbench: Workbench): boolean =>
+  choicesOf(workbench).question !== "games" || hasHistory(workbench);
+
 /** The figure that is chosen and its values, or else the first that the scenario has. */
 export function figureOf(
   { figure, values }: Choices,
@@ -173,7 +185,7 @@ function particulars(
   figures: Figure[],
   change: (changes: Partial<Choices>) => void,
 ): Child[] {
-  const { entries, work } = workbench;
+  const { entries } = workbench;
   const titled = (all: Figure[]): Option[] =>
     all.map((it) => [it.name, it.group === "Arrivals" ? it.title : `${it.title} (${it.now})`]);
   switch (choices.question) {
@@ -201,7 +213,7 @@ function particulars(
       ];
     }
     case "games": {
-      if (isHistory(workbench) || entries.some((it) => it.name === `${work.scenario}_history`)) {
+      if (hasHistory(workbench)) {
         return [
           box(
             "whole",

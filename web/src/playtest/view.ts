@@ -8,8 +8,8 @@ import { keepLarge, storedLarge } from "../storage";
 import { problemBox } from "../views/task";
 import { type View, chosenScenario, scenarioPicker } from "../views/view";
 import { Campaign } from "./campaign";
-import { findingsShown } from "./findings";
-import { choicesOf, inquiryFields, requestOf } from "./inquiry";
+import { findingsShown, withTitle } from "./findings";
+import { askIfFair, canBeAnswered, choicesOf, figureOf, inquiryFields, requestOf } from "./inquiry";
 
 /** The figures of a playtest under way are stored this often, in case the page is left. */
 const KEEP_EVERY_MS = 2000;
@@ -72,6 +72,7 @@ export class PlaytestView implements View {
     if (this.seed.value !== workbench.work.seed) this.seed.value = workbench.work.seed;
     if (this.result === undefined) attempt(() => this.recall());
     const { question, figure } = choicesOf(workbench);
+    this.start.hidden = !canBeAnswered(workbench);
     if (question !== "verdict" && question !== "games") attempt(() => this.findFigures());
     const key = JSON.stringify([
       question,
@@ -154,9 +155,7 @@ export class PlaytestView implements View {
             workbench.files,
           );
       workbench.change({ rules });
-      workbench.choose({
-        playtest: JSON.stringify({ ...choicesOf(workbench), question: "verdict" }),
-      });
+      askIfFair(workbench);
     };
     return box("row", button(`Write ${value} into the scenario`, adopt));
   }
@@ -168,6 +167,7 @@ export class PlaytestView implements View {
       make("progress", { ariaLabel: "Progress" }),
       make("span", { ariaHidden: "true" }, "Getting ready…"),
     ];
+    const [figure] = figureOf(choicesOf(workbench), this.figures);
     let keptAt = 0;
     let latest: Result | null = null;
     const keep = (): void => {
@@ -175,7 +175,8 @@ export class PlaytestView implements View {
       if (latest) attempt(() => keepLarge("playtest", workbench.save(), latest));
     };
     const campaign = new Campaign(files, {
-      findings: (findings, isFinished) => {
+      findings: (found, isFinished) => {
+        const findings = withTitle(found, figure);
         this.show((latest = { findings, request, files: JSON.stringify(files) }), isFinished);
         if (isFinished || performance.now() - keptAt > KEEP_EVERY_MS) keep();
       },

@@ -20,7 +20,12 @@ export function oddsView(workbench: Workbench): View {
   /** Asks about one of `forms`, unless `current` will do or the user asks something else first. */
   const suggest = (forms: Form[], current: string | null): void => {
     const [{ subject, work }, before] = [workbench, workbench.work.expression];
-    const request = { rules: subject?.name ?? null, names: forms.map((it) => it.name), current };
+    const request = {
+      rules: subject?.name ?? null,
+      names: forms.map((it) => it.name),
+      current,
+      chart: null,
+    };
     isSuggesting = true;
     odds.outdate();
     attempt(async () => {
@@ -98,6 +103,8 @@ export function oddsView(workbench: Workbench): View {
   });
 
   let last = workbench.subject;
+  // The game may have changed since this tab was last in sight, even before the page was loaded.
+  const beganElsewhere = workbench.work.tab !== "odds";
   const askedOf = new Map<string, string>();
   return {
     element: box(
@@ -115,14 +122,12 @@ export function oddsView(workbench: Workbench): View {
       last = subject;
       // A question about one game's rule may mean nothing in the next.
       const called = (it: Form): boolean => work.expression.includes(`${it.name}(`);
-      if (
-        before &&
-        before.root !== subject.root &&
-        before.forms?.rules.some(called) &&
-        subject.forms
-      ) {
+      const hasTurned = before
+        ? before.root !== subject.root && before.forms?.rules.some(called)
+        : beganElsewhere;
+      if (hasTurned && subject.forms) {
         const own = work.expression === unasked ? null : work.expression;
-        if (own !== null) askedOf.set(before.root, own);
+        if (before && own !== null) askedOf.set(before.root, own);
         const plain = subject.forms.rules.filter((it) => !takesUnits(it));
         const rolling = plain.filter((it) => ["dice", "question"].includes(it.group));
         const follows = own !== null && subject.forms.rules.some(called);

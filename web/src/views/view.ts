@@ -22,7 +22,8 @@ export function labelOf(
   { file, name, title, base }: CatalogueEntry,
   among: CatalogueEntry[],
 ): string {
-  if (file === name || title === null) return name;
+  if (title === null) return name;
+  if (file === name) return `${title} (${name})`;
   const isShared = among.some((it) => it.title === title && it.name !== name);
   return isShared ? `${title} (${base ?? name})` : title;
 }
