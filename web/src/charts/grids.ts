@@ -27,16 +27,17 @@ export function entryBox(
   { text, was, is_assumed, choices }: Entry,
   label: string,
   set: (text: string) => unknown,
+  pending = text,
 ): HTMLElement {
   const control = choices.includes(text)
     ? picker(
         choices.map((it) => [it, inWords(it)]),
-        text,
+        pending,
         set,
       )
     : field(
         {
-          value: text,
+          value: pending,
           size: Math.min(Math.max(text.length, 2), 44),
           spellcheck: false,
           autocapitalize: "off",
@@ -80,7 +81,7 @@ export function tableGrid(
       );
       return send({ cells });
     };
-    const shown = entryBox({ ...entry, text: pending.get(place) ?? entry.text }, label, set);
+    const shown = entryBox(entry, label, set, pending.get(place));
     shown.classList.toggle("pending", pending.has(place));
     shown.firstElementChild?.setAttribute("name", place);
     return make(tag, {}, shown);

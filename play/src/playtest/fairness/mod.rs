@@ -145,7 +145,9 @@ impl FairSearch {
         let [low, high] = crossing.bounds(&samples, last);
         Some(match round % 2 {
             _ if !crossing.is_inside => self.towards_even(&samples),
-            _ if 4 * round >= 3 * self.rounds => *self.finalists.get_or_insert([below, above]),
+            _ if round >= (3 * self.rounds).div_ceil(4).min(self.rounds - 1) => {
+                *self.finalists.get_or_insert([below, above])
+            }
             0 => around(0.3, 0.7),
             _ => [(2 * low.min(below) + below).div_ceil(3), (2 * high.max(above) + above) / 3],
         })

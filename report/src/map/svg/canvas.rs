@@ -9,7 +9,7 @@ use enfilade_play::situation::Situation;
 use enfilade_play::situation::counters::RADIUS;
 use enfilade_play::situation::scenery::is_haze;
 use enfilade_play::situation::troops::{Arm, Trouble};
-use enfilade_runtime::battle::{Outline, Particular, Piece, Presence, Scene};
+use enfilade_runtime::battle::{Outline, Particular, Piece, Scene};
 use serde::Serialize;
 
 use super::{frame_for, ground};
@@ -196,10 +196,8 @@ fn arm(piece: &Piece, status: &str, fields: &[Particular]) -> Option<&'static st
     let values = fields.iter().map(|field| field.value.as_str());
     let description = Vec::from_iter(values.chain([&*piece.kind, status])).join(" ");
     // A battery that has yet to arrive is not solid, and may have no strength.
-    let is_awaited = matches!(piece.presence, Presence::Expected(_));
-    let is_troops = piece.strength.is_some()
-        || piece.is_solid
-        || (is_awaited && Arm::of(&piece.kind).is_some());
+    let is_troops =
+        piece.strength.is_some() || piece.is_solid || Arm::of(&piece.kind) == Some(Arm::Artillery);
     Some(match Arm::of(&description).filter(|_| is_troops)? {
         Arm::Artillery => "artillery",
         Arm::Cavalry => "cavalry",
