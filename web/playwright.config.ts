@@ -13,7 +13,7 @@ function onPath(...programs: string[]): string | undefined {
 
 export default defineConfig({
   testDir: "test",
-  workers: 1,
+  workers: 2,
   forbidOnly: true,
   reporter: "list",
   // These only turn a hang into a failure.

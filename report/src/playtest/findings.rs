@@ -119,7 +119,11 @@ fn verdict_of_several(playtest: &Playtest, labels: &[String]) -> String {
             side.map_or("There is no clear favourite".to_owned(), |it| format!("It favours {it}"));
         // A game's title may have commas and an "and" of its own.
         let has_commas = labels.iter().any(|label| label.contains(", "));
-        let all = if has_commas { labels.join("; ") } else { join_words(labels, "and") };
+        let all = if has_commas {
+            labels.join(&format!(", and {lead} "))
+        } else {
+            join_words(labels, "and")
+        };
         format!("{whom} {lead} {all}.")
     });
     Vec::from_iter(each).join(" ")

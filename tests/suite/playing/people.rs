@@ -38,10 +38,8 @@ fn a_phase_can_be_left_to_the_built_in_player() {
     let screen = passes(folder.converse(AS_SOUTH, "finish\nfinish\nundo\n"));
     assert!(screen.contains("Militia is told to advance.") && screen.contains("Choose a target"));
     let (before, after) = screen.split_once("Taken back.").unwrap();
-    assert!(
-        !before.contains("Orders for Militia") && after.contains("Orders for Militia"),
-        "{screen}"
-    );
+    assert!(!before.contains("Orders for Militia"), "{screen}");
+    assert!(after.contains("Orders for Rangers") && after.contains("b↖  Militia"), "{screen}");
 }
 
 #[test]

@@ -228,7 +228,8 @@ export class ChartsView implements View {
         },
       );
     return (this.edits = this.edits.finally(() => {
-      this.element.ariaBusy = String(--this.waiting > 0);
+      this.waiting--;
+      this.element.ariaBusy = String(this.waiting > 0);
     }));
   }
 
