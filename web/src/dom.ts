@@ -135,14 +135,20 @@ export function picker(
   return select;
 }
 
+/** The boxes that have been typed in since they last told of their text. */
+const halfTyped = new WeakSet<HTMLInputElement>();
+
 /** A box that tells `onEnter` of its text when the user has finished with it. */
 export function field(
   properties: Properties<HTMLInputElement>,
   onEnter: (input: HTMLInputElement) => unknown,
 ): HTMLInputElement {
   const input = make("input", { autocomplete: "off", ...properties });
-  input.onchange = () => {
-    attempt(() => onEnter(input));
+  input.oninput = () => halfTyped.add(input);
+  input.onchange = ({ target }) => {
+    if (!(target instanceof HTMLInputElement)) return;
+    halfTyped.delete(target);
+    attempt(() => onEnter(target));
   };
   return input;
 }
@@ -170,11 +176,26 @@ export function refill(element: HTMLElement, ...children: Child[]): void {
   const focused = document.activeElement;
   const was = focused && element.contains(focused) ? identity(focused) : null;
   // A box that is taken away while it has the keyboard would tell of its text again.
-  if (was !== null && focused instanceof HTMLInputElement) focused.onchange = null;
+  if (was !== null && focused instanceof HTMLInputElement) focused.onchange = focused.onblur = null;
   fill(element, ...children);
   const controls =
     was === null ? [] : [...element.querySelectorAll<HTMLElement>("input, select, button")];
-  controls.find((it) => identity(it) === was)?.focus({ preventScroll: true });
+  const fresh = controls.find((it) => identity(it) === was);
+  if (fresh) withTyping(fresh, focused).focus({ preventScroll: true });
+}
+
+/** What is being typed in a `field` must outlast the reply to an earlier change, so its `old` box stays. */
+function withTyping(fresh: HTMLElement, old: Element | null): HTMLElement {
+  if (!(old instanceof HTMLInputElement && fresh instanceof HTMLInputElement)) return fresh;
+  const isAField = fresh.oninput !== null && fresh.onchange !== null && fresh.type !== "range";
+  if (!isAField || (!halfTyped.has(old) && old.value !== fresh.value)) return fresh;
+  // A box that has been moved has forgotten that it was changed.
+  const finish = (): boolean => halfTyped.has(old) && old.dispatchEvent(new Event("change"));
+  old.onchange = fresh.onchange;
+  old.onblur = finish;
+  old.onkeyup = ({ key }) => key !== "Enter" || finish();
+  fresh.replaceWith(old);
+  return old;
 }
 
 export function menu(title: string, ...items: HTMLElement[]): HTMLElement {

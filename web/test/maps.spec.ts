@@ -99,6 +99,27 @@ test(
   },
 );
 
+test(
+  "what is half typed outlasts the reply to an earlier change",
+  { tag: "@firefox" },
+  async ({ page }) => {
+    await openWith(page, FILE, SKIRMISH, "Map");
+    await page.getByText("Title, turns and size").click();
+    // The second box is typed in before the engine can have answered for the first.
+    await page.getByLabel("Turns", { exact: true }).evaluate((turns: HTMLInputElement) => {
+      const title = document.querySelector<HTMLInputElement>('input[aria-label="Title"]');
+      turns.value = "7";
+      turns.dispatchEvent(new Event("change"));
+      title?.focus();
+      title?.setRangeText("Mill", 0, title.value.length, "end");
+      title?.dispatchEvent(new Event("input"));
+    });
+    await expectFile(page, FILE, "clock 7 turns");
+    await page.keyboard.press("Tab");
+    await expectFile(page, FILE, 'scenario skirmish "Mill"');
+  },
+);
+
 test("hexes, roads and hexsides are painted and erased", async ({ page }) => {
   await openWith(page, "ford.rules", FORD, "Map");
   const hex = (number: string) =>

@@ -135,11 +135,6 @@ export class ChartsView implements View {
       ],
       this.chosen,
     );
-    // Whatever is being typed in the next box must outlast the change to this one.
-    const typing =
-      document.activeElement instanceof HTMLInputElement && document.activeElement.dataset.isTyped
-        ? document.activeElement.value
-        : null;
     const scrolled = this.task.result.querySelector(".wide")?.scrollLeft ?? 0;
     refill(
       this.task.result,
@@ -152,20 +147,6 @@ export class ChartsView implements View {
       ),
     );
     this.task.result.querySelector(".wide")?.scrollTo(scrolled, 0);
-    this.task.result.oninput = ({ target }) =>
-      target instanceof HTMLInputElement && (target.dataset.isTyped = "yes");
-    this.task.result.onchange = ({ target }) =>
-      target instanceof HTMLInputElement && delete target.dataset.isTyped;
-    const focused = document.activeElement;
-    if (
-      typing !== null &&
-      focused instanceof HTMLInputElement &&
-      this.task.result.contains(focused)
-    ) {
-      [focused.value, focused.dataset.isTyped] = [typing, "yes"];
-      focused.onblur = () =>
-        focused.dataset.isTyped && focused.dispatchEvent(new Event("change", { bubbles: true }));
-    }
   }
 
   private grid(chart: Chart): Child[] {
