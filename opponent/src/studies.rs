@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use enfilade_runtime::battle::imagined::{Bookmark, Imagined};
 use enfilade_runtime::battle::{Battle, Game, Status};
+use enfilade_values::MemoryGate;
 use enfilade_values::dice::Generator;
 
 use crate::effort::Skill;
@@ -34,6 +35,10 @@ impl<K: Ord, V> Shelf<K, V> {
     fn get(&self, key: K, make: impl FnOnce() -> Option<V>) -> Option<Arc<V>> {
         let place =
             self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
+        // Another thread may be making it, and would wait for ever for memory that this one still claimed.
+        if place.get().is_none() {
+            MemoryGate::shrink_to(0);
+        }
         place.get_or_init(|| make().map(Arc::new)).clone()
     }
 }
@@ -140,4 +145,23 @@ fn opening(imagined: &mut Imagined, side: usize) -> Option<(Bookmark, u64)> {
         }
     }
     Some(deployed)
+}
+
+#[test]
+fn a_thread_that_waits_for_a_study_gives_up_its_claim_on_memory() {
+    let shelf = Shelf::<u8, u8>(Mutex::default());
+    let has_begun = std::sync::Barrier::new(2);
+    let make = || {
+        let _gate = MemoryGate::begin();
+        has_begun.wait();
+        MemoryGate::hold(usize::MAX);
+        Some(7)
+    };
+    let _gate = MemoryGate::begin();
+    MemoryGate::hold(usize::MAX);
+    std::thread::scope(|threads| {
+        threads.spawn(|| shelf.get(0, make));
+        has_begun.wait();
+        assert_eq!(shelf.get(0, || None), Some(Arc::new(7)));
+    });
 }
